@@ -1,0 +1,37 @@
+# Unit tests, fuzz targets and formatting.
+#
+#   tests/unit/AREA/NAME_test.c  ->  $(BUILD)/tests/unit/AREA/NAME_test   (cmocka, ASan, UBSan)
+#   tests/fuzz/NAME_fuzz.c       ->  $(BUILD)/tests/fuzz/NAME_fuzz        (libFuzzer, ASan, UBSan)
+#
+# The areas server and follow, and fuzz targets named server_* and follow_*, link that daemon's
+# sources; all others link ext/lib. Any other .c file in an area is a helper for its tests.
+
+UNIT_AREAS := $(notdir $(wildcard tests/unit/*))
+
+# $(call tested_archives,VARIANT,AREA) and $(call tested_libraries,AREA)
+tested_archives = $(patsubst %,$(BUILD)/$1/%.a,$(filter server follow,$2) $(if $(filter server,$2),,library))
+tested_libraries = $(if $(filter server,$1),$(SERVER_LIBS)) $(if $(filter follow,$1),$(FOLLOW_LIBS)) \
+                   $(LIBRARY_LIBS) -pthread
+
+define unit_rule
+$(BUILD)/tests/unit/$1/%_test: $(BUILD)/sanitized/tests/unit/$1/%_test.o \
+        $(call objects,sanitized,$(filter-out %_test.c,$(wildcard tests/unit/$1/*.c))) \
+        $(call tested_archives,sanitized,$1)
+	@mkdir -p $$(@D)
+	$$(COMPILER_sanitized) -o $$@ $$^ -lcmocka $(call tested_libraries,$1)
+endef
+$(foreach area,$(UNIT_AREAS),$(eval $(call unit_rule,$(area))))
+
+define fuzz_rule
+$(BUILD)/tests/fuzz/$1%_fuzz: $(BUILD)/fuzzing/tests/fuzz/$1%_fuzz.o $(call tested_archives,fuzzing,$2)
+	@mkdir -p $$(@D)
+	$$(COMPILER_fuzzing) -fsanitize=fuzzer -o $$@ $$^ $(call tested_libraries,$2)
+endef
+$(eval $(call fuzz_rule,server_,server))
+$(eval $(call fuzz_rule,follow_,follow))
+$(eval $(call fuzz_rule,,library))
+
+C_FILES = $(filter-out %_arginfo.h,$(shell find $(wildcard ext server follow tests bench) -name '*.[ch]'))
+
+format:
+	clang-format -i $(or $(FILES),$(C_FILES))
