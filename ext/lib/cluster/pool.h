@@ -1,0 +1,36 @@
+/* A worker's connections to cache servers, one for each address. They last across requests; a forked child
+ * leaves its parent's alone and opens its own. A pool belongs to one thread. */
+#ifndef SC_CLUSTER_POOL_H
+#define SC_CLUSTER_POOL_H
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+typedef struct sc_pool sc_pool;
+typedef struct sc_node sc_node; /* one server; lives as long as its pool */
+
+typedef struct {
+    uint32_t timeout_ms;
+    const char *credentials; /* "user:password" for servers started with -Y; empty for none */
+    sc_logger log;
+} sc_pool_settings;
+
+typedef struct {
+    uint64_t waits;    /* calls that had to wait for a reply */
+    uint64_t failures; /* timeouts, and connections refused, broken or sending garbage */
+} sc_pool_counters;
+
+sc_pool *sc_pool_create(void);
+void sc_pool_configure(sc_pool *pool, const sc_pool_settings *settings); /* copies them */
+sc_pool_counters sc_pool_count(const sc_pool *pool);
+
+/* Sees out, within one timeout, what was sent to healthy servers without waiting. */
+void sc_pool_destroy(sc_pool *pool);
+
+/* "host:port", "[v6]:port" or "/socket". */
+const char *sc_node_name(const sc_node *node);
+
+/* True for a while after a failure. */
+bool sc_node_is_backed_off(const sc_node *node);
+
+#endif

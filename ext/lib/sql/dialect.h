@@ -1,0 +1,38 @@
+/* Everything about a connection that changes how the server reads SQL text. */
+#ifndef SC_SQL_DIALECT_H
+#define SC_SQL_DIALECT_H
+
+#include "lib/base/buffer.h"
+
+typedef enum {
+    SC_CHARSET_UTF8,
+    SC_CHARSET_OTHER, /* not UTF-8, but no character holds an ASCII byte that means something in SQL */
+    SC_CHARSET_BIG5,
+    SC_CHARSET_GBK,
+    SC_CHARSET_GB18030,
+    SC_CHARSET_SJIS,
+} sc_charset;
+
+/* A zeroed one is what is assumed until the server has been asked. */
+typedef struct {
+    uint32_t version; /* 80402 for 8.4.2; 0 when not known */
+    bool mariadb;
+    bool ansi_quotes;
+    bool no_backslash_escapes;
+    bool ignore_space;
+    bool brackets_quote; /* MariaDB's MSSQL mode */
+    bool oracle;         /* MariaDB's ORACLE mode */
+    sc_charset charset;
+} sc_dialect;
+
+/* From the values of @@version, @@sql_mode and @@character_set_client. */
+sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset);
+bool sc_dialect_equal(const sc_dialect *left, const sc_dialect *right);
+
+/* Appends `value` as a string literal that is one token, with exactly these bytes, in this dialect. */
+void sc_dialect_quote(const sc_dialect *dialect, sc_text value, sc_buffer *out);
+
+/* Whether sc_dialect_quote() gives the same, safe literal for `value` in every dialect. */
+bool sc_dialect_quotes_alike(sc_text value);
+
+#endif

@@ -1,0 +1,38 @@
+/* Splits SQL into tokens as the server does, in linear time. Comments are passed over; an executable comment
+ * that this server would run is entered. */
+#ifndef SC_SQL_LEXER_H
+#define SC_SQL_LEXER_H
+
+#include "lib/sql/dialect.h"
+
+typedef enum {
+    SC_TOKEN_END,
+    SC_TOKEN_WORD,        /* a keyword or a bare identifier */
+    SC_TOKEN_IDENTIFIER,  /* a quoted one */
+    SC_TOKEN_STRING,      /* also hexadecimal and bit literals */
+    SC_TOKEN_NUMBER,
+    SC_TOKEN_VARIABLE,    /* @name or @@name */
+    SC_TOKEN_PLACEHOLDER, /* ? or :name */
+    SC_TOKEN_SYMBOL,
+    SC_TOKEN_BROKEN,      /* a quote or comment that never ends */
+} sc_token_kind;
+
+typedef struct {
+    sc_token_kind kind;
+    sc_text text; /* as written, within the SQL */
+} sc_token;
+
+typedef struct {
+    const sc_dialect *dialect;
+    sc_text rest;
+    bool dialect_matters; /* another dialect could have split the text so far differently */
+} sc_lexer;
+
+sc_lexer sc_lexer_start(const sc_dialect *dialect, sc_text sql);
+sc_token sc_lexer_next(sc_lexer *lexer);
+
+/* Appends the statement on one line with `?` for every literal and no comments, lists of literals cut to one.
+ * It holds no value, so it is fit for a log. */
+void sc_sql_shape(const sc_dialect *dialect, sc_text sql, sc_buffer *out);
+
+#endif

@@ -1,0 +1,90 @@
+/* What one statement is and which names it holds, from its text alone. resolve.h turns the names into tables.
+ * Too many names cost a miss; too few cost wrong rows. */
+#ifndef SC_SQL_STATEMENT_H
+#define SC_SQL_STATEMENT_H
+
+#include "lib/sql/dialect.h"
+
+typedef enum {
+    SC_STATEMENT_UNKNOWN,     /* may do anything to data, catalog and session: EXECUTE, a compound statement */
+    SC_STATEMENT_READ,        /* SELECT, WITH, TABLE, VALUES, DO, HANDLER */
+    SC_STATEMENT_WRITE,       /* INSERT, REPLACE, UPDATE, DELETE, LOAD: plain DML, which commits nothing else */
+    SC_STATEMENT_TRUNCATE,    /* changes its targets' rows and not the catalog, and commits; also REPAIR */
+    SC_STATEMENT_DDL,         /* changes the catalog: also GRANT, REVOKE, SET GLOBAL, FLUSH PRIVILEGES */
+    SC_STATEMENT_CALL,
+    SC_STATEMENT_SET,         /* of the session: variables, NAMES, CHARACTER SET, ROLE, SESSION TRANSACTION */
+    SC_STATEMENT_USE,
+    SC_STATEMENT_BEGIN,       /* also START TRANSACTION and XA START */
+    SC_STATEMENT_END,         /* COMMIT, ROLLBACK and the rest of XA */
+    SC_STATEMENT_SAVEPOINT,   /* also ROLLBACK TO and RELEASE */
+    SC_STATEMENT_NEXT_TRANSACTION, /* SET TRANSACTION with no scope */
+    SC_STATEMENT_LOCK,        /* LOCK TABLES, FLUSH ... WITH READ LOCK */
+    SC_STATEMENT_UNLOCK,
+    SC_STATEMENT_HARMLESS,    /* changes no rows, but may commit: SHOW, EXPLAIN, ANALYZE TABLE, PREPARE, nothing */
+} sc_statement_kind;
+
+/* What a statement does with a name. The events are what fires triggers and cascades. */
+enum {
+    SC_USE_TABLE = 1 << 0,    /* stands where a table must; without this it merely might be one */
+    SC_USE_INSERT = 1 << 1,
+    SC_USE_UPDATE = 1 << 2,
+    SC_USE_DELETE = 1 << 3,
+    SC_USE_TRUNCATE = 1 << 4,
+    SC_USE_FUNCTION = 1 << 5, /* is called, and is not surely a built-in */
+    SC_USE_PROCEDURE = 1 << 6,
+    SC_USE_COLUMN = 1 << 7,   /* may be a column that an UPDATE assigns */
+    SC_USE_CREATED = 1 << 8,  /* DDL: a table has this name afterwards (CREATE TABLE, RENAME TO) */
+    SC_USE_REMOVED = 1 << 9,  /* DDL: the table is dropped or renamed away */
+    SC_USE_ALTERED = 1 << 10, /* DDL: the table or its indexes change */
+};
+
+typedef struct {
+    sc_text schema; /* empty when not qualified */
+    sc_text name;   /* unquoted, in the connection's character set */
+    unsigned uses;
+} sc_name;
+
+/* A session variable set to a literal. User variables are left out. */
+typedef struct {
+    sc_text name;  /* lower case, with no scope; "names", "character set", "role" and "transaction_isolation"
+                      stand for those forms of SET */
+    sc_text value; /* as written */
+} sc_assignment;
+
+typedef enum {
+    SC_DIAGNOSTICS_NONE,
+    SC_DIAGNOSTICS_OTHER,           /* ROW_COUNT(), SHOW WARNINGS, @@warning_count, GET DIAGNOSTICS */
+    SC_DIAGNOSTICS_FOUND_ROWS,      /* uses FOUND_ROWS() */
+    SC_DIAGNOSTICS_ONLY_FOUND_ROWS, /* is exactly SELECT FOUND_ROWS() [[AS] alias] */
+} sc_diagnostics;
+
+/* A zeroed one is ready, and it can be used again and again. Its texts point into the SQL or into itself. */
+typedef struct {
+    sc_statement_kind kind;
+    const char *uncacheable; /* why this READ must not be cached, in a few words for the user; or NULL */
+    uint64_t shape;          /* a hash that statements share if only their literals differ */
+    bool dialect_matters;    /* another dialect could give another classification */
+    bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does */
+    bool counts_found_rows;  /* SQL_CALC_FOUND_ROWS */
+    bool temporary;          /* DDL: CREATE or DROP TEMPORARY */
+    bool computed;           /* SET: a session variable gets something other than a literal */
+    sc_diagnostics diagnostics; /* how it asks about the statement before it */
+    sc_text subject;         /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */
+    sc_name *names;
+    size_t name_count;
+    sc_assignment *assignments;
+    size_t assignment_count;
+    sc_text rest; /* the statements after this one; empty if only comments and semicolons follow */
+} sc_statement;
+
+/* Classifies the first statement of `sql`. */
+void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, sc_text sql);
+
+/* Classifies a whole trigger or routine body, or a view's text, as one statement: the names of all its parts,
+ * and as its kind the most far-reaching of READ, WRITE, SET (it changes the session's variables, transaction
+ * or temporary tables) and UNKNOWN (DDL, dynamic SQL, or not understood). */
+void sc_statement_classify_body(sc_statement *statement, const sc_dialect *dialect, sc_text body);
+
+void sc_statement_free(sc_statement *statement);
+
+#endif

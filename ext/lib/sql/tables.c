@@ -1,0 +1,58 @@
+#include "lib/sql/tables.h"
+
+bool sc_tables_next(sc_text *rest, sc_text *name)
+{
+    const char *end = rest->length > 0 ? memchr(rest->data, '\0', rest->length) : NULL;
+    if (end == NULL) {
+        return false;
+    }
+    *name = (sc_text){rest->data, (size_t)(end - rest->data)};
+    *rest = (sc_text){end + 1, rest->length - name->length - 1};
+    return true;
+}
+
+/* Keeps the name that was just appended at `start`, unless the set had it before. */
+static void keep_if_new(sc_tables *tables, size_t start)
+{
+    sc_buffer_append_byte(tables, '\0');
+    sc_text added = sc_text_of(tables->data + start);
+    tables->length = start + added.length + 1;
+    for (sc_text rest = {tables->data, start}, name; sc_tables_next(&rest, &name);) {
+        if (sc_text_equal(name, added)) {
+            tables->length = start;
+            return;
+        }
+    }
+}
+
+void sc_tables_add(sc_tables *tables, sc_text schema, sc_text table)
+{
+    size_t start = tables->length;
+    sc_buffer_append_folded(tables, schema);
+    sc_buffer_append_byte(tables, '.');
+    sc_buffer_append_folded(tables, table);
+    keep_if_new(tables, start);
+}
+
+void sc_tables_add_name(sc_tables *tables, sc_text name)
+{
+    size_t start = tables->length;
+    sc_buffer_append_text(tables, name);
+    keep_if_new(tables, start);
+}
+
+void sc_tables_add_all(sc_tables *tables, sc_text others)
+{
+    for (sc_text name; sc_tables_next(&others, &name);) {
+        sc_tables_add_name(tables, name);
+    }
+}
+
+size_t sc_tables_count(sc_text tables)
+{
+    size_t count = 0;
+    for (sc_text name; sc_tables_next(&tables, &name);) {
+        count++;
+    }
+    return count;
+}

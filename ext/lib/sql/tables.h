@@ -1,0 +1,22 @@
+/* A set of tables, each as "schema.table" with ASCII letters folded, in the order they were added.
+ * It is stored as NUL-terminated names one after another, so it is compared and stored as plain bytes.
+ * Two tables may share a name here ("a.b"."c" and "a"."b.c", or "T" and "t"): that only costs a miss. */
+#ifndef SC_SQL_TABLES_H
+#define SC_SQL_TABLES_H
+
+#include "lib/base/buffer.h"
+
+typedef sc_buffer sc_tables;
+
+void sc_tables_add(sc_tables *tables, sc_text schema, sc_text table);
+
+/* Adds a name that is folded and qualified already, or every name of another set. */
+void sc_tables_add_name(sc_tables *tables, sc_text name);
+void sc_tables_add_all(sc_tables *tables, sc_text others);
+
+/* Takes the next name off `rest`, which starts as sc_buffer_text(tables). The name is followed by a NUL. */
+bool sc_tables_next(sc_text *rest, sc_text *name);
+
+size_t sc_tables_count(sc_text tables);
+
+#endif

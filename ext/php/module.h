@@ -1,0 +1,40 @@
+/* What the extension's parts share. */
+#ifndef SC_PHP_MODULE_H
+#define SC_PHP_MODULE_H
+
+#include <php.h>
+
+#include "lib/core/session.h"
+#include "lib/core/settings.h"
+
+typedef enum {
+    SC_MYSQLND_OFF,
+    SC_MYSQLND_MARKED,
+    SC_MYSQLND_ALL,
+} sc_mysqlnd_mode;
+
+/* Set in MINIT. */
+extern zend_class_entry *sc_cache_class, *sc_database_class, *sc_distribution_class, *sc_outcome_class,
+    *sc_query_info_class;
+extern zend_class_entry *sc_argument_exception, *sc_configuration_exception, *sc_database_exception;
+
+/* This thread's engine, up to date with the INI settings. It outlives every request and persistent link. */
+sc_engine *sc_php_engine(void);
+sc_pool *sc_php_pool(void);
+const sc_settings *sc_php_settings(void);
+uint32_t sc_php_default_ttl(void);
+sc_mysqlnd_mode sc_php_mysqlnd_mode(void);
+
+/* Fills in the query's ttl, max_stale and refusal from selectcache.ttl and the cached() or uncached() call that
+ * the running code is inside. Outside of any, reads are refused unless `by_default`. */
+void sc_php_apply_scope(sc_query *query, bool by_default);
+
+/* Checks a ttl: or maxStale: argument against `least` and SC_LONGEST_TTL; throws and returns false if outside. */
+bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least);
+
+static inline sc_text sc_php_text(const zend_string *string)
+{
+    return (sc_text){ZSTR_VAL(string), ZSTR_LEN(string)};
+}
+
+#endif

@@ -1,0 +1,224 @@
+<?php
+
+/**
+ * The selectcache extension, for editors and static analysers.
+ *
+ * @generate-class-entries
+ */
+
+declare(strict_types=1);
+
+namespace SelectCache;
+
+/** Everything that the extension throws extends this. */
+class Exception extends \RuntimeException
+{
+}
+
+/** An argument cannot be used: a malformed DSN or key, a missing parameter, a negative TTL. */
+final class ArgumentException extends Exception
+{
+}
+
+/** The INI settings do not allow the call. */
+final class ConfigurationException extends Exception
+{
+}
+
+/** MySQL refused a statement or a connection. getCode() is MySQL's error number. */
+final class DatabaseException extends Exception
+{
+    public string $sqlState = "HY000";
+}
+
+enum Distribution
+{
+    case Ketama;
+    case Modulo;
+}
+
+enum Outcome: string
+{
+    /** The rows came from the cache. */
+    case Hit = "hit";
+    /** The cache had no fresh rows, so they came from the database. */
+    case Miss = "miss";
+    /** The statement is not one to cache. */
+    case Bypass = "bypass";
+}
+
+/**
+ * What became of a statement.
+ *
+ * @strict-properties
+ */
+final class QueryInfo
+{
+    public readonly Outcome $outcome;
+
+    public readonly string $reason;
+
+    /** The tables that it reads or writes, each as "schema.table". */
+    public readonly array $tables;
+
+    /** The cache server that its entry belongs on; null for a bypass. */
+    public readonly ?string $server;
+
+    /** In seconds. */
+    public readonly float $time;
+
+    private function __construct()
+    {
+    }
+}
+
+/**
+ * A MySQL connection that caches reads. It connects when a statement first has to reach the database.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Database
+{
+    /** @param array<string, mixed> $options */
+    public function __construct(
+        string $dsn,
+        ?string $user = null,
+        #[\SensitiveParameter] ?string $password = null,
+        array $options = []
+    ) {
+    }
+
+    /**
+     * Returns what PDO's fetchAll(PDO::FETCH_ASSOC) would.
+     *
+     * @param array<int|string, mixed> $params
+     * @return list<array<string, int|float|string|null>>
+     */
+    public function query(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array
+    {
+    }
+
+    /**
+     * Returns the number of affected rows.
+     *
+     * @param array<int|string, mixed> $params
+     */
+    public function execute(string $sql, array $params = []): int
+    {
+    }
+
+    /** Calls $work($this) in a transaction: commits if it returns, rolls back if it throws. */
+    public function transaction(callable $work): mixed
+    {
+    }
+
+    public function inTransaction(): bool
+    {
+    }
+
+    /** A string, as in PDO. */
+    public function lastInsertId(): string
+    {
+    }
+}
+
+/**
+ * A key-value cache on the cache servers. A server that fails gives misses and false, never an exception.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Cache
+{
+    /** @param list<string>|null $servers */
+    public function __construct(?array $servers = null, ?Distribution $distribution = null)
+    {
+    }
+
+    public function get(string $key, mixed $default = null): mixed
+    {
+    }
+
+    /** A TTL is in seconds: null is selectcache.ttl, and 0 is no expiry. */
+    public function set(string $key, mixed $value, ?int $ttl = null): bool
+    {
+    }
+
+    /** Stores the value only if the key has none. */
+    public function add(string $key, mixed $value, ?int $ttl = null): bool
+    {
+    }
+
+    /** True if the key now has no value. */
+    public function delete(string $key): bool
+    {
+    }
+
+    /** Adds to an integer atomically; a missing key counts as 0 and gets the TTL. False if the server failed. */
+    public function increment(string $key, int $by = 1, ?int $ttl = null): int|false
+    {
+    }
+
+    /** Returns the key's value, or stores and returns $compute(). Of many callers at once, one computes. */
+    public function remember(string $key, callable $compute, ?int $ttl = null): mixed
+    {
+    }
+
+    /**
+     * @param iterable<string> $keys
+     * @return array<string, mixed>
+     */
+    public function getMultiple(iterable $keys, mixed $default = null): array
+    {
+    }
+
+    /** @param iterable<string, mixed> $values */
+    public function setMultiple(iterable $values, ?int $ttl = null): bool
+    {
+    }
+
+    /** @param iterable<string> $keys */
+    public function deleteMultiple(iterable $keys): bool
+    {
+    }
+
+    /** The server that holds the key, as "host:port". */
+    public function serverFor(string $key): string
+    {
+    }
+}
+
+/** Calls $work with its PDO and mysqli reads cached. Needs selectcache.mysqlnd = marked or all. */
+function cached(callable $work, ?int $ttl = null, ?int $maxStale = null): mixed
+{
+}
+
+/** Calls $work with every read going to the database. Writes still invalidate. */
+function uncached(callable $work): mixed
+{
+}
+
+/** Drops the cached reads of tables, each given as "schema.table". False if no clock server confirmed it. */
+function invalidate(string $table, string ...$tables): bool
+{
+}
+
+/** Drops every cached read of the namespace. False if no clock server confirmed it. */
+function invalidateAll(): bool
+{
+}
+
+/** What became of this request's latest statement, through either door; null before the first. */
+function lastQuery(): ?QueryInfo
+{
+}
+
+/**
+ * This request's totals, and the size of this worker's local tier.
+ *
+ * @return array<string, int|float>
+ */
+function stats(): array
+{
+}
