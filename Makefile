@@ -13,7 +13,7 @@ VERSION := $(shell cat VERSION)
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all programs extension arginfo format clean FORCE
+.PHONY: all programs extension arginfo format check-format tidy clean FORCE
 
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %.c,$(BUILD)/$1/%.o,$2)

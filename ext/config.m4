@@ -32,7 +32,8 @@ if test "$PHP_SELECTCACHE" != "no"; then
     AC_MSG_RESULT([no])
   fi
 
-  AC_DEFINE_UNQUOTED([SELECTCACHE_VERSION], ["$(cat "$srcdir/VERSION")"], [The release])
+  selectcache_version=$(cat "$srcdir/VERSION")
+  AC_DEFINE_UNQUOTED([SELECTCACHE_VERSION], ["$selectcache_version"], [The release])
 
   selectcache_sources=$(cd "$srcdir" && find $selectcache_parts -name "*.c" 2>/dev/null | sort | xargs)
   PHP_NEW_EXTENSION([selectcache], [$selectcache_sources], [$ext_shared], [], [$selectcache_flags])

@@ -35,3 +35,20 @@ C_FILES = $(filter-out %_arginfo.h,$(shell find $(wildcard ext server follow tes
 
 format:
 	clang-format -i $(or $(FILES),$(C_FILES))
+
+check-format:
+	clang-format --dry-run --Werror $(or $(FILES),$(C_FILES))
+
+# A stamp for each source lets clang-tidy use every core, and skip what has not changed.
+TIDY_SOURCES = $(filter %.c,$(or $(FILES),$(filter-out tests/% bench/%,$(C_FILES))))
+TIDY_EXTENSION_FLAGS = -std=gnu11 -D_GNU_SOURCE -DHAVE_SELECTCACHE_MYSQLND -Iext -I$(EXTENSION_BUILD) \
+    $(patsubst -I%,-isystem %,$(shell $(PHP_CONFIG) --includes; pkg-config --cflags libmariadb)) \
+    $(EXTENSION_WARNINGS)
+
+tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.passed)
+
+$(BUILD)/tidy/%.passed: % .clang-tidy $(filter %.h,$(C_FILES)) | $(EXTENSION_BUILD)/Makefile
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- -fno-caret-diagnostics \
+	    $(if $(filter-out ext/lib/%,$(filter ext/%,$<)),$(TIDY_EXTENSION_FLAGS),$(LANGUAGE) $(call part_flags,$<) $(WARNINGS))
+	@touch $@

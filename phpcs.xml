@@ -1,0 +1,27 @@
+<?xml version="1.0"?>
+<ruleset name="selectcache">
+    <file>.</file>
+    <exclude-pattern type="relative">^build/*</exclude-pattern>
+    <arg name="extensions" value="php,inc/php,phpt/php"/>
+    <arg name="basepath" value="."/>
+    <arg name="parallel" value="2"/>
+
+    <rule ref="PSR12"/>
+
+    <rule ref="Generic.PHP.RequireStrictTypes">
+        <exclude-pattern>*/tests/*</exclude-pattern>
+        <exclude-pattern>*.stub.php</exclude-pattern>
+    </rule>
+
+    <!-- A test is one script inside the sections of a .phpt file, and a stub declares a whole extension. -->
+    <rule ref="PSR1.Files.SideEffects">
+        <exclude-pattern>*/tests/*</exclude-pattern>
+    </rule>
+    <rule ref="PSR1.Classes.ClassDeclaration">
+        <exclude-pattern>*.phpt</exclude-pattern>
+        <exclude-pattern>*.stub.php</exclude-pattern>
+    </rule>
+    <rule ref="PSR12.Files.FileHeader">
+        <exclude-pattern>*.phpt</exclude-pattern>
+    </rule>
+</ruleset>

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What every ./run command shares: the build folder, Debian's packages, and make.
+
+BUILD=${BUILD:-build}
+mkdir -p "$BUILD"
+SELECTCACHE_BUILD=$(realpath "$BUILD")
+export BUILD SELECTCACHE_BUILD
+
+fail() {
+    echo "./run: $*" >&2
+    exit 2
+}
+
+build() {
+    make --silent --jobs="${JOBS:-$(nproc)}" "$@"
+}
+
+# The packages of the named groups in scripts/packages.txt.
+packages_of() {
+    local groups="$*"
+    sed -En "s/^(${groups// /|}): *//p" scripts/packages.txt | xargs -n 1
+}
+
+# Installs the named groups. Nothing is removed, and the packages' own services are not started.
+install_packages() {
+    [[ -z ${SELECTCACHE_NO_INSTALL:-} ]] || return 0
+    command -v apt-get >/dev/null ||
+        fail "install the equivalents of $(packages_of "$@" | xargs), then set SELECTCACHE_NO_INSTALL=1"
+
+    local installed missing sudo=()
+    installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+    mapfile -t missing < <(packages_of "$@" | grep -vxF "$installed")
+    # MariaDB's packages would replace a MySQL's, and its mysqld serves as well.
+    if [[ -x /usr/sbin/mysqld ]]; then
+        mapfile -t missing < <(printf '%s\n' "${missing[@]}" | grep -v -e '^mariadb-' -e '^$')
+    fi
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing ${missing[*]}"
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" scripts/apt-install.sh "${missing[@]}" >"$BUILD/install.log" ||
+        fail "the installation failed; $BUILD/install.log has apt's output"
+}

@@ -1,0 +1,11 @@
+#!/bin/bash
+# ./run lint
+set -euo pipefail
+source scripts/common.sh
+source scripts/results.sh
+source scripts/linters.sh
+
+(($# == 0)) || fail "lint takes no arguments"
+install_packages build lint
+run_linters
+summarize

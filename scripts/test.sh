@@ -1,0 +1,123 @@
+#!/bin/bash
+# ./run test: everything that CI runs, or just the named tests.
+set -euo pipefail
+source scripts/common.sh
+source scripts/results.sh
+
+usage() {
+    cat <<'TEXT'
+Usage: ./run test [OPTION...] [PATH...]
+A PATH is a .phpt file, a NAME_test.c file, or a folder of them. Without one, everything runs.
+
+  --mysql            use MySQL 8.4, installed from conda-forge with micromamba
+  --mysqld PROGRAM   use this MySQL or MariaDB server
+  --memcached        use stock memcached in place of selectcached
+  --valgrind         run PHP under valgrind
+  --php-config PATH  build the extension for this PHP, and test with it
+TEXT
+}
+
+use_mysql() {
+    local prefix=$SELECTCACHE_BUILD/mysql-8.4
+    if [[ ! -x $prefix/bin/mysqld ]]; then
+        command -v micromamba >/dev/null || fail "--mysql needs micromamba; or name a server with --mysqld"
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge mysql-server=8.4
+    fi
+    export SELECTCACHE_MYSQLD=$prefix/bin/mysqld
+}
+
+program() {
+    command -v "$1" || fail "there is no program '$1'"
+}
+
+parse_options() {
+    while (($# > 0)); do
+        case $1 in
+        --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+        --mysql) use_mysql ;;
+        --mysqld) SELECTCACHE_MYSQLD=$(realpath "$(program "${2:-}")") && export SELECTCACHE_MYSQLD && shift ;;
+        --memcached) export SELECTCACHE_MEMCACHED=1 ;;
+        --valgrind) export SELECTCACHE_VALGRIND=1 VALGRIND_OPTS='--trace-children-skip=*/setpriv' ;;
+        --php-config) php_config=$(program "${2:-}") && shift ;;
+        -h | --help) usage && exit ;;
+        -*) fail "unknown option '$1'; ./run test --help lists them" ;;
+        *) if [[ -e $1 ]]; then paths+=("$(realpath --relative-to=. "$1")"); else fail "there is no test '$1'"; fi ;;
+        esac
+        shift
+    done
+}
+
+build_product() {
+    local folder=$SELECTCACHE_BUILD
+    [[ $php_config == php-config ]] || folder+=/php-$("$php_config" --version)
+    SELECTCACHE_PHP=$("$php_config" --php-binary)
+    export SELECTCACHE_PHP SELECTCACHE_EXTENSION=$folder/selectcache.so
+    build programs && build BUILD="$(realpath -m --relative-to=. "$folder")" PHP_CONFIG="$php_config" extension
+}
+
+run_unit_test() {
+    local program=$BUILD/${1%.c} output
+    if output=$(build "$program" 2>&1 && "$program" 2>&1); then
+        sed -n "s|^\[ *OK \] |PASSED\t$1: |p" <<<"$output" >>"$RESULTS"
+        echo "PASSED $1"
+    else
+        echo "$output"
+        record FAILED "$1"
+    fi
+}
+
+run_unit_tests() {
+    local sources source
+    mapfile -t sources < <(find "$@" -name '*_test.c' | sort)
+    ((${#sources[@]} > 0)) || return 0
+    # All at once, to use every core. One that does not build is reported when its turn comes.
+    source=("${sources[@]/#/$BUILD/}")
+    build --keep-going "${source[@]%.c}" &>/dev/null || true
+    for source in "${sources[@]}"; do
+        run_unit_test "$source"
+    done
+}
+
+# run_phpt LABEL PATH...
+run_phpt() {
+    local tests runner status=0
+    mapfile -t tests < <(find "${@:2}" -name '*.phpt' | sort)
+    ((${#tests[@]} > 0)) || return 0
+    runner=$(php-config --extension-dir)/build/run-tests.php
+    : >"$RESULTS.phpt"
+    php scripts/phpt.php "$runner" "$RESULTS.phpt" "${tests[@]}" || status=$?
+    ((status < 128)) || exit $status
+    sed "s|\t$PWD/|\t|; s|\$|$1|" "$RESULTS.phpt" >>"$RESULTS"
+    (($(wc -l <"$RESULTS.phpt") >= ${#tests[@]})) || record FAILED "the .phpt runner ended early$1"
+}
+
+run_everything() {
+    source scripts/linters.sh
+    run_linters
+    run_unit_tests tests
+    run_phpt '' tests
+    if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
+        local folders
+        mapfile -t folders < <(printf '%s\n' tests/* | grep -vxE 'tests/(server|demo|apps|docs|shipping)')
+        echo "The extension's tests again, on stock memcached"
+        SELECTCACHE_MEMCACHED=1 run_phpt ' on memcached' "${folders[@]}"
+    fi
+}
+
+paths=()
+php_config=php-config
+parse_options "$@"
+install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind}
+
+if ((${#paths[@]} == 0)); then
+    install_packages lint fuzz
+    check build build_product
+    run_everything
+else
+    [[ -n $(find "${paths[@]}" -name '*.phpt' -o -name '*_test.c') ]] || fail "there is no test in ${paths[*]}"
+    run_unit_tests "${paths[@]}"
+    if [[ -n $(find "${paths[@]}" -name '*.phpt') ]]; then
+        if build_product; then run_phpt '' "${paths[@]}"; else record FAILED build; fi
+    fi
+fi
+summarize
