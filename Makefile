@@ -25,7 +25,7 @@ LIBRARY_LIBS := $(shell pkg-config --libs libxxhash liblz4 libmd libsodium) -lm
 include $(wildcard */rules.mk)
 include scripts/extension.mk scripts/checks.mk
 
-all: programs $(if $(wildcard ext/php/*.c),extension)
+all: programs extension
 programs: $(PROGRAMS)
 
 VARIANTS = release sanitized fuzzing

@@ -27,7 +27,7 @@ Cleanup::add(static function () use ($tests): void {
 DatabasePool::fill($workers);
 
 $command = [
-    PHP_BINARY, $runner, '-q', '-p', Programs::php(), "-j$workers", '--show-diff', '--no-progress',
+    PHP_BINARY, $runner, '-q', '-p', Programs::php(), "-j$workers", '--show-diff', '--no-progress', '--no-color',
     '--set-timeout', 600, '-W', $results,
     ...(is_file(Programs::extension()) ? ['-d', 'extension=' . Programs::extension()] : []),
     ...(getenv('SELECTCACHE_VALGRIND') ? ['-m', '--show-mem'] : []),

@@ -78,6 +78,11 @@ run_unit_tests() {
     done
 }
 
+# Drops what PHP's runner says about itself, and its totals, which are only a part of ours.
+without_banners() {
+    sed -Eu '1,/^Running selected tests/d; /^(={69}|-{69})$/d; /^(Number of tests|Tests [a-z]+|Time taken) +:/d'
+}
+
 # run_phpt LABEL PATH...
 run_phpt() {
     local tests runner status=0
@@ -85,7 +90,7 @@ run_phpt() {
     ((${#tests[@]} > 0)) || return 0
     runner=$(php-config --extension-dir)/build/run-tests.php
     : >"$RESULTS.phpt"
-    php scripts/phpt.php "$runner" "$RESULTS.phpt" "${tests[@]}" || status=$?
+    php scripts/phpt.php "$runner" "$RESULTS.phpt" "${tests[@]}" | without_banners || status=$?
     ((status < 128)) || exit $status
     sed "s|\t$PWD/|\t|; s|\$|$1|" "$RESULTS.phpt" >>"$RESULTS"
     (($(wc -l <"$RESULTS.phpt") >= ${#tests[@]})) || record FAILED "the .phpt runner ended early$1"

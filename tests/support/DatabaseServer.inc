@@ -77,7 +77,9 @@ final class DatabaseServer extends Service
 
     public function dsn(?string $schema = null): string
     {
-        return "mysql:host=127.0.0.1;port=$this->port;" . ($schema === null ? '' : "dbname=$schema;") . 'charset=utf8mb4';
+        $dbname = $schema === null ? '' : "dbname=$schema;";
+
+        return "mysql:host=127.0.0.1;port=$this->port;{$dbname}charset=utf8mb4";
     }
 
     /**

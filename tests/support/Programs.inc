@@ -72,7 +72,7 @@ final class Programs
 
     /**
      * The arguments that give a PHP, or a PHP-FPM, these settings. With the extension, the
-     * selectcache.* settings that this process has changed are passed on as well.
+     * selectcache.* settings of this process are passed on as well.
      *
      * @param array<string, scalar> $ini
      * @return list<string>
@@ -82,7 +82,8 @@ final class Programs
         $arguments = [];
         if ($extension) {
             $arguments = ['-d', 'extension=' . self::extension()];
-            $ini += extension_loaded('selectcache') ? array_filter(ini_get_all('selectcache', false), is_string(...)) : [];
+            $inherited = extension_loaded('selectcache') ? ini_get_all('selectcache', false) : [];
+            $ini += array_filter($inherited, is_string(...));
         }
         foreach ($ini as $name => $value) {
             array_push($arguments, '-d', $name . '="' . addcslashes((string) $value, '"\\$') . '"');
