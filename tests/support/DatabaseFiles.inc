@@ -57,7 +57,7 @@ final class DatabaseFiles
     {
         $options = ['--no-defaults', "--datadir=$folder", ...self::smallFootprint()];
         if (self::isMariaDb()) {
-            Process::run(['mariadb-install-db', ...$options, '--skip-test-db', '--skip-name-resolve']);
+            Process::run(['mariadb-install-db', ...$options, '--skip-test-db', '--force']);
 
             return;
         }
