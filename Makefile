@@ -23,7 +23,7 @@ LIBRARY_SOURCES := $(wildcard ext/lib/*/*.c)
 LIBRARY_LIBS := $(shell pkg-config --libs libxxhash liblz4 libmd libsodium) -lm
 
 include $(wildcard */rules.mk)
-include scripts/extension.mk scripts/checks.mk
+include scripts/extension.mk scripts/checks.mk scripts/install.mk
 
 all: programs extension
 programs: $(PROGRAMS)

@@ -23,7 +23,8 @@ $(EXTENSION_BUILD)/Makefile: $(EXTENSION_BUILD)/configure $(BUILD)/ext.files ext
 	@find $(@D) -xtype l -delete
 	@for file in $(EXTENSION_FILES); do \
 	    mkdir -p $(BUILD)/$${file%/*} && ln -sf "$(CURDIR)/$$file" $(BUILD)/$$file; done
-	cd $(@D) && CC='$(CC)' CFLAGS='$(CFLAGS)' ./configure --quiet --with-php-config=$(PHP_CONFIG) >/dev/null
+	cd $(@D) && CC='$(CC)' CFLAGS='$(CFLAGS)' \
+	    ./configure --quiet --with-php-config=$(PHP_CONFIG) >/dev/null
 
 # The copy replaces the file, so a PHP that has the old one loaded keeps running.
 $(BUILD)/selectcache.so: $(EXTENSION_BUILD)/Makefile $(EXTENSION_FILES)

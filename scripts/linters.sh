@@ -10,7 +10,7 @@ arginfo_is_current() {
 run_linters() {
     check clang-format build check-format
     check phpcs phpcs
-    check shellcheck shellcheck --external-sources run .ci/run scripts/*.sh
+    check shellcheck shellcheck --external-sources run .ci/run ./*/*.sh
     check arginfo arginfo_is_current
     check 'build with -Werror' build BUILD="$BUILD/strict" WERROR=-Werror all
     check clang-tidy build --keep-going BUILD="$BUILD/strict" WERROR=-Werror tidy
