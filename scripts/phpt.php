@@ -28,7 +28,7 @@ DatabasePool::fill($workers);
 
 $command = [
     PHP_BINARY, $runner, '-q', '-p', Programs::php(), "-j$workers", '--show-diff', '--no-progress', '--no-color',
-    '--set-timeout', 600, '-W', $results,
+    '--set-timeout', 1200, '-W', $results,
     ...(is_file(Programs::extension()) ? ['-d', 'extension=' . Programs::extension()] : []),
     ...(getenv('SELECTCACHE_VALGRIND') ? ['-m', '--show-mem'] : []),
     ...$tests,

@@ -9,6 +9,7 @@ usage() {
 Usage: ./run test [OPTION...] [PATH...]
 A PATH is a .phpt file, a NAME_test.c file, or a folder of them. Without one, everything runs.
 
+  --slow             also run the tests that are too slow for CI
   --mysql            use MySQL 8.4, installed from conda-forge with micromamba
   --mysqld PROGRAM   use this MySQL or MariaDB server
   --memcached        use stock memcached in place of selectcached
@@ -34,6 +35,7 @@ parse_options() {
     while (($# > 0)); do
         case $1 in
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+        --slow) export SELECTCACHE_SLOW_TESTS=1 ;;
         --mysql) use_mysql ;;
         --mysqld) SELECTCACHE_MYSQLD=$(realpath "$(program "${2:-}")") && export SELECTCACHE_MYSQLD && shift ;;
         --memcached) export SELECTCACHE_MEMCACHED=1 ;;
@@ -112,7 +114,7 @@ run_everything() {
 paths=()
 php_config=php-config
 parse_options "$@"
-install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind}
+install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind} ${SELECTCACHE_SLOW_TESTS:+slow}
 
 if ((${#paths[@]} == 0)); then
     install_packages lint fuzz

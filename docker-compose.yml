@@ -1,0 +1,82 @@
+# The demo shop on http://127.0.0.1:8080. The passwords are a demo's: only nginx can be reached from outside.
+#
+#   docker compose up                 SHOP_PORT chooses another port
+#   docker compose run --rm bench     the page benchmark, with the cache off and on
+
+x-build: &build
+  context: .
+  dockerfile: docker/Dockerfile
+  args:
+    BASE: ${SELECTCACHE_BASE_IMAGE:-debian:13-slim}
+
+x-confined: &confined
+  networks: [backend]
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-shop-environment: &shop-environment
+  SHOP_DSN: mysql:host=database;dbname=shop;charset=utf8mb4
+  SHOP_USER: shop
+  SHOP_PASSWORD: &shop-password shop-demo
+  SELECTCACHE_SERVERS: &servers cache1:11211,cache2:11211,cache3:11211
+
+x-cache: &cache
+  <<: *confined
+  build: {<<: *build, target: cache}
+  command: [-m, "64"]
+
+x-healthy: &healthy
+  condition: service_healthy
+
+services:
+  database:
+    <<: *confined
+    build: {<<: *build, target: database}
+    environment:
+      SHOP_PASSWORD: *shop-password
+      FOLLOWER_PASSWORD: &follower-password follower-demo
+      SHOP_PRODUCTS: ${SHOP_PRODUCTS:-100000}
+    tmpfs: [/tmp, "/run/mysqld:mode=1777"]
+    volumes: [data:/data]
+
+  cache1: *cache
+  cache2: *cache
+  cache3: *cache
+
+  follower:
+    <<: *confined
+    build: {<<: *build, target: follower}
+    command: [--dsn, "mysql:host=database", --user, follower, --servers, *servers]
+    environment:
+      SELECTCACHE_DB_PASSWORD: *follower-password
+    depends_on: {database: *healthy, cache1: *healthy, cache2: *healthy, cache3: *healthy}
+
+  php:
+    <<: *confined
+    build: {<<: *build, target: php}
+    environment: *shop-environment
+    depends_on: {follower: *healthy}
+
+  web:
+    <<: *confined
+    build: {<<: *build, target: web}
+    networks: [backend, frontend]
+    ports: ["127.0.0.1:${SHOP_PORT:-8080}:8080"]
+    depends_on: {php: *healthy}
+
+  bench:
+    <<: *confined
+    profiles: [bench]
+    build: {<<: *build, target: bench}
+    environment: *shop-environment
+    depends_on: {web: *healthy}
+
+networks:
+  frontend: {}
+  backend:
+    internal: true
+
+volumes:
+  data: {}

@@ -1,0 +1,69 @@
+# The images of docker-compose.yml. None runs as root, and only the build stage has a compiler.
+ARG BASE=debian:13-slim
+
+FROM $BASE AS base
+COPY docker/install-packages.sh /usr/local/bin/install-packages
+RUN install-packages libevent-core-2.1-7t64 libmariadb3 libsodium23
+
+FROM base AS php-base
+RUN install-packages php8.4-cli php8.4-fpm php8.4-mysql php8.4-mbstring
+
+FROM php-base AS build
+RUN install-packages gcc libc6-dev make pkg-config php8.4-dev \
+    libxxhash-dev liblz4-dev libmd-dev libsodium-dev libmariadb-dev libevent-dev
+WORKDIR /source
+COPY Makefile VERSION ./
+COPY scripts/*.mk scripts/
+COPY ext ext
+COPY follow follow
+COPY server server
+RUN make --silent --jobs="$(nproc)" CFLAGS=-O2 all
+
+FROM base AS cache
+COPY --from=build /source/build/selectcached /usr/local/bin/
+USER nobody
+HEALTHCHECK --interval=2s CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/11211 && printf 'mn\\r\\n' >&3 && read -rt 1 <&3"]
+ENTRYPOINT ["selectcached", "-l", "0.0.0.0"]
+
+FROM base AS follower
+COPY --from=build /source/build/selectcache-follow /usr/local/bin/
+USER nobody
+# Healthy while it has a connection open to a database's port (0CEA is 3306, and 01 is established).
+HEALTHCHECK --interval=2s CMD ["grep", "-q", ":0CEA 01", "/proc/net/tcp"]
+ENTRYPOINT ["selectcache-follow"]
+
+FROM base AS database
+RUN install-packages mariadb-server-core mariadb-client-core && install -d -o nobody /data /run/mysqld
+COPY docker/database.sh /usr/local/bin/
+COPY sql /shop/sql
+USER nobody
+HEALTHCHECK --interval=2s --start-period=10m CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/3306"]
+ENTRYPOINT ["database.sh"]
+
+FROM base AS web
+RUN install-packages nginx
+COPY docker/nginx.conf /etc/nginx/nginx.conf
+COPY demo-app/public /shop/demo-app/public
+USER nobody
+HEALTHCHECK --interval=2s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/8080"]
+ENTRYPOINT ["nginx", "-e", "stderr"]
+
+FROM php-base AS php
+COPY --from=build /source/build/selectcache.so /usr/local/lib/php/
+COPY docker/php.ini /etc/php/8.4/mods-available/selectcache.ini
+COPY docker/fpm.conf /etc/php/8.4/fpm/php-fpm.conf
+RUN phpenmod selectcache
+COPY demo-app /shop/demo-app
+USER nobody
+HEALTHCHECK --interval=2s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/9000"]
+ENTRYPOINT ["php-fpm8.4", "--nodaemonize"]
+
+FROM php AS bench
+USER root
+RUN install-packages wrk
+COPY tests/support /shop/tests/support
+COPY bench /shop/bench
+USER nobody
+ENV SELECTCACHE_BUILD=/tmp
+HEALTHCHECK NONE
+ENTRYPOINT ["php", "/shop/bench/run.php", "pages", "--url", "http://web:8080"]

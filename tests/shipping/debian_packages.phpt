@@ -1,0 +1,33 @@
+--TEST--
+make deb gives packages that enable the extension, confine the daemons, and serve a cached query
+--SKIPIF--
+<?php
+getenv('SELECTCACHE_SLOW_TESTS') or exit('skip it compiles from scratch: use ./run test --slow');
+?>
+--FILE--
+<?php
+require __DIR__ . '/installed.inc';
+
+echo shell($clone = freshClone(), <<<'SHELL'
+    make deb >make.log 2>&1 || { cat make.log; false; }
+    for package in php-selectcache selectcached selectcache-follow; do
+        dpkg-deb --raw-extract build/deb/${package}_*.deb $package
+    done
+    grep -q 'php_invoke enmod.*selectcache' php-selectcache/DEBIAN/postinst
+    grep -o phpapi php-selectcache/DEBIAN/control
+    grep ^extension php-selectcache/etc/php/*/mods-available/selectcache.ini
+    for daemon in selectcached selectcache-follow; do
+        ls $daemon/usr/share/man/man1
+        systemd-analyze security --offline=true --threshold=15 $(find $daemon -name '*.service') >/dev/null
+    done
+    stat -c %a selectcache-follow/etc/default/selectcache-follow
+    SHELL);
+repeatQuery("$clone/php-selectcache" . PHP_EXTENSION_DIR . '/selectcache.so', "$clone/selectcached/usr/bin/selectcached");
+?>
+--EXPECT--
+phpapi
+extension=selectcache.so
+selectcached.1.gz
+selectcache-follow.1.gz
+600
+[{"qty":5}], then 0 SELECTs
