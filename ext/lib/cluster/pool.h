@@ -30,7 +30,7 @@ void sc_pool_destroy(sc_pool *pool);
 /* "host:port", "[v6]:port" or "/socket". */
 const char *sc_node_name(const sc_node *node);
 
-/* True for a while after a failure. */
+/* True for one second after a failure, and for two after each further one in a row. */
 bool sc_node_is_backed_off(const sc_node *node);
 
 #endif
