@@ -2,6 +2,7 @@
 <ruleset name="selectcache">
     <file>.</file>
     <exclude-pattern type="relative">^build/*</exclude-pattern>
+    <exclude-pattern type="relative">^packaging/*</exclude-pattern>
     <arg name="extensions" value="php,inc/php,phpt/php"/>
     <arg name="basepath" value="."/>
     <arg name="parallel" value="2"/>

@@ -13,7 +13,8 @@ $options = getopt('h', ['port:', 'help'], $firstOperand);
 if (isset($options['h']) || isset($options['help'])) {
     exit($usage);
 }
-$port = filter_var($options['port'] ?? 8080, FILTER_VALIDATE_INT, ['options' => ['min_range' => 1, 'max_range' => 65535]]);
+$range = ['min_range' => 1, 'max_range' => 65535];
+$port = filter_var($options['port'] ?? 8080, FILTER_VALIDATE_INT, ['options' => $range]);
 if ($port === false || $firstOperand < $argc || $argc > ($options === [] ? 1 : 3)) {
     fwrite(STDERR, $usage);
     exit(2);

@@ -22,8 +22,9 @@ function localized(string $code, array $servers): string
         return $servers[$next++ % count($servers)]->address;
     };
     $code = preg_replace_callback('/[\w.-]+:11211/', $address, $code);
+    $login = '/([\'"])mysql:.*?\1(,\s*[^,)]+,\s*(getenv\(.*?\)|[^,)]+))?/s';
 
-    return preg_replace('/([\'"])mysql:.*?\1(,\s*[^,)]+,\s*(getenv\(.*?\)|[^,)]+))?/s', '$dsn, $user, $password', $code);
+    return preg_replace($login, '$dsn, $user, $password', $code);
 }
 
 function runExamples(string $page, Schema $schema, array $servers): int

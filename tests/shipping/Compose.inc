@@ -17,15 +17,16 @@ final class Compose
     {
         $port = Scratch::port();
         $this->url = "http://127.0.0.1:$port";
-        $this->network = "selectcachetest{$port}_backend";
-        $this->command = [...self::program(), '-f', Programs::root() . '/docker-compose.yml', '-p', "selectcachetest$port"];
+        $project = "selectcachetest$port";
+        $this->network = "{$project}_backend";
+        $this->command = [...self::program(), '-f', Programs::root() . '/docker-compose.yml', '-p', $project];
         $this->environment = [
             'SHOP_PORT' => (string) $port,
             'SHOP_PRODUCTS' => '240',
             'SELECTCACHE_BASE_IMAGE' => self::baseImage(),
             'COMPOSE_HTTP_TIMEOUT' => '600',
         ];
-        Cleanup::add(fn () => $this->run('--profile', 'bench', 'down', '--volumes', '--rmi', 'local', '--timeout', '0'));
+        Cleanup::add(fn () => $this->run('down', '--volumes', '--rmi', 'local', '--timeout', '0'));
     }
 
     /** Why the stack cannot run here, if it cannot. */

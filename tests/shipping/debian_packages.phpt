@@ -22,7 +22,8 @@ echo shell($clone = freshClone(), <<<'SHELL'
     done
     stat -c %a selectcache-follow/etc/default/selectcache-follow
     SHELL);
-repeatQuery("$clone/php-selectcache" . PHP_EXTENSION_DIR . '/selectcache.so', "$clone/selectcached/usr/bin/selectcached");
+$extension = "$clone/php-selectcache" . PHP_EXTENSION_DIR . '/selectcache.so';
+repeatQuery($extension, "$clone/selectcached/usr/bin/selectcached");
 ?>
 --EXPECT--
 phpapi
