@@ -37,6 +37,10 @@ typedef struct {
  * catalog that it does not need: none for a literal SET or for a system schema. */
 void sc_resolve(const sc_resolver *resolver, const sc_statement *statement, sc_footprint *footprint);
 
+/* Adds what a row event of the binlog changed: the table, whose uses are the events, and what cascades from it.
+ * Triggers are left out, since their rows are logged. */
+void sc_resolve_rows(const sc_resolver *resolver, const sc_name *table, sc_footprint *footprint);
+
 void sc_footprint_clear(sc_footprint *footprint);
 void sc_footprint_free(sc_footprint *footprint);
 
