@@ -27,6 +27,16 @@ static inline bool sc_text_equal(sc_text left, sc_text right)
     return left.length == right.length && (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
 }
 
+static inline bool sc_text_is_ascii(sc_text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if ((unsigned char)text.data[i] >= 0x80) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Letter case is ASCII's throughout, whatever locale the application has set. */
 static inline char sc_fold(char byte)
 {
