@@ -20,10 +20,6 @@ typedef struct sc_engine sc_engine;
 typedef struct sc_session sc_session;
 typedef struct sc_preparation sc_preparation;
 
-enum {
-    SC_LARGEST_RESULT = 8 * 1024 * 1024, /* bytes before compression; a door stops recording past this */
-};
-
 /* How a connection was made. Connections that agree in all of this share entries. */
 typedef struct {
     sc_text address; /* host and port, or socket */

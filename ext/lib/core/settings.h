@@ -9,6 +9,7 @@
 enum {
     SC_LONGEST_TTL = 30 * 24 * 3600, /* memcached reads anything longer as a date */
     SC_LONGEST_NAMESPACE = 64,
+    SC_CLOCK_SERVERS = 2,
 };
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     const char *key_namespace;
     const char *secret;
     const char *exclude_tables;
+    uint32_t ttl; /* the default for results, and the life of catalogs */
     uint32_t timeout_ms;
     uint32_t lease_ms;
     uint32_t clock_reuse_ms;

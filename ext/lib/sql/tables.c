@@ -48,6 +48,29 @@ void sc_tables_add_all(sc_tables *tables, sc_text others)
     }
 }
 
+static sc_text unquoted(sc_text part)
+{
+    part = sc_text_trim(part);
+    bool quoted = part.length >= 2 && part.data[0] == '`' && part.data[part.length - 1] == '`';
+    return quoted ? (sc_text){part.data + 1, part.length - 2} : part;
+}
+
+bool sc_tables_add_written(sc_tables *tables, sc_text written, sc_text default_schema)
+{
+    size_t dot = 0;
+    for (bool quoted = false; dot < written.length && (quoted || written.data[dot] != '.'); dot++) {
+        quoted = quoted != (written.data[dot] == '`');
+    }
+    bool qualified = dot < written.length;
+    sc_text schema = qualified ? unquoted((sc_text){written.data, dot}) : default_schema;
+    sc_text table = unquoted(qualified ? (sc_text){written.data + dot + 1, written.length - dot - 1} : written);
+    if (schema.length == 0 || table.length == 0) {
+        return false;
+    }
+    sc_tables_add(tables, schema, table);
+    return true;
+}
+
 size_t sc_tables_count(sc_text tables)
 {
     size_t count = 0;
