@@ -34,10 +34,10 @@ $(eval $(call fuzz_rule,,library))
 C_FILES = $(filter-out %_arginfo.h,$(shell find $(wildcard ext server follow tests bench) -name '*.[ch]'))
 
 format:
-	clang-format -i $(or $(FILES),$(C_FILES))
+	clang-format-14 -i $(or $(FILES),$(C_FILES))
 
 check-format:
-	clang-format --dry-run --Werror $(or $(FILES),$(C_FILES))
+	clang-format-14 --dry-run --Werror $(or $(FILES),$(C_FILES))
 
 # A stamp for each source lets clang-tidy use every core, and skip what has not changed.
 TIDY_SOURCES = $(filter %.c,$(or $(FILES),$(filter-out tests/% bench/%,$(C_FILES))))

@@ -6,6 +6,5 @@ source scripts/results.sh
 source scripts/linters.sh
 
 (($# == 0)) || fail "lint takes no arguments"
-install_packages build lint
 run_linters
 summarize

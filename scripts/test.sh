@@ -117,7 +117,6 @@ parse_options "$@"
 install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind} ${SELECTCACHE_SLOW_TESTS:+slow}
 
 if ((${#paths[@]} == 0)); then
-    install_packages lint fuzz
     check build build_product
     run_everything
 else
