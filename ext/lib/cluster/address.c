@@ -95,7 +95,8 @@ static const char *parse_network(sc_address *address, sc_text rest)
         (!sc_text_to_number(take_until(&rest, ':'), &port) || port == 0 || port > UINT16_MAX)) {
         return "the port must be a number from 1 to 65535, with commas between servers";
     }
-    if (take_byte(&rest, ':') && (!sc_text_to_number(take_until(&rest, ':'), &weight) || weight > INT32_MAX)) {
+    if (take_byte(&rest, ':') &&
+        (!sc_text_to_number(take_until(&rest, ':'), &weight) || weight > INT32_MAX)) {
         return "the weight must be a whole number up to 2147483647";
     }
     if (rest.length > 0) {

@@ -1,5 +1,5 @@
-/* A socket to one server, with the bytes on their way out and in. It knows no protocol, and blocks only to look
- * a name up. Until a byte has been written, a refusal moves it on to the host's next address. */
+/* A socket to one server, with the bytes on their way out and in. It knows no protocol, and blocks only to
+ * look a name up. Until a byte has been written, a refusal moves it on to the host's next address. */
 #ifndef SC_CLUSTER_LINK_H
 #define SC_CLUSTER_LINK_H
 
@@ -39,8 +39,8 @@ int sc_link_open(sc_link *link);
 /* Writes as much output as the socket takes. Returns 0 or an errno. */
 int sc_link_write(sc_link *link);
 
-/* Appends to the input what one read gives, which may be nothing. Returns 0 or an errno; the end of the stream
- * is ECONNRESET. */
+/* Appends to the input what one read gives, which may be nothing. Returns 0 or an errno; the end of the
+ * stream is ECONNRESET. */
 int sc_link_read(sc_link *link);
 
 /* Removes the first `count` bytes of the input. */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "lib/base/memory.h"
+#include "lib/cluster/ring.h"
 
 static const sc_moment TIMEOUT_UNTIL_CONFIGURED = SC_SECOND;
 
@@ -58,6 +59,16 @@ void sc_pool_claim(sc_pool *pool)
     }
 }
 
+static void release_ring(void *ring)
+{
+    sc_ring_destroy(ring);
+}
+
+void sc_pool_forget_rings(sc_pool *pool)
+{
+    sc_map_free(&pool->rings, release_ring);
+}
+
 static void join_round(void *round, sc_text name, void *node)
 {
     (void)name;
@@ -74,12 +85,14 @@ void sc_pool_destroy(sc_pool *pool)
     if (pool == NULL) {
         return;
     }
-    /* Closing a socket with replies unread resets it, and the server may then drop requests that it has not read. */
+    /* Closing a socket with replies unread resets it, and the server may then drop requests that it has not
+     * read. */
     sc_pool_claim(pool);
     sc_map_each(&pool->nodes, join_round, &pool->round);
     pool->round.answered = true;
     sc_round_run(&pool->round, SC_ROUND_ANSWERED);
 
+    sc_pool_forget_rings(pool);
     sc_map_free(&pool->nodes, destroy_node);
     sc_round_free(&pool->round);
     free(pool->shared.credentials);

@@ -15,8 +15,8 @@ static void start_larger_block(sc_replies *replies, size_t size)
 {
     size_t doubled = 2 * replies->values.capacity;
     if (replies->values.data != NULL) {
-        replies->outgrown =
-            sc_grow(replies->outgrown, &replies->outgrown_capacity, replies->outgrown_count + 1, sizeof(char *));
+        replies->outgrown = sc_grow(replies->outgrown, &replies->outgrown_capacity,
+                                    replies->outgrown_count + 1, sizeof(char *));
         replies->outgrown[replies->outgrown_count++] = replies->values.data;
     }
     replies->values = (sc_buffer){0};

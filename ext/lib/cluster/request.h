@@ -13,8 +13,8 @@ typedef enum {
     SC_OPERATION_SET,
     SC_OPERATION_ADD,
     SC_OPERATION_DELETE,
-    /* Adds `value`, a decimal number, modulo 2^64, and replies with the sum. A missing key counts as 0 and gets
-     * the TTL. */
+    /* Adds `value`, a decimal number, modulo 2^64, and replies with the sum. A missing key counts as 0 and
+     * gets the TTL. */
     SC_OPERATION_INCREMENT,
 } sc_operation;
 

@@ -9,6 +9,7 @@
 
 enum {
     MOST_SERVERS = 1000,
+    MOST_REMEMBERED_RINGS = 64,
     POINTS_PER_SERVER = 160,
     POINTS_PER_DIGEST = 4,
 };
@@ -24,6 +25,7 @@ typedef struct {
 } point;
 
 struct sc_ring {
+    size_t owners;
     member *members;
     size_t member_count;
     size_t member_capacity;
@@ -125,9 +127,10 @@ static bool add_member(sc_ring *ring, sc_pool *pool, sc_text server, sc_error *e
     return true;
 }
 
-sc_ring *sc_ring_create(sc_pool *pool, sc_text servers, sc_distribution distribution, sc_error *error)
+static sc_ring *build(sc_pool *pool, sc_text servers, sc_distribution distribution, sc_error *error)
 {
     sc_ring *ring = sc_allocate(sizeof(*ring));
+    ring->owners = 1;
     sc_text server;
     while (sc_text_next_item(&servers, ',', &server)) {
         if (!add_member(ring, pool, server, error)) {
@@ -141,9 +144,28 @@ sc_ring *sc_ring_create(sc_pool *pool, sc_text servers, sc_distribution distribu
     return ring;
 }
 
+sc_ring *sc_ring_create(sc_pool *pool, sc_text servers, sc_distribution distribution, sc_error *error)
+{
+    sc_buffer name = {0};
+    sc_buffer_put_number(&name, distribution);
+    sc_buffer_append_text(&name, servers);
+    sc_ring *ring = sc_map_get(&pool->rings, sc_buffer_text(&name));
+    if (ring == NULL && (ring = build(pool, servers, distribution, error)) != NULL) {
+        if (pool->rings.count == MOST_REMEMBERED_RINGS) {
+            sc_pool_forget_rings(pool);
+        }
+        sc_map_put(&pool->rings, sc_buffer_text(&name), ring);
+    }
+    if (ring != NULL) {
+        ring->owners++;
+    }
+    sc_buffer_free(&name);
+    return ring;
+}
+
 void sc_ring_destroy(sc_ring *ring)
 {
-    if (ring != NULL) {
+    if (ring != NULL && --ring->owners == 0) {
         free(ring->members);
         free(ring->points);
         free(ring);
@@ -179,6 +201,7 @@ static size_t locate_on_circle(const sc_ring *ring, sc_text key)
 
 sc_node *sc_ring_locate(const sc_ring *ring, sc_text key)
 {
-    size_t index = ring->point_count > 0 ? locate_on_circle(ring, key) : hash_one_at_a_time(key) % ring->member_count;
+    size_t index =
+        ring->point_count > 0 ? locate_on_circle(ring, key) : hash_one_at_a_time(key) % ring->member_count;
     return ring->members[index].node;
 }

@@ -1,7 +1,7 @@
 /* One wait on several nodes at once. Private to this folder. A zeroed round is empty.
  *
- * Each node has its own patience. It starts at the timeout, grows with the bytes that travel, so that size alone
- * never runs it out while a trickle soon does, and is spent only while this process waits. */
+ * Each node has its own patience. It starts at the timeout, grows with the bytes that travel, so that size
+ * alone never runs it out while a trickle soon does, and is spent only while this process waits. */
 #ifndef SC_CLUSTER_ROUND_H
 #define SC_CLUSTER_ROUND_H
 

@@ -57,19 +57,22 @@ static char *put_command(char *out, const sc_request *request)
 sc_wire_question sc_wire_write_request(sc_buffer *out, const sc_request *request, uint16_t tag)
 {
     size_t copies = request->operation == SC_OPERATION_INCREMENT ? 2 : 1;
-    char *end = sc_buffer_reserve(out, LONGEST_COMMAND + request->key.length + copies * request->value.length);
+    char *end =
+        sc_buffer_reserve(out, LONGEST_COMMAND + request->key.length + copies * request->value.length);
     end = put_command(end, request);
     end = put_text(put_number(end, SC_TEXT(" O"), tag), SC_TEXT("\r\n"));
     if (request->operation == SC_OPERATION_SET || request->operation == SC_OPERATION_ADD) {
         end = put_text(put_text(end, request->value), SC_TEXT("\r\n"));
     }
     out->length = (size_t)(end - out->data);
-    return (sc_wire_question){request->operation, tag, request->operation == SC_OPERATION_GET && request->wants_ttl};
+    return (sc_wire_question){request->operation, tag,
+                              request->operation == SC_OPERATION_GET && request->wants_ttl};
 }
 
 void sc_wire_write_login(sc_buffer *out, sc_text credentials)
 {
-    /* A server that asks for no password takes this as a real set; the negative TTL keeps it from being read. */
+    /* A server that asks for no password takes this as a real set; the negative TTL keeps it from being read.
+     */
     sc_buffer_printf(out, "set login 0 -1 %zu\r\n", credentials.length);
     size_t start = out->length;
     sc_buffer_append_text(out, credentials);
