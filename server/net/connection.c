@@ -1,0 +1,85 @@
+/*
+ * One turn of a connection: one read, the requests that it completes, and one write.
+ *
+ * A connection reads only when it has nothing left to answer or send, so a client that does not read its
+ * replies is slowed down by its own socket.
+ */
+#include <errno.h>
+
+#include "worker.h"
+
+#define READ_SIZE 65536
+#define PIECES_PER_WRITE 128
+
+static bool may_try_again(void)
+{
+    return errno == EAGAIN || errno == EINTR;
+}
+
+static bool receive(struct connection *connection)
+{
+    struct session *session = &connection->session;
+    struct buffer *input = &session->input;
+    if (!buffer_reserve(input, READ_SIZE))
+        return false;
+    /* A large value may use whatever room there is, but room is only made for bytes that do arrive. */
+    size_t room = input->capacity - input->end;
+    size_t wanted = session->needed > buffer_length(input) + READ_SIZE
+                        ? session->needed - buffer_length(input)
+                        : READ_SIZE;
+    ssize_t length = recv(connection->descriptor, buffer_tail(input), wanted < room ? wanted : room, 0);
+    if (length <= 0)
+        return length < 0 && may_try_again();
+    input->end += (size_t)length;
+    counter_add(session->client->counters, 0, COUNTER_bytes_read, length);
+    return true;
+}
+
+static bool transmit(struct connection *connection)
+{
+    struct session *session = &connection->session;
+    struct iovec pieces[PIECES_PER_WRITE];
+    size_t count = output_gather(&session->output, session->service->store, pieces, PIECES_PER_WRITE);
+    if (count == 0)
+        return true;
+    ssize_t length = count == 1
+                         ? send(connection->descriptor, pieces[0].iov_base, pieces[0].iov_len, MSG_NOSIGNAL)
+                         : sendmsg(connection->descriptor,
+                                   &(struct msghdr){.msg_iov = pieces, .msg_iovlen = count}, MSG_NOSIGNAL);
+    if (length < 0)
+        return may_try_again();
+    output_consume(&session->output, session->client, (size_t)length);
+    counter_add(session->client->counters, 0, COUNTER_bytes_written, length);
+    return true;
+}
+
+static bool take_turn(struct connection *connection)
+{
+    struct session *session = &connection->session;
+    if (connection->state == CONNECTION_READING && !receive(connection))
+        return false;
+    enum session_status status =
+        connection->state == CONNECTION_CLOSING ? SESSION_CLOSED : session_run(session);
+    if (session->output.failed || !transmit(connection))
+        return false;
+
+    bool sent_all = output_length(&session->output) == 0;
+    if (status == SESSION_CLOSED) {
+        connection->state = CONNECTION_CLOSING;
+        return !sent_all;
+    }
+    connection->state = sent_all && status == SESSION_NEEDS_INPUT ? CONNECTION_READING : CONNECTION_WRITING;
+    return true;
+}
+
+bool connection_serve(struct connection *connection)
+{
+    struct worker *worker = connection->worker;
+    struct session *session = &connection->session;
+    buffer_borrow(&session->input, &worker->spare_input);
+    buffer_borrow(&session->output.bytes, &worker->spare_output);
+    bool open = take_turn(connection);
+    buffer_park(&session->input, &worker->spare_input);
+    buffer_park(&session->output.bytes, &worker->spare_output);
+    return open;
+}

@@ -1,0 +1,262 @@
+/* Worker threads, and the rules by which they give up on a connection. See worker.h. */
+#include "worker.h"
+
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* A connection may always keep this much, so that none is closed over half a command line. */
+#define BUFFER_ALLOWANCE 4096
+
+static const struct timeval idle_check_interval = {0, 250000};
+
+static void count(struct worker *worker, enum counter counter)
+{
+    counter_add(worker->client->counters, 0, counter, 1);
+}
+
+static void close_connection(struct worker *worker, struct connection *connection, unsigned log_level,
+                             const char *reason)
+{
+    server_log(worker->server, log_level, "closed connection %d: %s", connection->descriptor, reason);
+    TAILQ_REMOVE(&worker->connections, connection, link);
+    worker->buffered -= connection->buffered;
+    event_del(&connection->event);
+    session_destroy(&connection->session);
+    worker->server->service.open_connections--;
+    close(connection->descriptor);
+    free(connection);
+}
+
+static bool has_been_inactive(const struct connection *connection, uint64_t now_ms, unsigned seconds)
+{
+    return seconds > 0 && connection->active_at_ms + (uint64_t)seconds * 1000 <= now_ms;
+}
+
+static void close_idle(struct worker *worker)
+{
+    struct connection *connection = TAILQ_FIRST(&worker->connections);
+    while (connection &&
+           has_been_inactive(connection, worker->now_ms, worker->server->service.settings->idle_timeout)) {
+        struct connection *next = TAILQ_NEXT(connection, link);
+        count(worker, COUNTER_idle_kicks);
+        close_connection(worker, connection, 1, "it was idle");
+        connection = next;
+    }
+}
+
+static void note_buffers(struct worker *worker, struct connection *connection)
+{
+    size_t buffered = connection->session.input.capacity + connection->session.output.bytes.capacity;
+    worker->buffered -= connection->buffered;
+    connection->buffered = buffered > BUFFER_ALLOWANCE ? buffered : 0;
+    worker->buffered += connection->buffered;
+}
+
+/* Half-sent requests and unread replies share a budget. Those who have been stalled longest lose their place.
+ */
+static void shed_stalled(struct worker *worker)
+{
+    const struct settings *settings = worker->server->service.settings;
+    struct connection *connection = TAILQ_FIRST(&worker->connections);
+    while (worker->buffered > settings->buffer_limit / settings->threads && connection) {
+        struct connection *next = TAILQ_NEXT(connection, link);
+        /* The latest is spared, so that a request of any allowed size can always finish. */
+        if (connection->buffered > 0 && next) {
+            count(worker, COUNTER_shed_connections);
+            close_connection(worker, connection, 1, "it stalled while buffer memory was short");
+        }
+        connection = next;
+    }
+}
+
+/* Only the owner may close a connection, so this cuts it off, which wakes the owner. Needs the owner's lock.
+ */
+static bool cut_off_borrowers(struct worker *owner, struct worker *caller)
+{
+    bool recalled = false;
+    for (struct connection *connection = TAILQ_FIRST(&owner->connections);
+         connection &&
+         has_been_inactive(connection, caller->now_ms, caller->server->service.settings->tail_repair_time);
+         connection = TAILQ_NEXT(connection, link)) {
+        if (connection == owner->current || connection->session.output.lent_length == 0)
+            continue;
+        server_log(caller->server, 1, "cut off connection %d: it stalled holding an item",
+                   connection->descriptor);
+        shutdown(connection->descriptor, SHUT_RDWR);
+        output_discard(&connection->session.output, caller->client);
+        connection->state = CONNECTION_CLOSING;
+        recalled = true;
+    }
+    return recalled;
+}
+
+static bool recall_loans(void *context)
+{
+    struct worker *worker = context;
+    bool recalled = false;
+    /* Holding one worker's lock at a time lets two of them do this at once. */
+    pthread_mutex_unlock(&worker->lock);
+    for (unsigned index = 0; index < worker->server->service.settings->threads; index++) {
+        struct worker *owner = &worker->server->workers[index];
+        pthread_mutex_lock(&owner->lock);
+        recalled |= cut_off_borrowers(owner, worker);
+        pthread_mutex_unlock(&owner->lock);
+    }
+    pthread_mutex_lock(&worker->lock);
+    return recalled;
+}
+
+static void begin_turn(struct worker *worker)
+{
+    pthread_mutex_lock(&worker->lock);
+    worker->now_ms = server_tell_time(worker->server, worker->client);
+}
+
+static void enlist(struct worker *worker, struct connection *connection)
+{
+    connection->active_at_ms = worker->now_ms;
+    TAILQ_INSERT_TAIL(&worker->connections, connection, link);
+}
+
+static void on_ready(evutil_socket_t descriptor, short events, void *context);
+
+static bool watch(struct connection *connection)
+{
+    short events = EV_PERSIST | (connection->state == CONNECTION_READING ? EV_READ : EV_WRITE);
+    if (event_initialized(&connection->event)) {
+        if (event_get_events(&connection->event) == events)
+            return true;
+        event_del(&connection->event);
+    }
+    event_assign(&connection->event, connection->worker->base, connection->descriptor, events, on_ready,
+                 connection);
+    return event_add(&connection->event, NULL) == 0;
+}
+
+static void on_ready(evutil_socket_t descriptor, short events, void *context)
+{
+    (void)descriptor;
+    (void)events;
+    struct connection *connection = context;
+    struct worker *worker = connection->worker;
+    begin_turn(worker);
+    TAILQ_REMOVE(&worker->connections, connection, link);
+    enlist(worker, connection);
+
+    worker->current = connection;
+    bool open = connection_serve(connection) && watch(connection);
+    worker->current = NULL;
+    if (open) {
+        note_buffers(worker, connection);
+        shed_stalled(worker);
+    } else {
+        close_connection(worker, connection, 2, "it ended");
+    }
+    pthread_mutex_unlock(&worker->lock);
+}
+
+static void on_wake(evutil_socket_t descriptor, short events, void *context)
+{
+    (void)events;
+    struct worker *worker = context;
+    eventfd_t ignored;
+    eventfd_read(descriptor, &ignored);
+
+    struct connection_list arrivals = TAILQ_HEAD_INITIALIZER(arrivals);
+    pthread_mutex_lock(&worker->arrivals_lock);
+    TAILQ_CONCAT(&arrivals, &worker->arrivals, link);
+    if (worker->stopping)
+        event_base_loopbreak(worker->base);
+    pthread_mutex_unlock(&worker->arrivals_lock);
+
+    begin_turn(worker);
+    for (struct connection *connection = TAILQ_FIRST(&arrivals), *next; connection; connection = next) {
+        next = TAILQ_NEXT(connection, link);
+        enlist(worker, connection);
+        count(worker, COUNTER_total_connections);
+        server_log(worker->server, 2, "opened connection %d", connection->descriptor);
+        if (!watch(connection))
+            close_connection(worker, connection, 1, "it could not be watched");
+    }
+    close_idle(worker);
+    pthread_mutex_unlock(&worker->lock);
+}
+
+static void *run(void *context)
+{
+    struct worker *worker = context;
+    event_base_dispatch(worker->base);
+
+    pthread_mutex_lock(&worker->lock);
+    for (struct connection *connection = TAILQ_FIRST(&worker->connections), *next; connection;
+         connection = next) {
+        next = TAILQ_NEXT(connection, link);
+        close_connection(worker, connection, 2, "the server is stopping");
+    }
+    pthread_mutex_unlock(&worker->lock);
+    return NULL;
+}
+
+static void release(struct worker *worker)
+{
+    buffer_free(&worker->spare_input);
+    buffer_free(&worker->spare_output);
+    if (worker->base)
+        event_base_free(worker->base);
+    if (worker->wake_descriptor >= 0)
+        close(worker->wake_descriptor);
+}
+
+bool worker_start(struct worker *worker, struct server *server, struct store_client *client)
+{
+    *worker = (struct worker){
+        .arrivals_lock = PTHREAD_MUTEX_INITIALIZER,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .server = server,
+        .client = client,
+        .wake_descriptor = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
+        .base = event_base_new(),
+    };
+    TAILQ_INIT(&worker->arrivals);
+    TAILQ_INIT(&worker->connections);
+    client->recall_loans = recall_loans;
+    client->recall_context = worker;
+
+    bool started = worker->wake_descriptor >= 0 && worker->base &&
+                   event_assign(&worker->wake_event, worker->base, worker->wake_descriptor,
+                                EV_READ | EV_PERSIST, on_wake, worker) == 0 &&
+                   event_add(&worker->wake_event,
+                             server->service.settings->idle_timeout ? &idle_check_interval : NULL) == 0 &&
+                   pthread_create(&worker->thread, NULL, run, worker) == 0;
+    if (!started)
+        release(worker);
+    return started;
+}
+
+void worker_stop(struct worker *worker)
+{
+    pthread_mutex_lock(&worker->arrivals_lock);
+    worker->stopping = true;
+    pthread_mutex_unlock(&worker->arrivals_lock);
+    eventfd_write(worker->wake_descriptor, 1);
+    pthread_join(worker->thread, NULL);
+    release(worker);
+}
+
+bool worker_hand_over(struct worker *worker, int descriptor)
+{
+    struct connection *connection = calloc(1, sizeof *connection);
+    if (!connection)
+        return false;
+    connection->worker = worker;
+    connection->descriptor = descriptor;
+    session_init(&connection->session, &worker->server->service, worker->client);
+    worker->server->service.open_connections++;
+
+    pthread_mutex_lock(&worker->arrivals_lock);
+    TAILQ_INSERT_TAIL(&worker->arrivals, connection, link);
+    pthread_mutex_unlock(&worker->arrivals_lock);
+    eventfd_write(worker->wake_descriptor, 1);
+    return true;
+}

@@ -1,0 +1,101 @@
+/*
+ * A client logs in with a `set` of any key whose value is "user password". Until then nothing else is served.
+ *
+ * Only digests of those values are kept, and all of them are compared in constant time, so the delay of a
+ * refusal tells nothing about users or passwords.
+ */
+#include "auth.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "text.h"
+
+#define LOGIN_MAX_LENGTH 4096
+#define DIGEST_SIZE crypto_generichash_BYTES
+
+struct credentials {
+    struct buffer digests;
+};
+
+static void digest_login(unsigned char digest[DIGEST_SIZE], const char *login, size_t length)
+{
+    crypto_generichash(digest, DIGEST_SIZE, (const unsigned char *)login, length, NULL, 0);
+}
+
+static const char *add_line(struct credentials *credentials, char *line)
+{
+    size_t length = strcspn(line, "\r\n");
+    if (length == 0)
+        return NULL;
+    size_t user_length = strcspn(line, ": ");
+    if (user_length == 0 || user_length + 1 >= length || line[user_length] != ':')
+        return "each line must be user:password, with no space in the user's name";
+    if (length > LOGIN_MAX_LENGTH)
+        return "a line is longer than 4096 bytes";
+
+    unsigned char digest[DIGEST_SIZE];
+    line[user_length] = ' ';
+    digest_login(digest, line, length);
+    return buffer_append(&credentials->digests, digest, sizeof digest) ? NULL : "out of memory";
+}
+
+struct credentials *auth_read(FILE *file, const char **problem)
+{
+    struct credentials *credentials = calloc(1, sizeof *credentials);
+    char *line = NULL;
+    size_t capacity = 0;
+    *problem = credentials ? NULL : "out of memory";
+    while (!*problem && getline(&line, &capacity, file) >= 0) {
+        *problem = add_line(credentials, line);
+        sodium_memzero(line, capacity);
+    }
+    free(line);
+    if (!*problem && buffer_length(&credentials->digests) == 0)
+        *problem = "it has no user:password line";
+    if (!*problem)
+        return credentials;
+    auth_free(credentials);
+    return NULL;
+}
+
+void auth_free(struct credentials *credentials)
+{
+    if (credentials)
+        buffer_free(&credentials->digests);
+    free(credentials);
+}
+
+static bool is_known(const struct credentials *credentials, const char *login, size_t length)
+{
+    unsigned char digest[DIGEST_SIZE];
+    digest_login(digest, login, length);
+    bool known = false;
+    for (size_t offset = 0; offset < buffer_length(&credentials->digests); offset += sizeof digest)
+        known |= sodium_memcmp(buffer_head(&credentials->digests) + offset, digest, sizeof digest) == 0;
+    return known;
+}
+
+enum session_status auth_command(struct session *session, struct command *command)
+{
+    uint64_t length;
+    if (command->word_count < 5 || !token_is(command->words[0], "set"))
+        return text_reply(session, "CLIENT_ERROR unauthenticated");
+    if (!token_to_unsigned(command->words[4], LOGIN_MAX_LENGTH, &length))
+        return text_reply(session, TEXT_BAD_FORMAT);
+    if (!session_has(session, command->length + length + 2))
+        return SESSION_NEEDS_INPUT;
+
+    const char *login = command->line.bytes + command->length;
+    command->length += length + 2;
+    if (memcmp(login + length, "\r\n", 2) != 0)
+        return text_reply(session, "CLIENT_ERROR bad command line termination");
+    if (!memchr(login, ' ', length))
+        return text_reply(session, "CLIENT_ERROR bad authentication token format");
+
+    session_count(session, COUNTER_auth_cmds);
+    session->authenticated = is_known(session->service->credentials, login, length);
+    if (!session->authenticated)
+        session_count(session, COUNTER_auth_errors);
+    return text_reply(session, session->authenticated ? "STORED" : "CLIENT_ERROR authentication failure");
+}
