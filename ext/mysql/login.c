@@ -4,7 +4,9 @@
 #include <fcntl.h>
 
 /* libmariadb's value for "send a file only in answer to a LOAD statement". */
-enum { LOCAL_INFILE_ON_LOAD = 2 };
+enum {
+    LOCAL_INFILE_ON_LOAD = 2
+};
 
 void sc_failure_set(sc_failure *failure, unsigned code, const char *message)
 {
@@ -17,6 +19,22 @@ void sc_failure_take(sc_failure *failure, MYSQL *mysql)
 {
     sc_failure_set(failure, mysql_errno(mysql), mysql_error(mysql));
     (void)snprintf(failure->state, sizeof(failure->state), "%s", mysql_sqlstate(mysql));
+}
+
+static const char *first_given(const char *argument, const char *from_dsn)
+{
+    /* Given NULL, the library would take a password from the environment. */
+    return argument != NULL ? argument : from_dsn != NULL ? from_dsn : "";
+}
+
+const char *sc_login_user(const sc_login *login)
+{
+    return first_given(login->user, login->dsn.user);
+}
+
+const char *sc_login_password(const sc_login *login)
+{
+    return first_given(login->password, login->dsn.password);
 }
 
 /* Both switches are always set, because their defaults differ between releases of the library. */
@@ -53,12 +71,9 @@ MYSQL *sc_login_connect(const sc_login *login, sc_failure *failure)
     }
     set_options(mysql, login);
     const sc_dsn *dsn = &login->dsn;
-    const char *user = login->user != NULL ? login->user : dsn->user;
-    const char *password = login->password != NULL ? login->password : dsn->password;
     unsigned long flags = CLIENT_MULTI_RESULTS | (login->multi_statements ? CLIENT_MULTI_STATEMENTS : 0);
-    /* Given no password at all, the library would take one from the environment. */
-    if (mysql_real_connect(mysql, dsn->host, user, password != NULL ? password : "", dsn->schema, dsn->port,
-                           dsn->socket, flags) == NULL) {
+    if (mysql_real_connect(mysql, dsn->host, sc_login_user(login), sc_login_password(login), dsn->schema,
+                           dsn->port, dsn->socket, flags) == NULL) {
         sc_failure_take(failure, mysql);
     } else if (login->tls.required && mysql_get_ssl_cipher(mysql) == NULL) {
         /* The library insists on TLS only when it verifies. */

@@ -35,6 +35,10 @@ typedef struct {
 /* A connection that never reconnects by itself, for mysql_close(); or NULL, with the cause. */
 MYSQL *sc_login_connect(const sc_login *login, sc_failure *failure);
 
+/* Never NULL. */
+const char *sc_login_user(const sc_login *login);
+const char *sc_login_password(const sc_login *login);
+
 void sc_failure_take(sc_failure *failure, MYSQL *mysql);
 void sc_failure_set(sc_failure *failure, unsigned code, const char *message);
 

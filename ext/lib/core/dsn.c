@@ -3,9 +3,20 @@
 
 #include "lib/base/memory.h"
 
-enum { DEFAULT_PORT = 3306 };
+enum {
+    DEFAULT_PORT = 3306
+};
 
-typedef enum { HOST, PORT, SOCKET, SCHEMA, CHARSET, USER, PASSWORD, PART_COUNT } part;
+typedef enum {
+    HOST,
+    PORT,
+    SOCKET,
+    SCHEMA,
+    CHARSET,
+    USER,
+    PASSWORD,
+    PART_COUNT
+} part;
 
 static const char *const keys[PART_COUNT] = {"host",    "port", "unix_socket", "dbname",
                                              "charset", "user", "password"};
@@ -46,10 +57,11 @@ static bool split(char *rest, char *values[PART_COUNT], sc_error *error)
             found++;
         }
         if (found == PART_COUNT) {
-            SC_ERROR_SET(error,
-                         "the DSN has the unknown key \"%.*s\"; the keys are host, port, unix_socket, dbname, "
-                         "charset, user and password",
-                         SC_TEXT_ARGUMENTS(key));
+            SC_ERROR_SET(
+                error,
+                "the DSN has the unknown key \"%.*s\"; the keys are host, port, unix_socket, dbname, "
+                "charset, user and password",
+                SC_TEXT_ARGUMENTS(key));
             return false;
         }
         char *value = rest + length + 1;

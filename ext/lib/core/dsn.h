@@ -7,7 +7,8 @@
 
 /* A part that the DSN leaves out or empty is NULL, but for `host` and `port`. */
 typedef struct {
-    const char *host; /* "localhost", the default, stands for a Unix socket; an IPv6 address has no brackets */
+    const char
+        *host; /* "localhost", the default, stands for a Unix socket; an IPv6 address has no brackets */
     uint16_t port;
     const char *socket; /* as in PDO, it counts only on localhost */
     const char *schema;

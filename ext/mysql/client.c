@@ -1,0 +1,326 @@
+/* A connection that is found dead before a statement is replaced in silence if it held nothing that the
+ * application could miss. Otherwise, and whenever one dies under a statement, that statement fails and the
+ * next begins a new session. */
+#include "mysql/client.h"
+
+#include <errmsg.h>
+
+#include "mysql/parameters.h"
+#include "mysql/result.h"
+#include "mysql/rows.h"
+#include "mysql/traits.h"
+
+bool sc_client_in_transaction(const sc_client *client)
+{
+    return client->connection != NULL &&
+           (client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0;
+}
+
+static void drop_connection(sc_client *client)
+{
+    client->state_lost |= sc_client_in_transaction(client) || client->connection->wear == SC_WEAR_STATEFUL;
+    sc_connection_close(client->connection);
+    client->connection = NULL;
+}
+
+static bool reach_database(sc_client *client)
+{
+    if (client->connection != NULL && !sc_connection_check(client->connection)) {
+        drop_connection(client);
+    }
+    if (client->connection != NULL || client->unreachable) {
+        return client->connection != NULL;
+    }
+    client->state_lost |= client->looks_back && client->has_history;
+    if (client->state_lost) {
+        sc_failure_set(&client->failure, CR_SERVER_GONE_ERROR,
+                       "The connection to MySQL is gone, and its transaction or session state with it; "
+                       "the statement was not sent");
+    } else {
+        client->connection = sc_connection_open(&client->login, client->spares, &client->failure);
+    }
+    client->unreachable = client->connection == NULL;
+    if (client->connection != NULL) {
+        sc_session_observe(client->session, (uint16_t)client->connection->mysql->server_status);
+    }
+    return client->connection != NULL;
+}
+
+static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void *visit_context)
+{
+    sc_client *client = context;
+    if (!reach_database(client)) {
+        return false;
+    }
+    MYSQL *mysql = client->connection->mysql;
+    if (mysql_real_query(mysql, sql.data, sql.length) == 0 && sc_result_visit(mysql, visit, visit_context)) {
+        return true;
+    }
+    sc_failure_take(&client->failure, mysql);
+    if (sc_connection_is_lost(client->connection)) {
+        drop_connection(client);
+        client->unreachable = true;
+    }
+    return false;
+}
+
+static void put_optional(sc_buffer *out, const char *string)
+{
+    sc_buffer_put_field(out, sc_text_of(string != NULL ? string : ""));
+}
+
+/* An account may be granted only with TLS, or only with one certificate. */
+static void describe_options(const sc_login *login, sc_buffer *out)
+{
+    const bool switches[] = {login->tls.required, login->tls.unverified, login->multi_statements};
+    sc_buffer_append_text(out, SC_TEXT("Database"));
+    sc_buffer_append(out, switches, sizeof(switches));
+    put_optional(out, login->tls.ca);
+    put_optional(out, login->tls.certificate);
+    put_optional(out, login->tls.key);
+}
+
+void sc_client_describe(const sc_login *login, sc_buffer *out)
+{
+    const sc_dsn *dsn = &login->dsn;
+    const char *parts[] = {dsn->host,    dsn->socket,          dsn->schema,
+                           dsn->charset, sc_login_user(login), sc_login_password(login)};
+    const unsigned numbers[] = {dsn->port, login->connect_timeout, login->read_timeout, login->local_infile};
+    describe_options(login, out);
+    sc_buffer_append(out, numbers, sizeof(numbers));
+    for (size_t i = 0; i < sizeof(parts) / sizeof(parts[0]); i++) {
+        put_optional(out, parts[i]);
+    }
+}
+
+static void begin_session(sc_client *client, sc_engine *engine)
+{
+    const sc_dsn *dsn = &client->login.dsn;
+    sc_buffer *scratch = &client->sql;
+    scratch->length = 0;
+    if (sc_dsn_is_local(dsn)) {
+        sc_buffer_append_text(scratch, sc_text_of(dsn->socket != NULL ? dsn->socket : dsn->host));
+    } else {
+        sc_buffer_printf(scratch, "%s:%u", dsn->host, dsn->port);
+    }
+    size_t address_length = scratch->length;
+    describe_options(&client->login, scratch);
+    sc_origin origin = {
+        .address = {scratch->data, address_length},
+        .user = sc_text_of(sc_login_user(&client->login)),
+        .password = sc_text_of(sc_login_password(&client->login)),
+        .schema = sc_text_of(dsn->schema != NULL ? dsn->schema : ""),
+        .charset = sc_text_of(dsn->charset != NULL ? dsn->charset : ""),
+        .options = {scratch->data + address_length, scratch->length - address_length},
+    };
+    client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client});
+}
+
+static void end_session(sc_client *client)
+{
+    sc_session_destroy(client->session);
+    client->session = NULL;
+    client->state_lost = false;
+    client->has_history = false;
+}
+
+/* Leaves the text to send in client->sql. */
+static sc_client_status render(sc_client *client, const sc_query *query)
+{
+    sc_error error;
+    sc_render_status status = sc_parameters_render(NULL, query->sql, query->parameters, &client->sql, &error);
+    if (status == SC_RENDER_NEEDS_DIALECT) {
+        sc_failure *failure = &client->failure;
+        if (!client->unreachable) {
+            sc_failure_set(failure, CR_UNKNOWN_ERROR, "MySQL did not tell its sql_mode and character set");
+        }
+        const sc_dialect *dialect = sc_session_dialect(client->session);
+        if (dialect == NULL) {
+            return SC_CLIENT_FAILED;
+        }
+        status = sc_parameters_render(dialect, query->sql, query->parameters, &client->sql, &error);
+    }
+    if (status != SC_RENDER_DONE) {
+        sc_failure_set(&client->failure, 0, error.message);
+        return SC_CLIENT_MISUSED;
+    }
+    return SC_CLIENT_DONE;
+}
+
+static sc_client_status end_in_error(sc_client *client)
+{
+    sc_connection *connection = client->connection;
+    sc_failure_take(&client->failure, connection->mysql);
+    bool lost = sc_connection_is_lost(connection);
+    sc_session_end(client->session, &(sc_ending){.kind = lost ? SC_ENDING_UNKNOWN : SC_ENDING_ERROR});
+    /* A deadlock ends the transaction, and most other errors do not. */
+    bool was_in_transaction = sc_client_in_transaction(client);
+    if (lost || (was_in_transaction && !sc_connection_ping(connection))) {
+        drop_connection(client);
+        client->state_lost = true;
+    } else if (was_in_transaction) {
+        sc_session_observe(client->session, (uint16_t)connection->mysql->server_status);
+        client->transaction_lost = client->transaction_depth > 0 && !sc_client_in_transaction(client);
+    }
+    return SC_CLIENT_FAILED;
+}
+
+static sc_ending describe_ending(MYSQL *mysql, uint64_t rows)
+{
+    return (sc_ending){
+        .kind = mysql_more_results(mysql) ? SC_ENDING_MORE : SC_ENDING_DONE,
+        .status = (uint16_t)mysql->server_status,
+        .warnings = (uint16_t)mysql_warning_count(mysql),
+        .rows = rows,
+    };
+}
+
+/* The results after the first, such as the one that ends a CALL. */
+static sc_client_status drain(sc_client *client, sc_ending ending)
+{
+    while (ending.kind == SC_ENDING_MORE) {
+        MYSQL *mysql = client->connection->mysql;
+        uint64_t rows;
+        if (mysql_next_result(mysql) != 0 || sc_result_record(mysql, NULL, 0, &rows) == SC_RESULT_FAILED) {
+            return end_in_error(client);
+        }
+        ending = describe_ending(mysql, rows);
+        sc_session_end(client->session, &ending);
+    }
+    return SC_CLIENT_DONE;
+}
+
+static sc_client_status exchange(sc_client *client, bool fills, size_t largest, sc_client_result *result)
+{
+    MYSQL *mysql = client->connection->mysql;
+    uint64_t rows = 0;
+    sc_result_status read =
+        mysql_real_query(mysql, sc_buffer_text(&client->sql).data, client->sql.length) == 0
+            ? sc_result_record(mysql, largest > 0 ? &client->rows : NULL, largest, &rows)
+            : SC_RESULT_FAILED;
+    if (read == SC_RESULT_FAILED) {
+        return end_in_error(client);
+    }
+    bool has_rows = mysql_field_count(mysql) > 0;
+    result->rows = sc_buffer_text(&client->rows);
+    result->affected = has_rows ? rows : mysql_affected_rows(mysql);
+    if (!has_rows && mysql_insert_id(mysql) != 0) {
+        client->insert_id = mysql_insert_id(mysql);
+    }
+    sc_ending ending = describe_ending(mysql, rows);
+    if (fills && read == SC_RESULT_WHOLE && client->rows.length <= SC_LARGEST_RESULT) {
+        ending.result = result->rows;
+    } else {
+        ending.unrecorded = "the result is too large";
+    }
+    sc_session_end(client->session, &ending);
+    sc_client_status status = drain(client, ending);
+    if (status == SC_CLIENT_DONE && read == SC_RESULT_TOO_LARGE) {
+        sc_failure_set(&client->failure, CR_OUT_OF_MEMORY, "The result is larger than PHP's memory_limit");
+        return SC_CLIENT_FAILED;
+    }
+    return status;
+}
+
+static sc_client_status send_statement(sc_client *client, const sc_query *query, bool fills, size_t largest,
+                                       sc_client_result *result)
+{
+    sc_traits traits = fills ? (sc_traits){0} : sc_traits_of(query->sql);
+    client->looks_back = traits.looks_back;
+    sc_client_status status = render(client, query);
+    if (status != SC_CLIENT_DONE || !reach_database(client)) {
+        sc_session_end(client->session, &(sc_ending){.kind = SC_ENDING_ERROR});
+        return status != SC_CLIENT_DONE ? status : SC_CLIENT_FAILED;
+    }
+    sc_wear wear = traits.leaves_state ? SC_WEAR_STATEFUL : fills ? SC_WEAR_NONE : SC_WEAR_USED;
+    client->connection->wear = wear > client->connection->wear ? wear : client->connection->wear;
+    client->has_history = true;
+    client->insert_id = traits.inserts ? 0 : client->insert_id;
+    return exchange(client, fills, largest, result);
+}
+
+static sc_text make_up_count(sc_buffer *rows, const sc_answer *answer)
+{
+    sc_rows_begin(rows, 1);
+    sc_buffer_put_field(rows, answer->column);
+    sc_rows_put(rows, (sc_cell){.kind = SC_CELL_INTEGER, .integer = (int64_t)answer->found_rows});
+    sc_rows_finish(rows, 1);
+    return sc_buffer_text(rows);
+}
+
+/* The core follows a SET only if it sees the values. */
+static sc_client_status inline_settings(sc_client *client, sc_query *query, sc_buffer *storage)
+{
+    if (query->parameters.length == 0 || !sc_traits_is_set(query->sql)) {
+        return SC_CLIENT_DONE;
+    }
+    sc_client_status status = render(client, query);
+    sc_buffer_assign(storage, sc_buffer_text(&client->sql));
+    query->sql = sc_buffer_text(storage);
+    query->parameters = SC_TEXT("");
+    return status;
+}
+
+static sc_client_status run(sc_client *client, const sc_query *query, size_t largest,
+                            sc_client_result *result)
+{
+    sc_answer answer;
+    sc_step step = sc_session_begin(client->session, query, &answer);
+    if (step == SC_STEP_HIT) {
+        *result = (sc_client_result){.rows = answer.result, .local = answer.local};
+        return SC_CLIENT_DONE;
+    }
+    if (step == SC_STEP_FOUND_ROWS) {
+        *result = (sc_client_result){.rows = make_up_count(&client->rows, &answer), .affected = 1};
+        return SC_CLIENT_DONE;
+    }
+    return send_statement(client, query, step == SC_STEP_FILL, largest, result);
+}
+
+sc_client_status sc_client_run(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
+                               sc_client_result *result)
+{
+    if (client->transaction_lost) {
+        sc_failure_set(&client->failure, CR_SERVER_GONE_ERROR,
+                       "An earlier error ended the transaction, so nothing more can run in it");
+        return SC_CLIENT_FAILED;
+    }
+    if (client->session == NULL) {
+        begin_session(client, engine);
+    }
+    client->unreachable = false;
+    client->looks_back = false;
+    query.format = SC_ROWS_VERSION;
+    *result = (sc_client_result){0};
+    sc_buffer settings = {0};
+    sc_client_status status = inline_settings(client, &query, &settings);
+    if (status == SC_CLIENT_DONE) {
+        status = run(client, &query, largest, result);
+    }
+    sc_buffer_free(&settings);
+    if (status == SC_CLIENT_FAILED && client->state_lost) {
+        client->transaction_lost = client->transaction_depth > 0;
+        end_session(client);
+    }
+    return status;
+}
+
+void sc_client_tidy(sc_client *client)
+{
+    sc_buffer_clear(&client->sql);
+    sc_buffer_clear(&client->rows);
+}
+
+void sc_client_close(sc_client *client)
+{
+    if (client->connection != NULL) {
+        sc_connection_release(client->connection, &client->login, client->spares);
+        client->connection = NULL;
+    }
+    if (client->session != NULL) {
+        end_session(client);
+    }
+    sc_buffer_free(&client->sql);
+    sc_buffer_free(&client->rows);
+    sc_dsn_free(&client->login.dsn);
+}

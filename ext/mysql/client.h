@@ -1,0 +1,60 @@
+/* A Database object without its PHP: a session of the core, and the connection behind it, made when a
+ * statement first needs it. A statement has ended for the core before any of its rows are turned into PHP
+ * values, so PHP cannot bail out in the middle of one. */
+#ifndef SC_MYSQL_CLIENT_H
+#define SC_MYSQL_CLIENT_H
+
+#include "lib/core/session.h"
+#include "mysql/connection.h"
+
+typedef struct {
+    /* The owner fills these in, in a zeroed client. */
+    sc_login login;
+    sc_spares *spares;          /* NULL unless it is persistent */
+    unsigned transaction_depth; /* how many transaction() calls are running */
+
+    /* The owner reads these. */
+    sc_failure failure;
+    uint64_t insert_id;
+    bool transaction_lost; /* under a transaction() call; every statement fails until the owner clears it */
+
+    sc_session *session;
+    sc_connection *connection;
+    bool has_history; /* a statement has reached MySQL in this session */
+    bool looks_back;  /* the running statement needs that history */
+    bool state_lost;  /* the connection went, and the session with it; the application has yet to hear */
+    bool unreachable; /* `failure` says why; the running statement makes no second attempt */
+    sc_buffer sql;
+    sc_buffer rows;
+} sc_client;
+
+typedef enum {
+    SC_CLIENT_DONE,
+    SC_CLIENT_MISUSED, /* the parameters do not fit the statement; `failure` has only a message */
+    SC_CLIENT_FAILED,
+} sc_client_status;
+
+/* Valid until the next call on any client. */
+typedef struct {
+    sc_text rows;          /* in the format of rows.h */
+    sc_local_entry *local; /* set if they came from the local tier */
+    uint64_t affected;     /* not set on a hit */
+} sc_client_result;
+
+/* Runs a statement whose parameters are in the format of parameters.h, and returns its first result. Rows of
+ * more than `largest` bytes fail it; with 0 they are only counted. */
+sc_client_status sc_client_run(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
+                               sc_client_result *result);
+
+/* Gives back the memory of a large statement or result. */
+void sc_client_tidy(sc_client *client);
+
+bool sc_client_in_transaction(const sc_client *client);
+
+/* Appends bytes that are equal for two logins only if a connection of one will do for the other. */
+void sc_client_describe(const sc_login *login, sc_buffer *out);
+
+/* Rolls back what is open. It also frees the login's DSN. */
+void sc_client_close(sc_client *client);
+
+#endif

@@ -1,0 +1,282 @@
+/* SelectCache\Database: PHP's arguments, values and exceptions around a client. */
+#include "php/database.h"
+
+#include <php.h>
+#include <zend_exceptions.h>
+
+#include "lib/base/memory.h"
+#include "mysql/client.h"
+#include "php/database_options.h"
+#include "php/database_parameters.h"
+#include "php/module.h"
+#include "php/rows.h"
+
+typedef struct {
+    sc_client client;
+    sc_login_texts texts;
+    bool constructed;
+    zend_object object;
+} database;
+
+static zend_object_handlers handlers;
+static int spares_type;
+
+static database *database_of(zend_object *object)
+{
+    return (database *)((char *)object - offsetof(database, object));
+}
+
+static zend_object *create_database(zend_class_entry *class)
+{
+    database *self = zend_object_alloc(sizeof(database), class);
+    zend_object_std_init(&self->object, class);
+    self->object.handlers = &handlers;
+    return &self->object;
+}
+
+static void forget_login(database *self)
+{
+    sc_client_close(&self->client);
+    sc_login_texts_free(&self->texts);
+}
+
+/* Unlike a destructor, this also runs after a fatal error. */
+static void free_database(zend_object *object)
+{
+    forget_login(database_of(object));
+    zend_object_std_dtor(object);
+}
+
+static void free_spares(zend_resource *resource)
+{
+    sc_spares_close(resource->ptr);
+    free(resource->ptr);
+}
+
+static sc_spares *find_spares(const sc_login *login)
+{
+    sc_buffer key = {0};
+    sc_buffer_append_text(&key, SC_TEXT("selectcache"));
+    sc_client_describe(login, &key);
+    zend_resource *resource = zend_hash_str_find_ptr(&EG(persistent_list), key.data, key.length);
+    if (resource == NULL) {
+        resource = zend_register_persistent_resource(key.data, key.length, sc_allocate(sizeof(sc_spares)),
+                                                     spares_type);
+    }
+    sc_buffer_free(&key);
+    return resource->ptr;
+}
+
+void sc_database_startup(int module_number)
+{
+    spares_type =
+        zend_register_list_destructors_ex(NULL, free_spares, "selectcache connections", module_number);
+    handlers = std_object_handlers;
+    handlers.offset = offsetof(database, object);
+    handlers.free_obj = free_database;
+    handlers.clone_obj = NULL;
+    handlers.compare = zend_objects_not_comparable;
+    sc_database_class->create_object = create_database;
+}
+
+/* True if there was nothing to throw. */
+static bool check(const sc_client *client, sc_client_status status)
+{
+    const sc_failure *failure = &client->failure;
+    if (status == SC_CLIENT_MISUSED) {
+        zend_throw_exception(sc_argument_exception, failure->message, 0);
+    } else if (status == SC_CLIENT_FAILED) {
+        zend_object *error = zend_throw_exception(sc_database_exception, failure->message, failure->code);
+        zend_update_property_string(sc_database_exception, error, ZEND_STRL("sqlState"), failure->state);
+    }
+    return status == SC_CLIENT_DONE;
+}
+
+static sc_client *client_of(const zval *this)
+{
+    database *self = database_of(Z_OBJ_P(this));
+    if (!self->constructed) {
+        zend_throw_error(NULL, "The Database has not been constructed");
+        return NULL;
+    }
+    return &self->client;
+}
+
+ZEND_METHOD(SelectCache_Database, __construct)
+{
+    sc_login_arguments arguments = {0};
+    ZEND_PARSE_PARAMETERS_START(1, 4)
+    Z_PARAM_STR(arguments.dsn)
+    Z_PARAM_OPTIONAL
+    Z_PARAM_STR_OR_NULL(arguments.user)
+    Z_PARAM_STR_OR_NULL(arguments.password)
+    Z_PARAM_ARRAY_HT(arguments.options)
+    ZEND_PARSE_PARAMETERS_END();
+
+    database *self = database_of(Z_OBJ_P(ZEND_THIS));
+    if (self->constructed) {
+        zend_throw_error(NULL, "The Database has been constructed already");
+        RETURN_THROWS();
+    }
+    bool persistent = false;
+    self->constructed = sc_login_read(&self->client.login, &self->texts, &persistent, &arguments);
+    if (!self->constructed) {
+        forget_login(self);
+    } else if (persistent) {
+        self->client.spares = find_spares(&self->client.login);
+    }
+}
+
+static bool take_parameters(sc_query *query, HashTable *parameters, smart_str *storage)
+{
+    bool taken = parameters == NULL || sc_parameters_encode(parameters, storage);
+    query->parameters = storage->s != NULL ? sc_php_text(storage->s) : SC_TEXT("");
+    return taken;
+}
+
+static bool take_seconds(const char *name, zend_long seconds, zend_long least, uint32_t *place)
+{
+    *place = (uint32_t)seconds;
+    return sc_php_check_seconds(name, seconds, least);
+}
+
+/* Rows that are larger than memory_limit as bytes are larger still as arrays. */
+static void fetch_rows(sc_client *client, sc_query query, zval *rows)
+{
+    size_t largest = PG(memory_limit) > 0 ? (size_t)PG(memory_limit) : SIZE_MAX;
+    sc_client_result result;
+    if (!check(client, sc_client_run(client, sc_php_engine(), query, largest, &result)) ||
+        sc_rows_to_array(result.rows, result.local, rows)) {
+        return;
+    }
+    query.refusal = "its cached rows are damaged";
+    if (check(client, sc_client_run(client, sc_php_engine(), query, largest, &result)) &&
+        !sc_rows_to_array(result.rows, NULL, rows)) {
+        zend_throw_exception(sc_database_exception, "The result has more columns than MySQL allows", 0);
+    }
+}
+
+ZEND_METHOD(SelectCache_Database, query)
+{
+    zend_string *sql;
+    HashTable *parameters = NULL;
+    zend_long ttl = 0;
+    zend_long max_stale = 0;
+    bool no_ttl = true;
+    bool no_max_stale = true;
+    ZEND_PARSE_PARAMETERS_START(1, 4)
+    Z_PARAM_STR(sql)
+    Z_PARAM_OPTIONAL
+    Z_PARAM_ARRAY_HT(parameters)
+    Z_PARAM_LONG_OR_NULL(ttl, no_ttl)
+    Z_PARAM_LONG_OR_NULL(max_stale, no_max_stale)
+    ZEND_PARSE_PARAMETERS_END();
+
+    sc_client *client = client_of(ZEND_THIS);
+    sc_query query = {.sql = sc_php_text(sql)};
+    sc_php_apply_scope(&query, true);
+    smart_str storage = {0};
+    if (client != NULL && (no_ttl || take_seconds("ttl", ttl, 1, &query.ttl)) &&
+        (no_max_stale || take_seconds("maxStale", max_stale, 0, &query.max_stale)) &&
+        take_parameters(&query, parameters, &storage)) {
+        fetch_rows(client, query, return_value);
+        sc_client_tidy(client);
+    }
+    smart_str_free(&storage);
+}
+
+static sc_client_status execute(sc_client *client, sc_query query, uint64_t *affected)
+{
+    sc_client_result result = {0};
+    sc_php_apply_scope(&query, true);
+    query.refusal = "execute() does not cache";
+    sc_client_status status = sc_client_run(client, sc_php_engine(), query, 0, &result);
+    *affected = result.affected;
+    sc_client_tidy(client);
+    return status;
+}
+
+ZEND_METHOD(SelectCache_Database, execute)
+{
+    zend_string *sql;
+    HashTable *parameters = NULL;
+    ZEND_PARSE_PARAMETERS_START(1, 2)
+    Z_PARAM_STR(sql)
+    Z_PARAM_OPTIONAL
+    Z_PARAM_ARRAY_HT(parameters)
+    ZEND_PARSE_PARAMETERS_END();
+
+    sc_client *client = client_of(ZEND_THIS);
+    sc_query query = {.sql = sc_php_text(sql)};
+    smart_str storage = {0};
+    uint64_t affected;
+    if (client != NULL && take_parameters(&query, parameters, &storage) &&
+        check(client, execute(client, query, &affected))) {
+        RETVAL_LONG((zend_long)affected);
+    }
+    smart_str_free(&storage);
+}
+
+/* Runs `whole`, or within another transaction `nested` with this level's savepoint. */
+static sc_client_status control(sc_client *client, bool is_nested, const char *whole, const char *nested)
+{
+    char sql[64];
+    (void)snprintf(sql, sizeof(sql), "%s selectcache_%u", nested, client->transaction_depth);
+    uint64_t affected;
+    return execute(client, (sc_query){.sql = sc_text_of(is_nested ? sql : whole), .parameters = SC_TEXT("")},
+                   &affected);
+}
+
+static void end_transaction(sc_client *client, bool nested)
+{
+    /* DDL in the work has committed, and taken the savepoint with it. */
+    if (nested && !client->transaction_lost && !sc_client_in_transaction(client)) {
+        return;
+    }
+    if (EG(exception) == NULL) {
+        check(client, control(client, nested, "COMMIT", "RELEASE SAVEPOINT"));
+    } else if (client->connection != NULL) {
+        /* The work's exception is the one to hear. */
+        control(client, nested, "ROLLBACK", "ROLLBACK TO SAVEPOINT");
+    }
+}
+
+ZEND_METHOD(SelectCache_Database, transaction)
+{
+    zend_fcall_info work;
+    zend_fcall_info_cache work_cache;
+    ZEND_PARSE_PARAMETERS_START(1, 1)
+    Z_PARAM_FUNC(work, work_cache)
+    ZEND_PARSE_PARAMETERS_END();
+
+    sc_client *client = client_of(ZEND_THIS);
+    bool nested = client != NULL && sc_client_in_transaction(client);
+    if (client == NULL || !check(client, control(client, nested, "START TRANSACTION", "SAVEPOINT"))) {
+        RETURN_THROWS();
+    }
+    zval this;
+    ZVAL_OBJ(&this, Z_OBJ_P(ZEND_THIS));
+    work.params = &this;
+    work.param_count = 1;
+    work.retval = return_value;
+    client->transaction_depth++;
+    zend_call_function(&work, &work_cache);
+    client->transaction_depth--;
+    if (Z_ISREF_P(return_value)) {
+        zend_unwrap_reference(return_value);
+    }
+    end_transaction(client, nested);
+    client->transaction_lost &= client->transaction_depth > 0;
+}
+
+ZEND_METHOD(SelectCache_Database, inTransaction)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    RETURN_BOOL(sc_client_in_transaction(&database_of(Z_OBJ_P(ZEND_THIS))->client));
+}
+
+ZEND_METHOD(SelectCache_Database, lastInsertId)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    RETURN_STR(zend_u64_to_str(database_of(Z_OBJ_P(ZEND_THIS))->client.insert_id));
+}

@@ -1,0 +1,255 @@
+/* All rows of a result have the same keys, so PHP hashes them once, into a model row, and each row starts as
+ * a copy of the model's bytes.
+ *
+ * Shared rows lie in one block of the local tier and look like opcache's constants: immutable arrays of
+ * interned strings. PHP neither counts references to those nor writes to them, and it copies such an array
+ * before it changes it. The strings are not marked permanent, so whatever outlives a request takes its own
+ * copy. */
+#include "php/rows.h"
+
+#include "mysql/rows.h"
+
+#define SHADOWED UINT32_MAX
+
+typedef struct {
+    HashTable *row;
+    uint32_t *buckets; /* each column's place in a row; SHADOWED if a later column has its name */
+} model;
+
+static model make_model(sc_rows rows)
+{
+    model made = {zend_new_array(rows.column_count), safe_emalloc(rows.column_count, sizeof(uint32_t), 0)};
+    zend_hash_real_init_mixed(made.row);
+    for (uint32_t column = 0; column < rows.column_count; column++) {
+        sc_text name = sc_reader_field(&rows.names);
+        /* The application's own $row['name'] then finds its key by address. */
+        zend_string *key = zend_string_init_existing_interned(name.data, name.length, false);
+        zval number;
+        ZVAL_LONG(&number, column);
+        zend_symtable_update(made.row, key, &number);
+        zend_string_release(key);
+        made.buckets[column] = SHADOWED;
+    }
+    for (uint32_t bucket = 0; bucket < made.row->nNumUsed; bucket++) {
+        made.buckets[Z_LVAL(made.row->arData[bucket].val)] = bucket;
+    }
+    return made;
+}
+
+static void free_model(model *used)
+{
+    zend_array_destroy(used->row);
+    efree(used->buckets);
+}
+
+static zend_always_inline void clone_row(HashTable *row, void *data, const HashTable *from)
+{
+    *row = *from;
+    memcpy(data, HT_GET_DATA_ADDR(from), HT_USED_SIZE(from));
+    HT_SET_DATA_ADDR(row, data);
+}
+
+static zend_always_inline void set_plain(zval *value, sc_cell cell)
+{
+    if (cell.kind == SC_CELL_INTEGER) {
+        ZVAL_LONG(value, (zend_long)cell.integer);
+    } else if (cell.kind == SC_CELL_FLOAT) {
+        ZVAL_DOUBLE(value, cell.real);
+    } else {
+        ZVAL_NULL(value);
+    }
+}
+
+static HashTable *copy_row(sc_rows *rows, const model *from)
+{
+    HashTable *row = emalloc(sizeof(HashTable));
+    clone_row(row, emalloc(HT_SIZE(from->row)), from->row);
+    for (uint32_t column = 0; column < rows->column_count; column++) {
+        sc_cell cell = sc_rows_next(rows);
+        if (from->buckets[column] == SHADOWED) {
+            continue;
+        }
+        Bucket *bucket = &row->arData[from->buckets[column]];
+        if (bucket->key != NULL) {
+            zend_string_addref(bucket->key);
+        }
+        if (cell.kind == SC_CELL_STRING) {
+            ZVAL_STRINGL_FAST(&bucket->val, cell.string.data, cell.string.length);
+        } else {
+            set_plain(&bucket->val, cell);
+        }
+    }
+    return row;
+}
+
+static bool copy_rows(sc_rows rows, const model *from, zval *out)
+{
+    HashTable *list = zend_new_array(rows.row_count);
+    zend_hash_real_init_packed(list);
+    ZEND_HASH_FILL_PACKED(list)
+    {
+        for (uint32_t i = 0; i < rows.row_count; i++) {
+            zval row;
+            ZVAL_ARR(&row, copy_row(&rows, from));
+            ZEND_HASH_FILL_ADD(&row);
+        }
+    }
+    ZEND_HASH_FILL_END();
+    if (!sc_rows_ended_well(&rows)) {
+        zend_array_destroy(list);
+        return false;
+    }
+    ZVAL_ARR(out, list);
+    return true;
+}
+
+static size_t string_size(size_t length)
+{
+    return ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length));
+}
+
+/* As in opcache, a shared array has no room to grow. */
+static size_t list_size(uint32_t row_count)
+{
+    return sizeof(HashTable) + HT_PACKED_SIZE_EX(row_count, HT_MIN_MASK);
+}
+
+/* 0 if the rows are malformed. */
+static size_t shared_size(sc_rows rows, const model *from)
+{
+    size_t size = list_size(rows.row_count) + rows.row_count * (sizeof(HashTable) + HT_USED_SIZE(from->row));
+    for (uint32_t column = 0; column < rows.column_count; column++) {
+        size += string_size(sc_reader_field(&rows.names).length);
+    }
+    for (size_t left = (size_t)rows.row_count * rows.column_count; left > 0; left--) {
+        sc_cell cell = sc_rows_next(&rows);
+        size += cell.kind == SC_CELL_STRING ? string_size(cell.string.length) : 0;
+    }
+    return sc_rows_ended_well(&rows) ? size : 0;
+}
+
+static void *take(char **space, size_t size)
+{
+    void *taken = *space;
+    *space += size;
+    return taken;
+}
+
+static zend_string *share_string(char **space, sc_text text)
+{
+    size_t size = string_size(text.length);
+    zend_string *string = take(space, size);
+    /* PHP compares strings a word at a time. */
+    memset((char *)string + size - sizeof(uint64_t), 0, sizeof(uint64_t));
+    GC_SET_REFCOUNT(string, 1);
+    GC_TYPE_INFO(string) = GC_STRING | (IS_STR_INTERNED << GC_FLAGS_SHIFT);
+    ZSTR_LEN(string) = text.length;
+    memcpy(ZSTR_VAL(string), text.data, text.length);
+    ZSTR_H(string) = zend_inline_hash_func(text.data, text.length);
+    return string;
+}
+
+static void freeze(HashTable *array)
+{
+    GC_SET_REFCOUNT(array, 2);
+    GC_TYPE_INFO(array) = GC_ARRAY | ((IS_ARRAY_IMMUTABLE | GC_NOT_COLLECTABLE) << GC_FLAGS_SHIFT);
+    HT_FLAGS(array) |= HASH_FLAG_STATIC_KEYS;
+}
+
+static void set_shared(zval *value, HashTable *array)
+{
+    Z_ARR_P(value) = array;
+    Z_TYPE_INFO_P(value) = IS_ARRAY;
+}
+
+static HashTable *share_list(char **space, uint32_t row_count)
+{
+    HashTable *list = take(space, list_size(row_count));
+    *list = (HashTable){
+        .u.flags = HASH_FLAG_PACKED,
+        .nTableMask = HT_MIN_MASK,
+        .nNumUsed = row_count,
+        .nNumOfElements = row_count,
+        .nTableSize = HT_MIN_SIZE,
+        .nNextFreeElement = row_count,
+        .pDestructor = ZVAL_PTR_DTOR,
+    };
+    while (list->nTableSize < row_count) {
+        list->nTableSize *= 2;
+    }
+    HT_SET_DATA_ADDR(list, list + 1);
+    HT_HASH_RESET_PACKED(list);
+    freeze(list);
+    return list;
+}
+
+/* Gives the model shared keys, so that its clones have them. */
+static void share_keys(char **space, HashTable *row)
+{
+    for (Bucket *bucket = row->arData; bucket < row->arData + row->nNumUsed; bucket++) {
+        zend_string *key = bucket->key;
+        if (key != NULL) {
+            bucket->key = share_string(space, (sc_text){ZSTR_VAL(key), ZSTR_LEN(key)});
+            zend_string_release(key);
+        }
+    }
+}
+
+static HashTable *share_row(char **space, sc_rows *rows, const model *from)
+{
+    HashTable *row = take(space, sizeof(HashTable));
+    clone_row(row, take(space, HT_USED_SIZE(from->row)), from->row);
+    freeze(row);
+    for (uint32_t column = 0; column < rows->column_count; column++) {
+        sc_cell cell = sc_rows_next(rows);
+        if (from->buckets[column] == SHADOWED) {
+            continue;
+        }
+        zval *value = &row->arData[from->buckets[column]].val;
+        if (cell.kind == SC_CELL_STRING) {
+            ZVAL_INTERNED_STR(value, share_string(space, cell.string));
+        } else {
+            set_plain(value, cell);
+        }
+    }
+    return row;
+}
+
+/* Once the block is attached nothing here allocates, so PHP cannot bail out and leave it half built. */
+static bool share_rows(sc_rows rows, const model *from, sc_local_entry *local, zval *out)
+{
+    size_t size = local != NULL && sc_local_may_attach(local) ? shared_size(rows, from) : 0;
+    char *space = size > 0 ? sc_local_attach(local, size) : NULL;
+    if (space == NULL) {
+        return false;
+    }
+    HashTable *list = share_list(&space, rows.row_count);
+    share_keys(&space, from->row);
+    for (uint32_t i = 0; i < rows.row_count; i++) {
+        set_shared(&list->arPacked[i], share_row(&space, &rows, from));
+        Z_EXTRA(list->arPacked[i]) = 0;
+    }
+    set_shared(out, list);
+    return true;
+}
+
+bool sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out)
+{
+    HashTable *ready = local != NULL ? sc_local_borrow(local) : NULL;
+    if (ready != NULL) {
+        set_shared(out, ready);
+        return true;
+    }
+    sc_rows rows;
+    if (!sc_rows_open(&rows, bytes) || (rows.row_count == 0 && !sc_rows_ended_well(&rows))) {
+        return false;
+    }
+    if (rows.row_count == 0) {
+        ZVAL_EMPTY_ARRAY(out);
+        return true;
+    }
+    model from = make_model(rows);
+    bool built = share_rows(rows, &from, local, out) || copy_rows(rows, &from, out);
+    free_model(&from);
+    return built;
+}
