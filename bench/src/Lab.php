@@ -1,0 +1,119 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench;
+
+use Harness\CacheServer;
+use Harness\Programs;
+use Harness\ShopStack;
+use Harness\WebServer;
+
+/** The servers that the suites measure, each started when first needed, and the way that they take turns. */
+final class Lab
+{
+    private ?ShopStack $stack = null;
+
+    /** @var list<callable(): void> */
+    private array $toStop = [];
+
+    public function __construct(public readonly Options $options)
+    {
+    }
+
+    public function stack(): ShopStack
+    {
+        if ($this->stack === null) {
+            // With a size of 0, MariaDB's query cache costs nothing until a suite gives it memory.
+            $database = ShopStack::startDatabase(options: ['--query-cache-type=1', '--query-cache-size=0']);
+            $products = $this->options->quick ? 10_000 : 100_000;
+            $this->stack = ShopStack::start($products, progress: Progress::show(...), database: $database);
+            $memcached = Programs::installed('memcached');
+            $stock = array_map(static fn () => CacheServer::start(program: $memcached), $this->stack->servers);
+            putenv('SHOP_MEMCACHED=' . CacheServer::addresses($stock));
+        }
+
+        return $this->stack;
+    }
+
+    /** The shop as `./run demo` serves it. */
+    public function demo(): WebServer
+    {
+        return $this->untilTidied($this->stack()->serve());
+    }
+
+    /** @param array<string, scalar> $ini */
+    public function shop(Variant $variant, array $ini = []): WebServer
+    {
+        putenv("SHOP_VARIANT=$variant->value");
+
+        return $this->untilTidied($this->stack()->serve(
+            ini: $ini + $variant->ini(),
+            application: 'bench/shop',
+            extension: $variant->usesExtension(),
+        ));
+    }
+
+    /** @param array<string, scalar> $ini */
+    public function worker(Variant $variant, array $ini = []): Worker
+    {
+        $worker = new Worker($this->stack(), $variant, $ini);
+        $this->toStop[] = $worker->stop(...);
+
+        return $worker;
+    }
+
+    /** Stops what one suite started, and empties the cache servers for the next. */
+    public function tidy(): void
+    {
+        while ($stop = array_pop($this->toStop)) {
+            $stop();
+        }
+        foreach ($this->stack?->servers ?? [] as $server) {
+            $server->command('flush_all');
+        }
+    }
+
+    /** The length of one measurement. */
+    public function seconds(int $usually): int
+    {
+        return $this->options->quick ? 1 : $usually;
+    }
+
+    /**
+     * Takes each measurement in turn, round after round, so that a change in the machine's load falls on all alike.
+     *
+     * @param array<string, callable(): array<string, int|float>> $measurements
+     * @return array<string, array<string, int|float>> the median of each figure
+     */
+    public function interleave(string $subject, int $rounds, array $measurements): array
+    {
+        $rounds = $this->options->quick ? 1 : $rounds;
+        $samples = [];
+        foreach (range(1, $rounds) as $round) {
+            foreach ($measurements as $name => $measure) {
+                Progress::show("$subject: round $round of $rounds", $name);
+                foreach ($measure() as $figure => $value) {
+                    $samples[$name][$figure][] = $value;
+                }
+            }
+        }
+
+        return array_map(static fn (array $figures): array => array_map(self::median(...), $figures), $samples);
+    }
+
+    /** @param list<int|float> $values an odd number of them */
+    private static function median(array $values): int|float
+    {
+        sort($values);
+
+        return $values[intdiv(count($values), 2)];
+    }
+
+    private function untilTidied(WebServer $web): WebServer
+    {
+        array_push($this->toStop, $web->fpm->stop(...), $web->stop(...));
+
+        return $web;
+    }
+}

@@ -1,0 +1,114 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench;
+
+use Bench\Stores\CacheAsideStore;
+use Shop\Data\Store;
+
+use function SelectCache\stats;
+
+/** The inner loops of the suites that need no web server. They run in a Worker. */
+final class Loops
+{
+    private const COLUMNS = 'SELECT id, name, colour, price, stock, rating FROM products';
+    private const LIST = self::COLUMNS . ' WHERE category_id < ? ORDER BY id LIMIT ?';
+    private const ONE = self::COLUMNS . ' WHERE id = ? AND stock < ?';
+    private const RANGE = self::COLUMNS . ' WHERE id >= ? ORDER BY id LIMIT 20';
+    private const WRITE = 'UPDATE products SET stock = stock + 1 WHERE id = 1';
+
+    private const READS_PER_WRITE = 10;
+    private const NANOSECONDS = 200_000_000;
+
+    private readonly Store $store;
+    private int $serial = 1_000_000;
+
+    public function __construct(Variant $variant)
+    {
+        $this->store = $variant->store();
+    }
+
+    /**
+     * One warm read. A peer is given its key ready-made.
+     *
+     * @return array<string, float>
+     */
+    public function read(int $rowCount): array
+    {
+        $store = $this->store;
+        $parameters = [13, $rowCount];
+        $rows = $store->query(self::LIST, $parameters);
+        $read = static fn () => $store->query(self::LIST, $parameters);
+        if ($store instanceof CacheAsideStore) {
+            $key = "list-$rowCount";
+            $store->set($key, $rows);
+            $read = static fn () => $store->get($key);
+        }
+        if (count($rows) !== $rowCount || $read() !== $rows) {
+            throw new \RuntimeException("A warm read did not give the $rowCount rows of the first");
+        }
+
+        return self::time($read);
+    }
+
+    /** @return array<string, float> */
+    public function neverRepeat(): array
+    {
+        return self::time(fn () => $this->store->query(self::ONE, [1 + $this->serial % 1000, $this->serial++]));
+    }
+
+    /** @return array<string, float> for one write and the reads that follow it */
+    public function writeConstantly(): array
+    {
+        return self::time(function (): void {
+            $this->store->execute(self::WRITE);
+            for ($id = 1; $id <= self::READS_PER_WRITE; $id++) {
+                $this->store->query(self::ONE, [$id, PHP_INT_MAX]);
+            }
+        });
+    }
+
+    /** @return array<string, float> */
+    public function write(): array
+    {
+        return self::time(fn () => $this->store->execute(self::WRITE));
+    }
+
+    /**
+     * Reads more than the local tier can hold: nine reads in ten are of 20 lists, the rest of 2,000, and one in a
+     * thousand has never been seen.
+     *
+     * @return array{local_bytes: int} the most that the local tier held
+     */
+    public function churn(int $queries): array
+    {
+        $peak = 0;
+        for ($count = 0; $count < $queries; $count++) {
+            $this->store->query(self::RANGE, [mt_rand(1, $count % 10 === 0 ? 2000 : 20)]);
+            if ($count % 1000 === 0) {
+                $this->store->query(self::ONE, [1, $this->serial++]);
+                $peak = max($peak, stats()['local_bytes']);
+            }
+        }
+
+        return ['local_bytes' => $peak];
+    }
+
+    /** @return array{'µs': float, waits: float} for one step; the waits are those on the extension's cache servers */
+    private static function time(callable $step): array
+    {
+        $waitsBefore = stats()['waits'];
+        $steps = 0;
+        $start = hrtime(true);
+        do {
+            // Growing batches keep the reading of the clock out of the figure.
+            for ($batchEnd = $steps + 1 + ($steps >> 3); $steps < $batchEnd; $steps++) {
+                $step();
+            }
+            $elapsed = hrtime(true) - $start;
+        } while ($elapsed < self::NANOSECONDS);
+
+        return ['µs' => $elapsed / $steps / 1e3, 'waits' => round((stats()['waits'] - $waitsBefore) / $steps, 2)];
+    }
+}

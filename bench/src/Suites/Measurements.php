@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench\Suites;
+
+use Bench\Lab;
+use Bench\Load;
+use Bench\Report;
+use Bench\SelectCounter;
+use Harness\WebServer;
+
+/** What the suites that measure the shop have in common. */
+abstract class Measurements
+{
+    public function __construct(protected readonly Lab $lab, protected readonly Report $report)
+    {
+    }
+
+    /** @param list<string> $requests */
+    protected function load(WebServer $shop, array $requests): Load
+    {
+        return new Load($shop->url, $requests, new SelectCounter($this->lab->stack()->environment));
+    }
+
+    /** @return array<string, int|float> SelectCache\stats() at the end of one request */
+    protected static function statsOf(WebServer $shop, string $path): array
+    {
+        return json_decode(Load::fetch("$shop->url$path&stats")->header('X-Stats'), true);
+    }
+}

@@ -1,0 +1,55 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench\Suites;
+
+use Bench\Variant;
+
+/** What one warm read costs, by where its rows are. */
+final class Reads extends Measurements
+{
+    private const ROW_COUNTS = [1, 20, 1000];
+
+    public function run(): void
+    {
+        // Clocks are reused as under PHP-FPM, except for the hit from a server, which reads them every time.
+        $asInFpm = ['selectcache.clock_reuse_ms' => 50];
+        $workers = [
+            'local hit' => $this->lab->worker(Variant::Database, $asInFpm),
+            'apcu_fetch' => $this->lab->worker(Variant::Apcu),
+            'hit from a server' => $this->lab->worker(Variant::Database, ['selectcache.local_size' => 0]),
+            'php-memcached get' => $this->lab->worker(Variant::Memcached),
+            'PDO, warm' => $this->lab->worker(Variant::Pdo, $asInFpm),
+            'PDO, no cache' => $this->lab->worker(Variant::NoCache),
+        ];
+        $results = [];
+        $rows = [];
+        foreach (self::ROW_COUNTS as $count) {
+            $measurements = array_map(static fn ($worker) => $worker->measurement('read', $count), $workers);
+            $results[$count] = $this->lab->interleave("Reads of $count rows", 7, $measurements);
+            foreach ($results[$count] as $name => $result) {
+                $rows[$name][$count === 1 ? '1 row' : number_format($count) . ' rows'] = $result['µs'];
+            }
+        }
+        $this->report->table('Microseconds for one read', $rows);
+        $this->judge($rows);
+        $this->report->atMost(1, 'waits for a hit from a server', $results[20]['hit from a server']['waits']);
+    }
+
+    /** @param array<string, array<string, float>> $times */
+    private function judge(array $times): void
+    {
+        $speed = static fn (string $ours, string $peer, string $size): float
+            => $times[$peer][$size] / $times[$ours][$size];
+        $local = $times['local hit'];
+        $this->report->atLeast(3, 'local hit of 20 rows, x apcu_fetch', $speed('local hit', 'apcu_fetch', '20 rows'));
+        $this->report->atMost(1.25, 'local hit, time of 1,000 rows over 1', $local['1,000 rows'] / $local['1 row']);
+        $this->report->atLeast(
+            1,
+            'server hit of 1,000 rows, x php-memcached',
+            $speed('hit from a server', 'php-memcached get', '1,000 rows'),
+        );
+        $this->report->atLeast(10, 'PDO read of 20 rows, x no cache', $speed('PDO, warm', 'PDO, no cache', '20 rows'));
+    }
+}

@@ -1,0 +1,50 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench;
+
+use Harness\CacheServer;
+use Harness\PhpProcess;
+use Harness\ShopStack;
+
+/** A command-line PHP of its own, with one variant's settings, that runs the methods of Loops. */
+final class Worker
+{
+    private readonly PhpProcess $php;
+
+    /** @param array<string, scalar> $ini */
+    public function __construct(ShopStack $stack, Variant $variant, array $ini)
+    {
+        $ini += $variant->ini() + [
+            'selectcache.servers' => CacheServer::addresses($stack->servers),
+            'apc.enable_cli' => 1,
+            'opcache.enable_cli' => 1,
+        ];
+        $this->php = PhpProcess::start($ini, $stack->environment);
+        $this->php->run(
+            'require "$root/demo-app/autoload.php"; require "$root/bench/autoload.php";
+            $loops = new Bench\Loops(Bench\Variant::from($variant))',
+            ['root' => dirname(__DIR__, 2), 'variant' => $variant->value],
+        );
+    }
+
+    /** @return callable(): array<string, int|float> */
+    public function measurement(string $method, int ...$arguments): callable
+    {
+        return fn (): array => $this->php->run(
+            'return $loops->$method(...$arguments)',
+            ['method' => $method, 'arguments' => $arguments],
+        );
+    }
+
+    public function pid(): int
+    {
+        return $this->php->process->pid;
+    }
+
+    public function stop(): void
+    {
+        $this->php->kill();
+    }
+}
