@@ -29,6 +29,9 @@ typedef struct {
 sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset);
 bool sc_dialect_equal(const sc_dialect *left, const sc_dialect *right);
 
+/* Whether the bytes at `at` are one character of a set in which the second may look like ASCII. */
+bool sc_dialect_is_pair(const sc_dialect *dialect, const char *at, const char *end);
+
 /* Appends `value` as a string literal that is one token, with exactly these bytes, in this dialect. */
 void sc_dialect_quote(const sc_dialect *dialect, sc_text value, sc_buffer *out);
 

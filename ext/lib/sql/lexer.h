@@ -26,8 +26,13 @@ typedef struct {
     const sc_dialect *dialect;
     sc_text rest;
     bool dialect_matters; /* another dialect could have split the text so far differently */
+    bool in_comment;      /* within an executable comment */
+    bool in_chain;        /* the last word or dot is part of `a.b`, where no word is a keyword or a number */
+    bool sets_variables;  /* it has passed a SET_VAR hint */
+    const char *start;
 } sc_lexer;
 
+/* Text in double quotes is a STRING or an IDENTIFIER by the dialect, which alone does not set dialect_matters. */
 sc_lexer sc_lexer_start(const sc_dialect *dialect, sc_text sql);
 sc_token sc_lexer_next(sc_lexer *lexer);
 

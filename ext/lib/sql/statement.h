@@ -64,7 +64,8 @@ typedef struct {
     const char *uncacheable; /* why this READ must not be cached, in a few words for the user; or NULL */
     uint64_t shape;          /* a hash that statements share if only their literals differ */
     bool dialect_matters;    /* another dialect could give another classification */
-    bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does */
+    bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
+                                it may change results that read none of its names */
     bool counts_found_rows;  /* SQL_CALC_FOUND_ROWS */
     bool temporary;          /* DDL: CREATE or DROP TEMPORARY */
     bool computed;           /* SET: a session variable gets something other than a literal */
@@ -75,6 +76,10 @@ typedef struct {
     sc_assignment *assignments;
     size_t assignment_count;
     sc_text rest; /* the statements after this one; empty if only comments and semicolons follow */
+
+    size_t name_capacity;
+    size_t assignment_capacity;
+    sc_buffer spellings; /* names that had to be unquoted or folded */
 } sc_statement;
 
 /* Classifies the first statement of `sql`. */
@@ -82,7 +87,8 @@ void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, s
 
 /* Classifies a whole trigger or routine body, or a view's text, as one statement: the names of all its parts,
  * and as its kind the most far-reaching of READ, WRITE, SET (it changes the session's variables, transaction
- * or temporary tables) and UNKNOWN (DDL, dynamic SQL, or not understood). */
+ * or temporary tables) and UNKNOWN (DDL, dynamic SQL, or not understood). The whole
+ * CREATE statement of a trigger or routine will do as well. */
 void sc_statement_classify_body(sc_statement *statement, const sc_dialect *dialect, sc_text body);
 
 void sc_statement_free(sc_statement *statement);

@@ -1,0 +1,107 @@
+/* What the operands of an expression do besides reading columns: call functions, use variables, tell the time. */
+#include "lib/sql/scan.h"
+
+static const char volatile_reason[] = "it calls a function whose result can change by itself";
+
+static void note_diagnostics(sc_scan *scan, sc_diagnostics diagnostics)
+{
+    if (scan->statement->diagnostics < diagnostics) {
+        scan->statement->diagnostics = diagnostics;
+    }
+}
+
+/* Two operands never stand side by side, so after one a word is syntax or an alias: `) OVER (`, `) t (a, b)`. */
+static bool can_start_operand(const sc_scan *scan)
+{
+    const sc_lexeme *previous = &scan->previous;
+    return previous->symbol != ')' && previous->kind != SC_TOKEN_STRING && previous->kind != SC_TOKEN_IDENTIFIER &&
+           previous->keyword != SC_WORD_AS;
+}
+
+static bool is_built_in(sc_scan *scan)
+{
+    const sc_word *word = scan->token.word;
+    const char *word_end = scan->token.text.data + scan->token.text.length;
+    sc_text gap = {word_end, (size_t)(scan->next.text.data - word_end)};
+    if ((word->traits & SC_TRAIT_TIGHT) != 0 && gap.length > 0 &&
+        !(sc_scan_consult(scan)->ignore_space && sc_text_trim(gap).length == 0)) {
+        return false;
+    }
+    if (word->mysql_since == word->mariadb_since) {
+        return word->mysql_since != 0;
+    }
+    const sc_dialect *dialect = sc_scan_consult(scan);
+    uint32_t since = dialect->mariadb ? word->mariadb_since : word->mysql_since;
+    return since != 0 && dialect->version >= since;
+}
+
+static bool has_no_arguments(const sc_scan *scan)
+{
+    sc_lexer ahead = scan->lexer;
+    return sc_text_equal(sc_lexer_next(&ahead).text, SC_TEXT(")"));
+}
+
+static void scan_call(sc_scan *scan)
+{
+    sc_keyword keyword = scan->token.keyword;
+    if (!is_built_in(scan)) {
+        sc_scan_add_name(scan, (sc_name){SC_TEXT(""), sc_scan_spelling(scan, &scan->token), 0}, SC_USE_FUNCTION);
+    } else if ((scan->token.word->traits & SC_TRAIT_VOLATILE) != 0 ||
+               (keyword == SC_WORD_UNIX_TIMESTAMP && has_no_arguments(scan))) {
+        sc_scan_refuse(scan, volatile_reason);
+    }
+    if (keyword == SC_WORD_FOUND_ROWS || keyword == SC_WORD_ROW_COUNT) {
+        note_diagnostics(scan, keyword == SC_WORD_ROW_COUNT ? SC_DIAGNOSTICS_OTHER : SC_DIAGNOSTICS_FOUND_ROWS);
+    }
+}
+
+/* `a.b` is a column unless it is called, or is a sequence's value as MariaDB's Oracle mode writes it. */
+static void scan_qualified(sc_scan *scan)
+{
+    sc_name name = sc_scan_take_name(scan);
+    if (scan->token.symbol == '(') {
+        sc_scan_add_name(scan, name, SC_USE_FUNCTION);
+    } else if ((sc_text_equal_folded(name.name, SC_TEXT("nextval")) ||
+                sc_text_equal_folded(name.name, SC_TEXT("currval"))) &&
+               sc_scan_consult(scan)->oracle) {
+        sc_scan_refuse(scan, "it uses a sequence");
+    }
+}
+
+static void scan_variable(sc_scan *scan)
+{
+    sc_scan_refuse(scan, "it uses a variable");
+    if (sc_text_contains_folded(scan->token.text, "warning_count") ||
+        sc_text_contains_folded(scan->token.text, "error_count")) {
+        note_diagnostics(scan, SC_DIAGNOSTICS_OTHER);
+    }
+}
+
+/* Whether the word is a call although no parenthesis follows. */
+static bool is_bare_call(sc_scan *scan)
+{
+    const sc_lexeme *token = &scan->token;
+    if ((token->word->traits & SC_TRAIT_VOLATILE) == 0) {
+        return false;
+    }
+    return (token->word->traits & SC_TRAIT_NILADIC) != 0 || sc_text_equal_folded(token->text, SC_TEXT("session_user")) ||
+           (token->keyword == SC_WORD_SYSDATE && sc_scan_consult(scan)->oracle);
+}
+
+void sc_scan_operand(sc_scan *scan)
+{
+    if (scan->next.symbol == '.' && sc_scan_is_name(&scan->token)) {
+        scan_qualified(scan);
+        return;
+    }
+    if (scan->token.kind == SC_TOKEN_VARIABLE) {
+        scan_variable(scan);
+    } else if (scan->next.symbol == '(') {
+        if (sc_scan_is_name(&scan->token) && can_start_operand(scan)) {
+            scan_call(scan);
+        }
+    } else if (is_bare_call(scan)) {
+        sc_scan_refuse(scan, volatile_reason);
+    }
+    sc_scan_advance(scan);
+}

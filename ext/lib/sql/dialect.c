@@ -1,0 +1,113 @@
+#include "lib/sql/dialect.h"
+
+#include "lib/base/memory.h"
+
+static const struct {
+    const char *name;
+    sc_charset charset;
+} charsets[] = {
+    {"utf8mb4", SC_CHARSET_UTF8}, {"utf8mb3", SC_CHARSET_UTF8},    {"utf8", SC_CHARSET_UTF8},
+    {"big5", SC_CHARSET_BIG5},    {"gbk", SC_CHARSET_GBK},         {"sjis", SC_CHARSET_SJIS},
+    {"cp932", SC_CHARSET_SJIS},   {"gb18030", SC_CHARSET_GB18030},
+};
+
+static sc_charset charset_named(sc_text name)
+{
+    for (size_t i = 0; i < SC_COUNT(charsets); i++) {
+        if (sc_text_equal_folded(name, sc_text_of(charsets[i].name))) {
+            return charsets[i].charset;
+        }
+    }
+    return SC_CHARSET_OTHER;
+}
+
+/* "10.11.6-MariaDB-log" gives 101106. */
+static uint32_t version_number(sc_text version)
+{
+    uint32_t number = 0;
+    size_t at = 0;
+    for (int part = 0; part < 3; part++, at++) {
+        uint32_t value = 0;
+        for (; at < version.length && version.data[at] >= '0' && version.data[at] <= '9'; at++) {
+            value = value * 10 + (uint32_t)(version.data[at] - '0');
+        }
+        number = number * 100 + value;
+    }
+    return number;
+}
+
+/* The server spells out combination modes such as ANSI, so looking for their members is enough. */
+sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset)
+{
+    bool mariadb = sc_text_contains_folded(version, "mariadb");
+    return (sc_dialect){
+        .version = version_number(version),
+        .mariadb = mariadb,
+        .ansi_quotes = sc_text_contains_folded(sql_mode, "ansi_quotes"),
+        .no_backslash_escapes = sc_text_contains_folded(sql_mode, "no_backslash_escapes"),
+        .ignore_space = sc_text_contains_folded(sql_mode, "ignore_space"),
+        .brackets_quote = mariadb && sc_text_contains_folded(sql_mode, "mssql"),
+        .oracle = mariadb && sc_text_contains_folded(sql_mode, "oracle"),
+        .charset = charset_named(charset),
+    };
+}
+
+bool sc_dialect_equal(const sc_dialect *left, const sc_dialect *right)
+{
+    return left->version == right->version && left->mariadb == right->mariadb &&
+           left->ansi_quotes == right->ansi_quotes &&
+           left->no_backslash_escapes == right->no_backslash_escapes &&
+           left->ignore_space == right->ignore_space && left->brackets_quote == right->brackets_quote &&
+           left->oracle == right->oracle && left->charset == right->charset;
+}
+
+static bool within(unsigned char byte, unsigned char first, unsigned char last)
+{
+    return byte >= first && byte <= last;
+}
+
+/* GB18030's four-byte characters hold only digits besides high bytes, so they can be passed byte by byte. */
+bool sc_dialect_is_pair(const sc_dialect *dialect, const char *at, const char *end)
+{
+    if (end - at < 2) {
+        return false;
+    }
+    unsigned char lead = (unsigned char)at[0];
+    unsigned char trail = (unsigned char)at[1];
+    bool low_trail = within(trail, 0x40, 0x7e);
+    switch (dialect->charset) {
+    case SC_CHARSET_BIG5:
+        return within(lead, 0xa1, 0xf9) && (low_trail || within(trail, 0xa1, 0xfe));
+    case SC_CHARSET_GBK:
+    case SC_CHARSET_GB18030:
+        return within(lead, 0x81, 0xfe) && (low_trail || within(trail, 0x80, 0xfe));
+    case SC_CHARSET_SJIS:
+        return (within(lead, 0x81, 0x9f) || within(lead, 0xe0, 0xfc)) && (low_trail || within(trail, 0x80, 0xfc));
+    default:
+        return false;
+    }
+}
+
+/* A quote is doubled, never escaped with a backslash, which a stray lead byte before it could swallow. */
+void sc_dialect_quote(const sc_dialect *dialect, sc_text value, sc_buffer *out)
+{
+    char *start = sc_buffer_reserve(out, value.length * 2 + 2);
+    char *to = start;
+    *to++ = '\'';
+    for (size_t i = 0; i < value.length; i++) {
+        char byte = value.data[i];
+        *to++ = byte;
+        if (byte == '\'' || (byte == '\\' && !dialect->no_backslash_escapes)) {
+            *to++ = byte;
+        } else if (sc_dialect_is_pair(dialect, value.data + i, value.data + value.length)) {
+            *to++ = value.data[++i];
+        }
+    }
+    *to++ = '\'';
+    out->length += (size_t)(to - start);
+}
+
+bool sc_dialect_quotes_alike(sc_text value)
+{
+    return value.length == 0 || memchr(value.data, '\\', value.length) == NULL;
+}

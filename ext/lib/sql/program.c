@@ -1,0 +1,301 @@
+/* Stored programs: steps through blocks, branches and loops to each plain statement within them. That classifies
+ * a body, and tells which semicolon ends a definition. */
+#include "lib/sql/scan.h"
+
+enum {
+    DEEPEST_BLOCK = 64,
+};
+
+typedef struct {
+    sc_scan *scan;
+    bool classifies; /* otherwise plain statements are only passed over */
+    sc_statement_kind reach;
+    size_t depth;
+    size_t outer_locals[DEEPEST_BLOCK];
+} program;
+
+static void widen(program *state, sc_statement_kind kind)
+{
+    static const int ranks[] = {
+        [SC_STATEMENT_READ] = 0, [SC_STATEMENT_WRITE] = 1, [SC_STATEMENT_SET] = 2, [SC_STATEMENT_UNKNOWN] = 3};
+    if (ranks[kind] > ranks[state->reach]) {
+        state->reach = kind;
+    }
+}
+
+static sc_statement_kind reach_of(const sc_statement *statement, sc_statement_kind kind)
+{
+    switch (kind) {
+    case SC_STATEMENT_READ:
+    case SC_STATEMENT_WRITE:
+    case SC_STATEMENT_UNKNOWN:
+        return kind;
+    case SC_STATEMENT_CALL:
+        return SC_STATEMENT_WRITE;
+    case SC_STATEMENT_SET:
+        return statement->computed || statement->assignment_count > 0 ? SC_STATEMENT_SET : SC_STATEMENT_READ;
+    case SC_STATEMENT_DDL:
+        return statement->temporary ? SC_STATEMENT_SET : SC_STATEMENT_UNKNOWN;
+    default:
+        return SC_STATEMENT_SET;
+    }
+}
+
+static void take_plain_statement(program *state)
+{
+    sc_scan *scan = state->scan;
+    if (state->classifies) {
+        scan->statement->temporary = false;
+        scan->common_tables.count = 0;
+        widen(state, reach_of(scan->statement, sc_scan_statement(scan)));
+    }
+    sc_scan_skip_to(scan, SC_WORD_NONE);
+}
+
+static void open_block(program *state)
+{
+    if (state->depth < DEEPEST_BLOCK) {
+        state->outer_locals[state->depth++] = state->scan->locals.count;
+    } else {
+        state->scan->lost = true;
+    }
+}
+
+static void close_block(program *state)
+{
+    if (state->depth > 0) {
+        state->scan->locals.count = state->outer_locals[--state->depth];
+    } else {
+        state->scan->lost = true;
+    }
+}
+
+/* Reads a condition up to the word that must follow it. */
+static void take_condition(sc_scan *scan, sc_keyword closing)
+{
+    sc_scan_query(scan, SC_STOP_BRANCH);
+    scan->lost |= scan->token.keyword != closing;
+    if (closing != SC_WORD_WHEN) {
+        sc_scan_take(scan, closing);
+    }
+}
+
+static void skip_handled_conditions(sc_scan *scan)
+{
+    do {
+        if (sc_scan_take(scan, SC_WORD_SQLSTATE)) {
+            sc_scan_take(scan, SC_WORD_VALUE);
+        }
+        sc_scan_take(scan, SC_WORD_NOT);
+        if (!sc_scan_at_end(scan)) {
+            sc_scan_advance(scan);
+        }
+    } while (sc_scan_take_symbol(scan, ','));
+}
+
+/* Returns false for a handler, whose statement is still to come. */
+static bool take_declaration(sc_scan *scan)
+{
+    if (scan->next.keyword == SC_WORD_HANDLER) {
+        sc_scan_skip_to(scan, SC_WORD_FOR);
+        sc_scan_take(scan, SC_WORD_FOR);
+        skip_handled_conditions(scan);
+        return false;
+    }
+    sc_keyword kind = scan->next.keyword;
+    do {
+        sc_text name = sc_scan_take_name(scan).name;
+        if (kind != SC_WORD_CURSOR && kind != SC_WORD_CONDITION) {
+            sc_name_list_add(&scan->locals, name);
+        }
+    } while (sc_scan_take_symbol(scan, ','));
+    if (sc_scan_skip_to(scan, kind == SC_WORD_CURSOR ? SC_WORD_FOR : SC_WORD_DEFAULT)) {
+        sc_scan_advance(scan);
+        sc_scan_query(scan, 0);
+    }
+    return true;
+}
+
+/* Takes the words that lead to a statement within a block, branch or loop. Returns false at any other. */
+static bool take_opening(program *state)
+{
+    sc_scan *scan = state->scan;
+    sc_keyword keyword = scan->token.keyword;
+    sc_keyword closing = SC_WORD_NONE;
+    switch (keyword) {
+    case SC_WORD_IF:
+    case SC_WORD_ELSEIF:
+    case SC_WORD_WHEN:
+        closing = SC_WORD_THEN;
+        break;
+    case SC_WORD_CASE:
+        closing = SC_WORD_WHEN;
+        break;
+    case SC_WORD_WHILE:
+    case SC_WORD_FOR:
+        closing = SC_WORD_DO;
+        break;
+    case SC_WORD_BEGIN:
+    case SC_WORD_LOOP:
+    case SC_WORD_REPEAT:
+    case SC_WORD_ELSE:
+        break;
+    default:
+        return false;
+    }
+    if (keyword != SC_WORD_ELSEIF && keyword != SC_WORD_WHEN && keyword != SC_WORD_ELSE) {
+        open_block(state);
+    }
+    sc_scan_advance(scan);
+    if (closing != SC_WORD_NONE) {
+        take_condition(scan, closing);
+    } else if (sc_scan_take(scan, SC_WORD_NOT)) {
+        sc_scan_take(scan, SC_WORD_ATOMIC);
+    }
+    return true;
+}
+
+/* Returns whether it has reached the end of a statement. */
+static bool take_step(program *state)
+{
+    sc_scan *scan = state->scan;
+    if (scan->next.symbol == ':') {
+        sc_scan_advance(scan); /* a label */
+        sc_scan_advance(scan);
+        return false;
+    }
+    if (take_opening(state)) {
+        return false;
+    }
+    switch (scan->token.keyword) {
+    case SC_WORD_DECLARE:
+        sc_scan_advance(scan);
+        return take_declaration(scan);
+    case SC_WORD_END:
+    case SC_WORD_UNTIL:
+        close_block(state);
+        /* fall through */
+    case SC_WORD_RETURN:
+    case SC_WORD_OPEN:
+    case SC_WORD_SIGNAL:
+    case SC_WORD_RESIGNAL:
+    case SC_WORD_GET:
+    case SC_WORD_FETCH:
+    case SC_WORD_CLOSE:
+    case SC_WORD_LEAVE:
+    case SC_WORD_ITERATE:
+        sc_scan_advance(scan);
+        sc_scan_query(scan, 0);
+        return true;
+    default:
+        take_plain_statement(state);
+        return true;
+    }
+}
+
+/* Stops at the semicolon, or the end, that follows the body. */
+static sc_statement_kind take_body(sc_scan *scan, bool classifies)
+{
+    program state = {.scan = scan, .classifies = classifies, .reach = SC_STATEMENT_READ};
+    /* Oracle mode has another grammar for programs. */
+    scan->lost |= sc_scan_consult(scan)->oracle;
+    while (!scan->lost && !(take_step(&state) && state.depth == 0)) {
+        scan->lost |= scan->token.kind == SC_TOKEN_END;
+        sc_scan_take_symbol(scan, ';');
+    }
+    return state.reach;
+}
+
+static void take_parameters(sc_scan *scan)
+{
+    size_t depth = 0;
+    bool expects_name = false;
+    for (; !sc_scan_at_end(scan) && !(scan->previous.symbol == ')' && depth == 0); sc_scan_advance(scan)) {
+        sc_text text = scan->token.text;
+        if (scan->token.kind == SC_TOKEN_SYMBOL) {
+            depth += scan->token.symbol == '(';
+            depth -= scan->token.symbol == ')' && depth > 0;
+            expects_name = depth == 1 && scan->token.symbol != ')';
+        } else if (expects_name && sc_scan_is_name(&scan->token) && !sc_text_equal_folded(text, SC_TEXT("in")) &&
+                   !sc_text_equal_folded(text, SC_TEXT("out")) && !sc_text_equal_folded(text, SC_TEXT("inout"))) {
+            sc_name_list_add(&scan->locals, sc_scan_spelling(scan, &scan->token));
+            expects_name = false;
+        }
+    }
+}
+
+/* Whether the token is still part of a routine's heading: its characteristics, and a function's type. */
+static bool in_heading(const sc_scan *scan, bool function)
+{
+    if (scan->next.symbol == ':') {
+        return false;
+    }
+    switch (scan->token.keyword) {
+    case SC_WORD_NONE:
+        return function || scan->token.symbol != '(';
+    case SC_WORD_NOT:
+        return true;
+    case SC_WORD_BEGIN:
+    case SC_WORD_RETURN:
+    case SC_WORD_IF:
+    case SC_WORD_CASE:
+    case SC_WORD_LOOP:
+    case SC_WORD_WHILE:
+    case SC_WORD_REPEAT:
+    case SC_WORD_FOR:
+        return false;
+    default:
+        return function;
+    }
+}
+
+/* From the kind of object to its body. Returns false if it has none. */
+static bool take_heading(sc_scan *scan)
+{
+    sc_keyword kind = scan->token.keyword;
+    if (kind == SC_WORD_EVENT) {
+        sc_scan_skip_to(scan, SC_WORD_DO);
+        return sc_scan_take(scan, SC_WORD_DO);
+    }
+    if (kind == SC_WORD_TRIGGER) {
+        sc_scan_skip_to(scan, SC_WORD_FOR);
+        sc_scan_skip_to(scan, SC_WORD_ROW);
+        if (sc_scan_take(scan, SC_WORD_ROW) &&
+            (sc_scan_take(scan, SC_WORD_FOLLOWS) || sc_scan_take(scan, SC_WORD_PRECEDES))) {
+            sc_scan_advance(scan);
+        }
+    } else {
+        take_parameters(scan);
+        while (!sc_scan_at_end(scan) && in_heading(scan, kind == SC_WORD_FUNCTION)) {
+            sc_scan_advance(scan);
+        }
+    }
+    return !sc_scan_at_end(scan);
+}
+
+void sc_scan_skip_program(sc_scan *scan)
+{
+    sc_statement *statement = scan->statement;
+    if (take_heading(scan)) {
+        take_body(scan, false);
+    }
+    /* Defining a program runs none of it. */
+    statement->name_count = 0;
+    statement->diagnostics = SC_DIAGNOSTICS_NONE;
+}
+
+sc_statement_kind sc_scan_program(sc_scan *scan)
+{
+    if (scan->token.keyword == SC_WORD_CREATE) {
+        sc_scan ahead = *scan;
+        sc_keyword kind = sc_scan_object_kind(&ahead);
+        if (kind == SC_WORD_TRIGGER || kind == SC_WORD_PROCEDURE || kind == SC_WORD_FUNCTION) {
+            *scan = ahead;
+            scan->lost |= !take_heading(scan);
+        }
+    }
+    sc_statement_kind reach = take_body(scan, true);
+    while (sc_scan_take_symbol(scan, ';')) {
+    }
+    return scan->token.kind == SC_TOKEN_END ? reach : SC_STATEMENT_UNKNOWN;
+}

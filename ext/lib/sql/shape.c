@@ -1,0 +1,63 @@
+/* A statement's text without its values, for logs. */
+#include "lib/sql/lexer.h"
+
+/* Text in double quotes is hidden in every dialect, since the caller's may be a guess. */
+static bool is_value(sc_token token)
+{
+    return token.kind == SC_TOKEN_STRING || token.kind == SC_TOKEN_NUMBER || token.kind == SC_TOKEN_PLACEHOLDER ||
+           token.kind == SC_TOKEN_BROKEN || (token.kind == SC_TOKEN_IDENTIFIER && token.text.data[0] == '"');
+}
+
+/* Takes `suffix` off what was written since `start`, not counting spaces, if it ends so. */
+static bool take_suffix(const sc_buffer *out, size_t start, size_t *length, sc_text suffix)
+{
+    size_t at = *length;
+    for (size_t i = suffix.length; i > 0; i--) {
+        if (at == start || out->data[--at] != suffix.data[i - 1]) {
+            return false;
+        }
+        at -= at > start && out->data[at - 1] == ' ';
+    }
+    *length = at;
+    return true;
+}
+
+/* "?, ?" becomes "?", and "(?), (?)" becomes "(?)". */
+static void cut_repetition(sc_buffer *out, size_t start, sc_text repetition, sc_text before)
+{
+    size_t length = out->length;
+    if (take_suffix(out, start, &length, repetition)) {
+        size_t earlier = length;
+        if (take_suffix(out, start, &earlier, before)) {
+            out->length = length;
+        }
+    }
+}
+
+static void append_on_one_line(sc_buffer *out, sc_text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        sc_buffer_append_byte(out, (char)((unsigned char)text.data[i] < ' ' ? ' ' : text.data[i]));
+    }
+}
+
+void sc_sql_shape(const sc_dialect *dialect, sc_text sql, sc_buffer *out)
+{
+    const size_t start = out->length;
+    sc_lexer lexer = sc_lexer_start(dialect, sql);
+    const char *previous_end = NULL;
+    for (sc_token token; (token = sc_lexer_next(&lexer)).kind != SC_TOKEN_END;) {
+        if (previous_end != NULL && token.text.data != previous_end) {
+            sc_buffer_append_byte(out, ' ');
+        }
+        previous_end = token.text.data + token.text.length;
+        if (is_value(token)) {
+            sc_buffer_append_byte(out, '?');
+            cut_repetition(out, start, SC_TEXT(",?"), SC_TEXT("?"));
+            cut_repetition(out, start, SC_TEXT(",-?"), SC_TEXT("?"));
+        } else {
+            append_on_one_line(out, token.text);
+            cut_repetition(out, start, SC_TEXT(",(?)"), SC_TEXT("(?)"));
+        }
+    }
+}
