@@ -1,0 +1,315 @@
+/* The hooks. Those on the frame codec carry every command and reply; those on the connection and the statement
+ * tell what the packets do not: who logged in, whether the caller will poll, and when something is given up.
+ *
+ * mysqlnd's symbols are looked up at run time, so the extension loads before mysqlnd, after it, and without it. */
+#include "mysqlnd/door.h"
+
+#include "mysqlnd/link.h"
+
+#include <dlfcn.h>
+#include <ext/mysqlnd/mysqlnd_ext_plugin.h>
+
+#include "lib/base/memory.h"
+#include "mysqlnd/exchange.h"
+#include "mysqlnd/prepared.h"
+
+/* All are written only while the module starts and stops. */
+static const char *inactive_reason = "selectcache.mysqlnd is off: set it to marked or all in php.ini";
+static const struct st_mysqlnd_plugin_methods_xetters *tables;
+static const struct st_mysqlnd_plugin__plugin_area_getters *areas;
+static unsigned plugin_id;
+static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_conn_data) connection_methods;
+static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_stmt) statement_methods;
+
+/* NULL before the first attempt to connect. */
+static sc_link *link_of(const MYSQLND_PFC *codec)
+{
+    return *areas->get_pfc_area(codec, plugin_id);
+}
+
+static void end_session(sc_link *link)
+{
+    sc_exchange_abandon(link);
+    sc_prepared_forget_all(link);
+    if (link->session != NULL) {
+        sc_session_destroy(link->session);
+        link->session = NULL;
+    }
+    link->refusal = NULL;
+}
+
+static bool run_query(sc_link *link, sc_command command, sc_text sql)
+{
+    sc_exchange_step step = sc_exchange_begin(link, (sc_query){.sql = sql}, SC_REPLY_TO_QUERY);
+    if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
+        sc_prepared_catch_up(link);
+    }
+    return step == SC_EXCHANGE_ANSWERED || sc_exchange_send(link, command);
+}
+
+static bool run_command(sc_link *link, sc_command command)
+{
+    sc_exchange_abandon(link);
+    if (link->broken) {
+        return false;
+    }
+    switch (command.packet[SC_PACKET_HEADER_SIZE]) {
+    case COM_QUERY:
+        return run_query(link, command, sc_command_argument(command));
+    case COM_REFRESH: /* it commits an open transaction */
+        return run_query(link, command, SC_TEXT("COMMIT"));
+    case COM_STMT_PREPARE:
+        return sc_prepared_prepare(link, command);
+    case COM_STMT_EXECUTE:
+        return sc_prepared_execute(link, command);
+    case COM_STMT_SEND_LONG_DATA:
+    case COM_STMT_FETCH:
+    case COM_STMT_RESET:
+    case COM_STMT_CLOSE:
+        return sc_prepared_forward(link, command);
+    case COM_INIT_DB:
+        sc_prepared_catch_up(link);
+        break;
+    case COM_CHANGE_USER:
+        end_session(link);
+        break;
+    default:
+        break;
+    }
+    return sc_link_send(link, command);
+}
+
+static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uchar *const buffer, const size_t size,
+                      MYSQLND_STATS *const statistics, MYSQLND_ERROR_INFO *const error)
+{
+    sc_link *link = link_of(codec);
+    /* A command's packet has the number 0, but so has every 256th of an uploaded file. */
+    if (link == NULL || link->session == NULL || codec->data->packet_no != 0 ||
+        link->reply.phase == SC_AWAITS_UPLOAD) {
+        return sc_mysqlnd_codec.send(codec, vio, buffer, size, statistics, error);
+    }
+    /* A link is busy here only if PHP bailed out, or called an error handler, in the middle of a packet. */
+    if (!link->busy && run_command(link, (sc_command){(char *)buffer, size})) {
+        return SC_PACKET_HEADER_SIZE + size;
+    }
+    if (error->error_no != CR_SERVER_GONE_ERROR) {
+        SET_CLIENT_ERROR(error, CR_SERVER_GONE_ERROR, UNKNOWN_SQLSTATE, "MySQL server has gone away");
+    }
+    return 0;
+}
+
+static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uchar *const buffer,
+                                   const size_t size, MYSQLND_STATS *const statistics,
+                                   MYSQLND_ERROR_INFO *const error)
+{
+    sc_link *link = link_of(codec);
+    /* With compression, mysqlnd's receive calls itself through the method table. */
+    if (link == NULL || link->busy) {
+        return sc_mysqlnd_codec.receive(codec, vio, buffer, size, statistics, error);
+    }
+    if (sc_exchange_has_reply(link)) {
+        return sc_exchange_deliver(link, (char *)buffer, size) ? PASS : FAIL;
+    }
+    link->busy = true;
+    enum_func_status status = sc_mysqlnd_codec.receive(codec, vio, buffer, size, statistics, error);
+    link->busy = false;
+
+    /* A login ends with an OK, whose flags mysqlnd throws away. */
+    if (link->session == NULL && status == PASS) {
+        sc_reply reply = sc_reply_expect(SC_REPLY_TO_QUERY, link->status);
+        sc_reply_follow(&reply, (sc_text){(const char *)buffer, size});
+        link->status = reply.status;
+    }
+    return status;
+}
+
+static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statistics, MYSQLND_ERROR_INFO *const error)
+{
+    sc_link *link = link_of(codec);
+    if (link != NULL) {
+        link->broken = true;
+        end_session(link);
+        sc_buffer_free(&link->inbox);
+        sc_buffer_free(&link->address);
+        free(link);
+    }
+    sc_mysqlnd_codec.dtor(codec, statistics, error);
+}
+
+static sc_text text_of(const MYSQLND_CSTRING *string)
+{
+    return (sc_text){string->s, string->l};
+}
+
+static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_CSTRING *const address,
+                                   const MYSQLND_CSTRING *const user, const MYSQLND_CSTRING *const password,
+                                   const MYSQLND_CSTRING *const schema, const unsigned flags)
+{
+    sc_link *link = link_of(connection->protocol_frame_codec);
+    if (link == NULL) {
+        link = sc_allocate(sizeof(sc_link));
+        link->connection = connection;
+        *areas->get_pfc_area(connection->protocol_frame_codec, plugin_id) = link;
+    }
+    link->broken = true;
+    end_session(link);
+    link->broken = link->busy = false;
+    link->client_flags = flags;
+    sc_buffer_assign(&link->address, text_of(address));
+
+    enum_func_status status = connection_methods.connect_handshake(connection, address, user, password, schema, flags);
+    if (status == PASS) {
+        sc_link_start_session(link, text_of(user), text_of(password), text_of(schema));
+    }
+    return status;
+}
+
+static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, const char *user, const char *password,
+                                       const char *schema, bool silent, size_t password_length)
+{
+    sc_link *link = link_of(connection->protocol_frame_codec);
+    enum_func_status status = connection_methods.change_user(connection, user, password, schema, silent, password_length);
+    if (link == NULL || link->session != NULL) {
+        return status; /* the command was never sent */
+    }
+    if (status == PASS) {
+        sc_text secret = password != NULL ? (sc_text){password, password_length} : SC_TEXT("");
+        sc_link_start_session(link, sc_text_of(user != NULL ? user : ""), secret,
+                              sc_text_of(schema != NULL ? schema : ""));
+    } else {
+        /* MariaDB keeps the connection, reset, under the old account. Its writes must still tick. */
+        link->refusal = "a change of user failed on this connection";
+        sc_link_start_session(link, SC_TEXT(""), SC_TEXT(""), SC_TEXT(""));
+    }
+    return status;
+}
+
+static enum_func_status on_select_schema(MYSQLND_CONN_DATA *const connection, const char *const schema,
+                                         const size_t length)
+{
+    enum_func_status status = connection_methods.select_db(connection, schema, length);
+    if (status == PASS) {
+        sc_session_use(link_of(connection->protocol_frame_codec)->session, (sc_text){schema, length});
+    }
+    return status;
+}
+
+/* An asynchronous query goes to send_query without passing here. */
+static enum_func_status on_query(MYSQLND_CONN_DATA *connection, const char *const sql, const size_t length)
+{
+    sc_link *link = link_of(connection->protocol_frame_codec);
+    if (link == NULL) {
+        return connection_methods.query(connection, sql, length);
+    }
+    link->synchronous = true;
+    enum_func_status status = connection_methods.query(connection, sql, length);
+    link->synchronous = false;
+    return status;
+}
+
+static enum_func_status on_close(MYSQLND_CONN_DATA *connection)
+{
+    sc_link *link = link_of(connection->protocol_frame_codec);
+    if (link != NULL) {
+        sc_exchange_abandon(link);
+    }
+    return connection_methods.send_close(connection);
+}
+
+/* A persistent link is put away until another request wants it. */
+static void on_put_away(MYSQLND_CONN_DATA *connection)
+{
+    sc_link *link = link_of(connection->protocol_frame_codec);
+    if (link != NULL) {
+        link->synchronous = false;
+        sc_exchange_settle(link);
+    }
+    connection_methods.end_psession(connection);
+}
+
+/* mysqlnd sends the parameters' types only when they change, but the cache's key needs them every time, and the
+ * server may not have seen the execution that carried them. */
+static enum_func_status on_build_execution(MYSQLND_STMT *const statement, zend_uchar **request, size_t *length,
+                                           bool *must_free)
+{
+    statement->data->send_types_to_server = 1;
+    return statement_methods.generate_execute_request(statement, request, length, must_free);
+}
+
+/* Not every statement ends with a CLOSE: mysqlnd sends none while another result is being read. */
+static enum_func_status on_statement_free(MYSQLND_STMT *const statement, bool implicit)
+{
+    MYSQLND_CONN_DATA *connection = statement != NULL && statement->data != NULL ? statement->data->conn : NULL;
+    if (connection == NULL || link_of(connection->protocol_frame_codec) == NULL) {
+        return statement_methods.dtor(statement, implicit);
+    }
+    uint32_t id = (uint32_t)statement->data->stmt_id;
+    connection->m->get_reference(connection);
+    enum_func_status status = statement_methods.dtor(statement, implicit);
+    sc_prepared_forget(link_of(connection->protocol_frame_codec), id);
+    connection->m->free_reference(connection);
+    return status;
+}
+
+static void install_hooks(void)
+{
+    MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) *codec = tables->pfc.get();
+    sc_mysqlnd_codec = *codec;
+    codec->send = on_send;
+    codec->receive = on_receive;
+    codec->dtor = on_codec_free;
+
+    MYSQLND_CLASS_METHODS_TYPE(mysqlnd_conn_data) *connection = tables->connection_data.get();
+    connection_methods = *connection;
+    connection->connect_handshake = on_connect;
+    connection->change_user = on_change_user;
+    connection->select_db = on_select_schema;
+    connection->query = on_query;
+    connection->send_close = on_close;
+    connection->end_psession = on_put_away;
+
+    MYSQLND_CLASS_METHODS_TYPE(mysqlnd_stmt) *statement = tables->statement.get();
+    statement_methods = *statement;
+    statement->generate_execute_request = on_build_execution;
+    statement->dtor = on_statement_free;
+}
+
+void sc_mysqlnd_startup(void)
+{
+    const zend_module_entry *mysqlnd = zend_hash_str_find_ptr(&module_registry, ZEND_STRL("mysqlnd"));
+    if (mysqlnd == NULL) {
+        inactive_reason = "mysqlnd is not loaded: add extension=mysqlnd to php.ini (on Debian: apt install php-mysql)";
+        return;
+    }
+    /* Connections that exist already have no room for a plugin's data. */
+    if (EG(current_module)->type != MODULE_PERSISTENT) {
+        inactive_reason = "selectcache was loaded by dl(): add extension=selectcache to php.ini instead";
+        return;
+    }
+    void *library = mysqlnd->handle != NULL ? mysqlnd->handle : RTLD_DEFAULT;
+    unsigned (*register_plugin)(void) = (unsigned (*)(void))dlsym(library, "mysqlnd_plugin_register");
+    tables = dlsym(library, "mysqlnd_plugin_methods_xetters");
+    areas = dlsym(library, "mysqlnd_plugin_area_getters");
+    if (register_plugin == NULL || tables == NULL || areas == NULL) {
+        inactive_reason = "this PHP does not export mysqlnd's plugin interface: build mysqlnd as a shared module";
+        return;
+    }
+    plugin_id = register_plugin();
+    install_hooks();
+    inactive_reason = NULL;
+}
+
+void sc_mysqlnd_shutdown(void)
+{
+    if (inactive_reason == NULL) {
+        *tables->pfc.get() = sc_mysqlnd_codec;
+        *tables->connection_data.get() = connection_methods;
+        *tables->statement.get() = statement_methods;
+        inactive_reason = "selectcache has shut down";
+    }
+}
+
+const char *sc_mysqlnd_inactive_reason(void)
+{
+    return inactive_reason;
+}

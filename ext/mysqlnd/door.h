@@ -1,0 +1,15 @@
+/* The door for PDO and mysqli: a mysqlnd plugin. This header is all that the rest of the extension sees of it,
+ * because mysqlnd's headers clash with libmysqlclient's. */
+#ifndef SC_MYSQLND_DOOR_H
+#define SC_MYSQLND_DOOR_H
+
+/* Hooks mysqlnd, if it is loaded. Call it from MINIT, unless selectcache.mysqlnd is off. */
+void sc_mysqlnd_startup(void);
+
+/* Takes the hooks out again, if there are any. Call it from MSHUTDOWN. */
+void sc_mysqlnd_shutdown(void);
+
+/* NULL when the door is active; otherwise what to change. */
+const char *sc_mysqlnd_inactive_reason(void);
+
+#endif

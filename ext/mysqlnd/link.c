@@ -1,0 +1,186 @@
+/* Packets to and from the server, through mysqlnd's own codec but past its parsers, so that the statements that
+ * the cache runs for itself leave no trace in the connection's errors, counts, insert id or statistics. */
+#include "mysqlnd/link.h"
+
+#include "lib/base/memory.h"
+
+typedef void (*packet_visitor)(void *context, const sc_reply *reply, sc_packet_kind kind, sc_text payload);
+
+MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
+
+static bool send_packet(sc_link *link, sc_command command, MYSQLND_STATS *statistics)
+{
+    MYSQLND_CONN_DATA *connection = link->connection;
+    if (link->broken) {
+        return false;
+    }
+    link->busy = true;
+    link->broken = sc_mysqlnd_codec.send(connection->protocol_frame_codec, connection->vio,
+                                         (zend_uchar *)command.packet, command.payload_size, statistics,
+                                         connection->error_info) == 0;
+    link->busy = false;
+    return !link->broken;
+}
+
+bool sc_link_send(sc_link *link, sc_command command)
+{
+    return send_packet(link, command, link->connection->stats);
+}
+
+bool sc_link_send_instead(sc_link *link, char code, sc_text argument)
+{
+    size_t payload_size = 1 + argument.length;
+    sc_command command = {sc_allocate(SC_PACKET_HEADER_SIZE + payload_size), payload_size};
+    command.packet[SC_PACKET_HEADER_SIZE] = code;
+    memcpy(command.packet + SC_PACKET_HEADER_SIZE + 1, argument.data, argument.length);
+    bool sent = send_packet(link, command, NULL);
+    free(command.packet);
+    return sent;
+}
+
+static bool receive_bytes(sc_link *link, sc_buffer *packets, size_t size, MYSQLND_STATS *statistics)
+{
+    MYSQLND_CONN_DATA *connection = link->connection;
+    zend_uchar *place = (zend_uchar *)sc_buffer_reserve(packets, size);
+    link->busy = true;
+    bool received = sc_mysqlnd_codec.receive(connection->protocol_frame_codec, connection->vio, place, size,
+                                             statistics, connection->error_info) == PASS;
+    link->busy = false;
+    packets->length += size;
+    return received;
+}
+
+sc_packet_kind sc_link_read(sc_link *link, sc_reply *reply, sc_buffer *packets)
+{
+    MYSQLND_STATS *statistics = reply == &link->reply ? link->connection->stats : NULL;
+    size_t start = packets->length;
+    sc_text payload = SC_TEXT("");
+
+    if (!link->broken && receive_bytes(link, packets, SC_PACKET_HEADER_SIZE, statistics)) {
+        size_t size = sc_packet_load(sc_buffer_text(packets), start, 3);
+        link->broken = !receive_bytes(link, packets, size, statistics);
+        payload = (sc_text){packets->data + start + SC_PACKET_HEADER_SIZE, size};
+    } else {
+        link->broken = true;
+    }
+
+    sc_packet_kind kind = link->broken ? SC_PACKET_MALFORMED : sc_reply_follow(reply, payload);
+    if (kind == SC_PACKET_MALFORMED) {
+        link->broken = true;
+        packets->length = start;
+        *reply = (sc_reply){.result_ended = true};
+    } else {
+        link->status = reply->status;
+    }
+    return kind;
+}
+
+/* Runs a command of our own, between two of mysqlnd's or while mysqlnd still has a reply to take from the inbox. */
+static bool ask(sc_link *link, sc_reply_kind reply_kind, sc_text sql, packet_visitor visit, void *context)
+{
+    MYSQLND_PFC_DATA *codec = link->connection->protocol_frame_codec->data;
+    zend_uchar sequence = codec->packet_no;
+    zend_uchar envelope_sequence = codec->compressed_envelope_packet_no;
+    codec->packet_no = codec->compressed_envelope_packet_no = 0;
+
+    bool succeeded = sc_link_send_instead(link, reply_kind == SC_REPLY_TO_PREPARE ? COM_STMT_PREPARE : COM_QUERY, sql);
+    sc_reply reply = sc_reply_expect(reply_kind, link->status);
+    sc_buffer packet = {0};
+    while (!link->broken && reply.phase != SC_AWAITS_NOTHING) {
+        packet.length = 0;
+        sc_packet_kind kind = sc_link_read(link, &reply, &packet);
+        link->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
+        succeeded &= !link->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
+        if (!link->broken) {
+            sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
+            visit(context, &reply, kind, payload);
+        }
+    }
+    sc_buffer_free(&packet);
+
+    codec->packet_no = sequence;
+    codec->compressed_envelope_packet_no = envelope_sequence;
+    return succeeded;
+}
+
+typedef struct {
+    uint32_t id;
+    sc_buffer *failure;
+} preparing;
+
+static void visit_prepared(void *context, const sc_reply *reply, sc_packet_kind kind, sc_text payload)
+{
+    preparing *state = context;
+    state->id = reply->statement_id;
+    if (kind == SC_PACKET_ERROR) {
+        sc_buffer_assign(state->failure, payload);
+    }
+}
+
+uint32_t sc_link_prepare(sc_link *link, sc_text sql, sc_buffer *failure)
+{
+    preparing state = {.failure = failure};
+    return ask(link, SC_REPLY_TO_PREPARE, sql, visit_prepared, &state) ? state.id : 0;
+}
+
+typedef struct {
+    sc_row_visitor visit;
+    void *context;
+    sc_text *columns;
+    size_t capacity;
+    bool failed;
+} querying;
+
+static void visit_row(void *context, const sc_reply *reply, sc_packet_kind kind, sc_text payload)
+{
+    querying *state = context;
+    if (kind != SC_PACKET_ROW || state->visit == NULL) {
+        return;
+    }
+    /* The count is safe to allocate by: as many definitions have arrived. */
+    state->columns = sc_grow(state->columns, &state->capacity, reply->columns, sizeof(sc_text));
+    sc_reader reader = {.rest = payload};
+    for (size_t i = 0; i < reply->columns; i++) {
+        state->columns[i] = sc_packet_value(&reader);
+    }
+    state->failed |= reader.failed;
+    if (!state->failed) {
+        state->visit(state->context, state->columns, reply->columns);
+    }
+}
+
+static bool query_for_core(void *link, sc_text sql, sc_row_visitor visit, void *context)
+{
+    querying state = {.visit = visit, .context = context};
+    bool succeeded = ask(link, SC_REPLY_TO_QUERY, sql, visit_row, &state);
+    free(state.columns);
+    return succeeded && !state.failed;
+}
+
+void sc_link_start_session(sc_link *link, sc_text user, sc_text password, sc_text schema)
+{
+    const MYSQLND_CONN_DATA *connection = link->connection;
+    const char *certificate = connection->vio->data->options.ssl_cert;
+    const MYSQLND_CHARSET *charset = connection->charset;
+
+    /* Init commands need no place here: mysqlnd sends them as statements. */
+    sc_buffer options = {0};
+    sc_buffer_append_text(&options, SC_TEXT("mysqlnd"));
+    sc_buffer_put_number(&options, link->client_flags & ~(unsigned)CLIENT_COMPRESS);
+    sc_buffer_put_number(&options, charset != NULL ? charset->nr : 0);
+    sc_buffer_put_field(&options, sc_text_of(certificate != NULL ? certificate : ""));
+    /* A link whose account is in doubt shares nothing, not even a catalog. */
+    sc_buffer_put_number(&options, link->refusal != NULL ? connection->thread_id : 0);
+
+    sc_origin origin = {
+        .address = sc_buffer_text(&link->address),
+        .user = user,
+        .password = password,
+        .schema = schema,
+        .charset = sc_text_of(charset != NULL ? charset->name : ""),
+        .options = sc_buffer_text(&options),
+    };
+    link->session = sc_session_create(sc_php_engine(), &origin, (sc_database){query_for_core, link});
+    sc_session_observe(link->session, link->status);
+    sc_buffer_free(&options);
+}
