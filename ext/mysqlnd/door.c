@@ -1,10 +1,12 @@
-/* The hooks. Those on the frame codec carry every command and reply; those on the connection and the statement
- * tell what the packets do not: who logged in, whether the caller will poll, and when something is given up.
+/* The hooks. Those on the frame codec carry every command and reply; those on the connection and the
+ * statement tell what the packets do not: who logged in, whether the caller will poll, and when something is
+ * given up.
  *
- * mysqlnd's symbols are looked up at run time, so the extension loads before mysqlnd, after it, and without it. */
+ * mysqlnd's symbols are looked up at run time, so the extension loads before mysqlnd, after it, and without
+ * it. */
 #include "mysqlnd/door.h"
 
-#include "mysqlnd/link.h"
+#include "mysqlnd/proxy.h"
 
 #include <dlfcn.h>
 #include <ext/mysqlnd/mysqlnd_ext_plugin.h>
@@ -22,74 +24,74 @@ static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_conn_data) connection_methods;
 static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_stmt) statement_methods;
 
 /* NULL before the first attempt to connect. */
-static sc_link *link_of(const MYSQLND_PFC *codec)
+static sc_proxy *proxy_of(const MYSQLND_PFC *codec)
 {
     return *areas->get_pfc_area(codec, plugin_id);
 }
 
-static void end_session(sc_link *link)
+static void end_session(sc_proxy *proxy)
 {
-    sc_exchange_abandon(link);
-    sc_prepared_forget_all(link);
-    if (link->session != NULL) {
-        sc_session_destroy(link->session);
-        link->session = NULL;
+    sc_exchange_abandon(proxy);
+    sc_prepared_forget_all(proxy);
+    if (proxy->session != NULL) {
+        sc_session_destroy(proxy->session);
+        proxy->session = NULL;
     }
-    link->refusal = NULL;
+    proxy->refusal = NULL;
 }
 
-static bool run_query(sc_link *link, sc_command command, sc_text sql)
+static bool run_query(sc_proxy *proxy, sc_command command, sc_text sql)
 {
-    sc_exchange_step step = sc_exchange_begin(link, (sc_query){.sql = sql}, SC_REPLY_TO_QUERY);
+    sc_exchange_step step = sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_REPLY_TO_QUERY);
     if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
-        sc_prepared_catch_up(link);
+        sc_prepared_catch_up(proxy);
     }
-    return step == SC_EXCHANGE_ANSWERED || sc_exchange_send(link, command);
+    return step == SC_EXCHANGE_ANSWERED || sc_exchange_send(proxy, command);
 }
 
-static bool run_command(sc_link *link, sc_command command)
+static bool run_command(sc_proxy *proxy, sc_command command)
 {
-    sc_exchange_abandon(link);
-    if (link->broken) {
+    sc_exchange_abandon(proxy);
+    if (proxy->broken) {
         return false;
     }
     switch (command.packet[SC_PACKET_HEADER_SIZE]) {
     case COM_QUERY:
-        return run_query(link, command, sc_command_argument(command));
+        return run_query(proxy, command, sc_command_argument(command));
     case COM_REFRESH: /* it commits an open transaction */
-        return run_query(link, command, SC_TEXT("COMMIT"));
+        return run_query(proxy, command, SC_TEXT("COMMIT"));
     case COM_STMT_PREPARE:
-        return sc_prepared_prepare(link, command);
+        return sc_prepared_prepare(proxy, command);
     case COM_STMT_EXECUTE:
-        return sc_prepared_execute(link, command);
+        return sc_prepared_execute(proxy, command);
     case COM_STMT_SEND_LONG_DATA:
     case COM_STMT_FETCH:
     case COM_STMT_RESET:
     case COM_STMT_CLOSE:
-        return sc_prepared_forward(link, command);
+        return sc_prepared_forward(proxy, command);
     case COM_INIT_DB:
-        sc_prepared_catch_up(link);
+        sc_prepared_catch_up(proxy);
         break;
     case COM_CHANGE_USER:
-        end_session(link);
+        end_session(proxy);
         break;
     default:
         break;
     }
-    return sc_link_send(link, command);
+    return sc_proxy_send(proxy, command);
 }
 
-static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uchar *const buffer, const size_t size,
-                      MYSQLND_STATS *const statistics, MYSQLND_ERROR_INFO *const error)
+static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uchar *const buffer,
+                      const size_t size, MYSQLND_STATS *const statistics, MYSQLND_ERROR_INFO *const error)
 {
-    sc_link *link = link_of(codec);
+    sc_proxy *proxy = proxy_of(codec);
     /* A command's packet has the number 0, but so has every 256th of an uploaded file. */
-    if (link == NULL || link->session == NULL || codec->data->packet_no != 0 ||
-        link->reply.phase == SC_AWAITS_UPLOAD) {
+    if (proxy == NULL || proxy->session == NULL || codec->data->packet_no != 0 ||
+        proxy->reply.phase == SC_AWAITS_UPLOAD) {
         return sc_mysqlnd_codec.send(codec, vio, buffer, size, statistics, error);
     }
-    /* A link is busy here only if PHP bailed out, or called an error handler, in the middle of a packet. */
-    if (!link->busy && run_command(link, (sc_command){(char *)buffer, size})) {
+    /* A proxy is busy here only if PHP bailed out, or called an error handler, in the middle of a packet. */
+    if (!proxy->busy && run_command(proxy, (sc_command){(char *)buffer, size})) {
         return SC_PACKET_HEADER_SIZE + size;
     }
     if (error->error_no != CR_SERVER_GONE_ERROR) {
@@ -102,36 +104,37 @@ static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const 
                                    const size_t size, MYSQLND_STATS *const statistics,
                                    MYSQLND_ERROR_INFO *const error)
 {
-    sc_link *link = link_of(codec);
+    sc_proxy *proxy = proxy_of(codec);
     /* With compression, mysqlnd's receive calls itself through the method table. */
-    if (link == NULL || link->busy) {
+    if (proxy == NULL || proxy->busy) {
         return sc_mysqlnd_codec.receive(codec, vio, buffer, size, statistics, error);
     }
-    if (sc_exchange_has_reply(link)) {
-        return sc_exchange_deliver(link, (char *)buffer, size) ? PASS : FAIL;
+    if (sc_exchange_has_reply(proxy)) {
+        return sc_exchange_deliver(proxy, (char *)buffer, size) ? PASS : FAIL;
     }
-    link->busy = true;
+    proxy->busy = true;
     enum_func_status status = sc_mysqlnd_codec.receive(codec, vio, buffer, size, statistics, error);
-    link->busy = false;
+    proxy->busy = false;
 
     /* A login ends with an OK, whose flags mysqlnd throws away. */
-    if (link->session == NULL && status == PASS) {
-        sc_reply reply = sc_reply_expect(SC_REPLY_TO_QUERY, link->status);
+    if (proxy->session == NULL && status == PASS) {
+        sc_reply reply = sc_reply_expect(SC_REPLY_TO_QUERY, proxy->status);
         sc_reply_follow(&reply, (sc_text){(const char *)buffer, size});
-        link->status = reply.status;
+        proxy->status = reply.status;
     }
     return status;
 }
 
-static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statistics, MYSQLND_ERROR_INFO *const error)
+static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statistics,
+                          MYSQLND_ERROR_INFO *const error)
 {
-    sc_link *link = link_of(codec);
-    if (link != NULL) {
-        link->broken = true;
-        end_session(link);
-        sc_buffer_free(&link->inbox);
-        sc_buffer_free(&link->address);
-        free(link);
+    sc_proxy *proxy = proxy_of(codec);
+    if (proxy != NULL) {
+        proxy->broken = true;
+        end_session(proxy);
+        sc_buffer_free(&proxy->inbox);
+        sc_buffer_free(&proxy->address);
+        free(proxy);
     }
     sc_mysqlnd_codec.dtor(codec, statistics, error);
 }
@@ -145,41 +148,44 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
                                    const MYSQLND_CSTRING *const user, const MYSQLND_CSTRING *const password,
                                    const MYSQLND_CSTRING *const schema, const unsigned flags)
 {
-    sc_link *link = link_of(connection->protocol_frame_codec);
-    if (link == NULL) {
-        link = sc_allocate(sizeof(sc_link));
-        link->connection = connection;
-        *areas->get_pfc_area(connection->protocol_frame_codec, plugin_id) = link;
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (proxy == NULL) {
+        proxy = sc_allocate(sizeof(sc_proxy));
+        proxy->connection = connection;
+        *areas->get_pfc_area(connection->protocol_frame_codec, plugin_id) = proxy;
     }
-    link->broken = true;
-    end_session(link);
-    link->broken = link->busy = false;
-    link->client_flags = flags;
-    sc_buffer_assign(&link->address, text_of(address));
+    proxy->broken = true;
+    end_session(proxy);
+    proxy->broken = proxy->busy = false;
+    proxy->client_flags = flags;
+    sc_buffer_assign(&proxy->address, text_of(address));
 
-    enum_func_status status = connection_methods.connect_handshake(connection, address, user, password, schema, flags);
+    enum_func_status status =
+        connection_methods.connect_handshake(connection, address, user, password, schema, flags);
     if (status == PASS) {
-        sc_link_start_session(link, text_of(user), text_of(password), text_of(schema));
+        sc_proxy_start_session(proxy, text_of(user), text_of(password), text_of(schema));
     }
     return status;
 }
 
-static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, const char *user, const char *password,
-                                       const char *schema, bool silent, size_t password_length)
+static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, const char *user,
+                                       const char *password, const char *schema, bool silent,
+                                       size_t password_length)
 {
-    sc_link *link = link_of(connection->protocol_frame_codec);
-    enum_func_status status = connection_methods.change_user(connection, user, password, schema, silent, password_length);
-    if (link == NULL || link->session != NULL) {
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    enum_func_status status =
+        connection_methods.change_user(connection, user, password, schema, silent, password_length);
+    if (proxy == NULL || proxy->session != NULL) {
         return status; /* the command was never sent */
     }
     if (status == PASS) {
         sc_text secret = password != NULL ? (sc_text){password, password_length} : SC_TEXT("");
-        sc_link_start_session(link, sc_text_of(user != NULL ? user : ""), secret,
-                              sc_text_of(schema != NULL ? schema : ""));
+        sc_proxy_start_session(proxy, sc_text_of(user != NULL ? user : ""), secret,
+                               sc_text_of(schema != NULL ? schema : ""));
     } else {
         /* MariaDB keeps the connection, reset, under the old account. Its writes must still tick. */
-        link->refusal = "a change of user failed on this connection";
-        sc_link_start_session(link, SC_TEXT(""), SC_TEXT(""), SC_TEXT(""));
+        proxy->refusal = "a change of user failed on this connection";
+        sc_proxy_start_session(proxy, SC_TEXT(""), SC_TEXT(""), SC_TEXT(""));
     }
     return status;
 }
@@ -189,7 +195,7 @@ static enum_func_status on_select_schema(MYSQLND_CONN_DATA *const connection, co
 {
     enum_func_status status = connection_methods.select_db(connection, schema, length);
     if (status == PASS) {
-        sc_session_use(link_of(connection->protocol_frame_codec)->session, (sc_text){schema, length});
+        sc_session_use(proxy_of(connection->protocol_frame_codec)->session, (sc_text){schema, length});
     }
     return status;
 }
@@ -197,21 +203,21 @@ static enum_func_status on_select_schema(MYSQLND_CONN_DATA *const connection, co
 /* An asynchronous query goes to send_query without passing here. */
 static enum_func_status on_query(MYSQLND_CONN_DATA *connection, const char *const sql, const size_t length)
 {
-    sc_link *link = link_of(connection->protocol_frame_codec);
-    if (link == NULL) {
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (proxy == NULL) {
         return connection_methods.query(connection, sql, length);
     }
-    link->synchronous = true;
+    proxy->synchronous = true;
     enum_func_status status = connection_methods.query(connection, sql, length);
-    link->synchronous = false;
+    proxy->synchronous = false;
     return status;
 }
 
 static enum_func_status on_close(MYSQLND_CONN_DATA *connection)
 {
-    sc_link *link = link_of(connection->protocol_frame_codec);
-    if (link != NULL) {
-        sc_exchange_abandon(link);
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (proxy != NULL) {
+        sc_exchange_abandon(proxy);
     }
     return connection_methods.send_close(connection);
 }
@@ -219,18 +225,18 @@ static enum_func_status on_close(MYSQLND_CONN_DATA *connection)
 /* A persistent link is put away until another request wants it. */
 static void on_put_away(MYSQLND_CONN_DATA *connection)
 {
-    sc_link *link = link_of(connection->protocol_frame_codec);
-    if (link != NULL) {
-        link->synchronous = false;
-        sc_exchange_settle(link);
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (proxy != NULL) {
+        proxy->synchronous = false;
+        sc_exchange_settle(proxy);
     }
     connection_methods.end_psession(connection);
 }
 
-/* mysqlnd sends the parameters' types only when they change, but the cache's key needs them every time, and the
- * server may not have seen the execution that carried them. */
-static enum_func_status on_build_execution(MYSQLND_STMT *const statement, zend_uchar **request, size_t *length,
-                                           bool *must_free)
+/* mysqlnd sends the parameters' types only when they change, but the cache's key needs them every time, and
+ * the server may not have seen the execution that carried them. */
+static enum_func_status on_build_execution(MYSQLND_STMT *const statement, zend_uchar **request,
+                                           size_t *length, bool *must_free)
 {
     statement->data->send_types_to_server = 1;
     return statement_methods.generate_execute_request(statement, request, length, must_free);
@@ -239,14 +245,15 @@ static enum_func_status on_build_execution(MYSQLND_STMT *const statement, zend_u
 /* Not every statement ends with a CLOSE: mysqlnd sends none while another result is being read. */
 static enum_func_status on_statement_free(MYSQLND_STMT *const statement, bool implicit)
 {
-    MYSQLND_CONN_DATA *connection = statement != NULL && statement->data != NULL ? statement->data->conn : NULL;
-    if (connection == NULL || link_of(connection->protocol_frame_codec) == NULL) {
+    MYSQLND_CONN_DATA *connection =
+        statement != NULL && statement->data != NULL ? statement->data->conn : NULL;
+    if (connection == NULL || proxy_of(connection->protocol_frame_codec) == NULL) {
         return statement_methods.dtor(statement, implicit);
     }
     uint32_t id = (uint32_t)statement->data->stmt_id;
     connection->m->get_reference(connection);
     enum_func_status status = statement_methods.dtor(statement, implicit);
-    sc_prepared_forget(link_of(connection->protocol_frame_codec), id);
+    sc_prepared_forget(proxy_of(connection->protocol_frame_codec), id);
     connection->m->free_reference(connection);
     return status;
 }
@@ -278,7 +285,8 @@ void sc_mysqlnd_startup(void)
 {
     const zend_module_entry *mysqlnd = zend_hash_str_find_ptr(&module_registry, ZEND_STRL("mysqlnd"));
     if (mysqlnd == NULL) {
-        inactive_reason = "mysqlnd is not loaded: add extension=mysqlnd to php.ini (on Debian: apt install php-mysql)";
+        inactive_reason =
+            "mysqlnd is not loaded: add extension=mysqlnd to php.ini (on Debian: apt install php-mysql)";
         return;
     }
     /* Connections that exist already have no room for a plugin's data. */
@@ -291,7 +299,8 @@ void sc_mysqlnd_startup(void)
     tables = dlsym(library, "mysqlnd_plugin_methods_xetters");
     areas = dlsym(library, "mysqlnd_plugin_area_getters");
     if (register_plugin == NULL || tables == NULL || areas == NULL) {
-        inactive_reason = "this PHP does not export mysqlnd's plugin interface: build mysqlnd as a shared module";
+        inactive_reason =
+            "this PHP does not export mysqlnd's plugin interface: build mysqlnd as a shared module";
         return;
     }
     plugin_id = register_plugin();

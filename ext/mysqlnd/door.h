@@ -1,5 +1,5 @@
-/* The door for PDO and mysqli: a mysqlnd plugin. This header is all that the rest of the extension sees of it,
- * because mysqlnd's headers clash with libmysqlclient's. */
+/* The door for PDO and mysqli: a mysqlnd plugin. This header is all that the rest of the extension sees of
+ * it, because mysqlnd's headers clash with libmysqlclient's. */
 #ifndef SC_MYSQLND_DOOR_H
 #define SC_MYSQLND_DOOR_H
 

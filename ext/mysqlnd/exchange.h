@@ -1,8 +1,9 @@
-/* One statement's way through the core: from the command, to the cache or the server, to the link's inbox. */
+/* One statement's way through the core: from the command, to the cache or the server, to the proxy's inbox.
+ */
 #ifndef SC_MYSQLND_EXCHANGE_H
 #define SC_MYSQLND_EXCHANGE_H
 
-#include "mysqlnd/link.h"
+#include "mysqlnd/proxy.h"
 
 typedef enum {
     SC_EXCHANGE_ANSWERED, /* mysqlnd can read the reply */
@@ -12,29 +13,30 @@ typedef enum {
 
 /* Asks the core. The caller sets the query's sql, parameters, preparation and any refusal of its own.
  * Unless the reply is there, sc_exchange_send() or sc_exchange_cancel() must follow. */
-sc_exchange_step sc_exchange_begin(sc_link *link, sc_query query, sc_reply_kind kind);
-bool sc_exchange_send(sc_link *link, sc_command command);
-void sc_exchange_cancel(sc_link *link);
+sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kind kind);
+bool sc_exchange_send(sc_proxy *proxy, sc_command command);
+void sc_exchange_cancel(sc_proxy *proxy);
 
 /* Makes mysqlnd take what has been put in the inbox as the reply to a command that was never sent. */
-void sc_exchange_answer(sc_link *link);
+void sc_exchange_answer(sc_proxy *proxy);
 
 /* Adds some more of the awaited reply to the inbox, never past the end of a result, and reports that end. */
-void sc_exchange_pull(sc_link *link);
+void sc_exchange_pull(sc_proxy *proxy);
 
 /* Gives mysqlnd the next bytes of the reply. False if there are none. */
-bool sc_exchange_deliver(sc_link *link, char *place, size_t size);
+bool sc_exchange_deliver(sc_proxy *proxy, char *place, size_t size);
 
 /* Whether the next bytes that mysqlnd reads must come from sc_exchange_deliver(). */
-static inline bool sc_exchange_has_reply(const sc_link *link)
+static inline bool sc_exchange_has_reply(const sc_proxy *proxy)
 {
-    return link->inbox.length > 0 || link->reply.phase != SC_AWAITS_NOTHING || link->broken;
+    return proxy->inbox.length > 0 || proxy->reply.phase != SC_AWAITS_NOTHING || proxy->broken;
 }
 
-/* For an application that leaves without reading its results: if they are of a write, waits for its outcome. */
-void sc_exchange_settle(sc_link *link);
+/* For an application that leaves without reading its results: if they are of a write, waits for its outcome.
+ */
+void sc_exchange_settle(sc_proxy *proxy);
 
-/* Forgets the rest of the reply. If the server is still sending it, the link is broken. */
-void sc_exchange_abandon(sc_link *link);
+/* Forgets the rest of the reply. If the server is still sending it, the proxy is broken. */
+void sc_exchange_abandon(sc_proxy *proxy);
 
 #endif

@@ -1,5 +1,6 @@
-/* The reply to PREPARE is cached like a result, and mysqlnd is given an id of our own for the statement. The server
- * meets the statement only when an execution misses, so PREPARE, EXECUTE and CLOSE of a hit send nothing. */
+/* The reply to PREPARE is cached like a result, and mysqlnd is given an id of our own for the statement. The
+ * server meets the statement only when an execution misses, so PREPARE, EXECUTE and CLOSE of a hit send
+ * nothing. */
 #include "mysqlnd/prepared.h"
 
 #include "lib/base/memory.h"
@@ -25,9 +26,9 @@ static uint32_t id_in(sc_command command)
     return (uint32_t)sc_packet_load(sc_command_argument(command), 0, SC_STATEMENT_ID_SIZE);
 }
 
-static statement *find(const sc_link *link, uint32_t id)
+static statement *find(const sc_proxy *proxy, uint32_t id)
 {
-    return sc_map_get(&link->statements, key_of(&id));
+    return sc_map_get(&proxy->statements, key_of(&id));
 }
 
 static void release(void *value)
@@ -40,68 +41,69 @@ static void release(void *value)
     }
 }
 
-void sc_prepared_forget(sc_link *link, uint32_t id)
+void sc_prepared_forget(sc_proxy *proxy, uint32_t id)
 {
-    release(sc_map_remove(&link->statements, key_of(&id)));
+    release(sc_map_remove(&proxy->statements, key_of(&id)));
 }
 
-void sc_prepared_forget_all(sc_link *link)
+void sc_prepared_forget_all(sc_proxy *proxy)
 {
-    sc_map_free(&link->statements, release);
+    sc_map_free(&proxy->statements, release);
 }
 
-static uint32_t remember(sc_link *link, sc_text sql, uint32_t server_id)
+static uint32_t remember(sc_proxy *proxy, sc_text sql, uint32_t server_id)
 {
     statement *prepared = sc_allocate(sizeof(statement) + sql.length);
     prepared->server_id = server_id;
-    prepared->preparation = sc_session_prepare(link->session);
+    prepared->preparation = sc_session_prepare(proxy->session);
     prepared->length = sql.length;
     memcpy(prepared->sql, sql.data, sql.length);
 
     /* In a worker that lives long enough the ids wrap around. To mysqlnd, 0 means none. */
     do {
-        link->last_id++;
-    } while (link->last_id == 0 || find(link, link->last_id) != NULL);
-    sc_map_put(&link->statements, key_of(&link->last_id), prepared);
-    return link->last_id;
+        proxy->last_id++;
+    } while (proxy->last_id == 0 || find(proxy, proxy->last_id) != NULL);
+    sc_map_put(&proxy->statements, key_of(&proxy->last_id), prepared);
+    return proxy->last_id;
 }
 
-bool sc_prepared_prepare(sc_link *link, sc_command command)
+bool sc_prepared_prepare(sc_proxy *proxy, sc_command command)
 {
     sc_text sql = sc_command_argument(command);
     uint32_t server_id = 0;
-    if (sc_exchange_begin(link, (sc_query){.sql = sql}, SC_REPLY_TO_PREPARE) != SC_EXCHANGE_ANSWERED) {
-        if (!sc_exchange_send(link, command)) {
+    if (sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_REPLY_TO_PREPARE) != SC_EXCHANGE_ANSWERED) {
+        if (!sc_exchange_send(proxy, command)) {
             return false;
         }
-        while (link->reply.phase != SC_AWAITS_NOTHING) {
-            sc_exchange_pull(link);
+        while (proxy->reply.phase != SC_AWAITS_NOTHING) {
+            sc_exchange_pull(proxy);
         }
-        server_id = link->reply.statement_id;
+        server_id = proxy->reply.statement_id;
     }
-    if (link->inbox.length > 0 && link->inbox.data[SC_PACKET_HEADER_SIZE] == SC_MARK_OK) {
-        char *id = link->inbox.data + SC_PACKET_HEADER_SIZE + SC_PREPARED_ID_OFFSET;
-        sc_packet_store(id, remember(link, sql, server_id), SC_STATEMENT_ID_SIZE);
+    if (proxy->inbox.length > 0 && proxy->inbox.data[SC_PACKET_HEADER_SIZE] == SC_MARK_OK) {
+        char *id = proxy->inbox.data + SC_PACKET_HEADER_SIZE + SC_PREPARED_ID_OFFSET;
+        sc_packet_store(id, remember(proxy, sql, server_id), SC_STATEMENT_ID_SIZE);
     }
     return true;
 }
 
-static bool ensure_on_server(sc_link *link, statement *prepared)
+static bool ensure_on_server(sc_proxy *proxy, statement *prepared)
 {
     if (prepared->server_id == 0 && prepared->failure.length == 0) {
-        prepared->server_id = sc_link_prepare(link, (sc_text){prepared->sql, prepared->length}, &prepared->failure);
+        prepared->server_id =
+            sc_proxy_prepare(proxy, (sc_text){prepared->sql, prepared->length}, &prepared->failure);
     }
     return prepared->server_id != 0;
 }
 
-static void catch_up(void *link, sc_text key, void *prepared)
+static void catch_up(void *proxy, sc_text key, void *prepared)
 {
-    ensure_on_server(link, prepared);
+    ensure_on_server(proxy, prepared);
 }
 
-void sc_prepared_catch_up(sc_link *link)
+void sc_prepared_catch_up(sc_proxy *proxy)
 {
-    sc_map_each(&link->statements, catch_up, link);
+    sc_map_each(&proxy->statements, catch_up, proxy);
 }
 
 /* A statement from before a reconnection or a change of user gets the id 0, for the server to refuse. */
@@ -113,25 +115,25 @@ static sc_command translate(sc_command command, const statement *prepared)
 }
 
 /* The error of a late PREPARE becomes the error of the execution, as when the server has to prepare again. */
-static bool fail_execution(sc_link *link, statement *prepared, bool may_retry)
+static bool fail_execution(sc_proxy *proxy, statement *prepared, bool may_retry)
 {
-    sc_exchange_cancel(link);
-    if (link->broken) {
+    sc_exchange_cancel(proxy);
+    if (proxy->broken) {
         return false;
     }
-    sc_replay_payload(&link->inbox, sc_buffer_text(&prepared->failure));
-    sc_exchange_answer(link);
+    sc_replay_payload(&proxy->inbox, sc_buffer_text(&prepared->failure));
+    sc_exchange_answer(proxy);
     if (may_retry) {
         sc_buffer_free(&prepared->failure);
     }
     return true;
 }
 
-bool sc_prepared_execute(sc_link *link, sc_command command)
+bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
 {
-    statement *prepared = find(link, id_in(command));
+    statement *prepared = find(proxy, id_in(command));
     if (prepared == NULL) {
-        return sc_link_send(link, translate(command, NULL));
+        return sc_proxy_send(proxy, translate(command, NULL));
     }
     sc_reader argument = {.rest = sc_command_argument(command)};
     sc_reader_bytes(&argument, SC_STATEMENT_ID_SIZE);
@@ -146,38 +148,39 @@ bool sc_prepared_execute(sc_link *link, sc_command command)
     };
     prepared->has_long_data = false;
 
-    sc_exchange_step step = sc_exchange_begin(link, query, wants_cursor ? SC_REPLY_TO_CURSOR : SC_REPLY_TO_EXECUTE);
+    sc_exchange_step step =
+        sc_exchange_begin(proxy, query, wants_cursor ? SC_REPLY_TO_CURSOR : SC_REPLY_TO_EXECUTE);
     if (step == SC_EXCHANGE_ANSWERED) {
         return true;
     }
     bool failed_before = prepared->failure.length > 0;
-    if (!ensure_on_server(link, prepared)) {
-        return fail_execution(link, prepared, !failed_before);
+    if (!ensure_on_server(proxy, prepared)) {
+        return fail_execution(proxy, prepared, !failed_before);
     }
     if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
-        sc_prepared_catch_up(link);
+        sc_prepared_catch_up(proxy);
     }
-    return sc_exchange_send(link, translate(command, prepared));
+    return sc_exchange_send(proxy, translate(command, prepared));
 }
 
-bool sc_prepared_forward(sc_link *link, sc_command command)
+bool sc_prepared_forward(sc_proxy *proxy, sc_command command)
 {
     uint32_t id = id_in(command);
-    statement *prepared = find(link, id);
+    statement *prepared = find(proxy, id);
     char code = command.packet[SC_PACKET_HEADER_SIZE];
 
     if (prepared != NULL && code == COM_STMT_SEND_LONG_DATA) {
         prepared->has_long_data = true;
-        ensure_on_server(link, prepared);
+        ensure_on_server(proxy, prepared);
     } else if (prepared != NULL && code == COM_STMT_RESET) {
         prepared->has_long_data = false;
         if (prepared->server_id == 0) {
-            sc_replay_ok(&link->inbox, link->status);
-            sc_exchange_answer(link);
+            sc_replay_ok(&proxy->inbox, proxy->status);
+            sc_exchange_answer(proxy);
             return true;
         }
     }
     bool on_server = prepared != NULL && prepared->server_id != 0;
     bool has_reply = code == COM_STMT_RESET || code == COM_STMT_FETCH;
-    return on_server || has_reply ? sc_link_send(link, translate(command, prepared)) : !link->broken;
+    return on_server || has_reply ? sc_proxy_send(proxy, translate(command, prepared)) : !proxy->broken;
 }

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < sizeof(kinds) / sizeof(kinds[0]); i++) {
         if (sc_replay_recorded(&first, (sc_text){(const char *)data, size}, kinds[i], 2)) {
             bool again = sc_replay_recorded(&second, sc_buffer_text(&first), kinds[i], 2);
-            assert(again && first.length == size && sc_text_equal(sc_buffer_text(&first), sc_buffer_text(&second)));
+            assert(again && first.length == size &&
+                   sc_text_equal(sc_buffer_text(&first), sc_buffer_text(&second)));
         } else {
             assert(first.length == 0);
         }

@@ -1,4 +1,5 @@
-/* The pieces of MySQL's client protocol. A packet is three bytes of length, a sequence number, and a payload. */
+/* The pieces of MySQL's client protocol. A packet is three bytes of length, a sequence number, and a payload.
+ */
 #ifndef SC_WIRE_PACKET_H
 #define SC_WIRE_PACKET_H
 
@@ -21,7 +22,8 @@ enum {
     SC_WIRE_MORE_RESULTS = 0x0008,
     SC_WIRE_INDEX_HINTS = 0x0030, /* no index, or no good one, was used */
     SC_WIRE_CURSOR_EXISTS = 0x0040,
-    /* In a transaction, autocommit, NO_BACKSLASH_ESCAPES, read-only, ANSI_QUOTES: these describe the connection. */
+    /* In a transaction, autocommit, NO_BACKSLASH_ESCAPES, read-only, ANSI_QUOTES: these describe the
+     * connection. */
     SC_WIRE_CONNECTION_FLAGS = 0x0001 | 0x0002 | 0x0200 | 0x2000 | 0x8000,
 };
 

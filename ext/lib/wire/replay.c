@@ -1,5 +1,5 @@
-/* A recorded reply comes from a cache server, and mysqlnd trusts much of what it reads: it looks a column's type
- * up in a table of functions without a check, for one. So all of it is checked here first. */
+/* A recorded reply comes from a cache server, and mysqlnd trusts much of what it reads: it looks a column's
+ * type up in a table of functions without a check, for one. So all of it is checked here first. */
 #include "lib/wire/replay.h"
 
 #include <inttypes.h>
@@ -40,7 +40,8 @@ static bool definition_is_sound(sc_text payload, unsigned char *type)
     for (int i = 0; i < 6; i++) {
         sc_packet_string(&reader);
     }
-    bool has_tail = sc_reader_fixed(&reader, 1) == DEFINITION_TAIL_SIZE && reader.rest.length == DEFINITION_TAIL_SIZE;
+    bool has_tail =
+        sc_reader_fixed(&reader, 1) == DEFINITION_TAIL_SIZE && reader.rest.length == DEFINITION_TAIL_SIZE;
     *type = (unsigned char)sc_packet_load(reader.rest, DEFINITION_TYPE_OFFSET, 1);
     return has_tail && (*type <= TYPE_BIT || *type >= TYPE_JSON);
 }

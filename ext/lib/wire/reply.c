@@ -107,7 +107,8 @@ sc_packet_kind sc_reply_follow(sc_reply *reply, sc_text payload)
     switch (reply->phase) {
     case SC_AWAITS_RESULT:
     case SC_AWAITS_UPLOAD:
-        return reply->kind == SC_REPLY_TO_PREPARE ? follow_prepared(reply, payload) : follow_result(reply, payload);
+        return reply->kind == SC_REPLY_TO_PREPARE ? follow_prepared(reply, payload)
+                                                  : follow_result(reply, payload);
     case SC_AWAITS_DEFINITION:
         if (--reply->definitions_left == 0) {
             reply->phase = SC_AWAITS_DEFINITIONS_END;

@@ -48,9 +48,13 @@ static void only_a_whole_reply_is_accepted(void **state)
 {
     (void)state;
     const transcript sound[] = {
-        {"text", SC_REPLY_TO_QUERY, {ONE, COLUMN("\xfd"), END, SC_TEXT("\2hi"), SC_TEXT("\xfb"), SC_TEXT("\0"), END}},
+        {"text",
+         SC_REPLY_TO_QUERY,
+         {ONE, COLUMN("\xfd"), END, SC_TEXT("\2hi"), SC_TEXT("\xfb"), SC_TEXT("\0"), END}},
         {"binary", SC_REPLY_TO_EXECUTE, {ONE, COLUMN("\2"), END, SC_TEXT("\0\0\7\0"), SC_TEXT("\0\4"), END}},
-        {"prepare", SC_REPLY_TO_PREPARE, {SC_TEXT("\0\1\0\0\0\1\0\1\0\0\0\0"), COLUMN("\6"), END, COLUMN("\3"), END}},
+        {"prepare",
+         SC_REPLY_TO_PREPARE,
+         {SC_TEXT("\0\1\0\0\0\1\0\1\0\0\0\0"), COLUMN("\6"), END, COLUMN("\3"), END}},
     };
     for (size_t i = 0; i < SC_COUNT(sound); i++) {
         sc_buffer bytes = frame(&sound[i]);

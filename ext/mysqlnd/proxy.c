@@ -1,6 +1,7 @@
-/* Packets to and from the server, through mysqlnd's own codec but past its parsers, so that the statements that
- * the cache runs for itself leave no trace in the connection's errors, counts, insert id or statistics. */
-#include "mysqlnd/link.h"
+/* Packets to and from the server, through mysqlnd's own codec but past its parsers, so that the statements
+ * that the cache runs for itself leave no trace in the connection's errors, counts, insert id or statistics.
+ */
+#include "mysqlnd/proxy.h"
 
 #include "lib/base/memory.h"
 
@@ -8,90 +9,92 @@ typedef void (*packet_visitor)(void *context, const sc_reply *reply, sc_packet_k
 
 MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
 
-static bool send_packet(sc_link *link, sc_command command, MYSQLND_STATS *statistics)
+static bool send_packet(sc_proxy *proxy, sc_command command, MYSQLND_STATS *statistics)
 {
-    MYSQLND_CONN_DATA *connection = link->connection;
-    if (link->broken) {
+    MYSQLND_CONN_DATA *connection = proxy->connection;
+    if (proxy->broken) {
         return false;
     }
-    link->busy = true;
-    link->broken = sc_mysqlnd_codec.send(connection->protocol_frame_codec, connection->vio,
-                                         (zend_uchar *)command.packet, command.payload_size, statistics,
-                                         connection->error_info) == 0;
-    link->busy = false;
-    return !link->broken;
+    proxy->busy = true;
+    proxy->broken =
+        sc_mysqlnd_codec.send(connection->protocol_frame_codec, connection->vio, (zend_uchar *)command.packet,
+                              command.payload_size, statistics, connection->error_info) == 0;
+    proxy->busy = false;
+    return !proxy->broken;
 }
 
-bool sc_link_send(sc_link *link, sc_command command)
+bool sc_proxy_send(sc_proxy *proxy, sc_command command)
 {
-    return send_packet(link, command, link->connection->stats);
+    return send_packet(proxy, command, proxy->connection->stats);
 }
 
-bool sc_link_send_instead(sc_link *link, char code, sc_text argument)
+bool sc_proxy_send_instead(sc_proxy *proxy, char code, sc_text argument)
 {
     size_t payload_size = 1 + argument.length;
     sc_command command = {sc_allocate(SC_PACKET_HEADER_SIZE + payload_size), payload_size};
     command.packet[SC_PACKET_HEADER_SIZE] = code;
     memcpy(command.packet + SC_PACKET_HEADER_SIZE + 1, argument.data, argument.length);
-    bool sent = send_packet(link, command, NULL);
+    bool sent = send_packet(proxy, command, NULL);
     free(command.packet);
     return sent;
 }
 
-static bool receive_bytes(sc_link *link, sc_buffer *packets, size_t size, MYSQLND_STATS *statistics)
+static bool receive_bytes(sc_proxy *proxy, sc_buffer *packets, size_t size, MYSQLND_STATS *statistics)
 {
-    MYSQLND_CONN_DATA *connection = link->connection;
+    MYSQLND_CONN_DATA *connection = proxy->connection;
     zend_uchar *place = (zend_uchar *)sc_buffer_reserve(packets, size);
-    link->busy = true;
+    proxy->busy = true;
     bool received = sc_mysqlnd_codec.receive(connection->protocol_frame_codec, connection->vio, place, size,
                                              statistics, connection->error_info) == PASS;
-    link->busy = false;
+    proxy->busy = false;
     packets->length += size;
     return received;
 }
 
-sc_packet_kind sc_link_read(sc_link *link, sc_reply *reply, sc_buffer *packets)
+sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packets)
 {
-    MYSQLND_STATS *statistics = reply == &link->reply ? link->connection->stats : NULL;
+    MYSQLND_STATS *statistics = reply == &proxy->reply ? proxy->connection->stats : NULL;
     size_t start = packets->length;
     sc_text payload = SC_TEXT("");
 
-    if (!link->broken && receive_bytes(link, packets, SC_PACKET_HEADER_SIZE, statistics)) {
+    if (!proxy->broken && receive_bytes(proxy, packets, SC_PACKET_HEADER_SIZE, statistics)) {
         size_t size = sc_packet_load(sc_buffer_text(packets), start, 3);
-        link->broken = !receive_bytes(link, packets, size, statistics);
+        proxy->broken = !receive_bytes(proxy, packets, size, statistics);
         payload = (sc_text){packets->data + start + SC_PACKET_HEADER_SIZE, size};
     } else {
-        link->broken = true;
+        proxy->broken = true;
     }
 
-    sc_packet_kind kind = link->broken ? SC_PACKET_MALFORMED : sc_reply_follow(reply, payload);
+    sc_packet_kind kind = proxy->broken ? SC_PACKET_MALFORMED : sc_reply_follow(reply, payload);
     if (kind == SC_PACKET_MALFORMED) {
-        link->broken = true;
+        proxy->broken = true;
         packets->length = start;
         *reply = (sc_reply){.result_ended = true};
     } else {
-        link->status = reply->status;
+        proxy->status = reply->status;
     }
     return kind;
 }
 
-/* Runs a command of our own, between two of mysqlnd's or while mysqlnd still has a reply to take from the inbox. */
-static bool ask(sc_link *link, sc_reply_kind reply_kind, sc_text sql, packet_visitor visit, void *context)
+/* Runs a command of our own, between two of mysqlnd's or while mysqlnd still has a reply to take from the
+ * inbox. */
+static bool ask(sc_proxy *proxy, sc_reply_kind reply_kind, sc_text sql, packet_visitor visit, void *context)
 {
-    MYSQLND_PFC_DATA *codec = link->connection->protocol_frame_codec->data;
+    MYSQLND_PFC_DATA *codec = proxy->connection->protocol_frame_codec->data;
     zend_uchar sequence = codec->packet_no;
     zend_uchar envelope_sequence = codec->compressed_envelope_packet_no;
     codec->packet_no = codec->compressed_envelope_packet_no = 0;
 
-    bool succeeded = sc_link_send_instead(link, reply_kind == SC_REPLY_TO_PREPARE ? COM_STMT_PREPARE : COM_QUERY, sql);
-    sc_reply reply = sc_reply_expect(reply_kind, link->status);
+    bool succeeded =
+        sc_proxy_send_instead(proxy, reply_kind == SC_REPLY_TO_PREPARE ? COM_STMT_PREPARE : COM_QUERY, sql);
+    sc_reply reply = sc_reply_expect(reply_kind, proxy->status);
     sc_buffer packet = {0};
-    while (!link->broken && reply.phase != SC_AWAITS_NOTHING) {
+    while (!proxy->broken && reply.phase != SC_AWAITS_NOTHING) {
         packet.length = 0;
-        sc_packet_kind kind = sc_link_read(link, &reply, &packet);
-        link->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
-        succeeded &= !link->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
-        if (!link->broken) {
+        sc_packet_kind kind = sc_proxy_read(proxy, &reply, &packet);
+        proxy->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
+        succeeded &= !proxy->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
+        if (!proxy->broken) {
             sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
             visit(context, &reply, kind, payload);
         }
@@ -117,10 +120,10 @@ static void visit_prepared(void *context, const sc_reply *reply, sc_packet_kind 
     }
 }
 
-uint32_t sc_link_prepare(sc_link *link, sc_text sql, sc_buffer *failure)
+uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure)
 {
     preparing state = {.failure = failure};
-    return ask(link, SC_REPLY_TO_PREPARE, sql, visit_prepared, &state) ? state.id : 0;
+    return ask(proxy, SC_REPLY_TO_PREPARE, sql, visit_prepared, &state) ? state.id : 0;
 }
 
 typedef struct {
@@ -149,38 +152,38 @@ static void visit_row(void *context, const sc_reply *reply, sc_packet_kind kind,
     }
 }
 
-static bool query_for_core(void *link, sc_text sql, sc_row_visitor visit, void *context)
+static bool query_for_core(void *proxy, sc_text sql, sc_row_visitor visit, void *context)
 {
     querying state = {.visit = visit, .context = context};
-    bool succeeded = ask(link, SC_REPLY_TO_QUERY, sql, visit_row, &state);
+    bool succeeded = ask(proxy, SC_REPLY_TO_QUERY, sql, visit_row, &state);
     free(state.columns);
     return succeeded && !state.failed;
 }
 
-void sc_link_start_session(sc_link *link, sc_text user, sc_text password, sc_text schema)
+void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema)
 {
-    const MYSQLND_CONN_DATA *connection = link->connection;
+    const MYSQLND_CONN_DATA *connection = proxy->connection;
     const char *certificate = connection->vio->data->options.ssl_cert;
     const MYSQLND_CHARSET *charset = connection->charset;
 
     /* Init commands need no place here: mysqlnd sends them as statements. */
     sc_buffer options = {0};
     sc_buffer_append_text(&options, SC_TEXT("mysqlnd"));
-    sc_buffer_put_number(&options, link->client_flags & ~(unsigned)CLIENT_COMPRESS);
+    sc_buffer_put_number(&options, proxy->client_flags & ~(unsigned)CLIENT_COMPRESS);
     sc_buffer_put_number(&options, charset != NULL ? charset->nr : 0);
     sc_buffer_put_field(&options, sc_text_of(certificate != NULL ? certificate : ""));
-    /* A link whose account is in doubt shares nothing, not even a catalog. */
-    sc_buffer_put_number(&options, link->refusal != NULL ? connection->thread_id : 0);
+    /* A proxy whose account is in doubt shares nothing, not even a catalog. */
+    sc_buffer_put_number(&options, proxy->refusal != NULL ? connection->thread_id : 0);
 
     sc_origin origin = {
-        .address = sc_buffer_text(&link->address),
+        .address = sc_buffer_text(&proxy->address),
         .user = user,
         .password = password,
         .schema = schema,
         .charset = sc_text_of(charset != NULL ? charset->name : ""),
         .options = sc_buffer_text(&options),
     };
-    link->session = sc_session_create(sc_php_engine(), &origin, (sc_database){query_for_core, link});
-    sc_session_observe(link->session, link->status);
+    proxy->session = sc_session_create(sc_php_engine(), &origin, (sc_database){query_for_core, proxy});
+    sc_session_observe(proxy->session, proxy->status);
     sc_buffer_free(&options);
 }

@@ -1,13 +1,14 @@
-/* A link stands between mysqlnd and one of its connections, as a proxy would, but in the process and above TLS and
- * compression. mysqlnd hands it each command, and reads each reply from the link's inbox, which is filled
- * from the cache or from the server. mysqlnd cannot tell which, so every way of fetching rows works unchanged.
+/* A proxy stands between mysqlnd and one of its connections, inside the process and above TLS and
+ * compression. mysqlnd hands it each command, and reads each reply from the proxy's inbox, which is filled
+ * from the cache or from the server. mysqlnd cannot tell which, so every way of fetching rows works
+ * unchanged.
  *
  *     door.c      the hooks
  *     prepared.c  prepared statements, which the server meets only when it must
  *     exchange.c  one statement's way through the core
- *     link.c      packets to and from the server */
-#ifndef SC_MYSQLND_LINK_H
-#define SC_MYSQLND_LINK_H
+ *     proxy.c     packets to and from the server */
+#ifndef SC_MYSQLND_PROXY_H
+#define SC_MYSQLND_PROXY_H
 
 #include "php/module.h"
 
@@ -39,7 +40,7 @@ typedef struct {
     /* Prepared statements, by the id that mysqlnd knows them by. */
     sc_map statements;
     uint32_t last_id;
-} sc_link;
+} sc_proxy;
 
 /* A command as mysqlnd hands it over: room for a header, the command's code, and its argument. */
 typedef struct {
@@ -55,20 +56,21 @@ static inline sc_text sc_command_argument(sc_command command)
     return (sc_text){command.packet + SC_PACKET_HEADER_SIZE + 1, command.payload_size - 1};
 }
 
-/* Sends a command of mysqlnd's. False if the link is, or is now, broken. */
-bool sc_link_send(sc_link *link, sc_command command);
+/* Sends a command of mysqlnd's. False if the proxy is, or is now, broken. */
+bool sc_proxy_send(sc_proxy *proxy, sc_command command);
 
 /* Sends a command with this code and argument in place of the one that mysqlnd handed over. */
-bool sc_link_send_instead(sc_link *link, char code, sc_text argument);
+bool sc_proxy_send_instead(sc_proxy *proxy, char code, sc_text argument);
 
-/* Appends the next packet of `reply` to `packets`. MALFORMED also stands for a lost connection; it breaks the link. */
-sc_packet_kind sc_link_read(sc_link *link, sc_reply *reply, sc_buffer *packets);
+/* Appends the next packet of `reply` to `packets`. MALFORMED also stands for a lost connection; it breaks the
+ * proxy. */
+sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packets);
 
-/* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the server's
- * error, if there was one, in `failure`. */
-uint32_t sc_link_prepare(sc_link *link, sc_text sql, sc_buffer *failure);
+/* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the
+ * server's error, if there was one, in `failure`. */
+uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure);
 
-/* Gives the link a new session, for a login that has just been made. */
-void sc_link_start_session(sc_link *link, sc_text user, sc_text password, sc_text schema);
+/* Gives the proxy a new session, for a login that has just been made. */
+void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema);
 
 #endif
