@@ -10,7 +10,7 @@ RUN install-packages php8.4-cli php8.4-fpm php8.4-mysql php8.4-mbstring
 
 FROM php-base AS build
 RUN install-packages gcc libc6-dev make pkg-config php8.4-dev \
-    libxxhash-dev liblz4-dev libmd-dev libsodium-dev libmariadb-dev libevent-dev
+    libxxhash-dev liblz4-dev libmd-dev libsodium-dev libmariadb-dev libevent-dev libzstd-dev zlib1g-dev
 WORKDIR /source
 COPY Makefile VERSION ./
 COPY scripts/*.mk scripts/

@@ -7,7 +7,7 @@
 #include "lib/base/reader.h"
 #include "lib/core/grants.h"
 #include "lib/sql/catalog.h"
-#include "lib/sql/lexer.h"
+#include "lib/sql/dialect.h"
 
 #define BYTES(expression) "CAST(" expression " AS BINARY)"
 #define USER_SCHEMA(column) column " NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
@@ -69,7 +69,6 @@ typedef struct {
     const sc_database *database;
     sc_buffer *out;
     sc_buffer schema;
-    sc_buffer version;
     sc_buffer results_charset; /* empty if results are not converted */
     sc_dialect client;
     sc_grants grants;
@@ -105,7 +104,8 @@ static void copy_row(void *context, const sc_text *columns, size_t count)
     catalog_loader *loader = context;
     sc_catalog_put(loader->out, loader->kind, columns, count);
     loader->row_count++;
-    loader->has_views |= loader->kind == SC_RECORD_TABLE && count > 1 && sc_text_equal(columns[1], SC_TEXT("VIEW"));
+    loader->has_views |=
+        loader->kind == SC_RECORD_TABLE && count > 1 && sc_text_equal(columns[1], SC_TEXT("VIEW"));
 }
 
 static bool copy_rows(catalog_loader *loader, sc_record_kind kind, const char *query)
@@ -123,7 +123,6 @@ static void read_settings(void *context, const sc_text *columns, size_t count)
     }
     sc_catalog_put(loader->out, SC_RECORD_SCHEMA, columns, count);
     sc_buffer_assign(&loader->schema, columns[0]);
-    sc_buffer_assign(&loader->version, columns[1]);
     loader->client = sc_dialect_of(columns[1], SC_TEXT(""), columns[3]);
     if (columns[4].length > 0 && !sc_text_equal(columns[4], SC_TEXT("binary"))) {
         sc_buffer_assign(&loader->results_charset, columns[4]);
@@ -138,7 +137,8 @@ static void hold_row(void *context, const sc_text *columns, size_t count)
 {
     catalog_loader *loader = context;
     for (size_t i = 0; i < CODE_COLUMNS; i++) {
-        sc_buffer_put_field(&loader->held_rows, i < count && columns[i].data != NULL ? columns[i] : SC_TEXT(""));
+        sc_buffer_put_field(&loader->held_rows,
+                            i < count && columns[i].data != NULL ? columns[i] : SC_TEXT(""));
     }
 }
 
@@ -187,25 +187,6 @@ static void show_create(catalog_loader *loader, const sc_text *row, sc_buffer *s
     sc_buffer_free(&sql);
 }
 
-/* The body within a CREATE statement: it starts as the garbled one does. Empty if it is not found. */
-static sc_text find_body(const sc_dialect *dialect, sc_text create, sc_text garbled)
-{
-    sc_text opening = {garbled.data, 0};
-    while (opening.length < garbled.length && (unsigned char)garbled.data[opening.length] < 0x80 &&
-           strchr("'\"", garbled.data[opening.length]) == NULL) {
-        opening.length++;
-    }
-    sc_lexer lexer = sc_lexer_start(dialect, create);
-    for (sc_token token = sc_lexer_next(&lexer); token.kind != SC_TOKEN_END && token.kind != SC_TOKEN_BROKEN;
-         token = sc_lexer_next(&lexer)) {
-        sc_text rest = {token.text.data, (size_t)(create.data + create.length - token.text.data)};
-        if (rest.length >= opening.length && sc_text_equal((sc_text){rest.data, opening.length}, opening)) {
-            return rest;
-        }
-    }
-    return SC_TEXT("");
-}
-
 static void put_code(catalog_loader *loader, sc_record_kind kind, sc_text *row)
 {
     sc_buffer shown = {0};
@@ -214,8 +195,7 @@ static void put_code(catalog_loader *loader, sc_record_kind kind, sc_text *row)
         if (loader->results_charset.length > 0) {
             row[CODE_CHARSET] = sc_buffer_text(&loader->results_charset);
         }
-        sc_dialect dialect = sc_dialect_of(sc_buffer_text(&loader->version), row[CODE_MODE], row[CODE_CHARSET]);
-        row[CODE_TEXT] = find_body(&dialect, sc_buffer_text(&shown), row[CODE_TEXT]);
+        row[CODE_TEXT] = sc_buffer_text(&shown);
     } else {
         row[CODE_CHARSET] = SC_TEXT("utf8mb4");
     }
@@ -280,7 +260,7 @@ bool sc_catalog_load(const sc_database *database, sc_text schema, sc_buffer *out
 {
     catalog_loader loader = {.database = database, .out = out};
     sc_buffer_assign(&loader.schema, schema);
-    bool done = ask(&loader, SETTINGS, read_settings) && loader.version.length > 0 && load_tables(&loader) &&
+    bool done = ask(&loader, SETTINGS, read_settings) && loader.grants.out != NULL && load_tables(&loader) &&
                 load_code(&loader, SC_RECORD_ROUTINE, ROUTINES);
     if (done) {
         load_grants(&loader);
@@ -289,7 +269,6 @@ bool sc_catalog_load(const sc_database *database, sc_text schema, sc_buffer *out
         sc_catalog_put(out, SC_RECORD_END, NULL, 0);
     }
     sc_buffer_free(&loader.schema);
-    sc_buffer_free(&loader.version);
     sc_buffer_free(&loader.results_charset);
     sc_buffer_free(&loader.held_rows);
     return done;

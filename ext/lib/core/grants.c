@@ -117,7 +117,8 @@ static bool matches_pattern(const sc_grants *grants, const char *pattern, bool *
 static void read_schema_grant(sc_grants *grants, const grant_line *line, const char *pattern)
 {
     bool exact = true;
-    if (grants->partial_revokes ? !is_this_schema(grants, pattern) : !matches_pattern(grants, pattern, &exact)) {
+    if (grants->partial_revokes ? !is_this_schema(grants, pattern)
+                                : !matches_pattern(grants, pattern, &exact)) {
         return;
     }
     grantee_rights *grantee = sc_map_get(&grants->grantees, line->grantee);

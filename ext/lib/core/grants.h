@@ -1,5 +1,6 @@
-/* Works out from SHOW GRANTS whether information_schema shows an account all of a schema's tables and triggers.
- * It hides them silently, and its own privilege tables leave out roles. When in doubt, a grant is not held. */
+/* Works out from SHOW GRANTS whether information_schema shows an account all of a schema's tables and
+ * triggers. It hides them silently, and its own privilege tables leave out roles. When in doubt, a grant is
+ * not held. */
 #ifndef SC_CORE_GRANTS_H
 #define SC_CORE_GRANTS_H
 

@@ -131,6 +131,7 @@ static void read_table(sc_catalog *catalog, const sc_text *fields)
         put(&catalog->tables, fields[0], table);
     }
     catalog->has_wide_names |= !sc_text_is_ascii(fields[0]);
+    table->is_versioned |= sc_text_equal(fields[1], SC_TEXT("SYSTEM VERSIONED"));
     table->is_sequence |= sc_text_equal(fields[1], SC_TEXT("SEQUENCE"));
     if (!sc_text_equal(fields[1], SC_TEXT("VIEW"))) {
         read_engine(table, fields[2]);
@@ -160,7 +161,8 @@ static void read_trigger(sc_catalog *catalog, const sc_text *fields)
 
 static void read_routine(sc_catalog *catalog, const sc_text *fields)
 {
-    sc_map *routines = sc_text_equal(fields[4], SC_TEXT("PROCEDURE")) ? &catalog->procedures : &catalog->functions;
+    sc_map *routines =
+        sc_text_equal(fields[4], SC_TEXT("PROCEDURE")) ? &catalog->procedures : &catalog->functions;
     sc_code *list = find(routines, fields[3]);
     add_code(catalog, &list, fields);
     put(routines, fields[3], list);

@@ -1,7 +1,8 @@
-/* What one account can see of one schema: tables and engines, views, triggers, cascading keys, routines, grants.
+/* What one account can see of one schema: tables and engines, views, triggers, cascading keys, routines,
+ * grants.
  *
- * A catalog is stored as a list of records, each a kind and some texts, mostly as information_schema gives them.
- * What the texts mean is decided when they are decoded. */
+ * A catalog is stored as a list of records, each a kind and some texts, mostly as information_schema gives
+ * them. What the texts mean is decided when they are decoded. */
 #ifndef SC_SQL_CATALOG_H
 #define SC_SQL_CATALOG_H
 
@@ -19,10 +20,10 @@ typedef enum {
     SC_RECORD_VIEW,      /* name, text */
     SC_RECORD_TRIGGER,   /* code, table, event, timing */
     SC_RECORD_ROUTINE,   /* code, name, type */
-    SC_RECORD_KEY,       /* child schema, child table, constraint, child column, parent table, parent column */
-    SC_RECORD_RULES,     /* child schema, child table, constraint, update rule, delete rule */
-    SC_RECORD_DERIVED,   /* table, a column that changes unassigned, and a SELECT of it if reads compute it */
-    SC_RECORD_GRANT,     /* "SELECT" or "TRIGGER", and the table; none for the whole schema */
+    SC_RECORD_KEY,     /* child schema, child table, constraint, child column, parent table, parent column */
+    SC_RECORD_RULES,   /* child schema, child table, constraint, update rule, delete rule */
+    SC_RECORD_DERIVED, /* table, a column that changes unassigned, and a SELECT of it if reads compute it */
+    SC_RECORD_GRANT,   /* "SELECT" or "TRIGGER", and the table; none for the whole schema */
     SC_RECORD_KINDS,
 } sc_record_kind;
 

@@ -1,7 +1,7 @@
 /* A decoded catalog, for the resolver.
  *
- * Names are looked up with ASCII letters folded, as clocks are named. On a server that tells `T` from `t`, the
- * two share one entry that holds the worst of both, which can only cost a miss. */
+ * Names are looked up with ASCII letters folded, as clocks are named. On a server that tells `T` from `t`,
+ * the two share one entry that holds the worst of both, which can only cost a miss. */
 #ifndef SC_SQL_CATALOG_DATA_H
 #define SC_SQL_CATALOG_DATA_H
 
@@ -41,10 +41,11 @@ typedef struct {
     sc_text foreign_engine; /* set if its rows may live in other tables or on other servers */
     bool stores_rows;       /* is more than a view */
     bool is_sequence;
-    bool is_instant;        /* its engine has no transactions */
-    bool has_twin;          /* two tables share this entry */
-    bool shows_triggers;    /* by a grant on this table */
-    bool rewrites_updates;  /* a BEFORE UPDATE trigger may assign any column */
+    bool is_versioned;
+    bool is_instant;       /* its engine has no transactions */
+    bool has_twin;         /* two tables share this entry */
+    bool shows_triggers;   /* by a grant on this table */
+    bool rewrites_updates; /* a BEFORE UPDATE trigger may assign any column */
     sc_code *views;
     sc_code *formulas;
     sc_code *triggers;
@@ -56,9 +57,9 @@ struct sc_catalog {
     char *bytes; /* every text points in here */
     sc_text schema;
     sc_text version;
-    bool folds_names;            /* lower_case_table_names */
-    bool has_wide_names;         /* some table's name is not ASCII */
-    bool shows_all_tables;       /* by a grant on the schema, as is the next */
+    bool folds_names;      /* lower_case_table_names */
+    bool has_wide_names;   /* some table's name is not ASCII */
+    bool shows_all_tables; /* by a grant on the schema, as is the next */
     bool shows_triggers;
     bool cascades_fire_triggers;
     sc_map neighbours;

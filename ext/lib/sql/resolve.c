@@ -124,12 +124,13 @@ static void walk_missing_table(sc_walk *walk, sc_text schema, sc_text table, uns
     if (walk->depth > 0) {
         /* Stored code runs with its definer's rights, so it reaches tables that this account cannot see. */
         sc_walk_doubt(walk, events != 0 ? SC_DOUBT_EFFECTS : SC_DOUBT_HIDDEN,
-                      "a view or trigger uses " SC_TABLE_FORMAT ", which is missing or needs the SELECT grant",
+                      "a view or trigger uses " SC_TABLE_FORMAT
+                      ", which is missing or needs the SELECT grant",
                       SC_TABLE_ARGUMENTS(schema, table));
         return;
     }
-    sc_walk_doubt(walk, events != 0 ? SC_DOUBT_EFFECTS : SC_DOUBT_ROWS, SC_TABLE_FORMAT " is not a known table",
-                  SC_TABLE_ARGUMENTS(schema, table));
+    sc_walk_doubt(walk, events != 0 ? SC_DOUBT_EFFECTS : SC_DOUBT_ROWS,
+                  SC_TABLE_FORMAT " is not a known table", SC_TABLE_ARGUMENTS(schema, table));
     if (walk->footprint->missing_table.length == 0) {
         sc_buffer_assign(&walk->footprint->missing_schema, schema);
         sc_buffer_assign(&walk->footprint->missing_table, table);
@@ -167,11 +168,13 @@ static void walk_table(sc_walk *walk, const sc_scope *scope, const sc_name *name
     sc_text schema = schema_of(scope, name);
     unsigned events = (name->uses & SC_WRITE_EVENTS) | scope->events;
     bool required = name->uses & SC_USE_TABLE;
-    if (!required && (schema.length == 0 || (name->schema.length > 0 && !may_name_schema(walk, scope, schema)))) {
+    if (!required &&
+        (schema.length == 0 || (name->schema.length > 0 && !may_name_schema(walk, scope, schema)))) {
         return;
     }
     if (schema.length == 0 || !is_legible(scope, name->schema)) {
-        sc_walk_doubt(walk, SC_DOUBT_EFFECTS, "the schema of %.*s is not known", SC_TEXT_ARGUMENTS(name->name));
+        sc_walk_doubt(walk, SC_DOUBT_EFFECTS, "the schema of %.*s is not known",
+                      SC_TEXT_ARGUMENTS(name->name));
         return;
     }
     if (is_system_schema(schema)) {
@@ -191,8 +194,10 @@ static void walk_table(sc_walk *walk, const sc_scope *scope, const sc_name *name
     const sc_catalog_table *table = legible ? sc_catalog_find_table(catalog, name->name) : NULL;
     if (table != NULL) {
         walk_known_table(walk, scope, catalog, table, events);
-    } else if (catalog->has_wide_names && (!legible || (catalog->folds_names && !sc_text_is_ascii(name->name)))) {
-        sc_walk_doubt(walk, SC_DOUBT_EFFECTS, "a name that is not ASCII may be a table's, spelled another way");
+    } else if (catalog->has_wide_names &&
+               (!legible || (catalog->folds_names && !sc_text_is_ascii(name->name)))) {
+        sc_walk_doubt(walk, SC_DOUBT_EFFECTS,
+                      "a name that is not ASCII may be a table's, spelled another way");
     } else if (required) {
         walk_missing_table(walk, schema, name->name, events);
     }

@@ -26,7 +26,7 @@ typedef struct {
     bool uncacheable;         /* what it reads is not understood, or must not be cached */
     bool writes_unknown;      /* it may change any table */
     bool changes_catalog;     /* it calls a procedure that may run DDL */
-    bool changes_session;     /* it runs stored code that may set session variables or make temporary tables */
+    bool changes_session; /* it runs stored code that may set session variables or make temporary tables */
     bool through_view;
     sc_error reason;          /* for the user, when uncacheable or writes_unknown; names the table or grant */
     sc_buffer missing_schema; /* set when a name that must be a table is not in its schema's catalog */
@@ -37,8 +37,8 @@ typedef struct {
  * catalog that it does not need: none for a literal SET or for a system schema. */
 void sc_resolve(const sc_resolver *resolver, const sc_statement *statement, sc_footprint *footprint);
 
-/* Adds what a row event of the binlog changed: the table, whose uses are the events, and what cascades from it.
- * Triggers are left out, since their rows are logged. */
+/* Adds what a row event of the binlog changed: the table, whose uses are the events, and what cascades from
+ * it. Triggers are left out, since their rows are logged. */
 void sc_resolve_rows(const sc_resolver *resolver, const sc_name *table, sc_footprint *footprint);
 
 void sc_footprint_clear(sc_footprint *footprint);

@@ -1,7 +1,9 @@
-/* What follows from reading or writing one table: its view's tables, its triggers, and its children's rows. */
+/* What follows from reading or writing one table: its view's tables, its triggers, and its children's rows.
+ */
 #include "lib/sql/resolve_walk.h"
 
-static void walk_views(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table, sc_scope scope)
+static void walk_views(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table,
+                       sc_scope scope)
 {
     bool hidden = table->views == NULL && !table->stores_rows;
     for (sc_code *view = table->views; view != NULL; view = view->next) {
@@ -20,15 +22,18 @@ static void walk_views(sc_walk *walk, const sc_catalog *catalog, const sc_catalo
     }
 }
 
-static void doubt_engine(sc_walk *walk, sc_doubt doubt, const sc_catalog *catalog, const sc_catalog_table *table)
+static void doubt_engine(sc_walk *walk, sc_doubt doubt, const sc_catalog *catalog,
+                         const sc_catalog_table *table)
 {
     if (table->foreign_engine.length > 0) {
         sc_walk_doubt(walk, doubt, SC_TABLE_FORMAT " uses the %.*s engine, whose rows may live elsewhere",
-                      SC_TABLE_ARGUMENTS(catalog->schema, table->name), SC_TEXT_ARGUMENTS(table->foreign_engine));
+                      SC_TABLE_ARGUMENTS(catalog->schema, table->name),
+                      SC_TEXT_ARGUMENTS(table->foreign_engine));
     }
 }
 
-void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_catalog *catalog, const sc_catalog_table *table)
+void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_catalog *catalog,
+                  const sc_catalog_table *table)
 {
     sc_scope inner = {.schema = catalog->schema, .gives_rows = scope->gives_rows, .in_function = true};
     walk_views(walk, catalog, table, inner);
@@ -51,16 +56,18 @@ void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_catalog *catalo
     }
 }
 
-static void doubt_missing_grant(sc_walk *walk, const char *grant, const char *hidden, const sc_catalog *catalog,
-                                const sc_catalog_table *table)
+static void doubt_missing_grant(sc_walk *walk, const char *grant, const char *hidden,
+                                const sc_catalog *catalog, const sc_catalog_table *table)
 {
     if (!walk->resolver->assume_no_hidden_effects) {
-        sc_walk_doubt(walk, SC_DOUBT_EFFECTS, "the account needs the %s grant on %.*s.* to see the %s of %.*s",
-                      grant, SC_TEXT_ARGUMENTS(catalog->schema), hidden, SC_TEXT_ARGUMENTS(table->name));
+        sc_walk_doubt(walk, SC_DOUBT_EFFECTS,
+                      "the account needs the %s grant on %.*s.* to see the %s of %.*s", grant,
+                      SC_TEXT_ARGUMENTS(catalog->schema), hidden, SC_TEXT_ARGUMENTS(table->name));
     }
 }
 
-static void fire_triggers(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table, unsigned events)
+static void fire_triggers(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table,
+                          unsigned events)
 {
     bool visible = catalog->shows_triggers || table->shows_triggers;
     if (!visible) {
@@ -71,7 +78,8 @@ static void fire_triggers(sc_walk *walk, const sc_catalog *catalog, const sc_cat
             continue;
         }
         if (trigger->text.length > 0) {
-            sc_walk_code(walk, trigger, (sc_scope){.schema = catalog->schema, .in_function = true}, table->name);
+            sc_walk_code(walk, trigger, (sc_scope){.schema = catalog->schema, .in_function = true},
+                         table->name);
         } else {
             sc_walk_doubt(walk, SC_DOUBT_EFFECTS, "a trigger of " SC_TABLE_FORMAT " cannot be read%s",
                           SC_TABLE_ARGUMENTS(catalog->schema, table->name),
@@ -83,8 +91,8 @@ static void fire_triggers(sc_walk *walk, const sc_catalog *catalog, const sc_cat
 /* The server ignores case in every alphabet here, and takes _rowid for an integer primary key. */
 static bool may_be_same_column(sc_text assigned, sc_text column)
 {
-    return sc_text_equal_folded(assigned, column) || !sc_text_is_ascii(assigned) || !sc_text_is_ascii(column) ||
-           sc_text_equal_folded(assigned, SC_TEXT("_rowid"));
+    return sc_text_equal_folded(assigned, column) || !sc_text_is_ascii(assigned) ||
+           !sc_text_is_ascii(column) || sc_text_equal_folded(assigned, SC_TEXT("_rowid"));
 }
 
 static bool assigns_any(const sc_name *names, size_t count, const sc_columns *columns)
@@ -106,7 +114,8 @@ static bool may_update_key(const sc_catalog_table *parent, const sc_foreign_key 
            assigns_any(parent->derived_columns.names, parent->derived_columns.count, &key->parent_columns);
 }
 
-static void cascade(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table, const sc_change *change)
+static void cascade(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table,
+                    const sc_change *change)
 {
     if (!catalog->shows_all_tables) {
         doubt_missing_grant(walk, "SELECT", "cascading keys", catalog, table);
@@ -127,7 +136,8 @@ static void cascade(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_t
     }
 }
 
-void sc_walk_write(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table, const sc_change *change)
+void sc_walk_write(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table,
+                   const sc_change *change)
 {
     walk_views(walk, catalog, table,
                (sc_scope){.schema = catalog->schema, .events = change->events, .in_function = true});
@@ -151,10 +161,16 @@ void sc_walk_write_named(sc_walk *walk, sc_text schema, sc_text name, const sc_c
 {
     const sc_catalog *catalog = sc_walk_catalog(walk, schema);
     const sc_catalog_table *table = catalog != NULL ? sc_catalog_find_table(catalog, name) : NULL;
-    if (table != NULL) {
-        sc_walk_write(walk, catalog, table, change);
-    } else {
-        sc_walk_doubt(walk, SC_DOUBT_EFFECTS, SC_TABLE_FORMAT " is missing or needs the SELECT grant",
+    if (table == NULL) {
+        sc_tables_add(&walk->footprint->writes, schema, name);
+        sc_walk_doubt(walk, SC_DOUBT_HIDDEN, SC_TABLE_FORMAT " is missing or needs the SELECT grant",
                       SC_TABLE_ARGUMENTS(schema, name));
+        return;
     }
+    sc_change effect = *change;
+    /* The binlog shows a DELETE from a system-versioned table as an UPDATE. */
+    if (table->is_versioned && (effect.events & SC_USE_UPDATE)) {
+        effect.events |= SC_USE_DELETE;
+    }
+    sc_walk_write(walk, catalog, table, &effect);
 }

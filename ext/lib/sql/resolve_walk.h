@@ -46,9 +46,11 @@ typedef enum {
 } sc_doubt;
 
 /* The first of the gravest doubts gives the footprint its reason. */
-void sc_walk_doubt(sc_walk *walk, sc_doubt doubt, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void sc_walk_doubt(sc_walk *walk, sc_doubt doubt, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
-/* False if `place` was entered in this `manner` before, or the walk has gone too far. After true, call leave. */
+/* False if `place` was entered in this `manner` before, or the walk has gone too far. After true, call leave.
+ */
 bool sc_walk_enter(sc_walk *walk, const void *place, unsigned manner);
 void sc_walk_leave(sc_walk *walk);
 
@@ -58,8 +60,10 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner);
 /* NULL, with the doubt recorded, if the catalog cannot be had. */
 const sc_catalog *sc_walk_catalog(sc_walk *walk, sc_text schema);
 
-void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_catalog *catalog, const sc_catalog_table *table);
-void sc_walk_write(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table, const sc_change *change);
+void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_catalog *catalog,
+                  const sc_catalog_table *table);
+void sc_walk_write(sc_walk *walk, const sc_catalog *catalog, const sc_catalog_table *table,
+                   const sc_change *change);
 
 /* A write to a table that is known by name alone. */
 void sc_walk_write_named(sc_walk *walk, sc_text schema, sc_text name, const sc_change *change);

@@ -1,0 +1,75 @@
+#include "follow/echoes.h"
+
+#include "lib/base/memory.h"
+
+static const sc_moment DELAYS[] = {10 * SC_MILLISECOND, 40 * SC_MILLISECOND, 250 * SC_MILLISECOND};
+
+void follow_echoes_add(follow_echoes *echoes, sc_text clocks, const follow_mark *mark,
+                       follow_visibility visibility, bool timed, sc_moment now)
+{
+    timed |= visibility == FOLLOW_VISIBILITY_UNKNOWN;
+    if (visibility == FOLLOW_VISIBLE && !timed) {
+        return;
+    }
+    /* When the queue is full, the last echo is put off to stand for this one too. */
+    if (echoes->count < FOLLOW_MOST_ECHOES) {
+        echoes->queue[echoes->count++] = (follow_echo){0};
+    }
+    follow_echo *echo = &echoes->queue[echoes->count - 1];
+    sc_tables_add_all(&echo->clocks, clocks);
+    echo->mark = *mark;
+    echo->arrived = now;
+    echo->unconfirmed |= visibility == FOLLOW_NOT_YET_VISIBLE;
+    if (timed || echo->timed_left > 0) {
+        echo->timed_left = SC_COUNT(DELAYS);
+    }
+}
+
+static bool take_timed(follow_echo *echo, sc_moment now)
+{
+    size_t before = echo->timed_left;
+    while (echo->timed_left > 0 && now >= echo->arrived + DELAYS[SC_COUNT(DELAYS) - echo->timed_left]) {
+        echo->timed_left--;
+    }
+    return echo->timed_left < before;
+}
+
+void follow_echoes_collect(follow_echoes *echoes, follow_visibility_probe probe, void *context, sc_moment now,
+                           sc_tables *due)
+{
+    /* Commits become visible in order, so there is no use in asking past the first that is not. */
+    bool blocked = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < echoes->count; i++) {
+        follow_echo echo = echoes->queue[i];
+        bool is_due = take_timed(&echo, now);
+        if (echo.unconfirmed && !blocked) {
+            blocked = probe(context, &echo.mark) == FOLLOW_NOT_YET_VISIBLE;
+            echo.unconfirmed = blocked;
+            is_due |= !blocked;
+        }
+        if (is_due) {
+            sc_tables_add_all(due, sc_buffer_text(&echo.clocks));
+        }
+        if (echo.unconfirmed || echo.timed_left > 0) {
+            echoes->queue[kept++] = echo;
+        } else {
+            sc_buffer_free(&echo.clocks);
+        }
+    }
+    echoes->count = kept;
+}
+
+bool follow_echoes_are_over(const follow_echoes *echoes, sc_moment moment)
+{
+    return echoes->count == 0 || echoes->queue[0].arrived > moment;
+}
+
+void follow_echoes_drain(follow_echoes *echoes, sc_tables *due)
+{
+    for (size_t i = 0; i < echoes->count; i++) {
+        sc_tables_add_all(due, sc_buffer_text(&echoes->queue[i].clocks));
+        sc_buffer_free(&echoes->queue[i].clocks);
+    }
+    echoes->count = 0;
+}

@@ -1,0 +1,45 @@
+/* Ticks that must be made again. The database sends an event before it commits it, so a reader can refill an
+ * entry with the old rows just after the first tick. The echo comes once the database says that the change is
+ * visible. Where it cannot say, there are three, 10, 40 and 250 ms after the event. */
+#ifndef FOLLOW_ECHOES_H
+#define FOLLOW_ECHOES_H
+
+#include "follow/source.h"
+#include "lib/base/moment.h"
+
+enum {
+    FOLLOW_MOST_ECHOES = 128,
+};
+
+typedef struct {
+    sc_tables clocks;
+    follow_mark mark;
+    sc_moment arrived;
+    bool unconfirmed;  /* the database has yet to call it visible */
+    size_t timed_left; /* how many of the timed echoes are still to come */
+} follow_echo;
+
+/* A zeroed one is empty. */
+typedef struct {
+    follow_echo queue[FOLLOW_MOST_ECHOES]; /* oldest first */
+    size_t count;
+} follow_echoes;
+
+/* For clocks that are about to be ticked for the first time, with the visibility of their last change.
+ * `timed` asks for the timed echoes whatever that is. */
+void follow_echoes_add(follow_echoes *echoes, sc_text clocks, const follow_mark *mark,
+                       follow_visibility visibility, bool timed, sc_moment now);
+
+typedef follow_visibility (*follow_visibility_probe)(void *context, const follow_mark *mark);
+
+/* Adds to `due` the clocks to tick now. */
+void follow_echoes_collect(follow_echoes *echoes, follow_visibility_probe probe, void *context, sc_moment now,
+                           sc_tables *due);
+
+/* Whether no echo is left of what arrived up to `moment`. */
+bool follow_echoes_are_over(const follow_echoes *echoes, sc_moment moment);
+
+/* Adds all that is left to `due`, and leaves it empty. */
+void follow_echoes_drain(follow_echoes *echoes, sc_tables *due);
+
+#endif

@@ -1,0 +1,25 @@
+/* Reads binlog events of MariaDB and MySQL, as far as is needed to tell which tables changed. It decodes no
+ * row and does no I/O. An event that is unknown or malformed changes everything, the catalog included. */
+#ifndef FOLLOW_EVENTS_H
+#define FOLLOW_EVENTS_H
+
+#include "follow/changes.h"
+
+enum {
+    FOLLOW_EVENT_HEADER_SIZE = 19,
+    FOLLOW_EVENT_SIZE_OFFSET = 9,
+};
+
+/* Set the first two and zero the rest. */
+typedef struct {
+    sc_text version;  /* the server's */
+    follow_mark mark; /* the end of the latest event */
+    bool has_checksums;
+    sc_map tables; /* of the current statement, by table id */
+    sc_statement statement;
+} follow_events;
+
+void follow_events_read(follow_events *events, sc_text event, follow_changes *changes);
+void follow_events_free(follow_events *events);
+
+#endif

@@ -1,0 +1,22 @@
+/* The command line, and the secrets from the environment. */
+#ifndef FOLLOW_OPTIONS_H
+#define FOLLOW_OPTIONS_H
+
+#include "lib/core/settings.h"
+#include "mysql/login.h"
+
+typedef struct {
+    sc_login login;
+    sc_settings settings;
+} follow_options;
+
+typedef enum {
+    FOLLOW_OPTIONS_RUN,
+    FOLLOW_OPTIONS_ANSWERED, /* the help or the version was printed */
+    FOLLOW_OPTIONS_WRONG,    /* the cause was printed */
+} follow_options_status;
+
+/* The options point into `arguments` and the environment. Free the DSN whatever it returns. */
+follow_options_status follow_options_parse(follow_options *options, int count, char **arguments);
+
+#endif

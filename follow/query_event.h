@@ -1,0 +1,20 @@
+/* The events that hold SQL text: DDL, transaction control, and all writes in the statement format. */
+#ifndef FOLLOW_QUERY_EVENT_H
+#define FOLLOW_QUERY_EVENT_H
+
+#include "follow/changes.h"
+#include "lib/base/reader.h"
+
+typedef struct {
+    sc_text schema;
+    sc_dialect dialect; /* of the session that ran it */
+    sc_text sql;
+} follow_query;
+
+/* False if the event is malformed. */
+bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_query *query);
+
+/* False if it changes nothing. `statement` is only working memory. */
+bool follow_query_add(const follow_query *query, sc_statement *statement, follow_changes *changes);
+
+#endif

@@ -1,0 +1,208 @@
+#include "follow/source.h"
+
+#include <errmsg.h>
+#include <mysqld_error.h>
+#include <stdarg.h>
+
+#include "lib/base/memory.h"
+
+enum {
+    MOST_COLUMNS = 16,
+    FIRST_MYSQL_WITH_BINARY_LOG_STATUS = 80200,
+};
+
+void follow_trouble_set(follow_trouble *trouble, const char *format, ...)
+{
+    if (trouble->happened) {
+        return;
+    }
+    trouble->happened = true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trouble->message, sizeof(trouble->message), format, arguments);
+    va_end(arguments);
+}
+
+void follow_source_fail(follow_source *source, MYSQL *mysql)
+{
+    unsigned code = mysql_errno(mysql);
+    if (code == ER_SPECIFIC_ACCESS_DENIED_ERROR || code == ER_ACCESS_DENIED_ERROR) {
+        source->trouble->needs_operator = true;
+        follow_trouble_set(source->trouble,
+                           "the account may not read the binlog. Run: "
+                           "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %.*s;",
+                           SC_TEXT_ARGUMENTS(sc_buffer_text(&source->account)));
+    } else {
+        follow_trouble_set(source->trouble, "lost the database: %s",
+                           code != 0 ? mysql_error(mysql) : "it ended the binlog stream");
+    }
+}
+
+MYSQL *follow_source_connect(follow_source *source)
+{
+    sc_failure failure;
+    MYSQL *mysql = sc_login_connect(source->login, &failure);
+    if (mysql == NULL) {
+        bool denied =
+            failure.code == ER_ACCESS_DENIED_ERROR || failure.code == ER_ACCESS_DENIED_NO_PASSWORD_ERROR;
+        source->trouble->needs_operator = denied || failure.code == CR_SSL_CONNECTION_ERROR;
+        follow_trouble_set(source->trouble, "cannot connect to the database: %s%s", failure.message,
+                           denied ? ". Check --user and SELECTCACHE_DB_PASSWORD" : "");
+    }
+    return mysql;
+}
+
+static bool query(void *link, sc_text sql, sc_row_visitor visit, void *context)
+{
+    MYSQL *mysql = link;
+    MYSQL_RES *result = mysql_real_query(mysql, sql.data, sql.length) == 0 ? mysql_store_result(mysql) : NULL;
+    if (result == NULL) {
+        return mysql_errno(mysql) == 0;
+    }
+    size_t count = mysql_num_fields(result) < MOST_COLUMNS ? mysql_num_fields(result) : MOST_COLUMNS;
+    for (MYSQL_ROW row; (row = mysql_fetch_row(result)) != NULL;) {
+        const unsigned long *lengths = mysql_fetch_lengths(result);
+        sc_text columns[MOST_COLUMNS];
+        for (size_t i = 0; i < count; i++) {
+            columns[i] = (sc_text){row[i], lengths[i]};
+        }
+        visit(context, columns, count);
+    }
+    mysql_free_result(result);
+    return true;
+}
+
+sc_database follow_source_database(follow_source *source)
+{
+    return (sc_database){query, source->mysql};
+}
+
+typedef struct {
+    follow_source *source;
+    follow_position position;
+    bool yes;
+} answer;
+
+/* After any trouble nothing more is asked, so that a hung database costs one timeout. */
+static bool ask(follow_source *source, const char *sql, sc_row_visitor visit, answer *result)
+{
+    *result = (answer){.source = source};
+    if (!source->trouble->happened && !query(source->mysql, sc_text_of(sql), visit, result)) {
+        follow_source_fail(source, source->mysql);
+    }
+    return !source->trouble->happened;
+}
+
+static void read_server(void *context, const sc_text *columns, size_t count)
+{
+    answer *result = context;
+    follow_source *source = result->source;
+    if (count < 4) {
+        return;
+    }
+    sc_buffer_assign(&source->version, columns[0]);
+    source->mariadb = sc_dialect_of(columns[0], SC_TEXT(""), SC_TEXT("utf8mb4")).mariadb;
+    result->yes = sc_text_equal(columns[1], SC_TEXT("1"));
+    source->commits_in_order = sc_text_equal(columns[2], SC_TEXT("1"));
+    sc_buffer_assign(&source->account, columns[3]);
+}
+
+bool follow_source_open(follow_source *source)
+{
+    source->mysql = follow_source_connect(source);
+    answer binlog;
+    if (!ask(source, "SET autocommit = 1, sql_mode = ''", read_server, &binlog) ||
+        !ask(source,
+             "SELECT @@version, @@log_bin + 0, 1 /*!50700 AND @@binlog_order_commits */, "
+             "CONCAT(QUOTE(SUBSTRING_INDEX(CURRENT_USER, '@', 1)), '@', "
+             "QUOTE(SUBSTRING_INDEX(CURRENT_USER, '@', -1)))",
+             read_server, &binlog)) {
+        return false;
+    }
+    if (!binlog.yes) {
+        source->trouble->needs_operator = true;
+        follow_trouble_set(
+            source->trouble,
+            "the binlog is off. Set log_bin = binlog and binlog_format = ROW under [mysqld] in the "
+            "database's configuration, remove any skip_log_bin, and restart it");
+    }
+    return binlog.yes;
+}
+
+void follow_source_close(follow_source *source)
+{
+    if (source->mysql != NULL) {
+        mysql_close(source->mysql);
+    }
+    sc_buffer_free(&source->version);
+    sc_buffer_free(&source->account);
+    sc_buffer_free(&source->end_file);
+}
+
+static void read_end(void *context, const sc_text *columns, size_t count)
+{
+    answer *result = context;
+    if (count >= 4 && columns[0].data != NULL) {
+        sc_buffer_assign(&result->source->end_file, columns[0]);
+        result->source->is_filtered = columns[2].length > 0 || columns[3].length > 0;
+        result->yes = follow_file_number(columns[0], &result->position.file) &&
+                      sc_text_to_number(columns[1], &result->position.offset);
+    }
+}
+
+bool follow_source_end(follow_source *source, follow_position *end)
+{
+    bool is_new =
+        !source->mariadb && mysql_get_server_version(source->mysql) >= FIRST_MYSQL_WITH_BINARY_LOG_STATUS;
+    answer status;
+    if (ask(source, is_new ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", read_end, &status) &&
+        !status.yes) {
+        follow_trouble_set(source->trouble, "the database does not say where its binlog ends");
+    }
+    *end = status.position;
+    return !source->trouble->happened;
+}
+
+static void read_snapshot(void *context, const sc_text *columns, size_t count)
+{
+    answer *result = context;
+    if (count < 2 || columns[1].data == NULL) {
+        return;
+    }
+    if (sc_text_contains_folded(columns[0], "file")) {
+        result->yes = follow_file_number(columns[1], &result->position.file);
+    } else {
+        sc_text_to_number(columns[1], &result->position.offset);
+    }
+}
+
+static follow_visibility ask_by_position(follow_source *source, follow_position position)
+{
+    if (follow_position_is_before(source->visible, position)) {
+        answer snapshot;
+        if (!ask(source, "SHOW STATUS LIKE 'binlog_snapshot_%'", read_snapshot, &snapshot) || !snapshot.yes) {
+            return FOLLOW_VISIBILITY_UNKNOWN;
+        }
+        source->visible = snapshot.position;
+    }
+    return follow_position_is_before(source->visible, position) ? FOLLOW_NOT_YET_VISIBLE : FOLLOW_VISIBLE;
+}
+
+static void read_truth(void *context, const sc_text *columns, size_t count)
+{
+    ((answer *)context)->yes = count > 0 && sc_text_equal(columns[0], SC_TEXT("1"));
+}
+
+follow_visibility follow_source_visibility(follow_source *source, const follow_mark *mark)
+{
+    if (source->mariadb) {
+        return ask_by_position(source, mark->position);
+    }
+    char sql[sizeof(mark->gtid) + 64];
+    snprintf(sql, sizeof(sql), "SELECT GTID_SUBSET('%s', @@global.gtid_executed)", mark->gtid);
+    answer executed;
+    if (mark->gtid[0] == '\0' || !source->commits_in_order || !ask(source, sql, read_truth, &executed)) {
+        return FOLLOW_VISIBILITY_UNKNOWN;
+    }
+    return executed.yes ? FOLLOW_VISIBLE : FOLLOW_NOT_YET_VISIBLE;
+}

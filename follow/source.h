@@ -1,0 +1,58 @@
+/* The connection on which the follower asks the database questions, beside the one that streams the binlog.
+ */
+#ifndef FOLLOW_SOURCE_H
+#define FOLLOW_SOURCE_H
+
+#include "follow/changes.h"
+#include "lib/core/database.h"
+#include "mysql/login.h"
+
+/* Why following stopped, or could not start. */
+typedef struct {
+    bool happened;
+    bool needs_operator; /* a setting, a grant or the password is wrong: trying again will not help */
+    char message[900];
+} follow_trouble;
+
+/* Set the first two and zero the rest. */
+typedef struct {
+    const sc_login *login;
+    follow_trouble *trouble; /* gets the first failure */
+    MYSQL *mysql;
+    sc_buffer version;
+    sc_buffer account; /* as GRANT spells it */
+    bool mariadb;
+    bool commits_in_order;
+    bool is_filtered;        /* the server leaves some schemas out of its binlog */
+    sc_buffer end_file;      /* the name that goes with the latest end */
+    follow_position visible; /* MariaDB: what is known to be so */
+} follow_source;
+
+typedef enum {
+    FOLLOW_VISIBLE,
+    FOLLOW_NOT_YET_VISIBLE,
+    FOLLOW_VISIBILITY_UNKNOWN, /* MySQL tells only by GTID */
+} follow_visibility;
+
+void follow_trouble_set(follow_trouble *trouble, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Records the error of `mysql`; if it is for want of a grant, the statement that gives it. */
+void follow_source_fail(follow_source *source, MYSQL *mysql);
+
+/* A new connection, or NULL. */
+MYSQL *follow_source_connect(follow_source *source);
+
+/* Connects and checks that the binlog is on. Call close either way. */
+bool follow_source_open(follow_source *source);
+void follow_source_close(follow_source *source);
+
+/* Where the binlog ends now. */
+bool follow_source_end(follow_source *source, follow_position *end);
+
+/* Whether new snapshots see the marked transaction and all before it. */
+follow_visibility follow_source_visibility(follow_source *source, const follow_mark *mark);
+
+sc_database follow_source_database(follow_source *source);
+
+#endif
