@@ -49,18 +49,22 @@ INSERT INTO brands VALUES
     (7, 'Kinomoto', 'Kanazawa', 1949), (8, 'Maison Orme', 'Nantes', 1957), (9, 'Northfold', 'Bergen', 1996),
     (10, 'O''Dell & Sons', 'Cork', 1908), (11, 'Studio Vela', 'Trieste', 2015), (12, 'Werkhof', 'Basel', 1983);
 
--- The numbers from 1, as many as there are reviews.
-CREATE TEMPORARY TABLE numbers (n INT PRIMARY KEY);
+-- The numbers from 1, as many as there are reviews, each with two draws of 32 bits.
+CREATE TEMPORARY TABLE numbers (n INT PRIMARY KEY, draw BIGINT, other_draw BIGINT);
 INSERT INTO numbers
     WITH RECURSIVE counter (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counter WHERE n < 999)
-    SELECT high.n * 1000 + low.n + 1 AS n FROM counter high CROSS JOIN counter low
-    WHERE high.n <= @products DIV 500 AND high.n * 1000 + low.n < 2 * @products ORDER BY 1;
+    SELECT n, CRC32(MD5(n)), CRC32(MD5(-n))
+    FROM (
+        SELECT high.n * 1000 + low.n + 1 AS n FROM counter high CROSS JOIN counter low
+        WHERE high.n <= @products DIV 500
+    ) counted
+    WHERE n <= 2 * @products ORDER BY n;
 
 -- Squaring an even draw makes low ids popular: a few products get many reviews, and many get few.
 INSERT INTO reviews
     SELECT
         n,
-        1 + FLOOR(@products * POW(CRC32(MD5(-n)) / 4294967296, 2)),
+        1 + FLOOR(@products * POW(other_draw / 4294967296, 2)),
         CONCAT(
             ELT(1 + draw % 16, 'Amara', 'Ben', 'Chloé', 'Dev', 'Elin', 'Farid', 'Grace', 'Hiro', 'Inês', 'Jonas',
                 'Kofi', 'Lucía', 'Mei', 'Noor', 'Oskar', 'Priya'),
@@ -78,7 +82,7 @@ INSERT INTO reviews
             'Fine, but smaller than I had imagined.',
             'Not for me. The return was painless, at least.'),
         DATE '2024-01-01' + INTERVAL (n * 365 DIV @products) DAY
-    FROM (SELECT n, CRC32(MD5(n)) AS draw FROM numbers) draws ORDER BY n;
+    FROM numbers ORDER BY n;
 
 INSERT INTO products
     SELECT
@@ -97,8 +101,8 @@ INSERT INTO products
         COALESCE(rating, 0),
         COALESCE(review_count, 0)
     FROM (
-        SELECT n, CRC32(MD5(CONCAT('product', n))) AS draw,
-            ELT(1 + CRC32(MD5(n)) % 8, 'Sage', 'Clay', 'Ochre', 'Navy', 'Rose', 'Teal', 'Slate', 'Plum') AS colour
+        SELECT n, draw,
+            ELT(1 + other_draw % 8, 'Sage', 'Clay', 'Ochre', 'Navy', 'Rose', 'Teal', 'Slate', 'Plum') AS colour
         FROM numbers WHERE n <= @products
     ) draws
     JOIN ranges ON ranges.id = 1 + (n - 1) * 7 % 24

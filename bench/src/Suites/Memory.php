@@ -27,7 +27,7 @@ final class Memory extends Measurements
         foreach ($rows as $name => $row) {
             $share = $row['local tier KB'] * 1024 / self::LOCAL_SIZE;
             $this->report->atMost(1, "$name, local tier over local_size", $share);
-            $this->report->atMost(1.05, "$name, RSS at the end over early", $row['final RSS KB'] / $row['early RSS KB']);
+            $this->report->atMost(1.05, "$name, final RSS over early", $row['final RSS KB'] / $row['early RSS KB']);
         }
     }
 

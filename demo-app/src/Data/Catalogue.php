@@ -131,12 +131,16 @@ final class Catalogue
         );
     }
 
-    /** @return list<array<string, mixed>> */
+    /**
+     * Left to itself, the optimizer picks a plan that takes twice as long.
+     *
+     * @return list<array<string, mixed>>
+     */
     public function bestSellersIn(int $categoryId): array
     {
         return $this->store->query(
-            self::CARDS_OF . self::SOLD_LATELY . ' JOIN products ON products.id = product_id
-            WHERE category_id = ? AND ' . self::LATELY . ' ' . self::MOST_SOLD
+            self::CARDS_OF . self::SOLD_LATELY . ' STRAIGHT_JOIN products FORCE INDEX (newest)
+            ON products.id = product_id WHERE category_id = ? AND ' . self::LATELY . ' ' . self::MOST_SOLD
             . self::PICKED . ' ORDER BY sold DESC, p.id',
             [$categoryId, 4],
         );
