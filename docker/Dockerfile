@@ -3,7 +3,7 @@ ARG BASE=debian:13-slim
 
 FROM $BASE AS base
 COPY docker/install-packages.sh /usr/local/bin/install-packages
-RUN install-packages libevent-core-2.1-7t64 libmariadb3 libsodium23
+RUN install-packages libevent-2.1-7t64 libmariadb3 libsodium23
 
 FROM base AS php-base
 RUN install-packages php8.4-cli php8.4-fpm php8.4-mysql php8.4-mbstring

@@ -15,6 +15,6 @@ run_linters() {
     check_with phpcs phpcs
     check shellcheck shellcheck --external-sources run .ci/run ./*/*.sh
     check arginfo scripts/arginfo.sh --check
-    check 'build with -Werror' build BUILD="$BUILD/strict" WERROR=-Werror all
-    check clang-tidy build --keep-going BUILD="$BUILD/strict" WERROR=-Werror tidy
+    check 'build with -Werror' build --always-make WERROR=-Werror all
+    check clang-tidy build --keep-going tidy
 }

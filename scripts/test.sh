@@ -101,6 +101,7 @@ run_phpt() {
 run_everything() {
     source scripts/linters.sh
     run_linters
+    check build build_product
     run_unit_tests tests
     run_phpt '' tests
     if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
@@ -117,7 +118,6 @@ parse_options "$@"
 install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind} ${SELECTCACHE_SLOW_TESTS:+slow}
 
 if ((${#paths[@]} == 0)); then
-    check build build_product
     run_everything
 else
     [[ -n $(find "${paths[@]}" -name '*.phpt' -o -name '*_test.c') ]] || fail "there is no test in ${paths[*]}"
