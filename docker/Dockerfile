@@ -27,9 +27,9 @@ ENTRYPOINT ["selectcached", "-l", "0.0.0.0"]
 
 FROM base AS follower
 COPY --from=build /source/build/selectcache-follow /usr/local/bin/
+COPY docker/follower-is-current.sh /usr/local/bin/
 USER nobody
-# Healthy while it has a connection open to a database's port (0CEA is 3306, and 01 is established).
-HEALTHCHECK --interval=2s CMD ["grep", "-q", ":0CEA 01", "/proc/net/tcp"]
+HEALTHCHECK --interval=2s CMD ["follower-is-current.sh", "cache1", "cache2"]
 ENTRYPOINT ["selectcache-follow"]
 
 FROM base AS database
