@@ -15,7 +15,7 @@
 #include "mysqlnd/exchange.h"
 #include "mysqlnd/prepared.h"
 
-/* All are written only while the module starts and stops. */
+/* All are written only while the door opens and shuts. */
 static const char *inactive_reason = "selectcache.mysqlnd is off: set it to marked or all in php.ini";
 static const struct st_mysqlnd_plugin_methods_xetters *tables;
 static const struct st_mysqlnd_plugin__plugin_area_getters *areas;
@@ -23,10 +23,17 @@ static unsigned plugin_id;
 static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_conn_data) connection_methods;
 static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_stmt) statement_methods;
 
+/* A web server may turn the door on after a worker has made persistent links. Those have no room for a proxy.
+ */
+static bool is_hooked(const MYSQLND_PFC *codec)
+{
+    return codec->data->m.dtor != sc_mysqlnd_codec.dtor;
+}
+
 /* NULL before the first attempt to connect. */
 static sc_proxy *proxy_of(const MYSQLND_PFC *codec)
 {
-    return *areas->get_pfc_area(codec, plugin_id);
+    return is_hooked(codec) ? *areas->get_pfc_area(codec, plugin_id) : NULL;
 }
 
 static void end_session(sc_proxy *proxy)
@@ -149,6 +156,9 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
                                    const MYSQLND_CSTRING *const schema, const unsigned flags)
 {
     sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (!is_hooked(connection->protocol_frame_codec)) {
+        return connection_methods.connect_handshake(connection, address, user, password, schema, flags);
+    }
     if (proxy == NULL) {
         proxy = sc_allocate(sizeof(sc_proxy));
         proxy->connection = connection;
@@ -193,9 +203,10 @@ static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, cons
 static enum_func_status on_select_schema(MYSQLND_CONN_DATA *const connection, const char *const schema,
                                          const size_t length)
 {
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
     enum_func_status status = connection_methods.select_db(connection, schema, length);
-    if (status == PASS) {
-        sc_session_use(proxy_of(connection->protocol_frame_codec)->session, (sc_text){schema, length});
+    if (status == PASS && proxy != NULL) {
+        sc_session_use(proxy->session, (sc_text){schema, length});
     }
     return status;
 }
@@ -289,8 +300,9 @@ void sc_mysqlnd_startup(void)
             "mysqlnd is not loaded: add extension=mysqlnd to php.ini (on Debian: apt install php-mysql)";
         return;
     }
-    /* Connections that exist already have no room for a plugin's data. */
-    if (EG(current_module)->type != MODULE_PERSISTENT) {
+    /* mysqlnd takes every statement to have room for each plugin's data, and the script's may exist already.
+     */
+    if (EG(current_module) != NULL && EG(current_module)->type != MODULE_PERSISTENT) {
         inactive_reason = "selectcache was loaded by dl(): add extension=selectcache to php.ini instead";
         return;
     }

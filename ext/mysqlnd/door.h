@@ -3,7 +3,8 @@
 #ifndef SC_MYSQLND_DOOR_H
 #define SC_MYSQLND_DOOR_H
 
-/* Hooks mysqlnd, if it is loaded. Call it from MINIT, unless selectcache.mysqlnd is off. */
+/* Hooks mysqlnd, if it is loaded. Call it once, from MINIT or between requests, unless selectcache.mysqlnd is
+ * off. */
 void sc_mysqlnd_startup(void);
 
 /* Takes the hooks out again, if there are any. Call it from MSHUTDOWN. */

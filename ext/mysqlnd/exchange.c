@@ -3,8 +3,6 @@
  * returns. Anything else, and whatever outgrows SC_LARGEST_RESULT, passes through in small pieces. */
 #include "mysqlnd/exchange.h"
 
-#include <inttypes.h>
-
 #include "lib/wire/replay.h"
 
 enum {
@@ -37,24 +35,9 @@ void sc_exchange_answer(sc_proxy *proxy)
     proxy->connection->protocol_frame_codec->data->packet_no = 1;
 }
 
-/* mysqli_poll() watches the socket, so the server has to say the number, though it does not know it. */
-static void echo_count(sc_proxy *proxy, const sc_answer *answer)
-{
-    sc_buffer sql = {0};
-    sc_buffer_printf(&sql, "SELECT %" PRIu64 " AS `", answer->found_rows);
-    for (size_t i = 0; i < answer->column.length; i++) {
-        if (answer->column.data[i] == '`') {
-            sc_buffer_append_byte(&sql, '`');
-        }
-        sc_buffer_append_byte(&sql, answer->column.data[i]);
-    }
-    sc_buffer_append_byte(&sql, '`');
-    sc_proxy_send_instead(proxy, COM_QUERY, sc_buffer_text(&sql));
-    sc_buffer_free(&sql);
-}
-
 sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kind kind)
 {
+    /* mysqli_poll() watches the socket, where a hit would never arrive. */
     bool polled = kind == SC_REPLY_TO_QUERY && !proxy->synchronous;
     const char *refusal = query.refusal != NULL ? query.refusal
                           : polled              ? "it is asynchronous"
@@ -76,12 +59,8 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
         step = sc_session_begin(proxy->session, &query, &answer);
     }
     if (step == SC_STEP_FOUND_ROWS) {
-        if (polled) {
-            echo_count(proxy, &answer);
-        } else {
-            sc_replay_count(&proxy->inbox, answer.column, answer.found_rows, kind, proxy->status);
-            sc_exchange_answer(proxy);
-        }
+        sc_replay_count(&proxy->inbox, answer.column, answer.found_rows, kind, proxy->status);
+        sc_exchange_answer(proxy);
         return SC_EXCHANGE_ANSWERED;
     }
 
@@ -110,7 +89,7 @@ bool sc_exchange_send(sc_proxy *proxy, sc_command command)
 
 static void end_result(sc_proxy *proxy, sc_packet_kind last)
 {
-    sc_ending ending = {.kind = SC_ENDING_DONE, .unrecorded = "it did not give one result set"};
+    sc_ending ending = {.kind = SC_ENDING_DONE, .unrecorded = "not stored: it did not give one result set"};
     if (last == SC_PACKET_MALFORMED) {
         ending.kind = SC_ENDING_UNKNOWN;
     } else if (last == SC_PACKET_ERROR) {
@@ -133,7 +112,8 @@ void sc_exchange_pull(sc_proxy *proxy)
     } while (!proxy->reply.result_ended && last != SC_PACKET_UPLOAD_REQUEST && proxy->inbox.length <= limit);
 
     if (proxy->recording && proxy->inbox.length > limit) {
-        report(proxy, (sc_ending){.kind = SC_ENDING_MORE, .unrecorded = "the result is too large to store"});
+        report(proxy, (sc_ending){.kind = SC_ENDING_MORE,
+                                  .unrecorded = "not stored: the result is larger than 8 MB"});
     }
     if (proxy->reply.result_ended) {
         end_result(proxy, last);

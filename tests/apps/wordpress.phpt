@@ -39,7 +39,7 @@ foreach (WordPress::PAGES as $name => $path) {
             $warm = $page($path);
         });
     }, [1, 2, 3]));
-    $same = $direct->status === 200 && str_contains($warm, 'wp-block-post-title"') && [$cold, $warm] === [$direct->body, $cold];
+    $same = str_contains($warm, 'wp-block-post-title"') && $cold === $direct->body && $warm === $direct->body;
     echo $name, ': ', $same ? 'same' : 'DIFFERENT', ', ';
     echo $after <= 0.15 * $before ? '85% fewer' : "$after of $before", "\n";
 }

@@ -42,7 +42,7 @@ $row = $link->query("SELECT REPEAT(x'ff', 9000000), REPEAT(x'ff', 9000000) FROM 
 show('two packets', array_map(strlen(...), $row), warm($schema, fn () => value($link)));
 ?>
 --EXPECT--
-streamed: 200000000 "the result is too large to store"
+streamed: 200000000 "not stored: the result is larger than 8 MB"
 grew by less than 24 MB: true
 and then: "5"
 stored while its reader dawdles: ["1"] 0

@@ -31,7 +31,8 @@ $script = '
     if (extension_loaded("pdo_mysql")) {
         $pdo = new PDO(...json_decode(getenv("LOGIN")));
         $pdo->query(getenv("SQL"));
-        echo "; ", $pdo->query(getenv("SQL"))->fetchColumn(), "; ", SelectCache\lastQuery()?->outcome->value ?? "unseen";
+        echo "; ", $pdo->query(getenv("SQL"))->fetchColumn();
+        echo "; ", SelectCache\lastQuery()?->outcome->value ?? "unseen";
     }';
 $run = function (string $mode, array $extensions, array $more = []) use ($schema, $script) {
     $settings = [

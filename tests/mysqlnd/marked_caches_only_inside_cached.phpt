@@ -22,7 +22,8 @@ show('outside', $selects($read));
 show('uncached inside', $selects(fn () => cached(fn () => uncached($read))));
 
 $statement = $pdo->prepare('SELECT qty FROM item WHERE id = ?');
-show('prepared outside', warm($schema, fn () => cached(fn () => [$statement->execute([3]), $statement->fetchColumn()])));
+$execute = fn () => [$statement->execute([3]), $statement->fetchColumn()];
+show('prepared outside', warm($schema, fn () => cached($execute)));
 
 $pdo->exec('UPDATE item SET qty = 6 WHERE id = 1');
 show('after a write outside', cached($read));

@@ -176,9 +176,8 @@ function compareStyles(Harness\Schema $schema, array $way): void
     show('warm, differing', $differing($warm));
     show('warm, sent', array_values(preg_grep('/^Quit/', $sent, PREG_GREP_INVERT)));
 
-    $status = fn (string $name) => array_unique(array_map(
-        fn ($link) => (bool) strtr(iterator_to_array($link->query("SHOW STATUS LIKE '$name'"))[0]['Value'], ['OFF' => '']),
-        array_values($links),
-    ));
+    $status = fn (string $name) => array_unique(array_map(function ($link) use ($name) {
+        return !in_array(iterator_to_array($link->query("SHOW STATUS LIKE '$name'"))[0]['Value'], ['', 'OFF'], true);
+    }, array_values($links)));
     show('encrypted, compressed', $status('Ssl_cipher'), $status('Compression'));
 }

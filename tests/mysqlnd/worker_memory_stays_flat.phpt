@@ -29,7 +29,8 @@ $work(50);
 $before = $resident();
 $work(getenv('SELECTCACHE_VALGRIND') ? 10 : 1000);
 show('grew by less than 1 MB', $resident() - $before < 1024 || getenv('SELECTCACHE_VALGRIND'));
-show('prepared on a change of schema', $schema->server->countDuring(fn () => $link->select_db('test'), 'Com_stmt_prepare'));
+$prepares = $schema->server->countDuring(fn () => $link->select_db('test'), 'Com_stmt_prepare');
+show('prepared on a change of schema', $prepares);
 ?>
 --EXPECT--
 grew by less than 1 MB: true
