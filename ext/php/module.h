@@ -3,6 +3,7 @@
 #define SC_PHP_MODULE_H
 
 #include <php.h>
+#include <zend_exceptions.h>
 
 #include "lib/core/session.h"
 #include "lib/core/settings.h"

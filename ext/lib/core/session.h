@@ -14,21 +14,11 @@
 
 #include "lib/core/database.h"
 #include "lib/core/local.h"
-#include "lib/sql/dialect.h"
+#include "lib/core/state.h"
 
 typedef struct sc_engine sc_engine;
 typedef struct sc_session sc_session;
 typedef struct sc_preparation sc_preparation;
-
-/* How a connection was made. Connections that agree in all of this share entries. */
-typedef struct {
-    sc_text address; /* host and port, or socket */
-    sc_text user;
-    sc_text password;
-    sc_text schema;
-    sc_text charset;
-    sc_text options; /* any bytes: the door's name and whatever else changes results or rights */
-} sc_origin;
 
 typedef struct {
     sc_text sql;
@@ -92,7 +82,7 @@ bool sc_session_in_transaction(const sc_session *session);
 const sc_dialect *sc_session_dialect(sc_session *session);
 
 /* Remembers the schema and settings that a statement is prepared under. Release it with free(). */
-sc_preparation *sc_session_prepare(const sc_session *session);
+sc_preparation *sc_session_prepare(sc_session *session);
 
 /* Only looks in the local tier: true, with the answer, on a hit. sc_session_begin() does this too; it is for a
  * door that has work to do, such as checking placeholders, that a query which hit before cannot need. */

@@ -11,17 +11,24 @@ bool sc_tables_next(sc_text *rest, sc_text *name)
     return true;
 }
 
+bool sc_tables_hold(sc_text tables, sc_text name)
+{
+    for (sc_text other; sc_tables_next(&tables, &other);) {
+        if (sc_text_equal(other, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Keeps the name that was just appended at `start`, unless the set had it before. */
 static void keep_if_new(sc_tables *tables, size_t start)
 {
     sc_buffer_append_byte(tables, '\0');
     sc_text added = sc_text_of(tables->data + start);
     tables->length = start + added.length + 1;
-    for (sc_text rest = {tables->data, start}, name; sc_tables_next(&rest, &name);) {
-        if (sc_text_equal(name, added)) {
-            tables->length = start;
-            return;
-        }
+    if (sc_tables_hold((sc_text){tables->data, start}, added)) {
+        tables->length = start;
     }
 }
 

@@ -21,6 +21,7 @@ bool sc_tables_add_written(sc_tables *tables, sc_text written, sc_text default_s
 /* Takes the next name off `rest`, which starts as sc_buffer_text(tables). The name is followed by a NUL. */
 bool sc_tables_next(sc_text *rest, sc_text *name);
 
+bool sc_tables_hold(sc_text tables, sc_text name);
 size_t sc_tables_count(sc_text tables);
 
 #endif

@@ -1,0 +1,51 @@
+/* Stores what the database answered after a miss. */
+#include "lib/core/session_private.h"
+
+enum {
+    /* MySQL warns that SQL_CALC_FOUND_ROWS is deprecated, which says nothing about the rows. */
+    FIRST_MYSQL_THAT_WARNS = 80017,
+};
+
+static const char *obstacle(const sc_session *session, const sc_ending *ending)
+{
+    const sc_dialect *dialect = &session->state.dialect;
+    bool warns = session->plan.counts_found_rows && !dialect->mariadb && dialect->version >= FIRST_MYSQL_THAT_WARNS;
+    if (ending->kind != SC_ENDING_DONE) {
+        return "not stored: the statement failed";
+    }
+    if (ending->warnings > (warns ? 1 : 0) && !session->describes) {
+        return "not stored: it raised warnings";
+    }
+    if (ending->result.data == NULL) {
+        return ending->unrecorded != NULL ? ending->unrecorded : "not stored: the result was not read whole";
+    }
+    if (session->engine->readings == NULL) {
+        return "selectcache.servers is empty";
+    }
+    return sc_state_obstacle(&session->state);
+}
+
+void sc_fills_end(sc_session *session, const sc_ending *ending)
+{
+    sc_engine *engine = session->engine;
+    sc_lookup *lookup = &session->lookup;
+    sc_moment now = sc_now();
+    sc_shapes_note_miss(&engine->shapes, session->plan.shape, now - lookup->asked, now);
+
+    const char *reason = obstacle(session, ending);
+    uint64_t found_rows = ending->rows;
+    if (reason == NULL && session->plan.counts_found_rows && !session->describes &&
+        !sc_diagnostics_count(session, &found_rows)) {
+        reason = "not stored: FOUND_ROWS() could not be read";
+    }
+    if (reason != NULL) {
+        session->report.reason = reason;
+        sc_lookup_abandon(engine, lookup);
+        return;
+    }
+    sc_local_item item = {.shape = session->plan.shape, .node = lookup->lease.node};
+    if (!sc_lookup_store(engine, lookup, ending->result, found_rows, &item.entry)) {
+        session->report.reason = "not stored: the result is too large for a cache server";
+    }
+    sc_local_keep(engine->local, &item);
+}

@@ -1,0 +1,80 @@
+/* What the parts of a session share: session.c leads a statement through plan.c, reads.c and writes.c. */
+#ifndef SC_CORE_SESSION_PRIVATE_H
+#define SC_CORE_SESSION_PRIVATE_H
+
+#include "lib/core/engine.h"
+#include "lib/core/session.h"
+
+struct sc_preparation {
+    sc_digest context;
+    bool opaque;
+    size_t schema_length;
+    char schema[];
+};
+
+/* What the SQL, which may be several statements, can do. Its tables are in the engine's footprint. */
+typedef struct {
+    sc_statement_kind kind; /* of the last statement */
+    uint64_t shape;
+    uint64_t generation; /* of the catalogs that it rests on */
+    bool several;
+    bool uses_catalog;
+    bool needs_probe; /* it was read in a dialect that may be wrong */
+    bool plain;       /* it commits nothing but itself */
+    bool touches_data;
+    bool writes_unknown;
+    bool changes_catalog;
+    bool obscures_state;
+    bool may_change_schema;
+    bool locks, unlocks;
+    bool counts_found_rows;
+    sc_diagnostics diagnostics;
+} sc_plan;
+
+struct sc_session {
+    sc_engine *engine;
+    sc_database database;
+    sc_state state;
+    sc_moment catalog_failed_at;
+
+    /* The open transaction. */
+    sc_tables written;
+    uint64_t written_generation;
+
+    /* The latest result, when the server's own account of it would be wrong. */
+    bool server_is_behind;
+    uint64_t found_rows;
+
+    /* The statement under way. */
+    bool running;
+    bool describes;
+    bool fills;
+    sc_moment started;
+    sc_plan plan;
+    sc_buffer sql;     /* kept for those that change the state */
+    sc_tables instant; /* ticked around it even inside a transaction */
+    sc_lookup lookup;
+    sc_report report;
+};
+
+/* plan.c: fills in the session's plan and the engine's statement and footprint. */
+void sc_plan_make(sc_session *session, const sc_query *query);
+
+/* reads.c: the hit, the fill, or the reason for neither in the session's report. It makes the plan. */
+bool sc_reads_recall(sc_session *session, const sc_query *query, sc_answer *answer);
+sc_step sc_reads_begin(sc_session *session, const sc_query *query, sc_answer *answer);
+
+/* fills.c */
+void sc_fills_end(sc_session *session, const sc_ending *ending);
+
+/* writes.c: the ticks around a statement that goes to the database. End before the state takes in the ending. */
+void sc_writes_begin(sc_session *session);
+void sc_writes_end(sc_session *session, const sc_ending *ending);
+
+/* diagnostics.c: FOUND_ROWS(), ROW_COUNT() and warnings after a result that the server did not send. */
+void sc_diagnostics_fall_behind(sc_session *session, uint64_t found_rows);
+bool sc_diagnostics_answer(sc_session *session, const sc_query *query, sc_answer *answer);
+bool sc_diagnostics_count(sc_session *session, uint64_t *found_rows);
+void sc_diagnostics_catch_up(sc_session *session);
+
+#endif

@@ -1,0 +1,112 @@
+/* invalidate(), invalidateAll(), lastQuery() and stats(). */
+#include "php/globals.h"
+
+#include <zend_enum.h>
+
+static bool add_table(sc_tables *tables, const zval *argument, uint32_t position)
+{
+    if (Z_TYPE_P(argument) != IS_STRING) {
+        zend_argument_type_error(position, "must be of type string, %s given", zend_zval_type_name(argument));
+        return false;
+    }
+    if (!sc_tables_add_written(tables, sc_php_text(Z_STR_P(argument)), SC_TEXT(""))) {
+        zend_throw_exception_ex(sc_argument_exception, 0, "\"%s\" must name its schema, as in \"shop.products\"",
+                                Z_STRVAL_P(argument));
+        return false;
+    }
+    return true;
+}
+
+ZEND_FUNCTION(SelectCache_invalidate)
+{
+    zval *arguments = NULL;
+    uint32_t count = 0;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "+", &arguments, &count) == FAILURE) {
+        RETURN_THROWS();
+    }
+    sc_tables tables = {0};
+    bool valid = true;
+    for (uint32_t i = 0; valid && i < count; i++) {
+        valid = add_table(&tables, &arguments[i], i + 1);
+    }
+    RETVAL_BOOL(valid && sc_engine_tick(sc_php_engine(), sc_buffer_text(&tables)));
+    sc_buffer_free(&tables);
+}
+
+ZEND_FUNCTION(SelectCache_invalidateAll)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    sc_tables clocks = {0};
+    sc_tables_add_name(&clocks, SC_CLOCK_EVERYTHING);
+    sc_tables_add_name(&clocks, SC_CLOCK_CATALOG);
+    RETVAL_BOOL(sc_engine_tick(sc_php_engine(), sc_buffer_text(&clocks)));
+    sc_buffer_free(&clocks);
+}
+
+ZEND_METHOD(SelectCache_QueryInfo, __construct)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+}
+
+/* Takes over `value`. Properties are numbered in the order of the stub. */
+static void initialise_property(zend_object *object, int number, zval *value)
+{
+    ZVAL_COPY_VALUE(OBJ_PROP_NUM(object, number), value);
+    Z_PROP_FLAG_P(OBJ_PROP_NUM(object, number)) = 0;
+}
+
+static void list_tables(sc_text clocks, zval *list)
+{
+    array_init(list);
+    for (sc_text name; sc_tables_next(&clocks, &name);) {
+        if (memchr(name.data, '.', name.length) != NULL) {
+            add_next_index_stringl(list, name.data, name.length);
+        }
+    }
+}
+
+ZEND_FUNCTION(SelectCache_lastQuery)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    const sc_engine *engine = SELECTCACHE_G(engine);
+    if (!engine->has_last) {
+        RETURN_NULL();
+    }
+    static const char *const cases[] = {[SC_OUTCOME_HIT] = "Hit", [SC_OUTCOME_MISS] = "Miss", [SC_OUTCOME_BYPASS] = "Bypass"};
+    const sc_report *report = &engine->last;
+    zval values[5];
+    ZVAL_OBJ_COPY(&values[0], zend_enum_get_case_cstr(sc_outcome_class, cases[report->outcome]));
+    ZVAL_STRING(&values[1], sc_report_reason(report));
+    list_tables(sc_buffer_text(&report->clocks), &values[2]);
+    if (report->node != NULL) {
+        ZVAL_STRING(&values[3], sc_node_name(report->node));
+    } else {
+        ZVAL_NULL(&values[3]);
+    }
+    ZVAL_DOUBLE(&values[4], (double)report->time / SC_SECOND);
+
+    object_init_ex(return_value, sc_query_info_class);
+    for (int i = 0; i < 5; i++) {
+        initialise_property(Z_OBJ_P(return_value), i, &values[i]);
+    }
+}
+
+ZEND_FUNCTION(SelectCache_stats)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    const sc_engine *engine = SELECTCACHE_G(engine);
+    const sc_totals *totals = &engine->totals;
+    sc_pool_counters counters = sc_pool_count(engine->pool);
+    sc_local_usage local = sc_local_measure(engine->local);
+    array_init(return_value);
+    add_assoc_long(return_value, "hits", (zend_long)totals->outcomes[SC_OUTCOME_HIT]);
+    add_assoc_long(return_value, "local_hits", (zend_long)totals->local_hits);
+    add_assoc_long(return_value, "misses", (zend_long)totals->outcomes[SC_OUTCOME_MISS]);
+    add_assoc_long(return_value, "bypasses", (zend_long)totals->outcomes[SC_OUTCOME_BYPASS]);
+    add_assoc_long(return_value, "ticks", (zend_long)totals->ticks);
+    add_assoc_long(return_value, "waits", (zend_long)(counters.waits - engine->counters_before.waits));
+    add_assoc_long(return_value, "failures", (zend_long)(counters.failures - engine->counters_before.failures));
+    add_assoc_double(return_value, "time", (double)totals->time / SC_SECOND);
+    add_assoc_long(return_value, "local_bytes", (zend_long)local.bytes);
+    add_assoc_long(return_value, "local_entries", (zend_long)local.entries);
+}

@@ -1,0 +1,51 @@
+/* The state of one PHP thread. Only the module's own files see it; the doors go through module.h. */
+#ifndef SC_PHP_GLOBALS_H
+#define SC_PHP_GLOBALS_H
+
+#include "lib/core/engine.h"
+#include "php/module.h"
+
+/* The cached() or uncached() call that a fiber's code is inside. */
+typedef struct sc_scope_frame {
+    struct sc_scope_frame *outer;
+    const void *fiber;
+    bool caches;
+    uint32_t ttl; /* 0 for selectcache.ttl */
+    uint32_t max_stale;
+} sc_scope_frame;
+
+ZEND_BEGIN_MODULE_GLOBALS(selectcache)
+sc_engine *engine;
+sc_settings settings;
+bool settings_changed;
+sc_mysqlnd_mode mysqlnd_mode;
+const char *log_path;
+int log_file;
+bool server_timing;
+sc_scope_frame *scopes; /* innermost first */
+ZEND_END_MODULE_GLOBALS(selectcache)
+
+ZEND_EXTERN_MODULE_GLOBALS(selectcache)
+
+#define SELECTCACHE_G(name) ZEND_MODULE_GLOBALS_ACCESSOR(selectcache, name)
+
+#if defined(ZTS) && defined(COMPILE_DL_SELECTCACHE)
+ZEND_TSRMLS_CACHE_EXTERN()
+#endif
+
+/* module.c: hooks mysqlnd, once, if the mode asks for it; and says why the door is not open, or NULL. */
+void sc_php_open_mysqlnd_door(void);
+const char *sc_php_mysqlnd_obstacle(void);
+
+/* ini.c */
+void sc_ini_startup(int type, int module_number);
+
+/* scope.c */
+void sc_scope_end_request(void);
+
+/* observing.c: the statement log and the Server-Timing header. */
+void sc_observing_startup(void);
+void sc_observing_shutdown(void);
+void sc_observing_log(const sc_report *report);
+
+#endif

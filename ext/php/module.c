@@ -1,0 +1,203 @@
+/* The extension's life cycle: classes, the engine, requests and phpinfo(). */
+#include "config.h"
+
+#include "php/globals.h"
+
+#include <ext/spl/spl_exceptions.h>
+#include <ext/standard/info.h>
+#include <zend_attributes.h>
+#include <zend_enum.h>
+
+#include "php/cache.h"
+#include "php/database.h"
+#ifdef HAVE_SELECTCACHE_MYSQLND
+#include "mysqlnd/door.h"
+#endif
+
+#include "selectcache_arginfo.h"
+
+ZEND_DECLARE_MODULE_GLOBALS(selectcache)
+
+zend_class_entry *sc_cache_class, *sc_database_class, *sc_distribution_class, *sc_outcome_class, *sc_query_info_class;
+zend_class_entry *sc_argument_exception, *sc_configuration_exception, *sc_database_exception;
+
+static void log_trouble(const char *message)
+{
+    char line[sizeof(sc_error) + sizeof("selectcache: ")];
+    (void)snprintf(line, sizeof(line), "selectcache: %s", message);
+    /* Not a PHP warning, which an application's error handler could turn into a failed page. */
+    php_log_err_with_severity(line, LOG_WARNING);
+}
+
+sc_engine *sc_php_engine(void)
+{
+    sc_engine *engine = SELECTCACHE_G(engine);
+    if (SELECTCACHE_G(settings_changed)) {
+        SELECTCACHE_G(settings_changed) = false;
+        sc_engine_configure(engine, &SELECTCACHE_G(settings));
+        engine->observer = SELECTCACHE_G(log_path)[0] != '\0' ? sc_observing_log : NULL;
+    }
+    return engine;
+}
+
+sc_pool *sc_php_pool(void)
+{
+    return sc_php_engine()->pool;
+}
+
+const sc_settings *sc_php_settings(void)
+{
+    return &sc_php_engine()->settings;
+}
+
+uint32_t sc_php_default_ttl(void)
+{
+    return SELECTCACHE_G(settings).ttl;
+}
+
+sc_mysqlnd_mode sc_php_mysqlnd_mode(void)
+{
+    return SELECTCACHE_G(mysqlnd_mode);
+}
+
+void sc_php_open_mysqlnd_door(void)
+{
+#ifdef HAVE_SELECTCACHE_MYSQLND
+    static bool opened = false;
+    if (!opened && SELECTCACHE_G(mysqlnd_mode) != SC_MYSQLND_OFF) {
+        opened = true;
+        sc_mysqlnd_startup();
+    }
+#endif
+}
+
+const char *sc_php_mysqlnd_obstacle(void)
+{
+    if (SELECTCACHE_G(mysqlnd_mode) == SC_MYSQLND_OFF) {
+        return "selectcache.mysqlnd is off; set it to marked or all in php.ini";
+    }
+#ifdef HAVE_SELECTCACHE_MYSQLND
+    return sc_mysqlnd_inactive_reason();
+#else
+    return "selectcache was built for a PHP without mysqlnd";
+#endif
+}
+
+static PHP_GINIT_FUNCTION(selectcache)
+{
+#if defined(ZTS) && defined(COMPILE_DL_SELECTCACHE)
+    ZEND_TSRMLS_CACHE_UPDATE();
+#endif
+    *selectcache_globals = (zend_selectcache_globals){
+        .engine = sc_engine_create(), .settings = {.log = log_trouble}, .log_file = -1};
+}
+
+static PHP_GSHUTDOWN_FUNCTION(selectcache)
+{
+    sc_engine_destroy(selectcache_globals->engine);
+    if (selectcache_globals->log_file >= 0) {
+        close(selectcache_globals->log_file);
+    }
+}
+
+static PHP_MINIT_FUNCTION(selectcache)
+{
+    sc_ini_startup(type, module_number);
+
+    zend_class_entry *exception = register_class_SelectCache_Exception(spl_ce_RuntimeException);
+    sc_argument_exception = register_class_SelectCache_ArgumentException(exception);
+    sc_configuration_exception = register_class_SelectCache_ConfigurationException(exception);
+    sc_database_exception = register_class_SelectCache_DatabaseException(exception);
+    sc_distribution_class = register_class_SelectCache_Distribution();
+    sc_outcome_class = register_class_SelectCache_Outcome();
+    sc_query_info_class = register_class_SelectCache_QueryInfo();
+    sc_database_class = register_class_SelectCache_Database();
+    sc_cache_class = register_class_SelectCache_Cache();
+    sc_database_startup(module_number);
+    sc_cache_startup();
+
+    sc_php_open_mysqlnd_door();
+    sc_observing_startup();
+    return SUCCESS;
+}
+
+static PHP_MSHUTDOWN_FUNCTION(selectcache)
+{
+    sc_observing_shutdown();
+    UNREGISTER_INI_ENTRIES();
+    return SUCCESS;
+}
+
+static PHP_RINIT_FUNCTION(selectcache)
+{
+    sc_engine_begin_request(SELECTCACHE_G(engine));
+    return SUCCESS;
+}
+
+static PHP_RSHUTDOWN_FUNCTION(selectcache)
+{
+    sc_scope_end_request();
+    return SUCCESS;
+}
+
+/* Rows lent from the local tier can be in use until the executor is gone, which is after RSHUTDOWN. */
+static ZEND_MODULE_POST_ZEND_DEACTIVATE_D(selectcache)
+{
+    sc_engine_end_request(SELECTCACHE_G(engine));
+    return SUCCESS;
+}
+
+static void print_clock_servers(const sc_clocks *clocks)
+{
+    sc_buffer names = {0};
+    for (size_t i = 0; clocks != NULL && i < sc_clocks_server_count(clocks); i++) {
+        sc_buffer_printf(&names, "%s%s", i > 0 ? ", " : "", sc_node_name(sc_clocks_server(clocks, i)));
+    }
+    php_info_print_table_row(2, "Clock servers",
+                             clocks != NULL ? names.data : "none: nothing is cached until selectcache.servers is set");
+    sc_buffer_free(&names);
+}
+
+static PHP_MINFO_FUNCTION(selectcache)
+{
+    const char *obstacle = sc_php_mysqlnd_obstacle();
+    sc_error line;
+    php_info_print_table_start();
+    php_info_print_table_row(2, "selectcache support", "enabled");
+    php_info_print_table_row(2, "Version", SELECTCACHE_VERSION);
+    print_clock_servers(sc_php_engine()->clocks);
+    SC_ERROR_SET(&line, "%u ms", sc_php_settings()->clock_reuse_ms);
+    php_info_print_table_row(2, "Clock reuse", line.message);
+    SC_ERROR_SET(&line, "%s%s", obstacle == NULL ? "active" : "inactive: ", obstacle == NULL ? "" : obstacle);
+    php_info_print_table_row(2, "PDO and mysqli (mysqlnd)", line.message);
+    php_info_print_table_end();
+    DISPLAY_INI_ENTRIES();
+}
+
+static const zend_module_dep dependencies[] = {ZEND_MOD_REQUIRED("spl") ZEND_MOD_OPTIONAL("mysqlnd") ZEND_MOD_END};
+
+zend_module_entry selectcache_module_entry = {
+    STANDARD_MODULE_HEADER_EX,
+    NULL,
+    dependencies,
+    "selectcache",
+    ext_functions,
+    PHP_MINIT(selectcache),
+    PHP_MSHUTDOWN(selectcache),
+    PHP_RINIT(selectcache),
+    PHP_RSHUTDOWN(selectcache),
+    PHP_MINFO(selectcache),
+    SELECTCACHE_VERSION,
+    PHP_MODULE_GLOBALS(selectcache),
+    PHP_GINIT(selectcache),
+    PHP_GSHUTDOWN(selectcache),
+    ZEND_MODULE_POST_ZEND_DEACTIVATE_N(selectcache),
+    STANDARD_MODULE_PROPERTIES_EX,
+};
+
+#ifdef COMPILE_DL_SELECTCACHE
+#ifdef ZTS
+ZEND_TSRMLS_CACHE_DEFINE()
+#endif
+ZEND_GET_MODULE(selectcache)
+#endif

@@ -1,0 +1,90 @@
+/* What an operator can see without touching the application: a log of statements, and a Server-Timing header. */
+#include "php/globals.h"
+
+#include <SAPI.h>
+#include <fcntl.h>
+
+enum {
+    LONGEST_LOGGED_SHAPE = 2000,
+    LOG_UNOPENED = -1,
+    LOG_FAILED = -2,
+};
+
+static int (*next_send_headers)(sapi_headers_struct *headers);
+
+static int log_file(void)
+{
+    if (SELECTCACHE_G(log_file) == LOG_UNOPENED) {
+        int file = open(SELECTCACHE_G(log_path), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0640);
+        SELECTCACHE_G(log_file) = file >= 0 ? file : LOG_FAILED;
+        if (file < 0) {
+            sc_error error;
+            SC_ERROR_SET(&error, "cannot open selectcache.log %s: %s", SELECTCACHE_G(log_path), strerror(errno));
+            SELECTCACHE_G(settings).log(error.message);
+        }
+    }
+    return SELECTCACHE_G(log_file);
+}
+
+/* Names in a statement may hold tabs and line breaks. */
+static void append_column(sc_buffer *line, sc_text text, char end)
+{
+    for (size_t i = 0; i < text.length && i < LONGEST_LOGGED_SHAPE; i++) {
+        sc_buffer_append_byte(line, (char)((unsigned char)text.data[i] < ' ' ? ' ' : text.data[i]));
+    }
+    sc_buffer_append_byte(line, end);
+}
+
+/* One write to a file opened for appending, so that the workers' lines do not mix. */
+void sc_observing_log(const sc_report *report)
+{
+    int file = log_file();
+    if (file < 0) {
+        return;
+    }
+    char date[sizeof("2000-01-01T00:00:00Z")];
+    time_t now = time(NULL);
+    struct tm parts;
+    (void)strftime(date, sizeof(date), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+
+    sc_buffer line = {0};
+    sc_buffer_printf(&line, "%s\t%d\t%s\t%" PRId64 "\t", date, (int)getpid(), sc_outcome_name(report->outcome),
+                     report->time / 1000);
+    append_column(&line, sc_text_of(sc_report_reason(report)), '\t');
+    append_column(&line, sc_buffer_text(&report->shape), '\n');
+    php_ignore_value(write(file, line.data, line.length));
+    sc_buffer_free(&line);
+}
+
+static int send_headers(sapi_headers_struct *headers)
+{
+    if (SELECTCACHE_G(server_timing)) {
+        const sc_totals *totals = &SELECTCACHE_G(engine)->totals;
+        sapi_header_struct header;
+        header.header_len = spprintf(
+            &header.header, 0, "Server-Timing: selectcache;dur=%.3F;desc=\"hits=%d misses=%d bypasses=%d\"",
+            (double)totals->time / SC_MILLISECOND, (int)totals->outcomes[SC_OUTCOME_HIT],
+            (int)totals->outcomes[SC_OUTCOME_MISS], (int)totals->outcomes[SC_OUTCOME_BYPASS]);
+        /* Apache's module takes headers as they are set; the others read the list. */
+        if (sapi_module.header_handler == NULL ||
+            (sapi_module.header_handler(&header, SAPI_HEADER_ADD, headers) & SAPI_HEADER_ADD) != 0) {
+            zend_llist_add_element(&headers->headers, &header);
+        } else {
+            sapi_free_header(&header);
+        }
+    }
+    return next_send_headers != NULL ? next_send_headers(headers) : SAPI_HEADER_DO_SEND;
+}
+
+void sc_observing_startup(void)
+{
+    next_send_headers = sapi_module.send_headers;
+    sapi_module.send_headers = send_headers;
+}
+
+void sc_observing_shutdown(void)
+{
+    if (sapi_module.send_headers == send_headers) {
+        sapi_module.send_headers = next_send_headers;
+    }
+}

@@ -1,0 +1,96 @@
+/* cached() and uncached(). A scope belongs to the fiber that entered it, so one that is suspended inside a scope
+ * does not lend its maxStale to the code that runs meanwhile. */
+#include "php/globals.h"
+
+#include "lib/base/memory.h"
+
+bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
+{
+    if (seconds < least || seconds > SC_LONGEST_TTL) {
+        zend_throw_exception_ex(sc_argument_exception, 0,
+                                "%s must be from " ZEND_LONG_FMT " to %d seconds (30 days), not " ZEND_LONG_FMT, name,
+                                least, SC_LONGEST_TTL, seconds);
+        return false;
+    }
+    return true;
+}
+
+void sc_php_apply_scope(sc_query *query, bool by_default)
+{
+    const sc_scope_frame *scope = SELECTCACHE_G(scopes);
+    while (scope != NULL && scope->fiber != EG(active_fiber)) {
+        scope = scope->outer;
+    }
+    uint32_t default_ttl = sc_php_settings()->ttl;
+    query->ttl = scope != NULL && scope->ttl > 0 ? scope->ttl : default_ttl;
+    query->max_stale = scope != NULL ? scope->max_stale : 0;
+    if (query->refusal == NULL && !(scope != NULL ? scope->caches : by_default)) {
+        query->refusal = scope != NULL ? "inside uncached()" : "outside cached()";
+    }
+}
+
+/* Frames are on the heap because a fatal error skips the code after the call. */
+static void call_within(sc_scope_frame settings, zend_fcall_info *call, zend_fcall_info_cache *cache, zval *result)
+{
+    sc_scope_frame *scope = sc_allocate(sizeof(*scope));
+    *scope = settings;
+    scope->fiber = EG(active_fiber);
+    scope->outer = SELECTCACHE_G(scopes);
+    SELECTCACHE_G(scopes) = scope;
+
+    zval returned;
+    call->retval = &returned;
+    if (zend_call_function(call, cache) == SUCCESS && !Z_ISUNDEF(returned)) {
+        ZVAL_COPY_DEREF(result, &returned);
+        zval_ptr_dtor(&returned);
+    }
+
+    for (sc_scope_frame **link = &SELECTCACHE_G(scopes); *link != NULL; link = &(*link)->outer) {
+        if (*link == scope) {
+            *link = scope->outer;
+            free(scope);
+            break;
+        }
+    }
+}
+
+void sc_scope_end_request(void)
+{
+    while (SELECTCACHE_G(scopes) != NULL) {
+        sc_scope_frame *scope = SELECTCACHE_G(scopes);
+        SELECTCACHE_G(scopes) = scope->outer;
+        free(scope);
+    }
+}
+
+ZEND_FUNCTION(SelectCache_cached)
+{
+    zend_fcall_info call;
+    zend_fcall_info_cache cache;
+    zend_long ttl = 0;
+    zend_long max_stale = 0;
+    bool ttl_is_null = true;
+    bool max_stale_is_null = true;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "f|l!l!", &call, &cache, &ttl, &ttl_is_null, &max_stale,
+                              &max_stale_is_null) == FAILURE ||
+        (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) || !sc_php_check_seconds("maxStale", max_stale, 0)) {
+        RETURN_THROWS();
+    }
+    const char *obstacle = sc_php_mysqlnd_obstacle();
+    if (obstacle != NULL) {
+        zend_throw_exception_ex(sc_configuration_exception, 0, "cached() cannot cache PDO and mysqli: %s", obstacle);
+        RETURN_THROWS();
+    }
+    call_within((sc_scope_frame){.caches = true, .ttl = (uint32_t)ttl, .max_stale = (uint32_t)max_stale}, &call, &cache,
+                return_value);
+}
+
+ZEND_FUNCTION(SelectCache_uncached)
+{
+    zend_fcall_info call;
+    zend_fcall_info_cache cache;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "f", &call, &cache) == FAILURE) {
+        RETURN_THROWS();
+    }
+    call_within((sc_scope_frame){.caches = false}, &call, &cache, return_value);
+}
