@@ -10,8 +10,8 @@ static bool add_table(sc_tables *tables, const zval *argument, uint32_t position
         return false;
     }
     if (!sc_tables_add_written(tables, sc_php_text(Z_STR_P(argument)), SC_TEXT(""))) {
-        zend_throw_exception_ex(sc_argument_exception, 0, "\"%s\" must name its schema, as in \"shop.products\"",
-                                Z_STRVAL_P(argument));
+        zend_throw_exception_ex(sc_argument_exception, 0,
+                                "\"%s\" must name its schema, as in \"shop.products\"", Z_STRVAL_P(argument));
         return false;
     }
     return true;
@@ -72,7 +72,8 @@ ZEND_FUNCTION(SelectCache_lastQuery)
     if (!engine->has_last) {
         RETURN_NULL();
     }
-    static const char *const cases[] = {[SC_OUTCOME_HIT] = "Hit", [SC_OUTCOME_MISS] = "Miss", [SC_OUTCOME_BYPASS] = "Bypass"};
+    static const char *const cases[] = {
+        [SC_OUTCOME_HIT] = "Hit", [SC_OUTCOME_MISS] = "Miss", [SC_OUTCOME_BYPASS] = "Bypass"};
     const sc_report *report = &engine->last;
     zval values[5];
     ZVAL_OBJ_COPY(&values[0], zend_enum_get_case_cstr(sc_outcome_class, cases[report->outcome]));
@@ -105,7 +106,8 @@ ZEND_FUNCTION(SelectCache_stats)
     add_assoc_long(return_value, "bypasses", (zend_long)totals->outcomes[SC_OUTCOME_BYPASS]);
     add_assoc_long(return_value, "ticks", (zend_long)totals->ticks);
     add_assoc_long(return_value, "waits", (zend_long)(counters.waits - engine->counters_before.waits));
-    add_assoc_long(return_value, "failures", (zend_long)(counters.failures - engine->counters_before.failures));
+    add_assoc_long(return_value, "failures",
+                   (zend_long)(counters.failures - engine->counters_before.failures));
     add_assoc_double(return_value, "time", (double)totals->time / SC_SECOND);
     add_assoc_long(return_value, "local_bytes", (zend_long)local.bytes);
     add_assoc_long(return_value, "local_entries", (zend_long)local.entries);

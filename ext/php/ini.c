@@ -45,7 +45,8 @@ static ZEND_INI_MH(update_text)
 static bool read_number(const zend_string *value, const range *allowed, uint32_t *number, sc_error *error)
 {
     uint64_t read = 0;
-    if (!sc_text_to_number(sc_text_trim(sc_php_text(value)), &read) || read < allowed->least || read > allowed->most) {
+    if (!sc_text_to_number(sc_text_trim(sc_php_text(value)), &read) || read < allowed->least ||
+        read > allowed->most) {
         SC_ERROR_SET(error, "\"%.40s\" is not a whole number from %u to %u", ZSTR_VAL(value), allowed->least,
                      allowed->most);
         return false;
@@ -57,7 +58,8 @@ static bool read_number(const zend_string *value, const range *allowed, uint32_t
 static ZEND_INI_MH(update_number)
 {
     sc_error error;
-    return read_number(new_value, mh_arg2, field_at(mh_arg1), &error) ? accept_change() : refuse(entry, error.message);
+    return read_number(new_value, mh_arg2, field_at(mh_arg1), &error) ? accept_change()
+                                                                      : refuse(entry, error.message);
 }
 
 /* The index of the value among `words`, or -1. */
@@ -84,7 +86,8 @@ static ZEND_INI_MH(update_switch)
 
 static ZEND_INI_MH(update_distribution)
 {
-    static const char *const words[] = {[SC_DISTRIBUTION_KETAMA] = "ketama", [SC_DISTRIBUTION_MODULO] = "modulo"};
+    static const char *const words[] = {
+        [SC_DISTRIBUTION_KETAMA] = "ketama", [SC_DISTRIBUTION_MODULO] = "modulo"};
     int choice = choose(new_value, words, SC_COUNT(words));
     if (choice < 0) {
         return refuse(entry, "it must be ketama or modulo");
@@ -103,18 +106,24 @@ static ZEND_INI_MH(update_mysqlnd)
         return refuse(entry, "it must be off, marked or all");
     }
     sc_mysqlnd_mode mode = choice > SC_MYSQLND_ALL ? SC_MYSQLND_OFF : (sc_mysqlnd_mode)choice;
+    /* mysqlnd can be hooked only before its first connection. An FPM pool's php_admin_value is in time. */
+    bool switches_on = mode != SC_MYSQLND_OFF && SELECTCACHE_G(mysqlnd_mode) == SC_MYSQLND_OFF;
+    if (switches_on && stage == ZEND_INI_STAGE_ACTIVATE && SG(server_context) != NULL) {
+        return refuse(entry, "it can be switched on only in php.ini or in an FPM pool's configuration");
+    }
     SELECTCACHE_G(mysqlnd_mode) = mode;
-    /* An FPM pool's php_admin_value comes after start-up, but before the worker's first connection. */
-    if (stage != ZEND_INI_STAGE_STARTUP) {
+    if (stage == ZEND_INI_STAGE_ACTIVATE) {
         sc_php_open_mysqlnd_door();
     }
     return SUCCESS;
 }
 
-/* Clocks are reused only where a request is a page. A CLI script or a long-lived worker is many pages in one. */
+/* Clocks are reused only where a request is a page. A CLI script or a long-lived worker is many pages in one.
+ */
 static ZEND_INI_MH(update_clock_reuse)
 {
-    static const char *const page_interfaces[] = {"fpm-fcgi", "cgi-fcgi", "apache2handler", "cli-server", "litespeed"};
+    static const char *const page_interfaces[] = {"fpm-fcgi", "cgi-fcgi", "apache2handler", "cli-server",
+                                                  "litespeed"};
     static const char *const automatic[] = {"auto", ""};
     uint32_t *reuse_ms = &SELECTCACHE_G(settings).clock_reuse_ms;
     sc_error error;
@@ -168,7 +177,8 @@ static range lease_range = {0, 600000};
 #define SETTING(name, value, access, update, field, detail)                                                  \
     ZEND_INI_ENTRY2("selectcache." name, value, access, update, FIELD(field), detail)
 #define SECRET(name, field, detail)                                                                          \
-    ZEND_INI_ENTRY2_EX("selectcache." name, "", PHP_INI_ALL, update_text, FIELD(field), detail, display_secret)
+    ZEND_INI_ENTRY2_EX("selectcache." name, "", PHP_INI_ALL, update_text, FIELD(field), detail,              \
+                       display_secret)
 
 PHP_INI_BEGIN()
 SETTING("servers", "", PHP_INI_ALL, update_text, settings.servers, &servers_check)

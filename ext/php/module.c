@@ -18,7 +18,8 @@
 
 ZEND_DECLARE_MODULE_GLOBALS(selectcache)
 
-zend_class_entry *sc_cache_class, *sc_database_class, *sc_distribution_class, *sc_outcome_class, *sc_query_info_class;
+zend_class_entry *sc_cache_class, *sc_database_class, *sc_distribution_class, *sc_outcome_class,
+    *sc_query_info_class;
 zend_class_entry *sc_argument_exception, *sc_configuration_exception, *sc_database_exception;
 
 static void log_trouble(const char *message)
@@ -124,6 +125,9 @@ static PHP_MINIT_FUNCTION(selectcache)
 static PHP_MSHUTDOWN_FUNCTION(selectcache)
 {
     sc_observing_shutdown();
+#ifdef HAVE_SELECTCACHE_MYSQLND
+    sc_mysqlnd_shutdown();
+#endif
     UNREGISTER_INI_ENTRIES();
     return SUCCESS;
 }
@@ -154,7 +158,8 @@ static void print_clock_servers(const sc_clocks *clocks)
         sc_buffer_printf(&names, "%s%s", i > 0 ? ", " : "", sc_node_name(sc_clocks_server(clocks, i)));
     }
     php_info_print_table_row(2, "Clock servers",
-                             clocks != NULL ? names.data : "none: nothing is cached until selectcache.servers is set");
+                             clocks != NULL ? names.data
+                                            : "none: nothing is cached until selectcache.servers is set");
     sc_buffer_free(&names);
 }
 
@@ -174,7 +179,8 @@ static PHP_MINFO_FUNCTION(selectcache)
     DISPLAY_INI_ENTRIES();
 }
 
-static const zend_module_dep dependencies[] = {ZEND_MOD_REQUIRED("spl") ZEND_MOD_OPTIONAL("mysqlnd") ZEND_MOD_END};
+static const zend_module_dep dependencies[] = {ZEND_MOD_REQUIRED("spl") ZEND_MOD_OPTIONAL("mysqlnd")
+                                                   ZEND_MOD_END};
 
 zend_module_entry selectcache_module_entry = {
     STANDARD_MODULE_HEADER_EX,

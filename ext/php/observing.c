@@ -1,4 +1,5 @@
-/* What an operator can see without touching the application: a log of statements, and a Server-Timing header. */
+/* What an operator can see without touching the application: a log of statements, and a Server-Timing header.
+ */
 #include "php/globals.h"
 
 #include <SAPI.h>
@@ -19,7 +20,8 @@ static int log_file(void)
         SELECTCACHE_G(log_file) = file >= 0 ? file : LOG_FAILED;
         if (file < 0) {
             sc_error error;
-            SC_ERROR_SET(&error, "cannot open selectcache.log %s: %s", SELECTCACHE_G(log_path), strerror(errno));
+            SC_ERROR_SET(&error, "cannot open selectcache.log %s: %s", SELECTCACHE_G(log_path),
+                         strerror(errno));
             SELECTCACHE_G(settings).log(error.message);
         }
     }
@@ -48,8 +50,8 @@ void sc_observing_log(const sc_report *report)
     (void)strftime(date, sizeof(date), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
 
     sc_buffer line = {0};
-    sc_buffer_printf(&line, "%s\t%d\t%s\t%" PRId64 "\t", date, (int)getpid(), sc_outcome_name(report->outcome),
-                     report->time / 1000);
+    sc_buffer_printf(&line, "%s\t%d\t%s\t%" PRId64 "\t", date, (int)getpid(),
+                     sc_outcome_name(report->outcome), report->time / 1000);
     append_column(&line, sc_text_of(sc_report_reason(report)), '\t');
     append_column(&line, sc_buffer_text(&report->shape), '\n');
     php_ignore_value(write(file, line.data, line.length));

@@ -1,5 +1,5 @@
-/* cached() and uncached(). A scope belongs to the fiber that entered it, so one that is suspended inside a scope
- * does not lend its maxStale to the code that runs meanwhile. */
+/* cached() and uncached(). A scope belongs to the fiber that entered it, so one that is suspended inside a
+ * scope does not lend its maxStale to the code that runs meanwhile. */
 #include "php/globals.h"
 
 #include "lib/base/memory.h"
@@ -8,8 +8,9 @@ bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
 {
     if (seconds < least || seconds > SC_LONGEST_TTL) {
         zend_throw_exception_ex(sc_argument_exception, 0,
-                                "%s must be from " ZEND_LONG_FMT " to %d seconds (30 days), not " ZEND_LONG_FMT, name,
-                                least, SC_LONGEST_TTL, seconds);
+                                "%s must be from " ZEND_LONG_FMT
+                                " to %d seconds (30 days), not " ZEND_LONG_FMT,
+                                name, least, SC_LONGEST_TTL, seconds);
         return false;
     }
     return true;
@@ -30,7 +31,8 @@ void sc_php_apply_scope(sc_query *query, bool by_default)
 }
 
 /* Frames are on the heap because a fatal error skips the code after the call. */
-static void call_within(sc_scope_frame settings, zend_fcall_info *call, zend_fcall_info_cache *cache, zval *result)
+static void call_within(sc_scope_frame settings, zend_fcall_info *call, zend_fcall_info_cache *cache,
+                        zval *result)
 {
     sc_scope_frame *scope = sc_allocate(sizeof(*scope));
     *scope = settings;
@@ -73,16 +75,18 @@ ZEND_FUNCTION(SelectCache_cached)
     bool max_stale_is_null = true;
     if (zend_parse_parameters(ZEND_NUM_ARGS(), "f|l!l!", &call, &cache, &ttl, &ttl_is_null, &max_stale,
                               &max_stale_is_null) == FAILURE ||
-        (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) || !sc_php_check_seconds("maxStale", max_stale, 0)) {
+        (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) ||
+        !sc_php_check_seconds("maxStale", max_stale, 0)) {
         RETURN_THROWS();
     }
     const char *obstacle = sc_php_mysqlnd_obstacle();
     if (obstacle != NULL) {
-        zend_throw_exception_ex(sc_configuration_exception, 0, "cached() cannot cache PDO and mysqli: %s", obstacle);
+        zend_throw_exception_ex(sc_configuration_exception, 0, "cached() cannot cache PDO and mysqli: %s",
+                                obstacle);
         RETURN_THROWS();
     }
-    call_within((sc_scope_frame){.caches = true, .ttl = (uint32_t)ttl, .max_stale = (uint32_t)max_stale}, &call, &cache,
-                return_value);
+    call_within((sc_scope_frame){.caches = true, .ttl = (uint32_t)ttl, .max_stale = (uint32_t)max_stale},
+                &call, &cache, return_value);
 }
 
 ZEND_FUNCTION(SelectCache_uncached)

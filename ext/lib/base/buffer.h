@@ -19,14 +19,16 @@ void sc_buffer_append_text(sc_buffer *buffer, sc_text text);
 void sc_buffer_append_folded(sc_buffer *buffer, sc_text text);
 void sc_buffer_printf(sc_buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The two pieces of our stored formats, read back by sc_reader: a LEB128 number, and bytes after their length. */
+/* The two pieces of our stored formats, read back by sc_reader: a LEB128 number, and bytes after their
+ * length. */
 void sc_buffer_put_number(sc_buffer *buffer, uint64_t number);
 void sc_buffer_put_field(sc_buffer *buffer, sc_text field);
 
 /* Replaces the contents with `text`, which must lie elsewhere. */
 void sc_buffer_assign(sc_buffer *buffer, sc_text text);
 
-/* Empties it, and gives the memory back if it has grown large, so that one big result does not stay with a worker. */
+/* Empties it, and gives the memory back if it has grown large, so that one big result does not stay with a
+ * worker. */
 void sc_buffer_clear(sc_buffer *buffer);
 void sc_buffer_free(sc_buffer *buffer);
 

@@ -1,4 +1,5 @@
-/* A hash map from bytes to pointers. It copies its keys and does not own its values. A zeroed one is empty. */
+/* A hash map from bytes to pointers. It copies its keys and does not own its values. A zeroed one is empty.
+ */
 #ifndef SC_BASE_MAP_H
 #define SC_BASE_MAP_H
 
@@ -15,7 +16,8 @@ typedef struct {
 /* NULL when the key is absent. */
 void *sc_map_get(const sc_map *map, sc_text key);
 
-/* `value` must not be NULL; it replaces any other. Returns the map's copy of the key, valid until it is removed. */
+/* `value` must not be NULL; it replaces any other. Returns the map's copy of the key, valid until it is
+ * removed. */
 sc_text sc_map_put(sc_map *map, sc_text key, void *value);
 
 /* Returns the value that the key had, or NULL. */

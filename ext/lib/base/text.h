@@ -24,7 +24,8 @@ static inline sc_text sc_text_of(const char *string)
 
 static inline bool sc_text_equal(sc_text left, sc_text right)
 {
-    return left.length == right.length && (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
+    return left.length == right.length &&
+           (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
 }
 
 static inline bool sc_text_is_ascii(sc_text text)

@@ -129,8 +129,8 @@ static const sc_catalog *load_at_once(sc_engine *engine, sc_catalog_client *clie
                                       sc_lookup_status status)
 {
     sc_lookup *lookup = &engine->catalogs.lookup;
-    bool may_store =
-        status != SC_LOOKUP_NO_CLOCKS && !sc_readings_in_doubt(engine->readings, sc_buffer_text(&lookup->clocks));
+    bool may_store = status != SC_LOOKUP_NO_CLOCKS &&
+                     !sc_readings_in_doubt(engine->readings, sc_buffer_text(&lookup->clocks));
     return load(engine, client, schema, may_store);
 }
 
@@ -176,7 +176,8 @@ bool sc_catalogs_look_for(sc_engine *engine, sc_catalog_client *client, sc_text 
         catalogs->missing_since = sc_now();
     }
     sc_digest name = sc_digest_of(NULL, (sc_text[]){identify(catalogs, client, schema), table}, 2);
-    if (catalogs->missing.count >= MOST_MISSING || sc_map_get(&catalogs->missing, sc_digest_text(&name)) != NULL) {
+    if (catalogs->missing.count >= MOST_MISSING ||
+        sc_map_get(&catalogs->missing, sc_digest_text(&name)) != NULL) {
         return false;
     }
     sc_map_put(&catalogs->missing, sc_digest_text(&name), catalogs);
@@ -195,7 +196,8 @@ static void stock_wanted(void *context, sc_text key, void *value)
     const stocking *work = context;
     sc_text account = sc_digest_text(&work->client->account);
     if (memcmp(key.data, account.data, account.length) == 0) {
-        sc_catalogs_get(work->engine, work->client, (sc_text){key.data + account.length, key.length - account.length});
+        sc_catalogs_get(work->engine, work->client,
+                        (sc_text){key.data + account.length, key.length - account.length});
     }
 }
 

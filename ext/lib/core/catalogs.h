@@ -18,9 +18,9 @@ typedef struct {
     uint64_t generation;      /* moves when the catalog's clock is seen to have */
     sc_buffer stamp;          /* of that clock, for this generation */
     sc_moment checked;
-    sc_map missing;           /* tables that a reload did not bring */
+    sc_map missing; /* tables that a reload did not bring */
     sc_moment missing_since;
-    sc_map wanted;            /* asked for in a transaction, where they could not be loaded */
+    sc_map wanted; /* asked for in a transaction, where they could not be loaded */
     sc_lookup lookup;
 } sc_catalogs;
 

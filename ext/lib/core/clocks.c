@@ -1,6 +1,6 @@
-/* A tick is a debt to each clock server from the moment it is wanted until that server confirms it. Every exchange
- * starts by paying, so first attempts, retries and late payments are one mechanism. Each attempt has a new token:
- * an old one sent again could land on top of another writer's and revive an entry. */
+/* A tick is a debt to each clock server from the moment it is wanted until that server confirms it. Every
+ * exchange starts by paying, so first attempts, retries and late payments are one mechanism. Each attempt has
+ * a new token: an old one sent again could land on top of another writer's and revive an entry. */
 #include "lib/core/clocks.h"
 
 #include <sodium.h>
@@ -9,8 +9,9 @@
 #include "lib/core/keys.h"
 
 enum {
-    /* A ticked clock vanishes after 5 to 6 s and starts again with a new token. That second change covers a writer
-     * that died right after its commit, a replica a little behind, and a binlog event ahead of its change. */
+    /* A ticked clock vanishes after 5 to 6 s and starts again with a new token. That second change covers a
+     * writer that died right after its commit, a replica a little behind, and a binlog event ahead of its
+     * change. */
     TICK_SECONDS = 6,
     DOUBT_SECONDS = 61,
     /* A longer debt is replaced by the two clocks that cover all others. */
@@ -39,8 +40,9 @@ sc_clocks *sc_clocks_create(sc_pool *pool, const sc_settings *settings)
     sc_text rest = named;
     sc_text item;
     sc_error error;
-    sc_ring *ring = sc_ring_create(pool, sc_text_next_item(&rest, ',', &item) ? named : sc_text_of(settings->servers),
-                                   SC_DISTRIBUTION_MODULO, &error);
+    sc_ring *ring =
+        sc_ring_create(pool, sc_text_next_item(&rest, ',', &item) ? named : sc_text_of(settings->servers),
+                       SC_DISTRIBUTION_MODULO, &error);
     if (ring == NULL) {
         return NULL;
     }
@@ -86,7 +88,8 @@ bool sc_clocks_owe(const sc_clocks *clocks)
     return clocks->servers[0].debt.length > 0 || clocks->servers[1].debt.length > 0;
 }
 
-static size_t add_set(const sc_clocks *clocks, sc_batch *batch, sc_request request, const char *kind, sc_text name)
+static size_t add_set(const sc_clocks *clocks, sc_batch *batch, sc_request request, const char *kind,
+                      sc_text name)
 {
     sc_key key;
     sc_key_from_name(&key, clocks->key_namespace, kind, name);
@@ -95,7 +98,8 @@ static size_t add_set(const sc_clocks *clocks, sc_batch *batch, sc_request reque
     return sc_batch_add(batch, &request);
 }
 
-static void add_ticks(const sc_clocks *clocks, sc_batch *batch, clock_server *server, sc_text names, bool urgent)
+static void add_ticks(const sc_clocks *clocks, sc_batch *batch, clock_server *server, sc_text names,
+                      bool urgent)
 {
     server->payment_count = 0;
     if (names.length == 0) {
@@ -103,7 +107,8 @@ static void add_ticks(const sc_clocks *clocks, sc_batch *batch, clock_server *se
     }
     char token[SC_TOKEN_SIZE];
     randombytes_buf(token, sizeof(token));
-    sc_request tick = {.node = server->node, .value = {token, sizeof(token)}, .ttl = TICK_SECONDS, .urgent = urgent};
+    sc_request tick = {
+        .node = server->node, .value = {token, sizeof(token)}, .ttl = TICK_SECONDS, .urgent = urgent};
     for (sc_text name; sc_tables_next(&names, &name); server->payment_count++) {
         server->first_payment = add_set(clocks, batch, tick, SC_KEY_CLOCK, name) - server->payment_count;
     }
@@ -124,7 +129,8 @@ void sc_clocks_announce(sc_clocks *clocks, sc_text names)
     send_and_forget(clocks);
 }
 
-/* Doubt has keys of its own, because the next tick of any other writer would wipe it out of a clock's token. */
+/* Doubt has keys of its own, because the next tick of any other writer would wipe it out of a clock's token.
+ */
 void sc_clocks_doubt(sc_clocks *clocks, sc_text names)
 {
     bool again = true;
@@ -177,8 +183,10 @@ static void carry_debt(const sc_clocks *clocks, clock_server *server)
 {
     if (!server->debt_is_logged && clocks->log != NULL) {
         sc_error error;
-        SC_ERROR_SET(&error, "clock server %s did not confirm an invalidation; it is sent again before that "
-                             "server is trusted", sc_node_name(server->node));
+        SC_ERROR_SET(&error,
+                     "clock server %s did not confirm an invalidation; it is sent again before that "
+                     "server is trusted",
+                     sc_node_name(server->node));
         clocks->log(error.message);
         server->debt_is_logged = true;
     }

@@ -14,7 +14,8 @@
 #define SC_CLOCK_EVERYTHING SC_TEXT("everything")
 #define SC_CLOCK_CATALOG SC_TEXT("catalog")
 
-/* Keys beside the clocks that mean something by being there: some table is in doubt; a follower is up to date. */
+/* Keys beside the clocks that mean something by being there: some table is in doubt; a follower is up to
+ * date. */
 #define SC_SIGN_DOUBT SC_TEXT("doubt")
 #define SC_SIGN_FOLLOWER SC_TEXT("follower")
 
@@ -37,8 +38,8 @@ void sc_clocks_announce(sc_clocks *clocks, sc_text names);
 /* Forbids, for a minute, storing what depends on these clocks. Tick them next. */
 void sc_clocks_doubt(sc_clocks *clocks, sc_text names);
 
-/* Ticks and waits. A tick that a server did not confirm is owed to it, and goes ahead of whatever is sent to it
- * next. With an empty set it only pays what is owed. False if no server confirmed. */
+/* Ticks and waits. A tick that a server did not confirm is owed to it, and goes ahead of whatever is sent to
+ * it next. With an empty set it only pays what is owed. False if no server confirmed. */
 bool sc_clocks_tick(sc_clocks *clocks, sc_text names);
 bool sc_clocks_owe(const sc_clocks *clocks);
 
@@ -46,8 +47,8 @@ bool sc_clocks_owe(const sc_clocks *clocks);
  * hears it only once it has been paid. */
 void sc_clocks_vouch(sc_clocks *clocks, uint32_t seconds);
 
-/* Further requests for the clock servers, to share a wait with ticks. `add` is called for each attempt, after the
- * ticks are in the batch; `take` for each server that is paid up and so may be believed. */
+/* Further requests for the clock servers, to share a wait with ticks. `add` is called for each attempt, after
+ * the ticks are in the batch; `take` for each server that is paid up and so may be believed. */
 typedef struct {
     void (*add)(void *context, sc_batch *batch, size_t server);
     sc_reply_status (*take)(void *context, const sc_batch *batch, size_t server);

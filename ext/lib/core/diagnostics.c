@@ -1,5 +1,6 @@
-/* After a hit, the server still describes the statement before it. A plain SELECT FOUND_ROWS() is answered here;
- * before any other question of that kind, the server runs a stand-in that leaves it as the real one would have. */
+/* After a hit, the server still describes the statement before it. A plain SELECT FOUND_ROWS() is answered
+ * here; before any other question of that kind, the server runs a stand-in that leaves it as the real one
+ * would have. */
 #include <inttypes.h>
 
 #include "lib/core/session_private.h"
@@ -32,8 +33,9 @@ static void take_count(void *context, const sc_text *columns, size_t count)
 bool sc_diagnostics_count(sc_session *session, uint64_t *found_rows)
 {
     *found_rows = UINT64_MAX;
-    if (!session->database.query(session->database.link, SC_TEXT("SELECT CAST(FOUND_ROWS() AS BINARY) LIMIT 1"),
-                                 take_count, found_rows) ||
+    if (!session->database.query(session->database.link,
+                                 SC_TEXT("SELECT CAST(FOUND_ROWS() AS BINARY) LIMIT 1"), take_count,
+                                 found_rows) ||
         *found_rows == UINT64_MAX) {
         return false;
     }
@@ -77,7 +79,8 @@ void sc_diagnostics_catch_up(sc_session *session)
     }
     /* Statements that find no rows leave FOUND_ROWS() as it was. */
     sc_statement_kind kind = session->plan.kind;
-    if (kind == SC_STATEMENT_READ || kind == SC_STATEMENT_WRITE || kind == SC_STATEMENT_CALL || session->plan.several) {
+    if (kind == SC_STATEMENT_READ || kind == SC_STATEMENT_WRITE || kind == SC_STATEMENT_CALL ||
+        session->plan.several) {
         session->server_is_behind = false;
     }
 }

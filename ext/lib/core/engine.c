@@ -34,7 +34,8 @@ static void join_cluster(sc_engine *engine)
 {
     const sc_settings *settings = &engine->settings;
     sc_error error;
-    engine->ring = sc_ring_create(engine->pool, sc_text_of(settings->servers), settings->distribution, &error);
+    engine->ring =
+        sc_ring_create(engine->pool, sc_text_of(settings->servers), settings->distribution, &error);
     if (engine->ring != NULL && sc_ring_size(engine->ring) > 0) {
         engine->clocks = sc_clocks_create(engine->pool, settings);
     }
@@ -53,8 +54,9 @@ void sc_engine_destroy(sc_engine *engine)
     sc_pool_destroy(engine->pool);
     sc_statement_free(&engine->statement);
     sc_footprint_free(&engine->footprint);
-    sc_buffer *buffers[] = {&engine->setting_texts, &engine->excluded, &engine->last.clocks, &engine->last.shape,
-                            &engine->identity,      &engine->stamp,    &engine->encoded,     &engine->unpacked};
+    sc_buffer *buffers[] = {&engine->setting_texts, &engine->excluded, &engine->last.clocks,
+                            &engine->last.shape,    &engine->identity, &engine->stamp,
+                            &engine->encoded,       &engine->unpacked};
     for (size_t i = 0; i < SC_COUNT(buffers); i++) {
         sc_buffer_free(buffers[i]);
     }
@@ -84,7 +86,8 @@ static sc_buffer gather_texts(sc_settings *settings)
 static void read_exclusions(sc_engine *engine)
 {
     sc_buffer_clear(&engine->excluded);
-    for (sc_text rest = sc_text_of(engine->settings.exclude_tables), item; sc_text_next_item(&rest, ',', &item);) {
+    for (sc_text rest = sc_text_of(engine->settings.exclude_tables), item;
+         sc_text_next_item(&rest, ',', &item);) {
         sc_tables_add_written(&engine->excluded, item, SC_TEXT("*"));
     }
 }

@@ -10,14 +10,14 @@
 #include "lib/sql/resolve.h"
 
 typedef struct sc_engine {
-    sc_settings settings;     /* its texts are in `setting_texts` */
+    sc_settings settings; /* its texts are in `setting_texts` */
     sc_buffer setting_texts;
     sc_digest secret;
-    sc_tables excluded;       /* patterns */
+    sc_tables excluded; /* patterns */
     sc_observer observer;
 
     sc_pool *pool;
-    sc_ring *ring;            /* these three are NULL while no server is named */
+    sc_ring *ring; /* these three are NULL while no server is named */
     sc_clocks *clocks;
     sc_readings *readings;
     sc_local *local;
@@ -48,7 +48,8 @@ void sc_engine_begin_request(sc_engine *engine);
 /* Call it when nothing that was lent from the local tier can be in use any more. */
 void sc_engine_end_request(sc_engine *engine);
 
-/* Ticks the clocks and waits; the catalog's clock has been read when it returns. False if no server confirmed. */
+/* Ticks the clocks and waits; the catalog's clock has been read when it returns. False if no server
+ * confirmed. */
 bool sc_engine_tick(sc_engine *engine, sc_text names);
 
 /* The first of `tables` that selectcache.exclude_tables names, or an empty text. */

@@ -1,8 +1,8 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * On a server it is: a checksum of the rest (8 bytes), identity, clocks and stamp (fields), found rows, TTL and
- * the milliseconds that the query took (numbers), and the packed result. It holds no date, since hosts' clocks
- * disagree; its age follows from the TTL that the server says is left. */
+ * On a server it is: a checksum of the rest (8 bytes), identity, clocks and stamp (fields), found rows, TTL
+ * and the milliseconds that the query took (numbers), and the packed result. It holds no date, since hosts'
+ * clocks disagree; its age follows from the TTL that the server says is left. */
 #ifndef SC_CORE_ENTRY_H
 #define SC_CORE_ENTRY_H
 
@@ -10,7 +10,7 @@
 #include "lib/base/moment.h"
 
 enum {
-    SC_LARGEST_RESULT = 8 * 1024 * 1024,    /* bytes before compression; a door stops recording past this */
+    SC_LARGEST_RESULT = 8 * 1024 * 1024,   /* bytes before compression; a door stops recording past this */
     SC_LARGEST_ENTRY = 1024 * 1024 - 1024, /* what fits memcached's default item size, with key and header */
 };
 

@@ -9,14 +9,15 @@ enum {
 static const char *obstacle(const sc_session *session, const sc_ending *ending)
 {
     const sc_dialect *dialect = &session->state.dialect;
-    bool warns = session->plan.counts_found_rows && !dialect->mariadb && dialect->version >= FIRST_MYSQL_THAT_WARNS;
-    if (ending->kind != SC_ENDING_DONE) {
+    bool warns =
+        session->plan.counts_found_rows && !dialect->mariadb && dialect->version >= FIRST_MYSQL_THAT_WARNS;
+    if (ending->kind == SC_ENDING_ERROR || ending->kind == SC_ENDING_UNKNOWN) {
         return "not stored: the statement failed";
     }
     if (ending->warnings > (warns ? 1 : 0) && !session->describes) {
         return "not stored: it raised warnings";
     }
-    if (ending->result.data == NULL) {
+    if (ending->result.data == NULL || ending->kind == SC_ENDING_MORE) {
         return ending->unrecorded != NULL ? ending->unrecorded : "not stored: the result was not read whole";
     }
     if (session->engine->readings == NULL) {

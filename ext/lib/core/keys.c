@@ -22,7 +22,8 @@ static void append_hex(sc_key *key, const unsigned char *bytes, size_t size)
     key->length += 2 * size;
 }
 
-/* A readable name follows ':' and a hashed one '#', so that no name can be written to look like another's hash. */
+/* A readable name follows ':' and a hashed one '#', so that no name can be written to look like another's
+ * hash. */
 static void start(sc_key *key, const char *key_namespace, const char *kind, sc_text separator)
 {
     key->length = 0;
@@ -62,8 +63,8 @@ void sc_key_from_name(sc_key *key, const char *key_namespace, const char *kind, 
 void sc_key_from_hash(sc_key *key, const char *key_namespace, const char *kind, sc_text first, sc_text second)
 {
     XXH128_canonical_t hash;
-    XXH128_canonicalFromHash(&hash,
-                             XXH3_128bits_withSeed(first.data, first.length, XXH3_64bits(second.data, second.length)));
+    XXH128_canonicalFromHash(
+        &hash, XXH3_128bits_withSeed(first.data, first.length, XXH3_64bits(second.data, second.length)));
     start(key, key_namespace, kind, SC_TEXT("#"));
     append_hex(key, hash.digest, sizeof(hash.digest));
 }

@@ -1,4 +1,5 @@
-/* The names of everything that is kept on cache servers: "namespace:kind:rest". No kind can reach another's keys. */
+/* The names of everything that is kept on cache servers: "namespace:kind:rest". No kind can reach another's
+ * keys. */
 #ifndef SC_CORE_KEYS_H
 #define SC_CORE_KEYS_H
 
@@ -17,11 +18,13 @@ typedef struct {
     size_t length;
 } sc_key;
 
-/* `name` may be any bytes. It is kept readable where the protocol allows that, and hashed where it does not. */
+/* `name` may be any bytes. It is kept readable where the protocol allows that, and hashed where it does not.
+ */
 void sc_key_from_name(sc_key *key, const char *key_namespace, const char *kind, sc_text name);
 
 /* Always hashed: for names that hold users' data, and where the reader checks what it finds. */
-void sc_key_from_hash(sc_key *key, const char *key_namespace, const char *kind, sc_text first, sc_text second);
+void sc_key_from_hash(sc_key *key, const char *key_namespace, const char *kind, sc_text first,
+                      sc_text second);
 
 static inline sc_text sc_key_text(const sc_key *key)
 {

@@ -12,8 +12,8 @@ typedef enum {
     LOOK_RESET,
 } look_result;
 
-/* Tries to take the lease (ADD) or checks on it (GET). The value is read second: a holder stores before it lets
- * go, so a lease that is gone cannot hide a value that is there. */
+/* Tries to take the lease (ADD) or checks on it (GET). The value is read second: a holder stores before it
+ * lets go, so a lease that is gone cannot hide a value that is there. */
 static look_result look(sc_lease *lease, sc_batch *batch, const sc_request *on_lease, sc_lease_judge judge,
                         void *context)
 {

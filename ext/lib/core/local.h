@@ -2,7 +2,8 @@
  *
  * A door may attach to an entry one block of memory, such as ready PHP arrays, and hand out pointers into it.
  * A block that was lent is not freed before sc_local_end_request(), even if its entry goes. Lent blocks may
- * take only half of the budget, so that a worker whose request never ends still has room for plain entries. */
+ * take only half of the budget, so that a worker whose request never ends still has room for plain entries.
+ */
 #ifndef SC_CORE_LOCAL_H
 #define SC_CORE_LOCAL_H
 
@@ -20,7 +21,8 @@ void *sc_local_borrow(sc_local_entry *entry);
 /* Whether sc_local_attach() could succeed: check it before working out a block's size. */
 bool sc_local_may_attach(const sc_local_entry *entry);
 
-/* Gives the entry a new, lent, uninitialised block for the caller to fill. NULL if the budget does not allow it. */
+/* Gives the entry a new, lent, uninitialised block for the caller to fill. NULL if the budget does not allow
+ * it. */
 void *sc_local_attach(sc_local_entry *entry, size_t size);
 
 /* For the core. */
@@ -44,7 +46,8 @@ void sc_local_reset(sc_local *local, size_t budget);
 void sc_local_end_request(sc_local *local);
 sc_local_usage sc_local_measure(const sc_local *local);
 
-/* Copies the item, in place of any with its identity. One that needs more than an eighth of the budget is not kept. */
+/* Copies the item, in place of any with its identity. One that needs more than an eighth of the budget is not
+ * kept. */
 void sc_local_keep(sc_local *local, const sc_local_item *item);
 
 /* NULL if there is none. The entry lasts until the tier is next changed. */

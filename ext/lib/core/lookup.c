@@ -40,7 +40,8 @@ sc_lookup_status sc_lookup_find(sc_engine *engine, sc_lookup *lookup, sc_entry *
                                                              .node = lease->node,
                                                              .key = sc_key_text(&lease->value_key),
                                                              .wants_ttl = true});
-    bool answered = sc_readings_take(engine->readings, sc_buffer_text(&lookup->clocks), engine->batch, &lookup->stamp);
+    bool answered =
+        sc_readings_take(engine->readings, sc_buffer_text(&lookup->clocks), engine->batch, &lookup->stamp);
     sc_reply reply = sc_batch_reply(engine->batch, index);
     /* A lease is for one stamp: nobody should wait for rows that a write has outdated already. */
     sc_key_from_hash(&lease->lease_key, engine->settings.key_namespace, SC_KEY_LEASE,
@@ -72,7 +73,8 @@ sc_lookup_status sc_lookup_claim(sc_engine *engine, sc_lookup *lookup, sc_entry 
     return SC_LOOKUP_ABSENT;
 }
 
-bool sc_lookup_store(sc_engine *engine, sc_lookup *lookup, sc_text result, uint64_t found_rows, sc_entry *entry)
+bool sc_lookup_store(sc_engine *engine, sc_lookup *lookup, sc_text result, uint64_t found_rows,
+                     sc_entry *entry)
 {
     sc_moment now = sc_now();
     *entry = (sc_entry){.identity = sc_buffer_text(&lookup->identity),

@@ -1,5 +1,6 @@
-/* The read-through rule, for results and catalogs alike: read the clocks, accept an entry only if its stamp holds,
- * and otherwise take a lease, ask the database, and store the answer with the tokens from before it was asked. */
+/* The read-through rule, for results and catalogs alike: read the clocks, accept an entry only if its stamp
+ * holds, and otherwise take a lease, ask the database, and store the answer with the tokens from before it
+ * was asked. */
 #ifndef SC_CORE_LOOKUP_H
 #define SC_CORE_LOOKUP_H
 
@@ -33,11 +34,13 @@ typedef enum {
 /* In both, a found entry has its result unpacked and lasts until the engine's next exchange. */
 sc_lookup_status sc_lookup_find(sc_engine *engine, sc_lookup *lookup, sc_entry *entry);
 
-/* After a miss: waits for another process's answer (FOUND), or says that the caller should ask the database. */
+/* After a miss: waits for another process's answer (FOUND), or says that the caller should ask the database.
+ */
 sc_lookup_status sc_lookup_claim(sc_engine *engine, sc_lookup *lookup, sc_entry *entry);
 
 /* Describes the database's answer in `entry`, and sends it off without waiting. False if it is too large. */
-bool sc_lookup_store(sc_engine *engine, sc_lookup *lookup, sc_text result, uint64_t found_rows, sc_entry *entry);
+bool sc_lookup_store(sc_engine *engine, sc_lookup *lookup, sc_text result, uint64_t found_rows,
+                     sc_entry *entry);
 void sc_lookup_abandon(sc_engine *engine, sc_lookup *lookup);
 
 void sc_lookup_free(sc_lookup *lookup);

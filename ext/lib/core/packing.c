@@ -18,7 +18,8 @@ void sc_pack(sc_text plain, sc_buffer *out)
         /* LZ4 gives up when it runs out of room, that is when it would save less than an eighth. */
         size_t room = plain.length - plain.length / 8;
         sc_buffer_put_number(out, plain.length);
-        int size = LZ4_compress_default(plain.data, sc_buffer_reserve(out, room), (int)plain.length, (int)room);
+        int size =
+            LZ4_compress_default(plain.data, sc_buffer_reserve(out, room), (int)plain.length, (int)room);
         if (size > 0) {
             out->length += (size_t)size;
             return;

@@ -74,7 +74,8 @@ static bool dialect_matters(const planner *work, const sc_statement *statement)
     return statement->dialect_matters || !legible;
 }
 
-/* Whether the server reads the statement in another dialect than the connection's present one, for all we know. */
+/* Whether the server reads the statement in another dialect than the connection's present one, for all we
+ * know. */
 static bool dialect_is_lost(planner *work)
 {
     const sc_preparation *preparation = work->query->preparation;
@@ -86,12 +87,14 @@ static bool dialect_is_lost(planner *work)
 static void plan_ddl(planner *work, const sc_statement *statement)
 {
     sc_session *session = work->session;
-    if (!session->plan.several && sc_temporaries_cover(&session->state.temporaries, schema_for(work), statement)) {
+    if (!session->plan.several &&
+        sc_temporaries_cover(&session->state.temporaries, schema_for(work), statement)) {
         resolve(work);
         return;
     }
     session->plan.changes_catalog = true;
-    session->plan.obscures_state = session->plan.obscures_state || (session->plan.several && statement->temporary);
+    session->plan.obscures_state =
+        session->plan.obscures_state || (session->plan.several && statement->temporary);
 }
 
 static void plan_effects(planner *work, const sc_statement *statement)
@@ -224,7 +227,8 @@ void sc_plan_make(sc_session *session, const sc_query *query)
 
     /* While the database is down, a read must not empty the cache that the other pages live on. */
     sc_plan *plan = &session->plan;
-    if (!(work.catalog_failed && plan->kind == SC_STATEMENT_READ && !plan->several) || session->state.probed) {
+    if (!(work.catalog_failed && plan->kind == SC_STATEMENT_READ && !plan->several) ||
+        session->state.probed) {
         plan->writes_unknown |= engine->footprint.writes_unknown;
         plan->changes_catalog |= engine->footprint.changes_catalog;
         plan->obscures_state |= engine->footprint.changes_session;

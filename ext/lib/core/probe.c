@@ -2,11 +2,12 @@
 
 #include "lib/base/memory.h"
 
-/* The casts and the LIMIT make it immune to character_set_results and sql_select_limit. Each server reads just one
- * of the two comments. */
+/* The casts and the LIMIT make it immune to character_set_results and sql_select_limit. Each server reads
+ * just one of the two comments. */
 #define PROBE                                                                                                \
     "SELECT CAST(@@version AS BINARY), CAST(@@sql_mode AS BINARY), CAST(@@character_set_client AS BINARY), " \
-    "CAST(DATABASE() AS BINARY), CAST(/*M! @@tx_isolation */ /*!50720 @@transaction_isolation */ AS BINARY), " \
+    "CAST(DATABASE() AS BINARY), CAST(/*M! @@tx_isolation */ /*!50720 @@transaction_isolation */ AS "        \
+    "BINARY), "                                                                                              \
     "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, CAST(CURRENT_ROLE() AS BINARY) LIMIT 1"
 
 enum {
@@ -86,8 +87,8 @@ bool sc_probe(sc_state *state, const sc_database *database)
 /* These change by themselves and decide no result that is cached. Missing one here would only cost hits. */
 static bool is_passing(sc_text name)
 {
-    static const char *const words[] = {"gtid",       "insert_id",   "identity",       "pseudo_thread_id",
-                                        "rand_seed",  "error_count", "warning_count",  "commit_timestamp",
+    static const char *const words[] = {"gtid",         "insert_id",      "identity",      "pseudo_thread_id",
+                                        "rand_seed",    "error_count",    "warning_count", "commit_timestamp",
                                         "statement_id", "in_transaction", "autocommit"};
     for (size_t i = 0; i < SC_COUNT(words); i++) {
         if (sc_text_contains_folded(name, words[i])) {
@@ -113,7 +114,8 @@ static void take_counter(void *context, const sc_text *columns, size_t count)
     found->idle_counters += count == 2 && is_zero(columns[1]);
 }
 
-/* No server lists a connection's temporary tables to every account, but each counts the statements that make them. */
+/* No server lists a connection's temporary tables to every account, but each counts the statements that make
+ * them. */
 static sc_text counter_query(const sc_dialect *dialect)
 {
     return dialect->mariadb ? SC_TEXT("SHOW SESSION STATUS LIKE 'Com_create_temporary_table'")

@@ -8,7 +8,7 @@
 #include "lib/core/keys.h"
 
 enum {
-    MOST_RECENT = 48,     /* clocks read ahead */
+    MOST_RECENT = 48,      /* clocks read ahead */
     RECENT_REQUESTS = 100, /* a clock that this many requests have not used is no longer read ahead */
     MOST_KNOWN = 4096,
 };
@@ -165,10 +165,12 @@ static void read_ahead(sc_readings *readings)
 
 static size_t add_get(sc_batch *batch, sc_node *node, const sc_key *key)
 {
-    return sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_GET, .node = node, .key = sc_key_text(key)});
+    return sc_batch_add(batch,
+                        &(sc_request){.operation = SC_OPERATION_GET, .node = node, .key = sc_key_text(key)});
 }
 
-/* The sign of doubt is read last: a writer sets it before it ticks, so whoever sees that tick sees the sign. */
+/* The sign of doubt is read last: a writer sets it before it ticks, so whoever sees that tick sees the sign.
+ */
 static void add_requests(void *context, sc_batch *batch, size_t server)
 {
     sc_readings *readings = context;
@@ -201,7 +203,8 @@ static sc_reply_status take_replies(void *context, const sc_batch *batch, size_t
         return doubt;
     }
     readings->doubt_seen = readings->doubt_seen || doubt == SC_REPLY_DONE;
-    if (readings->settings->require_follower && sc_batch_reply(batch, sign_index + 1).status == SC_REPLY_DONE) {
+    if (readings->settings->require_follower &&
+        sc_batch_reply(batch, sign_index + 1).status == SC_REPLY_DONE) {
         readings->follower_seen = true;
     }
     for (size_t i = 0; i < readings->asked.count; i++) {

@@ -24,7 +24,8 @@ static void identify(sc_session *session, const sc_query *query, sc_buffer *iden
 {
     const sc_digest *context = sc_state_context(&session->state);
     const sc_preparation *preparation = query->preparation;
-    bool prepared_otherwise = preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
+    bool prepared_otherwise =
+        preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
     char form[] = {query->format, (char)(query->describes | prepared_otherwise << 1)};
     identity->length = 0;
     sc_buffer_append(identity, context, sizeof(*context));
@@ -92,7 +93,8 @@ bool sc_reads_recall(sc_session *session, const sc_query *query, sc_answer *answ
     bool valid = now < entry->expires && sc_entry_is_within(entry, query->ttl, now);
     bool excused = valid && sc_entry_may_be_stale(entry, query->max_stale, now);
     if (valid && !excused) {
-        if (!sc_readings_take(engine->readings, entry->clocks, NULL, &engine->stamp) || lacks_follower(engine)) {
+        if (!sc_readings_take(engine->readings, entry->clocks, NULL, &engine->stamp) ||
+            lacks_follower(engine)) {
             return false;
         }
         valid = sc_stamp_holds(entry->stamp, sc_buffer_text(&engine->stamp));
@@ -192,14 +194,16 @@ static round_result confirm_bypass(sc_session *session, const sc_query *query)
         }
         plan->writes_unknown = true;
     }
-    bool overdue = engine->footprint.through_view || session->started - engine->catalogs.checked > UNCHECKED_CATALOG_TIME;
+    bool overdue = engine->footprint.through_view ||
+                   session->started - engine->catalogs.checked > UNCHECKED_CATALOG_TIME;
     if (plan->uses_catalog && overdue && !plan->writes_unknown && engine->footprint.writes.length == 0) {
         sc_catalogs_check(engine);
     }
     return catalogs_moved(session) ? ROUND_AGAIN : ROUND_RUN;
 }
 
-/* A look-up may rest on an assumed dialect, since only an entry that was stored rightly can match. A fill may not. */
+/* A look-up may rest on an assumed dialect, since only an entry that was stored rightly can match. A fill may
+ * not. */
 static round_result confirm_fill(sc_session *session, const sc_query *query)
 {
     sc_engine *engine = session->engine;
@@ -225,8 +229,8 @@ static round_result confirm_fill(sc_session *session, const sc_query *query)
     return ROUND_FILL;
 }
 
-static round_result take(sc_session *session, const sc_query *query, const sc_entry *entry, const char *reason,
-                         sc_answer *answer)
+static round_result take(sc_session *session, const sc_query *query, const sc_entry *entry,
+                         const char *reason, sc_answer *answer)
 {
     sc_local_item item = {*entry, session->plan.shape, session->lookup.lease.node};
     sc_local_keep(session->engine->local, &item);

@@ -43,14 +43,10 @@ void sc_session_use(sc_session *session, sc_text schema)
     sc_state_use(&session->state, schema);
 }
 
-bool sc_session_in_transaction(const sc_session *session)
-{
-    return session->state.in_transaction || session->state.status_is_unsure;
-}
-
 const sc_dialect *sc_session_dialect(sc_session *session)
 {
-    return session->state.probed || sc_probe(&session->state, &session->database) ? &session->state.dialect : NULL;
+    return session->state.probed || sc_probe(&session->state, &session->database) ? &session->state.dialect
+                                                                                  : NULL;
 }
 
 sc_preparation *sc_session_prepare(sc_session *session)
@@ -108,10 +104,11 @@ static void start(sc_session *session)
     }
 }
 
-bool sc_session_recall(sc_session *session, const sc_query *query, sc_answer *answer)
+static bool recall(sc_session *session, const sc_query *query, sc_answer *answer)
 {
     start(session);
-    /* An entry's clocks do not show a name that a temporary table hides, so then the plan has to come first. */
+    /* An entry's clocks do not show a name that a temporary table hides, so then the plan has to come first.
+     */
     if (session->state.temporaries.possible.count > 0 || !sc_reads_recall(session, query, answer)) {
         return false;
     }
@@ -125,7 +122,7 @@ static bool changes_state(const sc_plan *plan)
                               plan->kind == SC_STATEMENT_DDL || plan->kind == SC_STATEMENT_NEXT_TRANSACTION);
 }
 
-static void send_to_database(sc_session *session, const sc_query *query)
+static bool send_to_database(sc_session *session, const sc_query *query)
 {
     const sc_footprint *footprint = &session->engine->footprint;
     sc_report *report = &session->report;
@@ -137,12 +134,12 @@ static void send_to_database(sc_session *session, const sc_query *query)
         sc_buffer_assign(&session->sql, query->sql);
     }
     sc_diagnostics_catch_up(session);
-    sc_writes_begin(session);
+    return sc_writes_begin(session);
 }
 
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer)
 {
-    if (sc_session_recall(session, query, answer)) {
+    if (recall(session, query, answer)) {
         return SC_STEP_HIT;
     }
     sc_step step = sc_reads_begin(session, query, answer);
@@ -160,13 +157,14 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     }
 
     const sc_plan *plan = &session->plan;
-    *answer = (sc_answer){.changes_context = !query->describes && (changes_state(plan) || plan->obscures_state ||
-                                                                   plan->changes_catalog || plan->may_change_schema)};
+    *answer = (sc_answer){.changes_context =
+                              !query->describes && (changes_state(plan) || plan->obscures_state ||
+                                                    plan->changes_catalog || plan->may_change_schema)};
     session->running = true;
     session->fills = step == SC_STEP_FILL;
     session->describes = query->describes;
     if (!query->describes) {
-        send_to_database(session, query);
+        answer->may_write = send_to_database(session, query);
     }
     return step;
 }
@@ -189,7 +187,8 @@ static void follow_transaction(sc_session *session, const sc_ending *ending)
         state->next_transaction_is_dirty =
             plan->several || sc_text_contains_folded(sc_buffer_text(&session->sql), "uncommitted");
     } else if (done && !state->in_transaction &&
-               (plan->kind == SC_STATEMENT_END || (plan->uses_catalog && !state->next_transaction_is_dirty))) {
+               (plan->kind == SC_STATEMENT_END ||
+                (plan->uses_catalog && !state->next_transaction_is_dirty))) {
         state->next_transaction_is_set = false;
     }
 }

@@ -26,9 +26,11 @@ typedef struct {
     char format;        /* tells the door's result formats apart */
     uint32_t ttl;       /* seconds, at least 1 */
     uint32_t max_stale; /* seconds */
-    const char *refusal; /* why the door or the application will not have this one cached; a constant, or NULL */
+    const char
+        *refusal; /* why the door or the application will not have this one cached; a constant, or NULL */
     const sc_preparation *preparation; /* for a prepared statement */
-    bool describes; /* the statement is only being prepared: its "result" is the reply to that, and it has no effect */
+    bool describes; /* the statement is only being prepared: its "result" is the reply to that, and it has no
+                       effect */
 } sc_query;
 
 typedef enum {
@@ -44,6 +46,7 @@ typedef struct {
     sc_local_entry *local; /* HIT: set when it was in the local tier already */
     uint64_t found_rows;   /* FOUND_ROWS */
     sc_text column;        /* FOUND_ROWS */
+    bool may_write;        /* RUN: it may write or commit, so clocks tick when it ends */
     bool changes_context;  /* RUN: it may change the schema, settings or catalog that a PREPARE would meet */
 } sc_answer;
 
@@ -75,21 +78,14 @@ void sc_session_observe(sc_session *session, uint16_t status);
 /* The schema was changed by the protocol's own command. */
 void sc_session_use(sc_session *session, sc_text schema);
 
-/* Whether a transaction is, or may be, open. */
-bool sc_session_in_transaction(const sc_session *session);
-
 /* The connection's true dialect; it asks the server the first time. NULL if that failed. */
 const sc_dialect *sc_session_dialect(sc_session *session);
 
 /* Remembers the schema and settings that a statement is prepared under. Release it with free(). */
 sc_preparation *sc_session_prepare(sc_session *session);
 
-/* Only looks in the local tier: true, with the answer, on a hit. sc_session_begin() does this too; it is for a
- * door that has work to do, such as checking placeholders, that a query which hit before cannot need. */
-bool sc_session_recall(sc_session *session, const sc_query *query, sc_answer *answer);
-
-/* Both may run statements through the session's sc_database: begin() always, end() only after a FILL that is DONE
- * with its result whole. The query's texts need last only for the call. */
+/* Both may run statements through the session's sc_database: begin() always, end() only after a FILL that is
+ * DONE with its result whole. The query's texts need last only for the call. */
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer);
 void sc_session_end(sc_session *session, const sc_ending *ending);
 

@@ -67,8 +67,9 @@ sc_step sc_reads_begin(sc_session *session, const sc_query *query, sc_answer *an
 /* fills.c */
 void sc_fills_end(sc_session *session, const sc_ending *ending);
 
-/* writes.c: the ticks around a statement that goes to the database. End before the state takes in the ending. */
-void sc_writes_begin(sc_session *session);
+/* writes.c: the ticks around a statement that goes to the database. End before the state takes in the ending.
+ */
+bool sc_writes_begin(sc_session *session); /* whether it may write or commit */
 void sc_writes_end(sc_session *session, const sc_ending *ending);
 
 /* diagnostics.c: FOUND_ROWS(), ROW_COUNT() and warnings after a result that the server did not send. */

@@ -5,7 +5,8 @@
 
 void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret)
 {
-    *state = (sc_state){.login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3)};
+    *state = (sc_state){
+        .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3)};
     sc_buffer_put_field(&state->origin, origin->charset);
     sc_buffer_append_text(&state->origin, origin->options);
     sc_state_use(state, origin->schema);
@@ -60,7 +61,8 @@ static sc_text family_of(sc_text name)
 
 static bool sorts_after(sc_text left, sc_text right)
 {
-    return left.length != right.length ? left.length > right.length : memcmp(left.data, right.data, left.length) > 0;
+    return left.length != right.length ? left.length > right.length
+                                       : memcmp(left.data, right.data, left.length) > 0;
 }
 
 static void put_variable(sc_buffer *variables, sc_text name, sc_text value)
@@ -138,8 +140,8 @@ const char *sc_state_obstacle(const sc_state *state)
 
 bool sc_state_is_idle(const sc_state *state)
 {
-    return !state->in_transaction && !state->autocommit_is_off && !state->status_is_unsure && !state->locks_tables &&
-           !state->next_transaction_is_set;
+    return !state->in_transaction && !state->autocommit_is_off && !state->status_is_unsure &&
+           !state->locks_tables && !state->next_transaction_is_set;
 }
 
 static void apply_assignments(sc_state *state, const sc_statement *statement)

@@ -23,17 +23,17 @@ typedef struct {
 } sc_origin;
 
 typedef struct {
-    sc_digest login;         /* address, user and password, keyed by the secret */
-    sc_buffer origin;        /* character set and options */
-    sc_buffer named_schema;  /* as the application spelled it */
-    sc_buffer variables;     /* fields: name, value, name, value... in a normal order */
-    sc_digest context;       /* of all the above, when `context_is_current` */
+    sc_digest login;        /* address, user and password, keyed by the secret */
+    sc_buffer origin;       /* character set and options */
+    sc_buffer named_schema; /* as the application spelled it */
+    sc_buffer variables;    /* fields: name, value, name, value... in a normal order */
+    sc_digest context;      /* of all the above, when `context_is_current` */
     bool context_is_current;
 
     sc_buffer schema; /* as the server spells it, once probed */
     sc_dialect dialect;
-    bool probed;        /* since the last change of settings */
-    bool probe_is_due;  /* the schema may be gone or, if `schema_is_unsure`, another */
+    bool probed;       /* since the last change of settings */
+    bool probe_is_due; /* the schema may be gone or, if `schema_is_unsure`, another */
     bool schema_is_unsure;
     bool opaque;        /* something unseen may have changed the settings */
     const char *unfit;  /* why the probed settings rule out caching */

@@ -96,7 +96,8 @@ bool sc_temporaries_apply(sc_temporaries *temporaries, sc_text schema, const sc_
             continue;
         }
         creates = creates || (name->uses & SC_USE_CREATED) != 0;
-        names_one = names_one || ((name->uses & ~SC_USE_CREATED & TARGET) != 0 && holds(temporaries, schema, name, false));
+        names_one = names_one ||
+                    ((name->uses & ~SC_USE_CREATED & TARGET) != 0 && holds(temporaries, schema, name, false));
         legible = legible && sc_text_is_ascii(name->schema) && sc_text_is_ascii(name->name);
         spelling spelled = spell(schema, name);
         if (ddl->temporary && (name->uses & SC_USE_CREATED) != 0) {

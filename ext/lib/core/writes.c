@@ -1,13 +1,16 @@
-/* Ticks before a statement that may make a change visible, without waiting, and after each of its results, waiting.
+/* Ticks before a statement that may make a change visible, without waiting, and after each of its results,
+ * waiting.
  *
  * A transaction collects the tables that it wrote. They are ticked around everything but plain DML, and after
- * errors, because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still set. */
+ * errors, because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still
+ * set. */
 #include "lib/core/session_private.h"
 
 static bool stays_hidden(const sc_session *session)
 {
     const sc_state *state = &session->state;
-    return session->plan.plain && !state->status_is_unsure && (state->in_transaction || state->autocommit_is_off);
+    return session->plan.plain && !state->status_is_unsure &&
+           (state->in_transaction || state->autocommit_is_off);
 }
 
 static sc_text due(sc_session *session, bool commits)
@@ -20,7 +23,7 @@ static sc_text due(sc_session *session, bool commits)
     return sc_buffer_text(names);
 }
 
-void sc_writes_begin(sc_session *session)
+bool sc_writes_begin(sc_session *session)
 {
     sc_engine *engine = session->engine;
     const sc_plan *plan = &session->plan;
@@ -40,6 +43,7 @@ void sc_writes_begin(sc_session *session)
     if (names.length > 0 && engine->clocks != NULL) {
         sc_clocks_announce(engine->clocks, names);
     }
+    return names.length > 0 || engine->footprint.writes.length > 0;
 }
 
 /* The tables came from catalogs that nobody had checked. If those were behind, a new trigger or key may have
@@ -65,7 +69,8 @@ void sc_writes_end(sc_session *session, const sc_ending *ending)
 {
     sc_engine *engine = session->engine;
     bool answered = ending->kind == SC_ENDING_DONE || ending->kind == SC_ENDING_MORE;
-    bool is_open = answered ? (ending->status & SC_STATUS_IN_TRANSACTION) != 0 : !sc_state_is_idle(&session->state);
+    bool is_open =
+        answered ? (ending->status & SC_STATUS_IN_TRANSACTION) != 0 : !sc_state_is_idle(&session->state);
     bool was_hidden = stays_hidden(session);
     /* When the connection is lost, an open transaction is rolled back; only what could commit is in doubt. */
     bool is_unknown = ending->kind == SC_ENDING_UNKNOWN;
@@ -78,7 +83,8 @@ void sc_writes_end(sc_session *session, const sc_ending *ending)
         }
         tick(session, names, is_unknown);
     }
-    bool is_settled = ending->kind == SC_ENDING_DONE || (ending->kind == SC_ENDING_ERROR && session->plan.plain);
+    bool is_settled =
+        ending->kind == SC_ENDING_DONE || (ending->kind == SC_ENDING_ERROR && session->plan.plain);
     if (is_settled && !is_open) {
         sc_buffer_clear(&session->written);
     }

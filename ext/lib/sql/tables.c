@@ -70,7 +70,8 @@ bool sc_tables_add_written(sc_tables *tables, sc_text written, sc_text default_s
     }
     bool qualified = dot < written.length;
     sc_text schema = qualified ? unquoted((sc_text){written.data, dot}) : default_schema;
-    sc_text table = unquoted(qualified ? (sc_text){written.data + dot + 1, written.length - dot - 1} : written);
+    sc_text table =
+        unquoted(qualified ? (sc_text){written.data + dot + 1, written.length - dot - 1} : written);
     if (schema.length == 0 || table.length == 0) {
         return false;
     }

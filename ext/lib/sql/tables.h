@@ -14,8 +14,8 @@ void sc_tables_add(sc_tables *tables, sc_text schema, sc_text table);
 void sc_tables_add_name(sc_tables *tables, sc_text name);
 void sc_tables_add_all(sc_tables *tables, sc_text others);
 
-/* Adds a name as a user writes it: "schema.table", perhaps with spaces and backquotes. A table alone is taken to be
- * in `default_schema`. False, and nothing is added, if a part is empty. */
+/* Adds a name as a user writes it: "schema.table", perhaps with spaces and backquotes. A table alone is taken
+ * to be in `default_schema`. False, and nothing is added, if a part is empty. */
 bool sc_tables_add_written(sc_tables *tables, sc_text written, sc_text default_schema);
 
 /* Takes the next name off `rest`, which starts as sc_buffer_text(tables). The name is followed by a NUL. */
