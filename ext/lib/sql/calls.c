@@ -1,4 +1,5 @@
-/* What the operands of an expression do besides reading columns: call functions, use variables, tell the time. */
+/* What the operands of an expression do besides reading columns: call functions, use variables, tell the
+ * time. */
 #include "lib/sql/scan.h"
 
 static const char volatile_reason[] = "it calls a function whose result can change by itself";
@@ -10,12 +11,13 @@ static void note_diagnostics(sc_scan *scan, sc_diagnostics diagnostics)
     }
 }
 
-/* Two operands never stand side by side, so after one a word is syntax or an alias: `) OVER (`, `) t (a, b)`. */
+/* Two operands never stand side by side, so after one a word is syntax or an alias: `) OVER (`, `) t (a, b)`.
+ */
 static bool can_start_operand(const sc_scan *scan)
 {
     const sc_lexeme *previous = &scan->previous;
-    return previous->symbol != ')' && previous->kind != SC_TOKEN_STRING && previous->kind != SC_TOKEN_IDENTIFIER &&
-           previous->keyword != SC_WORD_AS;
+    return previous->symbol != ')' && previous->kind != SC_TOKEN_STRING &&
+           previous->kind != SC_TOKEN_IDENTIFIER && previous->keyword != SC_WORD_AS;
 }
 
 static bool is_built_in(sc_scan *scan)
@@ -45,13 +47,15 @@ static void scan_call(sc_scan *scan)
 {
     sc_keyword keyword = scan->token.keyword;
     if (!is_built_in(scan)) {
-        sc_scan_add_name(scan, (sc_name){SC_TEXT(""), sc_scan_spelling(scan, &scan->token), 0}, SC_USE_FUNCTION);
+        sc_scan_add_name(scan, (sc_name){SC_TEXT(""), sc_scan_spelling(scan, &scan->token), 0},
+                         SC_USE_FUNCTION);
     } else if ((scan->token.word->traits & SC_TRAIT_VOLATILE) != 0 ||
                (keyword == SC_WORD_UNIX_TIMESTAMP && has_no_arguments(scan))) {
         sc_scan_refuse(scan, volatile_reason);
     }
     if (keyword == SC_WORD_FOUND_ROWS || keyword == SC_WORD_ROW_COUNT) {
-        note_diagnostics(scan, keyword == SC_WORD_ROW_COUNT ? SC_DIAGNOSTICS_OTHER : SC_DIAGNOSTICS_FOUND_ROWS);
+        note_diagnostics(scan,
+                         keyword == SC_WORD_ROW_COUNT ? SC_DIAGNOSTICS_OTHER : SC_DIAGNOSTICS_FOUND_ROWS);
     }
 }
 
@@ -84,7 +88,8 @@ static bool is_bare_call(sc_scan *scan)
     if ((token->word->traits & SC_TRAIT_VOLATILE) == 0) {
         return false;
     }
-    return (token->word->traits & SC_TRAIT_NILADIC) != 0 || sc_text_equal_folded(token->text, SC_TEXT("session_user")) ||
+    return (token->word->traits & SC_TRAIT_NILADIC) != 0 ||
+           sc_text_equal_folded(token->text, SC_TEXT("session_user")) ||
            (token->keyword == SC_WORD_SYSDATE && sc_scan_consult(scan)->oracle);
 }
 

@@ -113,7 +113,8 @@ static void scan_delete(sc_scan *scan)
     }
     bool portion = scan->token.keyword == SC_WORD_FOR;
     scan->lost |= !from_first || targets.count > 1;
-    sc_scan_add_name(scan, last, SC_USE_TABLE | SC_USE_DELETE | (portion ? SC_USE_INSERT | SC_USE_UPDATE : 0));
+    sc_scan_add_name(scan, last,
+                     SC_USE_TABLE | SC_USE_DELETE | (portion ? SC_USE_INSERT | SC_USE_UPDATE : 0));
     sc_scan_query(scan, 0);
 }
 

@@ -1,5 +1,5 @@
-/* CREATE, ALTER, DROP and RENAME. DDL on tables names them. DDL that can change a result in another way (a view
- * replaced, a schema or an account dropped) sets writes_unknown. */
+/* CREATE, ALTER, DROP and RENAME. DDL on tables names them. DDL that can change a result in another way (a
+ * view replaced, a schema or an account dropped) sets writes_unknown. */
 #include "lib/sql/scan.h"
 
 static bool is_object_kind(sc_keyword keyword)
@@ -29,8 +29,8 @@ static bool is_object_kind(sc_keyword keyword)
 static bool is_option(const sc_scan *scan)
 {
     static const char *const options[] = {
-        "or",      "replace", "temporary", "online",   "ignore",  "unique", "fulltext", "spatial",
-        "vector",  "sql",     "security",  "definer",  "invoker", "algorithm", "aggregate", NULL,
+        "or",     "replace", "temporary", "online",  "ignore",  "unique",    "fulltext",  "spatial",
+        "vector", "sql",     "security",  "definer", "invoker", "algorithm", "aggregate", NULL,
     };
     for (const char *const *option = options; *option != NULL; option++) {
         if (sc_text_equal_folded(scan->token.text, sc_text_of(*option))) {
@@ -44,7 +44,8 @@ static bool is_option(const sc_scan *scan)
 sc_keyword sc_scan_object_kind(sc_scan *scan)
 {
     for (sc_scan_advance(scan); !sc_scan_at_end(scan) && is_option(scan); sc_scan_advance(scan)) {
-        scan->statement->temporary |= scan->token.keyword == SC_WORD_TEMPORARY && scan->previous.symbol != '=';
+        scan->statement->temporary |=
+            scan->token.keyword == SC_WORD_TEMPORARY && scan->previous.symbol != '=';
     }
     return is_object_kind(scan->token.keyword) ? scan->token.keyword : SC_WORD_NONE;
 }
@@ -58,13 +59,15 @@ static sc_name take_table(sc_scan *scan)
     return sc_scan_take_name(scan);
 }
 
-/* Column definitions can hold no query and no stored function, so only what follows SELECT or TABLE matters. */
+/* Column definitions can hold no query and no stored function, so only what follows SELECT or TABLE matters.
+ */
 static void create_table(sc_scan *scan, bool replaces)
 {
     sc_scan_add_name(scan, take_table(scan), SC_USE_CREATED | (replaces ? SC_USE_ALTERED : 0));
     for (; !sc_scan_at_end(scan); sc_scan_advance(scan)) {
         sc_keyword keyword = scan->token.keyword;
-        bool rows = keyword == SC_WORD_VALUES && (scan->next.symbol == '(' || scan->next.keyword == SC_WORD_ROW);
+        bool rows =
+            keyword == SC_WORD_VALUES && (scan->next.symbol == '(' || scan->next.keyword == SC_WORD_ROW);
         if (keyword == SC_WORD_SELECT || keyword == SC_WORD_TABLE || rows) {
             sc_scan_query(scan, 0);
             return;

@@ -82,7 +82,8 @@ bool sc_dialect_is_pair(const sc_dialect *dialect, const char *at, const char *e
     case SC_CHARSET_GB18030:
         return within(lead, 0x81, 0xfe) && (low_trail || within(trail, 0x80, 0xfe));
     case SC_CHARSET_SJIS:
-        return (within(lead, 0x81, 0x9f) || within(lead, 0xe0, 0xfc)) && (low_trail || within(trail, 0x80, 0xfc));
+        return (within(lead, 0x81, 0x9f) || within(lead, 0xe0, 0xfc)) &&
+               (low_trail || within(trail, 0x80, 0xfc));
     default:
         return false;
     }

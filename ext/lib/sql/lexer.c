@@ -1,5 +1,6 @@
-/* Each rule mirrors the servers' own lexers. Where they differ by version, sql_mode or character set, the rule
- * sets dialect_matters whichever way it goes, so that a caller who only guessed the dialect knows to ask. */
+/* Each rule mirrors the servers' own lexers. Where they differ by version, sql_mode or character set, the
+ * rule sets dialect_matters whichever way it goes, so that a caller who only guessed the dialect knows to
+ * ask. */
 #include "lib/sql/lexer.h"
 
 enum {
@@ -85,7 +86,8 @@ static const char *after_executable_opening(sc_lexer *lexer, const char *at, boo
     size_t digits = available >= 5 ? 5 : 0;
     if (available >= 6) {
         lexer->dialect_matters = true;
-        digits += dialect->mariadb || (dialect->version >= FIRST_SIX_DIGIT_MYSQL && is_space(peek(lexer, at, 6)));
+        digits +=
+            dialect->mariadb || (dialect->version >= FIRST_SIX_DIGIT_MYSQL && is_space(peek(lexer, at, 6)));
     }
     uint64_t version = 0;
     if (digits > 0) {

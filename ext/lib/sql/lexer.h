@@ -7,14 +7,14 @@
 
 typedef enum {
     SC_TOKEN_END,
-    SC_TOKEN_WORD,        /* a keyword or a bare identifier */
-    SC_TOKEN_IDENTIFIER,  /* a quoted one */
-    SC_TOKEN_STRING,      /* also hexadecimal and bit literals */
+    SC_TOKEN_WORD,       /* a keyword or a bare identifier */
+    SC_TOKEN_IDENTIFIER, /* a quoted one */
+    SC_TOKEN_STRING,     /* also hexadecimal and bit literals */
     SC_TOKEN_NUMBER,
     SC_TOKEN_VARIABLE,    /* @name or @@name */
     SC_TOKEN_PLACEHOLDER, /* ? or :name */
     SC_TOKEN_SYMBOL,
-    SC_TOKEN_BROKEN,      /* a quote or comment that never ends */
+    SC_TOKEN_BROKEN, /* a quote or comment that never ends */
 } sc_token_kind;
 
 typedef struct {
@@ -32,7 +32,8 @@ typedef struct {
     const char *start;
 } sc_lexer;
 
-/* Text in double quotes is a STRING or an IDENTIFIER by the dialect, which alone does not set dialect_matters. */
+/* Text in double quotes is a STRING or an IDENTIFIER by the dialect, which alone does not set
+ * dialect_matters. */
 sc_lexer sc_lexer_start(const sc_dialect *dialect, sc_text sql);
 sc_token sc_lexer_next(sc_lexer *lexer);
 

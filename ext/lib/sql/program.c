@@ -1,5 +1,5 @@
-/* Stored programs: steps through blocks, branches and loops to each plain statement within them. That classifies
- * a body, and tells which semicolon ends a definition. */
+/* Stored programs: steps through blocks, branches and loops to each plain statement within them. That
+ * classifies a body, and tells which semicolon ends a definition. */
 #include "lib/sql/scan.h"
 
 enum {
@@ -16,8 +16,10 @@ typedef struct {
 
 static void widen(program *state, sc_statement_kind kind)
 {
-    static const int ranks[] = {
-        [SC_STATEMENT_READ] = 0, [SC_STATEMENT_WRITE] = 1, [SC_STATEMENT_SET] = 2, [SC_STATEMENT_UNKNOWN] = 3};
+    static const int ranks[] = {[SC_STATEMENT_READ] = 0,
+                                [SC_STATEMENT_WRITE] = 1,
+                                [SC_STATEMENT_SET] = 2,
+                                [SC_STATEMENT_UNKNOWN] = 3};
     if (ranks[kind] > ranks[state->reach]) {
         state->reach = kind;
     }
@@ -216,8 +218,10 @@ static void take_parameters(sc_scan *scan)
             depth += scan->token.symbol == '(';
             depth -= scan->token.symbol == ')' && depth > 0;
             expects_name = depth == 1 && scan->token.symbol != ')';
-        } else if (expects_name && sc_scan_is_name(&scan->token) && !sc_text_equal_folded(text, SC_TEXT("in")) &&
-                   !sc_text_equal_folded(text, SC_TEXT("out")) && !sc_text_equal_folded(text, SC_TEXT("inout"))) {
+        } else if (expects_name && sc_scan_is_name(&scan->token) &&
+                   !sc_text_equal_folded(text, SC_TEXT("in")) &&
+                   !sc_text_equal_folded(text, SC_TEXT("out")) &&
+                   !sc_text_equal_folded(text, SC_TEXT("inout"))) {
             sc_name_list_add(&scan->locals, sc_scan_spelling(scan, &scan->token));
             expects_name = false;
         }

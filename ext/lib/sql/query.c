@@ -1,8 +1,9 @@
-/* Finds the tables in queries. A table can stand only after FROM, JOIN or TABLE, or after a comma or an opening
- * parenthesis within a list of tables, so it is enough to know the clause at each depth of parentheses.
+/* Finds the tables in queries. A table can stand only after FROM, JOIN or TABLE, or after a comma or an
+ * opening parenthesis within a list of tables, so it is enough to know the clause at each depth of
+ * parentheses.
  *
- * A list of tables is ended only by a word that is reserved, or proved by its neighbours to be syntax: reading on
- * for too long adds a name, while stopping too soon would lose one. */
+ * A list of tables is ended only by a word that is reserved, or proved by its neighbours to be syntax:
+ * reading on for too long adds a name, while stopping too soon would lose one. */
 #include "lib/sql/scan.h"
 
 enum {

@@ -12,15 +12,6 @@ enum {
 
 static const sc_word no_word;
 
-static bool has_high_byte(sc_text text)
-{
-    unsigned char bits = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        bits |= (unsigned char)text.data[i];
-    }
-    return bits >= 0x80;
-}
-
 static void read_next(sc_scan *scan)
 {
     sc_token token = sc_lexer_next(&scan->lexer);
@@ -36,7 +27,8 @@ static void read_next(sc_scan *scan)
     } else if (token.kind == SC_TOKEN_SYMBOL && token.text.length == 1) {
         next->symbol = token.text.data[0];
         /* Commas, signs and parentheses stay out of the shape, so that lists of any length share one. */
-        bool punctuates = next->symbol == ',' || next->symbol == '-' || next->symbol == '(' || next->symbol == ')';
+        bool punctuates =
+            next->symbol == ',' || next->symbol == '-' || next->symbol == '(' || next->symbol == ')';
         next->hash = punctuates ? 0 : (unsigned char)next->symbol;
     } else if (token.kind == SC_TOKEN_IDENTIFIER || token.kind == SC_TOKEN_VARIABLE) {
         next->hash = XXH3_64bits(token.text.data, token.text.length);
@@ -52,7 +44,8 @@ void sc_scan_advance(sc_scan *scan)
     /* In single-byte character sets some high bytes are spaces, so such a word may hide keywords. */
     scan->lost |= passed->kind == SC_TOKEN_BROKEN ||
                   (scan->dialect->charset == SC_CHARSET_OTHER &&
-                   (passed->kind == SC_TOKEN_WORD || passed->kind == SC_TOKEN_VARIABLE) && has_high_byte(passed->text));
+                   (passed->kind == SC_TOKEN_WORD || passed->kind == SC_TOKEN_VARIABLE) &&
+                   !sc_text_is_ascii(passed->text));
     scan->previous = scan->token;
     scan->token = scan->next;
     read_next(scan);
@@ -187,7 +180,7 @@ sc_name sc_scan_take_name(sc_scan *scan)
 /* Catalogs and clocks know names in UTF-8, so in another character set a name may be any table. */
 static void check_charset(sc_scan *scan, sc_name name)
 {
-    if ((has_high_byte(name.schema) || has_high_byte(name.name)) &&
+    if ((!sc_text_is_ascii(name.schema) || !sc_text_is_ascii(name.name)) &&
         sc_scan_consult(scan)->charset != SC_CHARSET_UTF8) {
         sc_scan_refuse(scan, "a name is not ASCII, and the connection is not UTF-8");
         scan->statement->writes_unknown = true;

@@ -1,7 +1,8 @@
-/* The classifier's inside: a cursor over one statement's tokens, and the parts that read each kind of statement.
+/* The classifier's inside: a cursor over one statement's tokens, and the parts that read each kind of
+ * statement.
  *
- * No part checks that the SQL is valid. The server refuses what is not, so only valid statements need the right
- * answer, and the rest need any answer in linear time. Nothing recurses. */
+ * No part checks that the SQL is valid. The server refuses what is not, so only valid statements need the
+ * right answer, and the rest need any answer in linear time. Nothing recurses. */
 #ifndef SC_SQL_SCAN_H
 #define SC_SQL_SCAN_H
 
@@ -78,7 +79,8 @@ bool sc_scan_is_name(const sc_lexeme *lexeme);
 sc_text sc_scan_spelling(sc_scan *scan, const sc_lexeme *lexeme);
 sc_text sc_scan_folded(sc_scan *scan, sc_text text);
 
-/* Takes `c`, `b.c` or `a.b.c`, and gives the last two parts. If there is none, the statement is not understood. */
+/* Takes `c`, `b.c` or `a.b.c`, and gives the last two parts. If there is none, the statement is not
+ * understood. */
 sc_name sc_scan_take_name(sc_scan *scan);
 
 /* Adds the name to the statement, and returns its index. */
@@ -110,12 +112,13 @@ void sc_scan_operand(sc_scan *scan);
 
 /* The rest read one statement from its first word. They may stop early, where nothing more matters. */
 
-sc_statement_kind sc_scan_statement(sc_scan *scan);    /* statement.c */
-sc_statement_kind sc_scan_change(sc_scan *scan);       /* change.c: INSERT, REPLACE, UPDATE, DELETE, LOAD */
-sc_statement_kind sc_scan_set(sc_scan *scan);          /* set.c */
-sc_statement_kind sc_scan_definition(sc_scan *scan);   /* definition.c: CREATE, ALTER, DROP, RENAME */
+sc_statement_kind sc_scan_statement(sc_scan *scan);  /* statement.c */
+sc_statement_kind sc_scan_change(sc_scan *scan);     /* change.c: INSERT, REPLACE, UPDATE, DELETE, LOAD */
+sc_statement_kind sc_scan_set(sc_scan *scan);        /* set.c */
+sc_statement_kind sc_scan_definition(sc_scan *scan); /* definition.c: CREATE, ALTER, DROP, RENAME */
 
-/* definition.c: passes CREATE, ALTER or DROP and its options, and returns the kind of object, not yet passed. */
+/* definition.c: passes CREATE, ALTER or DROP and its options, and returns the kind of object, not yet passed.
+ */
 sc_keyword sc_scan_object_kind(sc_scan *scan);
 
 /* program.c: passes the definition of a trigger, routine or event, from the kind of object on. */

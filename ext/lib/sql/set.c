@@ -71,7 +71,8 @@ static sc_statement_kind scan_transaction(sc_scan *scan, scope_kind scope)
         if (isolation && !sc_scan_at_end(scan)) {
             sc_scan_advance(scan); /* LEVEL */
         }
-        assign_words(scan, isolation ? SC_TEXT("transaction_isolation") : SC_TEXT("transaction_read_only"), false);
+        assign_words(scan, isolation ? SC_TEXT("transaction_isolation") : SC_TEXT("transaction_read_only"),
+                     false);
     } while (sc_scan_take_symbol(scan, ','));
     return scope == SCOPE_SESSION ? SC_STATEMENT_SET : SC_STATEMENT_NEXT_TRANSACTION;
 }
@@ -84,9 +85,10 @@ static bool take_literal(sc_scan *scan, sc_text *value)
         sc_scan_take_symbol(scan, '+');
     }
     const sc_lexeme *token = &scan->token;
-    bool literal = (sc_scan_is_name(token) || token->kind == SC_TOKEN_STRING || token->kind == SC_TOKEN_NUMBER) &&
-                   (token->word->traits & SC_TRAIT_NILADIC) == 0 && sc_dialect_quotes_alike(token->text) &&
-                   (scan->next.kind == SC_TOKEN_END || scan->next.symbol == ',' || scan->next.symbol == ';');
+    bool literal =
+        (sc_scan_is_name(token) || token->kind == SC_TOKEN_STRING || token->kind == SC_TOKEN_NUMBER) &&
+        (token->word->traits & SC_TRAIT_NILADIC) == 0 && sc_dialect_quotes_alike(token->text) &&
+        (scan->next.kind == SC_TOKEN_END || scan->next.symbol == ',' || scan->next.symbol == ';');
     sc_scan_query(scan, SC_STOP_COMMA);
     *value = text_since(scan, start);
     return literal;
@@ -147,14 +149,16 @@ static unsigned assign_variable(sc_scan *scan, sc_text name, scope_kind scope, b
         add_assignment(scan, name, value);
     }
     scan->statement->computed |= !literal;
-    bool once = marked && scope == SCOPE_NONE && (isolation || sc_text_equal(name, SC_TEXT("transaction_read_only")));
+    bool once =
+        marked && scope == SCOPE_NONE && (isolation || sc_text_equal(name, SC_TEXT("transaction_read_only")));
     return once ? SETS_NEXT_TRANSACTION : SETS_SESSION;
 }
 
 static bool is_local(const sc_scan *scan, sc_name name)
 {
     if (name.schema.length > 0) {
-        return sc_text_equal_folded(name.schema, SC_TEXT("new")) || sc_name_list_has(&scan->locals, name.schema);
+        return sc_text_equal_folded(name.schema, SC_TEXT("new")) ||
+               sc_name_list_has(&scan->locals, name.schema);
     }
     return sc_name_list_has(&scan->locals, name.name);
 }

@@ -4,8 +4,9 @@
 /* Text in double quotes is hidden in every dialect, since the caller's may be a guess. */
 static bool is_value(sc_token token)
 {
-    return token.kind == SC_TOKEN_STRING || token.kind == SC_TOKEN_NUMBER || token.kind == SC_TOKEN_PLACEHOLDER ||
-           token.kind == SC_TOKEN_BROKEN || (token.kind == SC_TOKEN_IDENTIFIER && token.text.data[0] == '"');
+    return token.kind == SC_TOKEN_STRING || token.kind == SC_TOKEN_NUMBER ||
+           token.kind == SC_TOKEN_PLACEHOLDER || token.kind == SC_TOKEN_BROKEN ||
+           (token.kind == SC_TOKEN_IDENTIFIER && token.text.data[0] == '"');
 }
 
 /* Takes `suffix` off what was written since `start`, not counting spaces, if it ends so. */

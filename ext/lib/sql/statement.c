@@ -189,14 +189,15 @@ static sc_statement_kind scan_command(sc_scan *scan, sc_keyword verb)
 
 static bool starts_read(const sc_lexeme *token)
 {
-    return token->keyword == SC_WORD_SELECT || token->keyword == SC_WORD_WITH || token->keyword == SC_WORD_TABLE ||
-           token->keyword == SC_WORD_VALUES || token->symbol == '(';
+    return token->keyword == SC_WORD_SELECT || token->keyword == SC_WORD_WITH ||
+           token->keyword == SC_WORD_TABLE || token->keyword == SC_WORD_VALUES || token->symbol == '(';
 }
 
 static bool starts_change(const sc_lexeme *token)
 {
     return token->keyword == SC_WORD_INSERT || token->keyword == SC_WORD_REPLACE ||
-           token->keyword == SC_WORD_UPDATE || token->keyword == SC_WORD_DELETE || token->keyword == SC_WORD_LOAD;
+           token->keyword == SC_WORD_UPDATE || token->keyword == SC_WORD_DELETE ||
+           token->keyword == SC_WORD_LOAD;
 }
 
 /* EXPLAIN and ANALYZE. With ANALYZE the statement runs; without it, functions that it calls still may. */

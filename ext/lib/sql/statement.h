@@ -6,26 +6,27 @@
 #include "lib/sql/dialect.h"
 
 typedef enum {
-    SC_STATEMENT_UNKNOWN,     /* may do anything to data, catalog and session: EXECUTE, a compound statement */
-    SC_STATEMENT_READ,        /* SELECT, WITH, TABLE, VALUES, DO, HANDLER */
-    SC_STATEMENT_WRITE,       /* INSERT, REPLACE, UPDATE, DELETE, LOAD: plain DML, which commits nothing else */
-    SC_STATEMENT_TRUNCATE,    /* changes its targets' rows and not the catalog, and commits; also REPAIR */
-    SC_STATEMENT_DDL,         /* changes the catalog: also GRANT, REVOKE, SET GLOBAL, FLUSH PRIVILEGES */
+    SC_STATEMENT_UNKNOWN,  /* may do anything to data, catalog and session: EXECUTE, a compound statement */
+    SC_STATEMENT_READ,     /* SELECT, WITH, TABLE, VALUES, DO, HANDLER */
+    SC_STATEMENT_WRITE,    /* INSERT, REPLACE, UPDATE, DELETE, LOAD: plain DML, which commits nothing else */
+    SC_STATEMENT_TRUNCATE, /* changes its targets' rows and not the catalog, and commits; also REPAIR */
+    SC_STATEMENT_DDL,      /* changes the catalog: also GRANT, REVOKE, SET GLOBAL, FLUSH PRIVILEGES */
     SC_STATEMENT_CALL,
-    SC_STATEMENT_SET,         /* of the session: variables, NAMES, CHARACTER SET, ROLE, SESSION TRANSACTION */
+    SC_STATEMENT_SET, /* of the session: variables, NAMES, CHARACTER SET, ROLE, SESSION TRANSACTION */
     SC_STATEMENT_USE,
-    SC_STATEMENT_BEGIN,       /* also START TRANSACTION and XA START */
-    SC_STATEMENT_END,         /* COMMIT, ROLLBACK and the rest of XA */
-    SC_STATEMENT_SAVEPOINT,   /* also ROLLBACK TO and RELEASE */
+    SC_STATEMENT_BEGIN,            /* also START TRANSACTION and XA START */
+    SC_STATEMENT_END,              /* COMMIT, ROLLBACK and the rest of XA */
+    SC_STATEMENT_SAVEPOINT,        /* also ROLLBACK TO and RELEASE */
     SC_STATEMENT_NEXT_TRANSACTION, /* SET TRANSACTION with no scope */
-    SC_STATEMENT_LOCK,        /* LOCK TABLES, FLUSH ... WITH READ LOCK */
+    SC_STATEMENT_LOCK,             /* LOCK TABLES, FLUSH ... WITH READ LOCK */
     SC_STATEMENT_UNLOCK,
-    SC_STATEMENT_HARMLESS,    /* changes no rows, but may commit: SHOW, EXPLAIN, ANALYZE TABLE, PREPARE, nothing */
+    SC_STATEMENT_HARMLESS, /* changes no rows, but may commit: SHOW, EXPLAIN, ANALYZE TABLE, PREPARE, nothing
+                            */
 } sc_statement_kind;
 
 /* What a statement does with a name. The events are what fires triggers and cascades. */
 enum {
-    SC_USE_TABLE = 1 << 0,    /* stands where a table must; without this it merely might be one */
+    SC_USE_TABLE = 1 << 0, /* stands where a table must; without this it merely might be one */
     SC_USE_INSERT = 1 << 1,
     SC_USE_UPDATE = 1 << 2,
     SC_USE_DELETE = 1 << 3,
@@ -61,16 +62,16 @@ typedef enum {
 /* A zeroed one is ready, and it can be used again and again. Its texts point into the SQL or into itself. */
 typedef struct {
     sc_statement_kind kind;
-    const char *uncacheable; /* why this READ must not be cached, in a few words for the user; or NULL */
-    uint64_t shape;          /* a hash that statements share if only their literals differ */
-    bool dialect_matters;    /* another dialect could give another classification */
-    bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
-                                it may change results that read none of its names */
-    bool counts_found_rows;  /* SQL_CALC_FOUND_ROWS */
-    bool temporary;          /* DDL: CREATE or DROP TEMPORARY */
-    bool computed;           /* SET: a session variable gets something other than a literal */
+    const char *uncacheable;    /* why this READ must not be cached, in a few words for the user; or NULL */
+    uint64_t shape;             /* a hash that statements share if only their literals differ */
+    bool dialect_matters;       /* another dialect could give another classification */
+    bool writes_unknown;        /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
+                                   it may change results that read none of its names */
+    bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */
+    bool temporary;             /* DDL: CREATE or DROP TEMPORARY */
+    bool computed;              /* SET: a session variable gets something other than a literal */
     sc_diagnostics diagnostics; /* how it asks about the statement before it */
-    sc_text subject;         /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */
+    sc_text subject;            /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */
     sc_name *names;
     size_t name_count;
     sc_assignment *assignments;

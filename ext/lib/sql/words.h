@@ -1,4 +1,5 @@
-/* The bare words that mean something to the classifier: the keywords it follows, and the built-in functions. */
+/* The bare words that mean something to the classifier: the keywords it follows, and the built-in functions.
+ */
 #ifndef SC_SQL_WORDS_H
 #define SC_SQL_WORDS_H
 
@@ -49,7 +50,8 @@ typedef struct {
     uint32_t mariadb_since;
 } sc_word;
 
-/* In any letter case. An unknown word gives a zeroed sc_word, never NULL. Sets `hash` to a hash of the word. */
+/* In any letter case. An unknown word gives a zeroed sc_word, never NULL. Sets `hash` to a hash of the word.
+ */
 const sc_word *sc_word_find(sc_text text, uint64_t *hash);
 
 #endif
