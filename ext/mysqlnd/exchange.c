@@ -67,7 +67,7 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
     proxy->reply = (sc_reply){.kind = kind};
     proxy->owes_ending = true;
     proxy->recording = step == SC_STEP_FILL;
-    proxy->may_write = step == SC_STEP_RUN;
+    proxy->may_write = step == SC_STEP_RUN && answer.may_write;
     return step == SC_STEP_RUN && answer.changes_context ? SC_EXCHANGE_CHANGES_CONTEXT
                                                          : SC_EXCHANGE_NEEDS_SERVER;
 }
