@@ -1,0 +1,67 @@
+--TEST--
+In Chromium: search, the bar, the switch, a price, an order, the charts, and no page wider than a phone
+--SKIPIF--
+<?php require __DIR__ . '/skip_without_fpm.inc'; ?>
+--FILE--
+<?php
+require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/Visitor.inc';
+require __DIR__ . '/Browser.inc';
+
+use DemoTest\{Browser, Visitor};
+use Harness\Wait;
+
+$visitor = new Visitor();
+$browser = new Browser($visitor->web->url);
+
+$browser->open('/');
+$browser->type('[name=q]', 'lanterns');
+$browser->follow('[role=search] button');
+echo $browser->text('.lead'), "\n";
+$browser->follow('.cards a');
+
+$browser->follow('.price a');
+$browser->type('[name=price]', '19,90');
+$browser->follow('.editor button');
+echo $browser->text('#price'), "\n";
+
+$stock = $browser->text('#stock');
+$browser->type('[name=quantity]', '2');
+$browser->follow('.product button');
+echo $browser->text('.notice'), "\n", $stock - $browser->text('#stock'), " fewer in stock\n";
+
+$visitor->warm('/category/2');
+$browser->open('/category/2');
+echo "closed: [{$browser->text('.log td')}]\n";
+$browser->click('.bar summary b');
+echo "open: [{$browser->text('.log td')}]\n";
+$browser->follow('.switch');
+$browser->open('/category/2');
+echo $browser->text('.bar .hit'), "\n";
+
+$browser->follow('.bar [href="/compare"]');
+Wait::until(fn () => preg_match('/^(Done|Stopped)/', $browser->text('#status')), 'the comparison');
+echo $browser->text('#status'), ' ', $browser->evaluate('document.querySelectorAll("#time rect").length'), " bars\n";
+echo $browser->text('#queries .gain'), "\n";
+$browser->open('/category/2');
+echo 'Still off: ', $browser->text('.bar .hit'), "\n";
+
+$browser->resize(360, 740);
+foreach ([...Visitor::PAGES, '/prices', '/cluster'] as $path) {
+    $browser->open($path);
+    echo $browser->evaluate('document.documentElement.scrollWidth'), ' ';
+}
+echo json_encode($browser->complaints()), "\n";
+?>
+--EXPECT--
+40 matches for “lanterns”
+$19.90
+Thank you. Order 1921 is placed: 2 items for $39.80. The stock below already shows it.
+2 fewer in stock
+closed: []
+open: [hit]
+0 of 7 cached
+Done: 120 page loads. 8 bars
+30 saved
+Still off: 0 of 7 cached
+360 360 360 360 360 360 []
