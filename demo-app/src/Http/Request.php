@@ -40,9 +40,10 @@ final class Request
         return preg_match('/^\s*(\d{1,9})\s*$/D', $text, $found) ? ((int) $found[1] ?: null) : null;
     }
 
+    /** HTML cannot hold a NUL, so it reads as a space. */
     public function text(string $name): string
     {
-        return is_string($this->fields[$name] ?? null) ? $this->fields[$name] : '';
+        return is_string($this->fields[$name] ?? null) ? strtr($this->fields[$name], "\0", ' ') : '';
     }
 
     public function number(string $name): ?int
