@@ -87,15 +87,6 @@ static bool advance(renderer *self)
     return self->current.kind != SC_TOKEN_END;
 }
 
-/* In a routine's body, "again:LOOP" is a label. */
-static bool at_placeholder(const renderer *self)
-{
-    sc_text word = self->before[0].text;
-    return self->current.kind == SC_TOKEN_PLACEHOLDER &&
-           (self->count > 0 || is(self->current, "?") || word.length == 0 ||
-            word.data + word.length != self->current.text.data || self->before[0].kind == SC_TOKEN_SYMBOL);
-}
-
 static parameter *find_parameter(renderer *self)
 {
     sc_text text = self->current.text;
@@ -209,7 +200,7 @@ static bool render(renderer *self, sc_text sql)
     const char *end = sql.data + sql.length;
     self->after = sc_lexer_next(&self->lexer);
     while (advance(self)) {
-        if (!at_placeholder(self)) {
+        if (self->current.kind != SC_TOKEN_PLACEHOLDER) {
             continue;
         }
         sc_buffer_append(self->out, copied, (size_t)(self->current.text.data - copied));

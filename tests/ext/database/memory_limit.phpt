@@ -1,0 +1,39 @@
+--TEST--
+Running out of memory on a result, cached or not, leaves the connection and the worker usable
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Harness\WebServer;
+use Tests\Fixture;
+
+use const Tests\READ;
+
+$schema = Fixture::schema(<<<'SQL'
+    CREATE TABLE digit (n INT);
+    INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+    SQL);
+$web = WebServer::start(ini: ['memory_limit' => '8M', 'display_errors' => 0]);
+$web->script('page.php', <<<'PHP'
+    $db = new SelectCache\Database(...$_POST['login'], options: ['persistent' => true]);
+    register_shutdown_function(function () use ($db) {
+        $outcome = SelectCache\lastQuery()->outcome->value;
+        $fatal = strtok(error_get_last()['message'] ?? 'none', ' ');
+        echo json_encode([$outcome, $fatal, $db->query('SELECT qty FROM item WHERE id = 1 FOR UPDATE')]);
+    });
+    try {
+        $db->query($_POST['sql']);
+    } catch (SelectCache\DatabaseException $error) {
+        echo $error->getMessage(), ' ';
+    }
+    PHP);
+$many = 'SELECT a.n FROM digit a, digit b, digit c, digit d, digit e';
+foreach ([$many, $many, "SELECT REPEAT('x', 100000) FROM digit a, digit b", READ] as $sql) {
+    echo $web->post('/page.php', ['login' => $schema->login(), 'sql' => $sql])->body, "\n";
+}
+?>
+--EXPECTF--
+["miss","Allowed",[{"qty":5}]]
+["hit","Allowed",[{"qty":5}]]
+The result is larger than PHP's memory_limit ["%s","none",[{"qty":5}]]
+["miss","none",[{"qty":5}]]

@@ -1,0 +1,50 @@
+--TEST--
+FOUND_ROWS() and ROW_COUNT() describe the statement before them, also when that was a hit
+--INI--
+selectcache.mysqlnd=all
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Harness\Door;
+use Tests\Fixture;
+
+use function SelectCache\lastQuery;
+use function Tests\show;
+
+use const Tests\READ;
+
+Fixture::eachDoor(function (Fixture $test, Door $door) {
+    $page = 'SELECT SQL_CALC_FOUND_ROWS id FROM item ORDER BY id LIMIT 1';
+    show('first', $door->value($page), $door->query('SELECT FOUND_ROWS()'));
+    show('elsewhere', $test->elsewhere($page), $test->elsewhere('SELECT FOUND_ROWS()'));
+    $door->execute('INSERT INTO item (qty) VALUES (1)');
+    show('after an insert', $door->value($page), $door->value('SELECT FOUND_ROWS()'));
+
+    $door->query('SELECT id FROM shelf FOR UPDATE');
+    $selects = $test->schema->server->countDuring(function () use ($door, $page) {
+        show('a hit', $door->value($page), $door->query('select found_rows() AS total'));
+    });
+    show('selects', $selects);
+
+    $test->warm($page);
+    show('in an expression', $door->value('SELECT FOUND_ROWS() + 10'));
+    $test->warm('SELECT id FROM item');
+    show('without SQL_CALC_FOUND_ROWS', $door->value('SELECT FOUND_ROWS()'));
+
+    $door->execute("UPDATE shelf SET label = 'x'");
+    $test->warm();
+    $door->execute("UPDATE shelf SET label = 'y'");
+    $door->value(READ);
+    show('ROW_COUNT', lastQuery()->outcome, $door->value('SELECT ROW_COUNT()'));
+});
+?>
+--EXPECT--
+first: 1 [{"FOUND_ROWS()":3}]
+elsewhere: 1 3
+after an insert: 1 4
+a hit: 1 [{"total":4}]
+selects: 0
+in an expression: 14
+without SQL_CALC_FOUND_ROWS: 4
+ROW_COUNT: "hit" -1
