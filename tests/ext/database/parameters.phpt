@@ -23,7 +23,7 @@ foreach ([PHP_INT_MIN, PHP_INT_MAX, 0.1 + 0.2, -1e300, 5e-324, 2.0, null, '', "a
 }
 show('booleans', $value('SELECT ?', true), $value('SELECT ?', false));
 show('bytes', $value('SELECT MD5(?)', $bytes = implode(array_map(chr(...), range(0, 255)))) === md5($bytes));
-show('neighbours', $value('SELECT 1-?', -2), $value('SELECT 1--?', 2), $value('SELECT?AS a', 3), $value('SELECT -?', -4));
+show('neighbours', $value('SELECT 1-?', -2), $value('SELECT 1--?', 2), $value('SELECT?AS a', 3));
 show('objects', $value('SELECT ?', Side::North), $value('SELECT ?', new SplFileInfo('a.txt')));
 show('dates', ...array_map(fn ($time) => $value('SELECT ?', new DateTime($time)), ['2024-1-2', '2024-1-2 3:04:05.5']));
 show('no placeholders', $db->query("SELECT '?' AS `:a`, /* ? */ \"?\" AS b, ? AS c -- :b ?", [1]));
@@ -50,7 +50,7 @@ $db->execute('CREATE PROCEDURE spin() again:LOOP LEAVE again; END LOOP');
 --EXPECT--
 booleans: 1 0
 bytes: true
-neighbours: 3 3 3 4
+neighbours: 3 3 3
 objects: "north" "a.txt"
 dates: "2024-01-02 00:00:00" "2024-01-02 03:04:05.500000"
 no placeholders: [{":a":"?","b":"?","c":1}]

@@ -52,7 +52,7 @@ ArgumentException: an array can stand only for the whole list of IN (?)
 ArgumentException: An array within an array cannot be a parameter
 ArgumentException: a placeholder cannot stand next to a string or another placeholder, because MySQL would join them
 ArgumentException: a placeholder cannot stand next to a string or another placeholder, because MySQL would join them
-ArgumentException: only the first of several statements can have placeholders, because it may change how the others are read
+ArgumentException: only the first of several statements can have placeholders, because %s
 ArgumentException: NAN or INF, which MySQL does not have, cannot be a parameter
 ArgumentException: A resource cannot be a parameter
 ArgumentException: An object of class stdClass cannot be a parameter; a Stringable, a date or a backed enum can

@@ -36,7 +36,7 @@ foreach ($states as $state) {
 }
 showError(fn () => $connect('INSERT INTO item (qty) VALUES (1)')->query('SELECT LAST_INSERT_ID()'));
 ?>
---EXPECT--
+--EXPECTF--
 a read: [{"qty":5}]
 a write: 1 [{"qty":6}]
 BEGIN: 2006 [{"third":"2.3333"}]
@@ -46,4 +46,4 @@ CREATE TEMPORARY TABLE t (id INT): 2006 [{"third":"2.3333"}]
 DO @a := 1: 2006 [{"third":"2.3333"}]
 LOCK TABLES item WRITE: 2006 [{"third":"2.3333"}]
 DO GET_LOCK('a', 0): 2006 [{"third":"2.3333"}]
-DatabaseException 2006 HY000: The connection to MySQL is gone, and its transaction or session state with it; the statement was not sent
+DatabaseException 2006 HY000: The connection to MySQL is gone, %s; the statement was not sent

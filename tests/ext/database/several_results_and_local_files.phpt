@@ -29,7 +29,8 @@ show('a read and a write', $multi->query(READ . '; ' . WRITE), $qty());
 
 [['before' => $before]] = $schema->sql('SELECT @@local_infile AS `before`');
 $schema->sql('SET GLOBAL local_infile = 1');
-$load = fn (Database $db, string $file) => $db->execute('LOAD DATA LOCAL INFILE ? REPLACE INTO TABLE item (id, qty)', [$file]);
+$load = fn (Database $db, string $file)
+    => $db->execute('LOAD DATA LOCAL INFILE ? REPLACE INTO TABLE item (id, qty)', [$file]);
 $file = Scratch::file('items.tsv', "1\t42\n");
 show('a local file is refused', errorOf(fn () => $load($db, $file)) > 0, $qty());
 $loader = $schema->database(['localInfile' => true]);

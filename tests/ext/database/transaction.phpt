@@ -12,7 +12,7 @@ use function Tests\{errorOf, show, showError, warm};
 use const Tests\{READ, WRITE};
 
 $schema = Fixture::schema(<<<'SQL'
-    CREATE PROCEDURE victim() BEGIN ROLLBACK; SIGNAL SQLSTATE '40001' SET MYSQL_ERRNO = 1213, MESSAGE_TEXT = 'Deadlock'; END
+    CREATE PROCEDURE victim() BEGIN ROLLBACK; SIGNAL SQLSTATE '40001' SET MYSQL_ERRNO = 1213; END
     SQL);
 $db = $schema->database();
 $add = fn (int $amount) => $db->execute('UPDATE item SET qty = qty + ? WHERE id = 1', [$amount]);
@@ -25,7 +25,8 @@ $state('rolled back');
 
 $db->transaction(function () use ($db, $add) {
     $db->transaction(fn () => $add(10));
-    showError(fn () => $db->transaction(fn () => $db->transaction(fn () => $add(1)) && throw new LogicException('inner')));
+    $fails = fn () => $db->transaction(fn () => $add(1)) && throw new LogicException('inner');
+    showError(fn () => $db->transaction($fails));
     show('an error that ends nothing', errorOf(fn () => $db->execute('INSERT INTO item (id) VALUES (1)')));
     $add(100);
 });

@@ -64,8 +64,8 @@ show('a script reuses no clocks', $waits(fn () => [$db->query(READ), $db->query(
 show('a write adds one wait', $waits(fn () => $db->execute(WRITE)));
 
 $other = PhpProcess::start();
-$other->run('$db = new SelectCache\Database(...$login); $db->query($sql)', ['login' => $schema->login(), 'sql' => READ]);
-$db->query(READ);
+$other->run('$db = new SelectCache\Database(...$login)', ['login' => $schema->login()]);
+$other->run('$db->query($sql)', ['sql' => READ]);
 $db->query('SELECT label FROM shelf');
 show('a hit from a server', $other->run(<<<'PHP'
     $waits = SelectCache\stats()['waits'];

@@ -79,7 +79,8 @@ $uses = [
         $object->label = new $object->class();
         $list = new ArrayObject($rows);
         $list[0]['id'] = 9;
-        return [$object, $list, extract($rows[1]), $label, (fn ($id, ...$rest) => $rest)(...array_slice($rows[0], 0, 3))];
+        $named = (fn ($id, ...$rest) => $rest)(...array_slice($rows[0], 0, 3));
+        return [$object, $list, $named, extract($rows[1]), $label];
     },
     'text' => fn ($rows) => [
         json_encode($rows), var_export($rows, true), print_r($rows, true), http_build_query($rows),
