@@ -106,7 +106,10 @@ static bool reset(sc_connection *connection, const sc_login *login)
         return false;
     }
     if (connection->wear == SC_WEAR_STATEFUL) {
-        return mysql_change_user(connection->mysql, sc_login_user(login), sc_login_password(login),
+        /* MariaDB keeps a role even through a new login. */
+        return (!mariadb_connection(connection->mysql) ||
+                mysql_query(connection->mysql, "SET ROLE NONE") == 0) &&
+               mysql_change_user(connection->mysql, sc_login_user(login), sc_login_password(login),
                                  login->dsn.schema) == 0 &&
                restate_charset(connection, login, false);
     }

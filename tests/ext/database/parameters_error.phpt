@@ -60,6 +60,6 @@ LogicException: from __toString
 ArgumentException: the statement has more placeholders than the 1 given
 sent: []
 ArgumentException: the statement has more placeholders than the 0 given
-ArgumentException: %sttl%s
-ArgumentException: %smaxStale%s
+ArgumentException: ttl must be from 1 to %s
+ArgumentException: maxStale must be from 0 to %s
 still works: [{"qty":5}]

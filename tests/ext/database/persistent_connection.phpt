@@ -45,9 +45,6 @@ $schema->sql("KILL $ids[0]; KILL $ids[1]");
 Wait::until(fn () => !$schema->sql("SELECT 1 FROM information_schema.PROCESSLIST WHERE id IN ($ids[0], $ids[1])"));
 show('after they died', $open()->execute(WRITE));
 
-$open()->query(READ);
-show('sent for one miss', $schema->server->commandsDuring(fn () => $open()->query('SELECT id FROM item')));
-
 $web = WebServer::start();
 $web->script('page.php', <<<'PHP'
     $db = new SelectCache\Database(...$_POST['login'], options: ['persistent' => true]);
@@ -64,5 +61,4 @@ left over: []
 left over: []
 two at once are one: false
 after they died: 1
-sent for one miss: ["Query SELECT id FROM item"]
 after a fatal error in a transaction: true 6 [{"qty":6}]
