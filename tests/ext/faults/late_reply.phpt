@@ -1,0 +1,42 @@
+--TEST--
+A reply that comes after its timeout is not taken for the next query's
+--INI--
+selectcache.mysqlnd=all
+selectcache.local_size=0
+--FILE--
+<?php
+
+require __DIR__ . '/../item.inc';
+
+use Harness\{CacheServer, Relay, Wait};
+
+[$server] = CacheServer::cluster(1);
+$relay = new Relay($server->port);
+ini_set('selectcache.servers', $relay->address);
+$schema = item_schema();
+$doors = doors($schema);
+$cache = new SelectCache\Cache();
+$cache->setMultiple(['a' => 'A', 'b' => 'B']);
+$label = 'SELECT label FROM shelf WHERE id = 2';
+foreach ($doors as $door) {
+    warm($schema, $door);
+    warm($schema, $door, $label);
+}
+
+ini_set('selectcache.timeout_ms', '100');
+$relay->become(Relay::LATE);
+var_dump($doors['Database']->value(READ), $doors['Database']->value($label), $cache->get('a'));
+
+ini_set('selectcache.timeout_ms', '5000');
+$relay->become(Relay::SOUND);
+var_dump(Wait::until(fn () => $cache->get('b')));
+foreach ($doors as $name => $door) {
+    $check = fn () => expect(['south', 5], [$door->value($label), $door->value(READ)], $name);
+    Wait::until(fn () => $schema->server->countDuring($check) === 0, 'hits');
+}
+?>
+--EXPECT--
+int(5)
+string(5) "south"
+NULL
+string(1) "B"

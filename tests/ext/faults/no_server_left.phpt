@@ -1,0 +1,26 @@
+--TEST--
+With every cache server dead, queries go to the database and say why
+--INI--
+selectcache.mysqlnd=all
+--FILE--
+<?php
+
+require __DIR__ . '/../item.inc';
+
+$servers = Harness\CacheServer::cluster(2);
+$schema = item_schema();
+$doors = doors($schema);
+array_map(fn ($door) => warm($schema, $door), $doors);
+array_map(fn ($server) => $server->kill(), $servers);
+
+$qty = 5;
+foreach ($doors as $name => $door) {
+    $schema->sql(write(++$qty));
+    expect($qty, $door->value(READ), "$name, an outside write");
+    expect(true, str_contains(SelectCache\lastQuery()->reason, 'server'), SelectCache\lastQuery()->reason);
+    expect(1, $door->execute(write(++$qty)), "$name, a write");
+}
+var_dump(SelectCache\invalidate('test.item'));
+?>
+--EXPECT--
+bool(false)

@@ -1,0 +1,36 @@
+--TEST--
+A tick that a server missed is paid before that server is trusted again
+--FILE--
+<?php
+
+require __DIR__ . '/../item.inc';
+
+use Harness\{CacheServer, Relay, Wait};
+
+[$first, $second, $third] = CacheServer::cluster(3);
+$relay = new Relay($first->port);
+ini_set('selectcache.servers', $third->address);
+ini_set('selectcache.clock_servers', "$relay->address,$second->address");
+$schema = item_schema();
+$door = doors($schema)['Database'];
+warm($schema, $door);
+$token = fn () => $first->command('mg sc:clock:test.item v');
+$old = $token();
+
+$relay->become(Relay::HANGING_UP);
+$door->execute(write(6));
+var_dump($token() === $old);
+
+$relay->become(Relay::SOUND);
+Wait::until(function () use ($door) {
+    $door->query('SELECT label FROM shelf');
+
+    return str_contains(file_get_contents(ini_get('error_log')), 'available again');
+});
+$second->kill();
+var_dump($token() === $old, $door->value(READ));
+?>
+--EXPECT--
+bool(true)
+bool(false)
+int(6)

@@ -1,0 +1,37 @@
+--TEST--
+A write whose process is killed right after the commit is seen within seconds
+--INI--
+selectcache.mysqlnd=all
+selectcache.ttl=3600
+--FILE--
+<?php
+
+require __DIR__ . '/../item.inc';
+
+use Harness\{CacheServer, Door, Wait};
+
+CacheServer::cluster(2);
+$readers = [];
+foreach (Door::names() as $index => $name) {
+    $schema = item_schema("test$index");
+    $readers[$name] = $reader = Door::open($name, $schema->login());
+    $writer = other_process($name, $schema->login());
+    warm($schema, $reader);
+
+    // The old rows are cached between the writer's first tick and its commit, and its second tick never comes.
+    $schema->sql('BEGIN; ' . READ . ' FOR UPDATE');
+    $writer->begin('$door->execute($sql)', ['sql' => write(6)]);
+    await_statement($schema, write(6));
+    $writer->process->pause();
+    warm($schema, $reader);
+    $schema->sql('COMMIT');
+    Wait::until(fn () => $schema->sql(READ) === [['qty' => 6]], 'the commit');
+    $writer->kill();
+}
+foreach ($readers as $name => $reader) {
+    Wait::until(fn () => $reader->value(READ) === 6, "the write through $name", 10);
+}
+echo "done\n";
+?>
+--EXPECT--
+done

@@ -1,0 +1,8 @@
+<?php
+
+declare(strict_types=1);
+
+require_once __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/Board.inc';
+require __DIR__ . '/Checker.inc';
+require __DIR__ . '/Racer.inc';

@@ -1,0 +1,33 @@
+--TEST--
+maxStale accepts rows from before a write, but only for so long
+--INI--
+selectcache.mysqlnd=all
+--FILE--
+<?php
+
+require __DIR__ . '/../item.inc';
+
+Harness\CacheServer::cluster(2);
+$schema = item_schema();
+$doors = doors($schema);
+$read = fn ($door, int $maxStale) => $door->connection instanceof SelectCache\Database
+    ? $door->connection->query(READ, maxStale: $maxStale)[0]['qty']
+    : SelectCache\cached(fn () => $door->value(READ), maxStale: $maxStale);
+
+array_map(fn ($door) => warm($schema, $door), $doors);
+$doors['Database']->execute(write(6));
+foreach ($doors as $name => $door) {
+    expect(0, $schema->server->countDuring(fn () => expect(5, $read($door, 200), $name)), "$name, executions");
+}
+sleep(1);
+foreach ($doors as $name => $door) {
+    expect(6, $read($door, 1), "$name, a second later");
+}
+$doors['Database']->execute(write(7));
+foreach ($doors as $name => $door) {
+    expect(7, $door->value(READ), "$name, without maxStale");
+}
+echo "done\n";
+?>
+--EXPECT--
+done
