@@ -88,6 +88,7 @@ void sc_pool_destroy(sc_pool *pool)
     /* Closing a socket with replies unread resets it, and the server may then drop requests that it has not
      * read. */
     sc_pool_claim(pool);
+    pool->shared.log = NULL;
     sc_map_each(&pool->nodes, join_round, &pool->round);
     pool->round.answered = true;
     sc_round_run(&pool->round, SC_ROUND_ANSWERED);

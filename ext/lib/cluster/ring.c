@@ -70,7 +70,7 @@ static void add_points(sc_ring *ring, uint32_t index, uint64_t total_weight)
                            ring->point_count + digests * POINTS_PER_DIGEST, sizeof(point));
     for (size_t digest = 0; digest < digests; digest++) {
         char label[sizeof(address->name) + sizeof("-18446744073709551615")];
-        if (address->port == SC_DEFAULT_PORT) {
+        if (address->port == SC_DEFAULT_PORT || address->port == 0) {
             snprintf(label, sizeof(label), "%s-%zu", address->host, digest);
         } else {
             snprintf(label, sizeof(label), "%s:%u-%zu", address->host, (unsigned)address->port, digest);

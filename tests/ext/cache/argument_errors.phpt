@@ -44,8 +44,8 @@ Error: Trying to clone an uncloneable object of class SelectCache\Cache
 SelectCache\ArgumentException: A cache key must not be empty
 SelectCache\ArgumentException: A cache key must be a string, not null
 SelectCache\ArgumentException: A cache key must not be empty
-SelectCache\ArgumentException: %sttl%s
-SelectCache\ArgumentException: %sttl%s
+SelectCache\ArgumentException: ttl must be %s
+SelectCache\ArgumentException: ttl must be %s
 SelectCache\ArgumentException: A resource cannot be cached
 Exception: Serialization of 'Closure' is not allowed
 NULL

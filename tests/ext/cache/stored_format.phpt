@@ -28,4 +28,12 @@ for ($i = 0; $i < strlen($sound); $i++) {
 var_dump($misses === 2 * strlen($sound), $cache->remember('k', fn () => 'mended'), $cache->get('k'));
 ?>
 --EXPECT--
-TODO
+18446744073709551614
+669c2d8c3800
+64f977e2ef0000000000000004c0
+73fbf6f30e0074657874
+702fa11b1100613a313a7b693a303b643a312e353b7d
+compressed
+bool(true)
+string(6) "mended"
+string(6) "mended"
