@@ -8,12 +8,13 @@
 void sc_diagnostics_fall_behind(sc_session *session, uint64_t found_rows)
 {
     session->server_is_behind = true;
+    session->count_is_behind = true;
     session->found_rows = found_rows;
 }
 
 bool sc_diagnostics_answer(sc_session *session, const sc_query *query, sc_answer *answer)
 {
-    if (!session->server_is_behind || session->plan.diagnostics != SC_DIAGNOSTICS_ONLY_FOUND_ROWS ||
+    if (!session->count_is_behind || session->plan.diagnostics != SC_DIAGNOSTICS_ONLY_FOUND_ROWS ||
         session->plan.several || query->describes || query->refusal != NULL) {
         return false;
     }
@@ -66,21 +67,22 @@ static void write_stand_in(sc_buffer *sql, uint64_t count)
 
 void sc_diagnostics_catch_up(sc_session *session)
 {
-    sc_diagnostics asked = session->plan.diagnostics;
-    if (session->server_is_behind && asked != SC_DIAGNOSTICS_NONE) {
-        sc_buffer sql = {0};
-        if (asked == SC_DIAGNOSTICS_OTHER) {
-            sc_buffer_append_text(&sql, SC_TEXT("SELECT 1 FROM (SELECT 1) one LIMIT 0"));
-        } else {
-            write_stand_in(&sql, session->found_rows);
-        }
+    const sc_plan *plan = &session->plan;
+    sc_buffer sql = {0};
+    if (session->count_is_behind && plan->diagnostics >= SC_DIAGNOSTICS_FOUND_ROWS) {
+        write_stand_in(&sql, session->found_rows);
+    } else if (session->server_is_behind && plan->diagnostics == SC_DIAGNOSTICS_OTHER) {
+        sc_buffer_append_text(&sql, SC_TEXT("SELECT 1 FROM (SELECT 1) one LIMIT 0"));
+    }
+    if (sql.length > 0) {
         session->database.query(session->database.link, sc_buffer_text(&sql), ignore_row, NULL);
         sc_buffer_free(&sql);
     }
-    /* Statements that find no rows leave FOUND_ROWS() as it was. */
-    sc_statement_kind kind = session->plan.kind;
-    if (kind == SC_STATEMENT_READ || kind == SC_STATEMENT_WRITE || kind == SC_STATEMENT_CALL ||
-        session->plan.several) {
-        session->server_is_behind = false;
+    session->server_is_behind = false;
+    /* Statements that look for no rows leave FOUND_ROWS() as it was. */
+    bool lists = plan->kind == SC_STATEMENT_HARMLESS && plan->diagnostics == SC_DIAGNOSTICS_NONE;
+    if (lists || plan->several || plan->kind == SC_STATEMENT_READ || plan->kind == SC_STATEMENT_WRITE ||
+        plan->kind == SC_STATEMENT_CALL || plan->kind == SC_STATEMENT_UNKNOWN) {
+        session->count_is_behind = false;
     }
 }

@@ -72,7 +72,6 @@ static bool probe(findings *found, const sc_database *database)
     }
     found->state->probed = true;
     found->state->probe_is_due = false;
-    found->state->schema_is_unsure = false;
     return true;
 }
 

@@ -289,9 +289,9 @@ bool sc_readings_tick(sc_readings *readings, sc_text names)
     return exchange(readings, NULL, names, false);
 }
 
-bool sc_readings_followed(const sc_readings *readings)
+bool sc_readings_lack_follower(const sc_readings *readings)
 {
-    return readings->follower_seen;
+    return readings->settings->require_follower && !readings->follower_seen;
 }
 
 bool sc_readings_in_doubt(sc_readings *readings, sc_text names)

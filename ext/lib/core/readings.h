@@ -36,7 +36,7 @@ bool sc_readings_take(sc_readings *readings, sc_text names, sc_batch *company, s
 bool sc_readings_tick(sc_readings *readings, sc_text names);
 
 /* These two speak of the time of the last sc_readings_take(). */
-bool sc_readings_followed(const sc_readings *readings);
+bool sc_readings_lack_follower(const sc_readings *readings);
 bool sc_readings_in_doubt(sc_readings *readings, sc_text names);
 
 /* Whether `stored` agrees with every token that a server gave in `current`. */

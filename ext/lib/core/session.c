@@ -109,7 +109,7 @@ static bool recall(sc_session *session, const sc_query *query, sc_answer *answer
     start(session);
     /* An entry's clocks do not show a name that a temporary table hides, so then the plan has to come first.
      */
-    if (session->state.temporaries.possible.count > 0 || !sc_reads_recall(session, query, answer)) {
+    if (session->state.temporaries.possible.count > 0 || !sc_hits_recall(session, query, answer)) {
         return false;
     }
     conclude_hit(session, query);

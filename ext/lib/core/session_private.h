@@ -1,4 +1,4 @@
-/* What the parts of a session share: session.c leads a statement through plan.c, reads.c and writes.c. */
+/* What the parts of a session share: session.c leads a statement through the others. */
 #ifndef SC_CORE_SESSION_PRIVATE_H
 #define SC_CORE_SESSION_PRIVATE_H
 
@@ -43,6 +43,7 @@ struct sc_session {
 
     /* The latest result, when the server's own account of it would be wrong. */
     bool server_is_behind;
+    bool count_is_behind; /* FOUND_ROWS() outlasts the rest */
     uint64_t found_rows;
 
     /* The statement under way. */
@@ -60,8 +61,18 @@ struct sc_session {
 /* plan.c: fills in the session's plan and the engine's statement and footprint. */
 void sc_plan_make(sc_session *session, const sc_query *query);
 
-/* reads.c: the hit, the fill, or the reason for neither in the session's report. It makes the plan. */
-bool sc_reads_recall(sc_session *session, const sc_query *query, sc_answer *answer);
+/* eligibility.c: what rules out caching before the SQL is read, or NULL; and whether anything does once it is
+ * planned, with the reason in the session's report. */
+const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *query);
+bool sc_eligibility_rules_out(sc_session *session, const sc_query *query);
+
+/* hits.c: a hit's report goes straight to the engine. */
+void sc_hits_identify(sc_session *session, const sc_query *query, sc_buffer *identity);
+bool sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer);
+void sc_hits_take(sc_session *session, const sc_query *query, const sc_entry *entry, const char *reason,
+                  sc_answer *answer);
+
+/* reads.c: makes the plan, and leaves the outcome of a fill or a bypass in the session's report. */
 sc_step sc_reads_begin(sc_session *session, const sc_query *query, sc_answer *answer);
 
 /* fills.c */

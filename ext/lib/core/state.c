@@ -100,6 +100,7 @@ void sc_state_use(sc_state *state, sc_text schema)
     sc_buffer_assign(&state->named_schema, schema);
     sc_buffer_assign(&state->schema, schema);
     state->context_is_current = false;
+    state->schema_is_unsure = false;
     /* Any other name is in the connection's character set, and catalogs are in UTF-8. */
     state->probed = state->probed && sc_text_is_ascii(schema);
 }
