@@ -43,7 +43,7 @@ void sc_scan_advance(sc_scan *scan)
     }
     /* In single-byte character sets some high bytes are spaces, so such a word may hide keywords. */
     scan->lost |= passed->kind == SC_TOKEN_BROKEN ||
-                  (scan->dialect->charset == SC_CHARSET_OTHER &&
+                  (scan->dialect->charset == SC_CHARSET_OTHER && scan->lexer.dialect_matters &&
                    (passed->kind == SC_TOKEN_WORD || passed->kind == SC_TOKEN_VARIABLE) &&
                    !sc_text_is_ascii(passed->text));
     scan->previous = scan->token;

@@ -61,8 +61,11 @@ final class Client
     {
         $code = 'return [SelectCache\uncached($attempt), SelectCache\lastQuery()->outcome->value]';
         [$answer, $outcome] = $this->step($code, $sql, $parameters);
+        if ($outcome === 'hit' && is_array($answer)) {
+            throw new \LogicException("$this->name: a direct read was a hit: $sql");
+        }
 
-        return $outcome === 'hit' ? throw new \LogicException("A direct read was a hit: $sql") : $answer;
+        return $answer;
     }
 
     private function step(string $code, string $sql, array $parameters): mixed

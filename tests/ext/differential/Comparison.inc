@@ -4,10 +4,7 @@ namespace Differential;
 
 use Harness\DatabaseServer;
 
-/**
- * Keeps a slowly changing set of reads warm, and after every change compares each with a direct read.
- * It also keeps the history that a failure prints.
- */
+/** Keeps a slowly changing set of reads warm, and after every change compares each with a direct read. */
 final class Comparison
 {
     private const WATCHED = 10;
@@ -17,7 +14,6 @@ final class Comparison
 
     /** @var list<array{Client, string, list<int>}> */
     private array $watched = [];
-    private array $history = [];
 
     /**
      * @param list<Client> $readers
@@ -30,11 +26,6 @@ final class Comparison
         private readonly array $readers,
         private readonly float $patience,
     ) {
-    }
-
-    public function note(string $line): void
-    {
-        $this->history[] = $line;
     }
 
     public function check(): void
@@ -78,21 +69,21 @@ final class Comparison
         } while ($answer !== $direct && !$isLastTry);
         if ($answer !== $direct) {
             throw new \RuntimeException(implode("\n", [
-                ...$this->history,
                 "$client->name: $sql " . json_encode($parameters),
                 "$outcome ($reason): " . implode(' ', (array) $answer),
                 'direct: ' . implode(' ', (array) $direct),
             ]));
         }
         $this->reads++;
-        $this->hits += (int) ($outcome === 'hit');
+        $this->hits += (int) ($outcome === 'hit' && is_array($answer));
     }
 
     /** The floor on hits counts what lastQuery() says, so some of its hits are put to the database's counter. */
     private function proveHit(Client $client, string $sql, array $parameters): void
     {
         $selects = $this->server->countDuring(function () use ($client, $sql, $parameters, &$outcome) {
-            [, $outcome] = $client->read($sql, $parameters);
+            [$answer, $outcome] = $client->read($sql, $parameters);
+            $outcome = is_array($answer) ? $outcome : 'error';
         });
         if ($outcome === 'hit' && $selects > 0 && $this->patience === 0.0) {
             throw new \RuntimeException("A hit reached the database: $sql");

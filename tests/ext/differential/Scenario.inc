@@ -33,6 +33,8 @@ final class Scenario
     private array $writers;
     /** @var list<PhpProcess> */
     private array $processes;
+    /** @var list<string> what a failure prints */
+    private array $history = [];
     private int $changes = 0;
     private int $successes = 0;
 
@@ -50,7 +52,7 @@ final class Scenario
             try {
                 $counts = $scenario->play($doors, $seed, $range ? 300 : 60);
             } catch (\Exception $failure) {
-                return "seed $seed failed:\n{$failure->getMessage()}";
+                return implode("\n", ["seed $seed failed after:", ...$scenario->history, $failure->getMessage()]);
             }
             $totals = array_map(fn ($total, $count) => $total + $count, $totals, $counts);
         }
@@ -93,8 +95,8 @@ final class Scenario
         $this->processes = [PhpProcess::start(), PhpProcess::start(), PhpProcess::withoutExtension()];
         $admin = [$this->server->dsn('a'), $this->server->user, $this->server->password];
         $stranger = new Client('outside', $this->processes[2], 'PDO emulated', $admin);
-        $initial = $this->definitions->initial();
-        array_map($stranger->run(...), $initial);
+        $this->history = $this->definitions->initial();
+        array_map($stranger->run(...), $this->history);
 
         foreach ([null, 'app', 'app', 'narrow'] as $index => $user) {
             $login = $user === null ? $admin : [$admin[0], $user, Definitions::PASSWORD];
@@ -104,7 +106,6 @@ final class Scenario
         // What `narrow` writes invalidates everything, so it writes seldom.
         $this->writers = $this->outside ? [$stranger] : [...array_slice($this->readers, 0, 3), ...$this->readers];
         $this->comparison = new Comparison($this->server, $this->sql, $this->readers, $this->outside ? 4.0 : 0.0);
-        array_map($this->comparison->note(...), $initial);
         $this->comparison->check();
     }
 
@@ -112,7 +113,7 @@ final class Scenario
     {
         $answer = $client->run($sql, $parameters);
         $ending = is_int($answer) ? " -- error $answer" : '';
-        $this->comparison->note("$client->name: $sql " . ($parameters ? json_encode($parameters) : '') . $ending);
+        $this->history[] = "$client->name: $sql " . ($parameters ? json_encode($parameters) : '') . $ending;
         $this->changes++;
         $this->successes += (int) is_array($answer);
         if ($checks) {
@@ -141,7 +142,7 @@ final class Scenario
 
     private function reconnect(Client $client): void
     {
-        $this->comparison->note("$client->name reconnects");
+        $this->history[] = "$client->name reconnects";
         $client->reconnect();
         $this->comparison->check();
     }
