@@ -23,6 +23,7 @@ final class Loops
 
     private readonly Store $store;
     private int $serial = 1_000_000;
+    private int $warmUpSteps = 300;
 
     public function __construct(Variant $variant)
     {
@@ -49,19 +50,19 @@ final class Loops
             throw new \RuntimeException("A warm read did not give the $rowCount rows of the first");
         }
 
-        return self::time($read);
+        return $this->time($read);
     }
 
     /** @return array<string, float> */
     public function neverRepeat(): array
     {
-        return self::time(fn () => $this->store->query(self::ONE, [1 + $this->serial % 1000, $this->serial++]));
+        return $this->time(fn () => $this->store->query(self::ONE, [1 + $this->serial % 1000, $this->serial++]));
     }
 
     /** @return array<string, float> for one write and the reads that follow it */
     public function writeConstantly(): array
     {
-        return self::time(function (): void {
+        return $this->time(function (): void {
             $this->store->execute(self::WRITE);
             for ($id = 1; $id <= self::READS_PER_WRITE; $id++) {
                 $this->store->query(self::ONE, [$id, PHP_INT_MAX]);
@@ -72,7 +73,7 @@ final class Loops
     /** @return array<string, float> */
     public function write(): array
     {
-        return self::time(fn () => $this->store->execute(self::WRITE));
+        return $this->time(fn () => $this->store->execute(self::WRITE));
     }
 
     /**
@@ -96,8 +97,12 @@ final class Loops
     }
 
     /** @return array{'µs': float, waits: float} for one step; the waits are those on the extension's cache servers */
-    private static function time(callable $step): array
+    private function time(callable $step): array
     {
+        // A worker takes some hundred misses to give up on a query shape. The figures are of the time after that.
+        for (; $this->warmUpSteps > 0; $this->warmUpSteps--) {
+            $step();
+        }
         $waitsBefore = stats()['waits'];
         $steps = 0;
         $start = hrtime(true);

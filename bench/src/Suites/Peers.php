@@ -12,6 +12,7 @@ use Harness\WebServer;
 /** The same shop code on every store. The home page, with its 30 queries, is the one measured. */
 final class Peers extends Measurements
 {
+    private const QUERIES = 30;
     private const PROBES = 101;
 
     public function run(): void
@@ -30,7 +31,7 @@ final class Peers extends Measurements
         foreach (Variant::cases() as $variant) {
             $rows[$variant->value]['x no cache'] = $ratio($variant, Variant::NoCache);
         }
-        $this->report->table('A warm page of 30 queries', $rows);
+        $this->report->table('A warm page of ' . self::QUERIES . ' queries', $rows);
         $this->report->atLeast(2.5, 'selectcache, x php-memcached', $ratio(Variant::Database, Variant::Memcached));
         $this->report->atLeast(4, "selectcache, x MariaDB's cache", $ratio(Variant::Database, Variant::QueryCache));
         $this->report->atLeast(1.5, 'under PDO, x php-memcached', $ratio(Variant::Pdo, Variant::Memcached));
@@ -40,8 +41,15 @@ final class Peers extends Measurements
     /** @return array<string, float> */
     private function measure(Variant $variant, WebServer $shop, Load $load): array
     {
-        return $this->withDatabaseFor($variant, function () use ($shop, $load): array {
+        return $this->withDatabaseFor($variant, function () use ($variant, $shop, $load): array {
             self::warm($shop);
+            $hits = $this->lab->stack()->schema->server->countDuring(
+                static fn () => Load::fetch($shop->url . Load::PAGES['home']),
+                'Qcache_hits',
+            );
+            if ($hits !== ($variant === Variant::QueryCache ? self::QUERIES : 0)) {
+                throw new \RuntimeException("MariaDB's query cache answered $hits queries of \"$variant->value\"");
+            }
 
             return $load->run($this->lab->seconds(2));
         });
