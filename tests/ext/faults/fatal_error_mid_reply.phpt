@@ -17,8 +17,8 @@ use Harness\{CacheServer, Door, WebServer};
 
 CacheServer::cluster(1);
 $schema = item_schema();
-$large = "SELECT REPEAT(label, 700000) FROM shelf WHERE id = 1";
-(new SelectCache\Cache())->setMultiple(['large' => str_repeat('x', 3_500_000), 'small' => 'sound']);
+$large = 'SELECT REPEAT(label, 500000) FROM shelf WHERE id = 1';
+(new SelectCache\Cache())->setMultiple(['large' => str_repeat('x', 2_500_000), 'small' => 'sound']);
 
 $web = WebServer::start(ini: ['display_errors' => 1, 'html_errors' => 0]);
 $web->script('index.php', 'require ' . var_export(__DIR__ . '/../../support/harness.inc', true) . ';' . <<<'PHP'

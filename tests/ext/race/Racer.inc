@@ -14,6 +14,8 @@ use SelectCache\Outcome;
 final class Racer
 {
     private const READS_IN_A_ROW = 100;
+    /** The long pages outlast the reuse of their clocks. */
+    private const PAGE_LENGTHS = [30, 30, 30, 10_000];
     private const PAGE_WRITER = Board::WRITERS - 1;
 
     /** @var array<string, array{reads: int, hits: int, stale: int}> by place and door */
@@ -71,8 +73,9 @@ final class Racer
     {
         $floors = $this->board->floors();
         $door = $this->anyDoor();
-        for ($i = 0; $i < self::READS_IN_A_ROW; $i++) {
-            if ($writes && $i === self::READS_IN_A_ROW / 2) {
+        $length = self::PAGE_LENGTHS[array_rand(self::PAGE_LENGTHS)];
+        for ($i = 0; $i < $length; $i++) {
+            if ($writes && $i === $length / 2) {
                 $floors[$this->write($door, self::PAGE_WRITER)][self::PAGE_WRITER]++;
             }
             $this->read($door, mt_rand(0, Board::TABLES - 1), $floors);

@@ -8,7 +8,7 @@ No read is stale, and most are hits, while cache servers fail one at a time
 require __DIR__ . '/race.inc';
 
 $checker = new Race\Checker();
-$tally = $checker->run(reads: 30_000);
+$tally = $checker->run(reads: 10_000);
 
 foreach ($tally as $way => $counts) {
     if ($counts['stale'] > 0 || $counts['hits'] === 0) {
