@@ -4,7 +4,7 @@ require 'Illuminate/autoload.php';
 
 use Illuminate\Database\Capsule\Manager;
 use Illuminate\Database\Eloquent\Model;
-use Illuminate\Database\Migrations\{DatabaseMigrationRepository, Migrator};
+use Illuminate\Database\Migrations\{DatabaseMigrationRepository, Migration, Migrator};
 use Illuminate\Database\Schema\Blueprint;
 use Illuminate\Filesystem\Filesystem;
 use Illuminate\Support\Carbon;
@@ -31,7 +31,7 @@ class Book extends Model
     }
 }
 
-class CreateLibrary
+class CreateLibrary extends Migration
 {
     public function up()
     {
@@ -45,7 +45,7 @@ class CreateLibrary
     }
 }
 
-class AddStock
+class AddStock extends Migration
 {
     public function up()
     {
@@ -77,7 +77,8 @@ return function (int $port, string $schema, string $user, string $password): arr
     $migrate = fn (string $name) => [touch("$folder/$name.php"), count($migrator->run($folder))];
 
     $reads = fn () => [
-        Book::with('author')->orderBy('id')->paginate(4, page: 2)->toArray(),
+        ($page = Book::with('author')->orderBy('id')->paginate(4, page: 2))->items(),
+        $page->total(),
         Author::with('books')->withCount('books')->orderBy('id')->get()->toArray(),
         Author::whereHas('books', fn ($books) => $books->where('price', '>', 20))->orderBy('id')->pluck('name'),
         Book::where('details->pages', '>', 300)->count(),

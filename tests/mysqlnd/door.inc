@@ -31,12 +31,16 @@ function value(PDO|mysqli $link, string $sql = Q): mixed
 /** Runs $read until the database no longer sees it, and returns what it then gives. */
 function warm(Schema $schema, callable $read): mixed
 {
-    $read();
-    $selects = $schema->server->countDuring(function () use ($read, &$result) {
-        $result = $read();
-    });
-
-    return $selects === 0 ? $result : throw new LogicException('Not a hit: ' . SelectCache\lastQuery()->reason);
+    // A written table's clock lives for six seconds, and may run out between two reads.
+    for ($tries = 0; $tries < 4; $tries++) {
+        $selects = $schema->server->countDuring(function () use ($read, &$result) {
+            $result = $read();
+        });
+        if ($selects === 0) {
+            return $result;
+        }
+    }
+    throw new LogicException('Not a hit: ' . SelectCache\lastQuery()->reason);
 }
 
 function show(string $label, mixed ...$values): void

@@ -26,7 +26,7 @@ $steps = [
     'found rows' => '[$link->query("SELECT SQL_CALC_FOUND_ROWS id FROM item LIMIT 1")->num_rows,'
         . '($total = $link->query("SELECT FOUND_ROWS()"))->fetch_all(), $total->fetch_fields()]',
     'found rows, prepared' => '[$link->execute_query("SELECT id FROM item WHERE id > ?", [1])->num_rows,'
-        . '$link->execute_query("SELECT FOUND_ROWS() AS n")->fetch_assoc()]',
+        . '$link->execute_query("SELECT FOUND_ROWS()")->fetch_assoc()]',
     'found rows, polled' => '[$link->query("SELECT id FROM item")->num_rows,'
         . '$link->query("SELECT FOUND_ROWS()", MYSQLI_ASYNC), mysqli_poll(...[[$link], [], [], 60]),'
         . '$link->reap_async_query()->fetch_assoc()]',
@@ -40,7 +40,7 @@ $connect = '
     mysqli_report(MYSQLI_REPORT_OFF);
     $link = new mysqli("127.0.0.1", $login[1], $login[2], "test", $port);
     $pdo = new PDO(...$login, options: [PDO::ATTR_EMULATE_PREPARES => false])';
-$observe = function (PhpProcess $php) use ($schema, $steps, $connect) {
+$observe = function (PhpProcess $php) use ($schema, &$steps, $connect) {
     $php->run($connect, ['login' => $schema->login(), 'port' => $schema->server->port]);
     $state = '$link->errno, $link->sqlstate, $link->error_list, $link->affected_rows, $link->warning_count';
 
@@ -49,11 +49,13 @@ $observe = function (PhpProcess $php) use ($schema, $steps, $connect) {
 
 $direct = $observe(PhpProcess::withoutExtension());
 $cached = PhpProcess::start();
-foreach (['cold', 'warm'] as $round) {
+foreach (['first', 'cold', 'warm'] as $round) {
     $different = array_diff_assoc($observe($cached), $direct);
     show($round, $different, array_intersect_key($direct, $different));
+    // A statement that is not understood invalidates everything, and sets its connection apart.
+    unset($steps['syntax']);
 }
-show('had hits', $cached->run('return SelectCache\stats()["hits"] >= 8'));
+show('had hits', $cached->run('return SelectCache\stats()["hits"] >= 12'));
 
 // The cache's own statements, on the first write and read of a schema, leave no trace.
 Harness\Schema::create(ITEMS, 'fresh');
@@ -64,6 +66,7 @@ show('last id', value($link, 'SELECT qty FROM fresh.item WHERE id = 4'), value($
 show('queries counted', $link->get_connection_stats()['com_query']);
 ?>
 --EXPECT--
+first: [] []
 cold: [] []
 warm: [] []
 had hits: true

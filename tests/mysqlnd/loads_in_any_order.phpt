@@ -58,3 +58,7 @@ echo 'dl: ', $run('all', $shared, ['extension_dir=' . dirname($extension)]);
 ?>
 --EXPECT--
 before: active; 5; hit; exit 0
+after: active; 5; hit; exit 0
+without: inactive: mysqlnd is not loaded: add extension=mysqlnd to php.ini (on Debian: apt install php-mysql); exit 0
+off: inactive: selectcache.mysqlnd is off; set it to marked or all in php.ini; 5; unseen; exit 0
+dl: inactive: selectcache was loaded by dl(): add extension=selectcache to php.ini instead; 5; unseen; exit 0

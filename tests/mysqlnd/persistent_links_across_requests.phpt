@@ -19,7 +19,7 @@ require __DIR__ . '/door.inc';
 
 use Harness\{PhpProcess, WebServer};
 
-$schema = items('CREATE TABLE big (body LONGBLOB); INSERT INTO big VALUES (SPACE(6000000))');
+$schema = items('CREATE TABLE big (body TEXT); INSERT INTO big VALUES (SPACE(1000))' . str_repeat(', (SPACE(1000))', 5000));
 Harness\Schema::create(ITEMS . 'UPDATE item SET qty = 50', 'other');
 $web = WebServer::start(ini: ['display_errors' => 0]);
 $login = var_export($schema->login(), true);
@@ -34,7 +34,7 @@ $web->script('index.php', <<<PHP
     PHP);
 
 foreach (['PDO', 'mysqli'] as $by) {
-    $get = fn ($sql, $memory = '128M') => $web->get('/?' . http_build_query(compact('by', 'sql', 'memory')));
+    $get = fn ($sql, $memory = '128M') => $web->get("/?by=$by&memory=$memory&sql=" . urlencode($sql));
     $read = fn ($sql = Q) => (int) $get($sql)->json()[0];
     $connection = $read('SELECT CONNECTION_ID()');
     show("$by, warm", warm($schema, $read));

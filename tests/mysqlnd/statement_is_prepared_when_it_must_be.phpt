@@ -27,11 +27,11 @@ $switches = [
     'USE' => fn () => $link->query('USE other'),
     'select_db' => fn () => $link->select_db('other'),
 ];
-$unseen = 1;
+$unseen = '1.';
 foreach ($switches as $name => $switch) {
     $statement = $link->prepare($sql);
     $switch();
-    $unseen .= '.0';
+    $unseen .= '0';
     show($name, $run($statement, $unseen), $run($statement, 1), $run($link->prepare($sql), 1));
     $link->select_db('test');
 }

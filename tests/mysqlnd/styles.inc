@@ -128,9 +128,9 @@ function connectAll(array $way): array
         | ($way['tls'] ? MYSQLI_CLIENT_SSL | MYSQLI_CLIENT_SSL_DONT_VERIFY_SERVER_CERT : 0);
     foreach (['mysqli' => false, 'mysqli native numbers' => true] as $name => $native) {
         $links[$name] = mysqli_init();
-        $links[$name]->options(MYSQLI_OPT_INT_AND_FLOAT_NATIVE, (int) $native);
         $host = $way['persistent'] ? 'p:127.0.0.1' : '127.0.0.1';
         $links[$name]->real_connect($host, $user, $password, 'test', $port, flags: $flags);
+        $links[$name]->options(MYSQLI_OPT_INT_AND_FLOAT_NATIVE, (int) $native);
     }
 
     return $links;

@@ -12,8 +12,8 @@ require ABSPATH . 'wp-load.php';
 require ABSPATH . 'wp-admin/includes/upgrade.php';
 
 wp_install('Workshop notes', 'admin', 'admin@blog.invalid', false, '', $GLOBALS['adminPassword']);
-// A notification would look the commenter's address up in the DNS.
-foreach (['comments_notify', 'moderation_notify', 'comment_previously_approved'] as $option) {
+// A notification would look the commenter's address up in the DNS, and an avatar's host is picked at random.
+foreach (['comments_notify', 'moderation_notify', 'comment_previously_approved', 'show_avatars'] as $option) {
     update_option($option, '0');
 }
 
