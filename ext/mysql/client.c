@@ -190,6 +190,13 @@ static sc_client_status drain(sc_client *client, sc_ending ending)
     return SC_CLIENT_DONE;
 }
 
+sc_client_status sc_client_refuse_result(sc_client *client)
+{
+    sc_failure_set(&client->failure, CR_OUT_OF_MEMORY,
+                   "The result does not fit in what is left of memory_limit");
+    return SC_CLIENT_FAILED;
+}
+
 static sc_client_status exchange(sc_client *client, bool fills, size_t largest, sc_client_result *result)
 {
     MYSQL *mysql = client->connection->mysql;
@@ -215,11 +222,7 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     }
     sc_session_end(client->session, &ending);
     sc_client_status status = drain(client, ending);
-    if (status == SC_CLIENT_DONE && read == SC_RESULT_TOO_LARGE) {
-        sc_failure_set(&client->failure, CR_OUT_OF_MEMORY, "The result is larger than PHP's memory_limit");
-        return SC_CLIENT_FAILED;
-    }
-    return status;
+    return status == SC_CLIENT_DONE && read == SC_RESULT_TOO_LARGE ? sc_client_refuse_result(client) : status;
 }
 
 static sc_client_status send_statement(sc_client *client, const sc_query *query, bool fills, size_t largest,

@@ -46,6 +46,9 @@ typedef struct {
 sc_client_status sc_client_run(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
                                sc_client_result *result);
 
+/* Makes a statement fail because PHP has no room for its rows. */
+sc_client_status sc_client_refuse_result(sc_client *client);
+
 /* Gives back the memory of a large statement or result. */
 void sc_client_tidy(sc_client *client);
 

@@ -18,7 +18,10 @@ void sc_failure_set(sc_failure *failure, unsigned code, const char *message)
 void sc_failure_take(sc_failure *failure, MYSQL *mysql)
 {
     sc_failure_set(failure, mysql_errno(mysql), mysql_error(mysql));
-    (void)snprintf(failure->state, sizeof(failure->state), "%s", mysql_sqlstate(mysql));
+    /* The library leaves some errors of its own with the state of success. */
+    if (strcmp(mysql_sqlstate(mysql), "00000") != 0) {
+        (void)snprintf(failure->state, sizeof(failure->state), "%s", mysql_sqlstate(mysql));
+    }
 }
 
 static const char *first_given(const char *argument, const char *from_dsn)

@@ -140,20 +140,19 @@ static bool take_seconds(const char *name, zend_long seconds, zend_long least, u
     return sc_php_check_seconds(name, seconds, least);
 }
 
-/* Rows that are larger than memory_limit as bytes are larger still as arrays. */
-static void fetch_rows(sc_client *client, sc_query query, zval *rows)
+/* False if the rows came from the cache and cannot be read. */
+static bool fetch_rows(sc_client *client, sc_query query, zval *rows)
 {
-    size_t largest = PG(memory_limit) > 0 ? (size_t)PG(memory_limit) : SIZE_MAX;
     sc_client_result result;
-    if (!check(client, sc_client_run(client, sc_php_engine(), query, largest, &result)) ||
-        sc_rows_to_array(result.rows, result.local, rows)) {
-        return;
+    if (!check(client, sc_client_run(client, sc_php_engine(), query, sc_php_memory_left(), &result))) {
+        return true;
     }
-    query.refusal = "its cached rows are damaged";
-    if (check(client, sc_client_run(client, sc_php_engine(), query, largest, &result)) &&
-        !sc_rows_to_array(result.rows, NULL, rows)) {
-        zend_throw_exception(sc_database_exception, "The result has more columns than MySQL allows", 0);
+    sc_array_status status = sc_rows_to_array(result.rows, result.local, rows);
+    if (status == SC_ARRAY_TOO_LARGE || (status == SC_ARRAY_MALFORMED && query.refusal != NULL)) {
+        check(client, sc_client_refuse_result(client));
+        return true;
     }
+    return status == SC_ARRAY_BUILT;
 }
 
 ZEND_METHOD(SelectCache_Database, query)
@@ -179,7 +178,9 @@ ZEND_METHOD(SelectCache_Database, query)
     if (client != NULL && (no_ttl || take_seconds("ttl", ttl, 1, &query.ttl)) &&
         (no_max_stale || take_seconds("maxStale", max_stale, 0, &query.max_stale)) &&
         take_parameters(&query, parameters, &storage)) {
-        fetch_rows(client, query, return_value);
+        while (!fetch_rows(client, query, return_value)) {
+            query.refusal = "its cached rows are damaged";
+        }
         sc_client_tidy(client);
     }
     smart_str_free(&storage);

@@ -82,8 +82,20 @@ static HashTable *copy_row(sc_rows *rows, const model *from)
     return row;
 }
 
-static bool copy_rows(sc_rows rows, const model *from, zval *out)
+size_t sc_php_memory_left(void)
 {
+    size_t limit = PG(memory_limit) > 0 ? (size_t)PG(memory_limit) : SIZE_MAX;
+    size_t used = zend_memory_usage(false);
+    return used < limit ? limit - used : 1;
+}
+
+static sc_array_status copy_rows(sc_rows rows, const model *from, zval *out)
+{
+    /* Some builds of PHP kill a worker that goes far past the limit within one call. */
+    size_t least_row_size = sizeof(zval) + sizeof(HashTable) + HT_SIZE(from->row);
+    if (MAX((uint64_t)rows.row_count * least_row_size, rows.cells.rest.length) > sc_php_memory_left()) {
+        return SC_ARRAY_TOO_LARGE;
+    }
     HashTable *list = zend_new_array(rows.row_count);
     zend_hash_real_init_packed(list);
     ZEND_HASH_FILL_PACKED(list)
@@ -97,10 +109,10 @@ static bool copy_rows(sc_rows rows, const model *from, zval *out)
     ZEND_HASH_FILL_END();
     if (!sc_rows_ended_well(&rows)) {
         zend_array_destroy(list);
-        return false;
+        return SC_ARRAY_MALFORMED;
     }
     ZVAL_ARR(out, list);
-    return true;
+    return SC_ARRAY_BUILT;
 }
 
 static size_t string_size(size_t length)
@@ -233,23 +245,24 @@ static bool share_rows(sc_rows rows, const model *from, sc_local_entry *local, z
     return true;
 }
 
-bool sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out)
+sc_array_status sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out)
 {
     HashTable *ready = local != NULL ? sc_local_borrow(local) : NULL;
     if (ready != NULL) {
         set_shared(out, ready);
-        return true;
+        return SC_ARRAY_BUILT;
     }
     sc_rows rows;
     if (!sc_rows_open(&rows, bytes) || (rows.row_count == 0 && !sc_rows_ended_well(&rows))) {
-        return false;
+        return SC_ARRAY_MALFORMED;
     }
     if (rows.row_count == 0) {
         ZVAL_EMPTY_ARRAY(out);
-        return true;
+        return SC_ARRAY_BUILT;
     }
     model from = make_model(rows);
-    bool built = share_rows(rows, &from, local, out) || copy_rows(rows, &from, out);
+    sc_array_status status =
+        share_rows(rows, &from, local, out) ? SC_ARRAY_BUILT : copy_rows(rows, &from, out);
     free_model(&from);
-    return built;
+    return status;
 }

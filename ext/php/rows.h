@@ -7,8 +7,17 @@
 #include "lib/base/text.h"
 #include "lib/core/local.h"
 
+typedef enum {
+    SC_ARRAY_BUILT,
+    SC_ARRAY_MALFORMED,
+    SC_ARRAY_TOO_LARGE, /* for memory_limit */
+} sc_array_status;
+
+/* The bytes that memory_limit still allows; at least 1. */
+size_t sc_php_memory_left(void);
+
 /* With `local`, the entry that holds the bytes, the array is built once and shared from then on, if the local
- * tier has room. False, leaving `out` alone, if the bytes are malformed. */
-bool sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out);
+ * tier has room. `out` is set only if it is built. */
+sc_array_status sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out);
 
 #endif

@@ -17,6 +17,7 @@ $web = WebServer::start(ini: ['memory_limit' => '8M', 'display_errors' => 0]);
 $web->script('page.php', <<<'PHP'
     $db = new SelectCache\Database(...$_POST['login'], options: ['persistent' => true]);
     register_shutdown_function(function () use ($db) {
+        ini_set('memory_limit', '-1');
         $outcome = SelectCache\lastQuery()->outcome->value;
         $fatal = strtok(error_get_last()['message'] ?? 'none', ' ');
         echo json_encode([$outcome, $fatal, $db->query('SELECT qty FROM item WHERE id = 1 FOR UPDATE')]);
@@ -27,13 +28,17 @@ $web->script('page.php', <<<'PHP'
         echo $error->getMessage(), ' ';
     }
     PHP);
-$many = 'SELECT a.n FROM digit a, digit b, digit c, digit d, digit e';
-foreach ([$many, $many, "SELECT REPEAT('x', 100000) FROM digit a, digit b", READ] as $sql) {
+$tooMany = 'SELECT a.n FROM digit a, digit b, digit c, digit d, digit e';
+$tooLong = "SELECT REPEAT('x', 100000) FROM digit a, digit b";
+$justTooLarge = "SELECT REPEAT('x', 600) FROM digit a, digit b, digit c, digit d";
+foreach ([$tooMany, $tooMany, $tooLong, $justTooLarge, $justTooLarge, READ] as $sql) {
     echo $web->post('/page.php', ['login' => $schema->login(), 'sql' => $sql])->body, "\n";
 }
 ?>
---EXPECTF--
+--EXPECT--
+The result does not fit in what is left of memory_limit ["miss","none",[{"qty":5}]]
+The result does not fit in what is left of memory_limit ["hit","none",[{"qty":5}]]
+The result does not fit in what is left of memory_limit ["miss","none",[{"qty":5}]]
 ["miss","Allowed",[{"qty":5}]]
 ["hit","Allowed",[{"qty":5}]]
-The result is larger than PHP's memory_limit ["%s","none",[{"qty":5}]]
 ["miss","none",[{"qty":5}]]

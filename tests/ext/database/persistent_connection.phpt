@@ -12,10 +12,11 @@ use function Tests\show;
 
 use const Tests\{READ, WRITE};
 
-$schema = Fixture::schema("CREATE ROLE clerk; CREATE DATABASE other");
-$open = fn (?string $dsn = null)
-    => new Database($dsn ?? $schema->dsn, $schema->user, $schema->password, ['persistent' => true]);
-$schema->sql("GRANT clerk TO $schema->user");
+$schema = Fixture::schema("CREATE ROLE clerk, visitor; CREATE DATABASE other");
+$open = fn (?string $dsn = null) => new Database($dsn ?? $schema->dsn, 'guest', 'secret', ['persistent' => true]);
+$schema->sql("CREATE USER guest IDENTIFIED BY 'secret'; GRANT ALL ON *.* TO guest");
+$schema->sql('GRANT clerk TO guest; GRANT visitor TO guest');
+$schema->sql('SET DEFAULT ROLE visitor ' . ($schema->server->isMariaDb() ? 'FOR' : 'TO') . ' guest');
 $state = <<<'SQL'
     SELECT CONNECTION_ID(), DATABASE(), CURRENT_ROLE(), @a, @@time_zone, @@autocommit, @@character_set_client,
         @@character_set_results, @@collation_connection, LAST_INSERT_ID(), IS_FREE_LOCK('a'), COUNT(*) FROM test.shelf
@@ -49,6 +50,9 @@ $web = WebServer::start();
 $web->script('page.php', <<<'PHP'
     $db = new SelectCache\Database(...$_POST['login'], options: ['persistent' => true]);
     echo json_encode($db->query('SELECT CONNECTION_ID() AS id, qty FROM item WHERE id = 1')[0]), "\n";
+    while (ob_get_level() > 0) {
+        ob_end_flush();
+    }
     $db->transaction(fn () => $db->execute('UPDATE item SET qty = 0') && str_repeat('x', 1 << 30));
     PHP);
 $page = fn () => json_decode(strtok($web->post('/page.php', ['login' => $schema->login()])->body, "\n"), true);
