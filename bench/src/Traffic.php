@@ -21,7 +21,7 @@ final class Traffic
     /** @var array<string, list<string>> by kind, most popular first */
     private array $paths = ['home' => ['/?bar=off']];
 
-    public function __construct(int $products)
+    public function __construct(public readonly int $products)
     {
         foreach (range(1, 5) as $page) {
             foreach (range(1, 24) as $category) {

@@ -8,6 +8,7 @@ use Bench\Lab;
 use Bench\Load;
 use Bench\Report;
 use Bench\SelectCounter;
+use Bench\Traffic;
 use Harness\WebServer;
 
 /** What the suites that measure the shop have in common. */
@@ -21,6 +22,11 @@ abstract class Measurements
     protected function load(WebServer $shop, array $requests): Load
     {
         return new Load($shop->url, $requests, new SelectCounter($this->lab->stack()->environment));
+    }
+
+    protected function traffic(): Traffic
+    {
+        return new Traffic($this->lab->options->quick ? 200 : 2000);
     }
 
     /** @return array<string, int|float> SelectCache\stats() at the end of one request */

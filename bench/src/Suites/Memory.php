@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Bench\Suites;
 
 use Bench\Progress;
-use Bench\Traffic;
 use Bench\Variant;
 
 /** Whether memory stays flat while a small local tier keeps evicting. Growth counts from the first tenth. */
@@ -38,8 +37,7 @@ final class Memory extends Measurements
     private function underFpm(array $ini, int $requests): array
     {
         $shop = $this->lab->shop(Variant::Database, $ini);
-        $traffic = new Traffic($this->lab->options->quick ? 200 : 2000);
-        $load = $this->load($shop, $traffic->requests(0));
+        $load = $this->load($shop, $this->traffic()->requests(0));
 
         return self::watch('Requests', $shop->fpm->workerPids(), function (int $step) use ($shop, $load, $requests) {
             while ($load->pagesServed < $requests * $step / self::STEPS) {

@@ -6,7 +6,6 @@ namespace Bench\Suites;
 
 use Bench\Load;
 use Bench\Progress;
-use Bench\Traffic;
 use Bench\Variant;
 
 /** Shows where invalidation by table stops paying: every order writes products, orders and order_lines. */
@@ -16,12 +15,15 @@ final class Orders extends Measurements
 
     public function run(): void
     {
-        $traffic = new Traffic($this->lab->options->quick ? 200 : 2000);
-        $this->lab->stack()->schema->sql('UPDATE products SET stock = 1000000 WHERE id <= 2000');
+        $traffic = $this->traffic();
+        $schema = $this->lab->stack()->schema;
+        $schema->sql('UPDATE products SET stock = 1000000 WHERE id <= ?', [$traffic->products]);
         $uncached = $this->lab->shop(Variant::NoCache);
         $cached = $this->lab->shop(Variant::Database);
-        Progress::show('Loading every page once');
+        Progress::show('Loading every page');
         foreach ($traffic->paths() as $path) {
+            // Twice, or the workers would take these for queries that never repeat and stop storing them.
+            Load::fetch($cached->url . $path);
             Load::fetch($cached->url . $path);
         }
         $rows = [];
