@@ -14,6 +14,7 @@ final class Relay
     public const HANGING_UP = 'hanging up';
     /** Replies are held back until the client asks again. */
     public const LATE = 'late';
+    public const SLOW = 'slow';
     public const DRIPPING = 'dripping';
     public const GARBAGE = 'sending garbage';
     public const TRUNCATING = 'truncating replies';
@@ -33,6 +34,16 @@ final class Relay
         $this->php = PhpProcess::withoutExtension();
         $this->php->run('$loop = new Harness\RelayLoop(...$ports)', ['ports' => [$this->port, $serverPort]]);
         $this->php->begin('$loop->run(Harness\Relay::SOUND)');
+    }
+
+    /**
+     * The schema's login by way of this relay, which must lead to its server.
+     *
+     * @return array{string, string, string}
+     */
+    public function divert(Schema $schema): array
+    {
+        return str_replace("port={$schema->server->port}", "port=$this->port", $schema->login());
     }
 
     /** Returns once the mode is in force. */

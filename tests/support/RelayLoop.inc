@@ -7,7 +7,7 @@ namespace Harness;
 /** The inside of a Relay, in its own process. */
 final class RelayLoop
 {
-    private const DRIP_MICROSECONDS = 20_000;
+    private const PAUSE_MICROSECONDS = 20_000;
 
     /** @var resource */
     private $listener;
@@ -36,7 +36,7 @@ final class RelayLoop
             }
             $ready = [$this->steps, $this->listener];
             array_push($ready, ...array_column($this->pairs, 'client'), ...array_column($this->pairs, 'server'));
-            stream_select($ready, $writable, $broken, $mode === Relay::DRIPPING ? 0 : 60, self::DRIP_MICROSECONDS);
+            stream_select($ready, $writable, $broken, $mode === Relay::DRIPPING ? 0 : 60, self::PAUSE_MICROSECONDS);
             if (in_array($this->steps, $ready, true)) {
                 return;
             }
@@ -74,6 +74,9 @@ final class RelayLoop
             return true;
         }
         @fwrite($pair->server, $request ?? '');
+        if ($mode === Relay::SLOW && $reply !== null) {
+            usleep(self::PAUSE_MICROSECONDS);
+        }
         $pair->held .= $reply === null ? '' : self::spoil($reply, $mode);
         $count = match ($mode) {
             Relay::LATE => $request === null ? 0 : strlen($pair->held),

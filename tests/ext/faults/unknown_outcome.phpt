@@ -16,7 +16,7 @@ foreach (Door::names() as $index => $name) {
     $reader = Door::open($name, $schema->login());
     warm($schema, $reader);
     $relay->become(Relay::SOUND);
-    $writer = other_process($name, str_replace("port={$schema->server->port}", "port=$relay->port", $schema->login()));
+    $writer = other_process($name, $relay->divert($schema));
 
     $schema->sql('BEGIN; ' . READ . ' FOR UPDATE');
     $writer->begin('try { @$door->execute($sql); } catch (Exception) { return "lost"; }', ['sql' => write(6)]);

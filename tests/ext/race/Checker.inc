@@ -27,6 +27,8 @@ final class Checker
     private readonly array $servers;
     /** @var list<Relay> the writers' way to the clock servers */
     private readonly array $relays;
+    /** One reader's way to the database. */
+    private readonly Relay $detour;
     /** @var list<PhpProcess> */
     private array $racers = [];
 
@@ -36,11 +38,12 @@ final class Checker
         Cleanup::add($this->board->remove(...));
         $this->servers = [CacheServer::start(), CacheServer::start(), CacheServer::start()];
         $this->relays = [new Relay($this->servers[0]->port), new Relay($this->servers[1]->port)];
-        $sql = 'CREATE TABLE filler (n INT); INSERT INTO filler VALUES (' . implode('), (', range(1, 80)) . ');';
+        $sql = '';
         for ($table = 0; $table < Board::TABLES; $table++) {
             $sql .= "CREATE TABLE t$table (v0 INT, v1 INT, v2 INT); INSERT INTO t$table VALUES (0, 0, 0);";
         }
         $this->schema = Schema::create($sql);
+        $this->detour = new Relay($this->schema->server->port);
     }
 
     /**
@@ -83,6 +86,8 @@ final class Checker
         $this->startRacer($ini + $relayed, 'keepWriting(1)');
         $this->startRacer($ini, 'keepReading(0)');
         $this->startRacer($ini + ['selectcache.local_size' => 0], 'keepReading(1)');
+        $this->detour->become(Relay::SLOW);
+        $this->startRacer($ini, 'keepRereading()', $this->detour->divert($this->schema));
         if (Programs::fpm() !== null) {
             $web = WebServer::start(null, $ini + ['selectcache.clock_reuse_ms' => 50, 'display_errors' => 1], 2);
             $web->script('index.php', self::loader() . <<<'PHP'
@@ -93,13 +98,16 @@ final class Checker
         }
     }
 
-    /** @param array<string, scalar> $ini */
-    private function startRacer(array $ini, string $call): void
+    /**
+     * @param array<string, scalar> $ini
+     * @param ?array{string, string, string} $login
+     */
+    private function startRacer(array $ini, string $call, ?array $login = null): void
     {
         $this->racers[] = $racer = PhpProcess::start($ini);
         $racer->begin(self::loader() . "return (new Race\\Racer(\$board, \$login))->$call", [
             'board' => $this->board->key,
-            'login' => $this->schema->login(),
+            'login' => $login ?? $this->schema->login(),
         ]);
     }
 

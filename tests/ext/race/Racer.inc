@@ -55,6 +55,20 @@ final class Racer
         return $this->tally;
     }
 
+    /** For a racer far from the database: whole writes fit inside its misses, and it checks what those stored. */
+    public function keepRereading(): array
+    {
+        for ($variant = 100; !$this->board->isStopped(); $variant++) {
+            $door = $this->anyDoor();
+            $table = mt_rand(0, Board::TABLES - 1);
+            for ($i = 0; $i < 3; $i++) {
+                $this->read($door, $table, $this->board->floors(), $variant);
+            }
+        }
+
+        return $this->tally;
+    }
+
     public function keepBrowsing(int $reader, string $url): array
     {
         for ($nextWrite = 0; !$this->board->isStopped();) {
@@ -120,16 +134,13 @@ final class Racer
     }
 
     /**
-     * Slow reads overlap whole writes, and rare ones leave entries that lie unread while the clocks move on.
-     *
      * @param list<list<int>> $floors
+     * @param ?int $variant of the query. By default a few are rare, so entries lie unread while clocks move on.
      */
-    private function read(Door $door, int $table, array $floors): void
+    private function read(Door $door, int $table, array $floors, ?int $variant = null): void
     {
-        $draw = mt_rand(1, 100);
-        [$row] = $draw <= 30
-            ? $door->query("SELECT v0, v1, v2, (SELECT SUM(a.n * b.n) FROM filler a, filler b) AS slow FROM t$table")
-            : $door->query("SELECT v0, v1, v2 FROM t$table WHERE v0 >= ?", [$draw <= 98 ? 0 : -mt_rand(1, 10)]);
+        $variant ??= mt_rand(1, 100) <= 98 ? 0 : mt_rand(1, 10);
+        [$row] = $door->query("SELECT v0, v1, v2 FROM t$table WHERE v0 >= ?", [-$variant]);
 
         $counts = &$this->tally[(PHP_SAPI === 'cli' ? 'CLI, ' : 'FPM, ') . $door->name];
         $counts ??= ['reads' => 0, 'hits' => 0, 'stale' => 0];
