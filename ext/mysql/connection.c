@@ -106,10 +106,9 @@ static bool reset(sc_connection *connection, const sc_login *login)
         return false;
     }
     if (connection->wear == SC_WEAR_STATEFUL) {
-        /* MariaDB keeps a role even through a new login. */
-        return (!mariadb_connection(connection->mysql) ||
-                mysql_query(connection->mysql, "SET ROLE NONE") == 0) &&
-               mysql_change_user(connection->mysql, sc_login_user(login), sc_login_password(login),
+        /* A role outlives even a new login. A server without roles refuses this, which does no harm. */
+        (void)mysql_query(connection->mysql, "SET ROLE NONE");
+        return mysql_change_user(connection->mysql, sc_login_user(login), sc_login_password(login),
                                  login->dsn.schema) == 0 &&
                restate_charset(connection, login, false);
     }

@@ -11,7 +11,7 @@
 typedef enum {
     SC_WEAR_NONE,     /* it ran only cacheable reads */
     SC_WEAR_USED,     /* it needs a reset */
-    SC_WEAR_STATEFUL, /* it needs a new login, since a reset keeps the schema and the role */
+    SC_WEAR_STATEFUL, /* it needs a new login, since a reset keeps the schema */
 } sc_wear;
 
 typedef struct sc_connection sc_connection;
