@@ -1,0 +1,47 @@
+--TEST--
+lastQuery() and stats() say what became of each statement, and why
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Tests\Fixture;
+
+use function SelectCache\{lastQuery, stats, uncached};
+use function Tests\show;
+
+use const Tests\{READ, WRITE};
+
+function report(): void
+{
+    $info = lastQuery();
+    $known = in_array($info->server, array_column(Fixture::$servers, 'address'), true);
+    show($info->outcome->value, $info->reason, $info->tables, $known ?: $info->server, $info->time > 0);
+}
+
+$db = Fixture::schema()->database();
+show('at first', lastQuery());
+foreach ([READ, READ, WRITE, READ, 'SELECT 1 / 0', 'SELECT 1 FROM information_schema.ENGINES'] as $sql) {
+    $db->query($sql);
+    report();
+}
+uncached(fn () => $db->query(READ));
+report();
+ini_set('selectcache.local_size', '0');
+$db->query(READ);
+report();
+ini_set('selectcache.servers', '');
+show('with no servers', $db->query(READ), lastQuery()->reason);
+show('totals', array_slice(stats(), 0, 5));
+?>
+--EXPECT--
+at first: null
+miss: "not in the cache" ["test.item"] true true
+hit: "from the local tier" ["test.item"] true true
+bypass: "a write" ["test.item"] null true
+miss: "the entry was invalidated" ["test.item"] true true
+miss: "not stored: it raised warnings" [] true true
+bypass: "information_schema is a system schema" [] null true
+bypass: "inside uncached()" ["test.item"] null true
+hit: "from a cache server" ["test.item"] true true
+with no servers: [{"qty":6}] "selectcache.servers is empty"
+totals: {"hits":2,"local_hits":1,"misses":3,"bypasses":4,"ticks":1}
