@@ -18,6 +18,10 @@ static const sc_catalog *catalog_of(void *context, sc_text schema)
     if (catalog != NULL || catalogs->source->trouble->happened) {
         return catalog;
     }
+    /* What made it forget its catalogs may have been a GRANT. */
+    if (catalogs->by_schema.count == 0 && !follow_source_renew(catalogs->source)) {
+        return NULL;
+    }
     sc_database database = follow_source_database(catalogs->source);
     sc_buffer bytes = {0};
     if (!sc_catalog_load(&database, schema, &bytes)) {

@@ -107,11 +107,24 @@ static void read_server(void *context, const sc_text *columns, size_t count)
     sc_buffer_assign(&source->account, columns[3]);
 }
 
+bool follow_source_renew(follow_source *source)
+{
+    MYSQL *mysql = follow_source_connect(source);
+    if (mysql == NULL) {
+        return false;
+    }
+    if (source->mysql != NULL) {
+        mysql_close(source->mysql);
+    }
+    source->mysql = mysql;
+    answer none;
+    return ask(source, "SET autocommit = 1, sql_mode = ''", read_server, &none);
+}
+
 bool follow_source_open(follow_source *source)
 {
-    source->mysql = follow_source_connect(source);
     answer binlog;
-    if (!ask(source, "SET autocommit = 1, sql_mode = ''", read_server, &binlog) ||
+    if (!follow_source_renew(source) ||
         !ask(source,
              "SELECT @@version, @@log_bin + 0, 1 /*!50700 AND @@binlog_order_commits */, "
              "CONCAT(QUOTE(SUBSTRING_INDEX(CURRENT_USER, '@', 1)), '@', "

@@ -47,6 +47,9 @@ MYSQL *follow_source_connect(follow_source *source);
 bool follow_source_open(follow_source *source);
 void follow_source_close(follow_source *source);
 
+/* Logs in again, because a global grant reaches only new connections. */
+bool follow_source_renew(follow_source *source);
+
 /* Where the binlog ends now. */
 bool follow_source_end(follow_source *source, follow_position *end);
 

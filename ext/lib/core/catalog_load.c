@@ -3,7 +3,8 @@
  * information_schema tables, because MariaDB would then open every table on the server. */
 #include "lib/core/catalog_load.h"
 
-#include "lib/base/memory.h"
+#include <stdio.h>
+
 #include "lib/base/reader.h"
 #include "lib/core/grants.h"
 #include "lib/sql/catalog.h"
@@ -18,7 +19,7 @@ static const char SETTINGS[] =
     "SELECT " BYTES("IF(@@lower_case_table_names, LOWER($), $)") ", " BYTES("@@version") ", "
     BYTES("CONVERT(@@lower_case_table_names, CHAR CHARACTER SET ascii)") ", "
     BYTES("@@character_set_client") ", " BYTES("@@character_set_results") ", "
-    BYTES("IF(0 /*!80016 OR @@partial_revokes */, _ascii 'on', NULL)");
+    BYTES("IF(0 /*!80016 OR @@partial_revokes */, _ascii 'on', NULL)") ", " BYTES("DATABASE()");
 static const char NEIGHBOURS[] =
     "SELECT " BYTES("SCHEMA_NAME") " FROM information_schema.SCHEMATA";
 static const char TABLES[] =
@@ -71,6 +72,7 @@ typedef struct {
     sc_buffer schema;
     sc_buffer results_charset; /* empty if results are not converted */
     sc_dialect client;
+    bool is_current_schema;
     sc_grants grants;
     sc_record_kind kind; /* of the rows that are arriving */
     size_t row_count;
@@ -118,11 +120,12 @@ static bool copy_rows(catalog_loader *loader, sc_record_kind kind, const char *q
 static void read_settings(void *context, const sc_text *columns, size_t count)
 {
     catalog_loader *loader = context;
-    if (count < 6) {
+    if (count < 7) {
         return;
     }
     sc_catalog_put(loader->out, SC_RECORD_SCHEMA, columns, count);
     sc_buffer_assign(&loader->schema, columns[0]);
+    loader->is_current_schema = sc_text_equal(columns[0], columns[6]);
     loader->client = sc_dialect_of(columns[1], SC_TEXT(""), columns[3]);
     if (columns[4].length > 0 && !sc_text_equal(columns[4], SC_TEXT("binary"))) {
         sc_buffer_assign(&loader->results_charset, columns[4]);
@@ -171,20 +174,36 @@ static void append_identifier(sc_buffer *sql, sc_text name)
     sc_buffer_append_byte(sql, '`');
 }
 
-/* Leaves `shown` empty if the statement cannot be had. */
-static void show_create(catalog_loader *loader, const sc_text *row, sc_buffer *shown)
+/* Runs `verb` on the schema, or on one of its objects. False also if the connection cannot spell the name. */
+static bool run_on(catalog_loader *loader, const char *verb, sc_text object, sc_buffer *shown)
 {
     sc_buffer sql = {0};
-    sc_buffer_printf(&sql, "SHOW CREATE %.*s ", SC_TEXT_ARGUMENTS(row[CODE_TYPE]));
+    sc_buffer_printf(&sql, "%s ", verb);
     append_identifier(&sql, sc_buffer_text(&loader->schema));
-    sc_buffer_append_byte(&sql, '.');
-    append_identifier(&sql, row[CODE_NAME]);
-    bool sendable = loader->client.charset == SC_CHARSET_UTF8 || sc_text_is_ascii(sc_buffer_text(&sql));
-    if (!sendable || loader->show_creates++ >= MOST_SHOW_CREATES ||
-        !loader->database->query(loader->database->link, sc_buffer_text(&sql), keep_shown_text, shown)) {
+    if (object.length > 0) {
+        sc_buffer_append_byte(&sql, '.');
+        append_identifier(&sql, object);
+    }
+    bool done = (loader->client.charset == SC_CHARSET_UTF8 || sc_text_is_ascii(sc_buffer_text(&sql))) &&
+                loader->database->query(loader->database->link, sc_buffer_text(&sql), keep_shown_text, shown);
+    sc_buffer_free(&sql);
+    return done;
+}
+
+/* Leaves `shown` empty unless the statement arrives intact: SHOW cannot be cast, so it is converted. */
+static void show_create(catalog_loader *loader, const sc_text *row, sc_buffer *shown)
+{
+    sc_text charset = sc_buffer_text(&loader->results_charset);
+    if (charset.length > 0 && !sc_text_contains_folded(charset, "utf8") &&
+        !sc_text_is_ascii(row[CODE_TEXT])) {
+        return;
+    }
+    char verb[32];
+    snprintf(verb, sizeof(verb), "SHOW CREATE %.*s", SC_TEXT_ARGUMENTS(row[CODE_TYPE]));
+    if (loader->show_creates++ >= MOST_SHOW_CREATES || !run_on(loader, verb, row[CODE_NAME], shown) ||
+        !sc_text_contains_folded(sc_buffer_text(shown), "CREATE")) {
         shown->length = 0;
     }
-    sc_buffer_free(&sql);
 }
 
 static void put_code(catalog_loader *loader, sc_record_kind kind, sc_text *row)
@@ -249,6 +268,13 @@ static void read_grant(void *grants, const sc_text *columns, size_t count)
     }
 }
 
+/* A connection keeps the rights on its current schema that it had when it chose it, while SHOW GRANTS lists
+ * today's. Choosing the schema again makes the two agree. */
+static bool refresh_rights(catalog_loader *loader)
+{
+    return !loader->is_current_schema || run_on(loader, "USE", SC_TEXT(""), &loader->held_rows);
+}
+
 /* A server that runs with --skip-grant-tables refuses the statement; then no grant is counted on. */
 static void load_grants(catalog_loader *loader)
 {
@@ -260,10 +286,13 @@ bool sc_catalog_load(const sc_database *database, sc_text schema, sc_buffer *out
 {
     catalog_loader loader = {.database = database, .out = out};
     sc_buffer_assign(&loader.schema, schema);
-    bool done = ask(&loader, SETTINGS, read_settings) && loader.grants.out != NULL && load_tables(&loader) &&
-                load_code(&loader, SC_RECORD_ROUTINE, ROUTINES);
+    bool done = ask(&loader, SETTINGS, read_settings) && loader.grants.out != NULL;
+    bool has_listed_rights = done && refresh_rights(&loader);
+    done = done && load_tables(&loader) && load_code(&loader, SC_RECORD_ROUTINE, ROUTINES);
     if (done) {
-        load_grants(&loader);
+        if (has_listed_rights) {
+            load_grants(&loader);
+        }
         /* Last, so that a connection lost during a SHOW fails the load. */
         done = copy_rows(&loader, SC_RECORD_NEIGHBOUR, NEIGHBOURS);
         sc_catalog_put(out, SC_RECORD_END, NULL, 0);

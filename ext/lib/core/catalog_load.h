@@ -6,7 +6,8 @@
 #include "lib/core/database.h"
 
 /* Appends the bytes for sc_catalog_decode(). A schema that does not exist gives an empty catalog. It works
- * under any session settings and changes none. Call it outside transactions. False if the database failed. */
+ * under any session settings and changes none. It may USE the current schema again. Call it outside
+ * transactions. False if the database failed. */
 bool sc_catalog_load(const sc_database *database, sc_text schema, sc_buffer *out);
 
 #endif

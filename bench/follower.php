@@ -1,0 +1,46 @@
+<?php
+
+/** ./run bench follower. docs/follower.md explains the method. */
+
+declare(strict_types=1);
+
+use Bench\FollowerBenchmark;
+use Bench\Table;
+use Harness\Cleanup;
+use Harness\Programs;
+
+require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/autoload.php';
+
+if (array_diff(array_slice($argv, 1), ['--quick']) !== []) {
+    fwrite(STDERR, "Usage: ./run bench follower [--quick]\n");
+    exit(2);
+}
+if (!extension_loaded('selectcache')) {
+    pcntl_exec(PHP_BINARY, ['-d', 'extension=' . Programs::extension(), ...$argv]);
+}
+Cleanup::onSignals();
+
+$quick = in_array('--quick', $argv, true);
+$benchmark = new FollowerBenchmark();
+$seconds = $quick ? 1.0 : 6.0;
+$rows = $quick ? 100_000 : 1_000_000;
+$loads = [
+    'none' => static fn (): array => $benchmark->underWriters(0, 'ROW', $seconds),
+    '4 writers, row format' => static fn (): array => $benchmark->underWriters(4, 'ROW', $seconds),
+    '4 writers, statement format' => static fn (): array => $benchmark->underWriters(4, 'STATEMENT', $seconds),
+];
+$tables = ['Outside writes, beside a load of' => [], 'One transaction of' => []];
+foreach ($loads as $name => $measure) {
+    fwrite(STDERR, "Follower, load: $name\n");
+    $tables['Outside writes, beside a load of'][$name] = $measure();
+}
+fwrite(STDERR, "Follower, one large transaction\n");
+$tables['One transaction of'][number_format($rows) . ' rows'] = $benchmark->throughTransaction($rows);
+
+foreach ($tables as $title => $figures) {
+    echo "\n", (new Table($title, $figures))->text();
+}
+$path = Programs::built('bench/follower.json');
+is_dir(dirname($path)) || mkdir(dirname($path), recursive: true);
+file_put_contents($path, json_encode($tables, JSON_PRETTY_PRINT | JSON_THROW_ON_ERROR) . "\n");

@@ -1,0 +1,160 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench;
+
+use Harness\CacheServer;
+use Harness\DatabaseServer;
+use Harness\Follower;
+use Harness\PhpProcess;
+use Harness\Process;
+use Harness\Schema;
+use Harness\Wait;
+use PDO;
+use SelectCache\Database;
+use SelectCache\Outcome;
+
+use function SelectCache\lastQuery;
+
+/**
+ * Times how long a write that the extension never sees takes to reach a cached reader. The probe's event
+ * queues behind all earlier ones in the binlog, so that delay is also how far the follower is behind.
+ */
+final class FollowerBenchmark
+{
+    private const WRITER = <<<'PHP'
+        $pdo = new PDO(...$login);
+        $pdo->exec("SET binlog_format = $format");
+        for ($commits = 0, $end = hrtime(true) + $seconds * 1e9; hrtime(true) < $end; $commits++) {
+            $pdo->exec('UPDATE busy' . $commits % 8 . " SET n = n + 1 WHERE id = $id");
+        }
+        return $commits;
+        PHP;
+
+    private readonly CacheServer $clockServer;
+    private readonly Schema $schema;
+    private readonly Follower $follower;
+    private readonly Database $reader;
+    private readonly PDO $outsider;
+    private int $value = 0;
+
+    public function __construct()
+    {
+        ini_set('selectcache.mysqlnd', 'off');
+        $servers = CacheServer::cluster(2);
+        $this->clockServer = $servers[0];
+        $database = DatabaseServer::start(binlog: true, options: ['--innodb-flush-log-at-trx-commit=0']);
+        $sql = 'CREATE TABLE probe (n INT); INSERT INTO probe VALUES (0);
+            CREATE TABLE digit (n INT); INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+            CREATE TABLE large (id INT AUTO_INCREMENT PRIMARY KEY, padding CHAR(60));';
+        foreach (range(0, 7) as $table) {
+            $sql .= "CREATE TABLE busy$table (id INT PRIMARY KEY, n INT);
+                INSERT INTO busy$table SELECT n, 0 FROM digit;";
+        }
+        $this->schema = Schema::create($sql, server: $database);
+        $this->follower = Follower::start($database, $servers);
+        $this->follower->process->waitForOutput('following');
+        $this->reader = $this->schema->database();
+        $this->outsider = $this->schema->pdo();
+        $this->probe();
+    }
+
+    /** @return array<string, int|float> */
+    public function underWriters(int $count, string $format, float $seconds): array
+    {
+        $writers = array_map(static fn (): PhpProcess => PhpProcess::withoutExtension(), array_fill(0, $count, null));
+        $before = $this->counters();
+        $login = $this->schema->login();
+        foreach ($writers as $id => $writer) {
+            $writer->begin(self::WRITER, compact('login', 'format', 'seconds', 'id'));
+        }
+        for ($delays = [], $end = hrtime(true) + $seconds * 1e9; hrtime(true) < $end; usleep(random_int(0, 10_000))) {
+            $delays[] = $this->probe();
+        }
+        $commits = array_sum(array_map(static fn (PhpProcess $writer): int => $writer->finish(), $writers));
+        $spent = $this->countersSince($before);
+        sort($delays);
+
+        return [
+            'commits/s' => round(($commits + count($delays)) / $seconds),
+            'cache sets/s' => round($spent['sets'] / $seconds),
+            'probes' => count($delays),
+            'p50 ms' => $delays[intdiv(count($delays), 2)],
+            'p99 ms' => $delays[(int) (count($delays) * 0.99)],
+            'max ms' => end($delays),
+            "CPU / database's" => $spent['follower'] / max(1, $spent['database']),
+            'peak RSS kB' => $this->peakMemory(),
+        ];
+    }
+
+    /** @return array<string, int|float> */
+    public function throughTransaction(int $rows): array
+    {
+        $memory = $this->peakMemory();
+        $before = $this->counters();
+        $this->outsider->exec("INSERT INTO large (padding) SELECT REPEAT('x', 60)
+            FROM digit a, digit b, digit c, digit d, digit e, digit f LIMIT $rows");
+        $delay = $this->probe();
+        $spent = $this->countersSince($before);
+
+        return [
+            'next write seen after ms' => $delay,
+            "CPU / database's" => $spent['follower'] / max(1, $spent['database']),
+            'peak RSS kB before' => $memory,
+            'after' => $this->peakMemory(),
+        ];
+    }
+
+    /** Milliseconds from a write's return until a read that was a hit just before shows it. */
+    private function probe(): float
+    {
+        $read = fn (): int => $this->reader->query('SELECT n FROM probe')[0]['n'];
+        Wait::until(static fn (): bool => $read() >= 0 && lastQuery()->outcome === Outcome::Hit, 'a hit');
+        $this->outsider->exec('UPDATE probe SET n = ' . ++$this->value);
+        for ($written = hrtime(true); $read() !== $this->value; usleep(200)) {
+            if (hrtime(true) - $written > 30e9) {
+                throw new \RuntimeException("A write stayed unseen for 30 s:\n{$this->follower->process->output()}");
+            }
+        }
+
+        return (hrtime(true) - $written) / 1e6;
+    }
+
+    /** @return array{follower: int, database: int, sets: int} */
+    private function counters(): array
+    {
+        $cpuTime = static function (Process $process): int {
+            $fields = explode(' ', strrchr(file_get_contents("/proc/$process->pid/stat"), ')'));
+
+            return (int) $fields[12] + (int) $fields[13];
+        };
+
+        return [
+            'follower' => $cpuTime($this->follower->process),
+            'database' => $cpuTime($this->schema->server->process),
+            'sets' => $this->clockServer->stats()['cmd_set'],
+        ];
+    }
+
+    /**
+     * @param array<string, int> $before
+     * @return array<string, int>
+     */
+    private function countersSince(array $before): array
+    {
+        $counters = $this->counters();
+        foreach ($before as $name => $count) {
+            $counters[$name] -= $count;
+        }
+
+        return $counters;
+    }
+
+    private function peakMemory(): int
+    {
+        preg_match('/^VmHWM:\s*(\d+)/m', file_get_contents("/proc/{$this->follower->process->pid}/status"), $found);
+
+        return (int) $found[1];
+    }
+}

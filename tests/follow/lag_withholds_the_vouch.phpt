@@ -1,0 +1,48 @@
+--TEST--
+A follower that is connected but behind the binlog stops vouching until it has caught up
+--FILE--
+<?php
+require __DIR__ . '/../support/harness.inc';
+
+use Harness\{CacheServer, DatabaseServer, Follower, PhpProcess, Schema, Scratch, Wait};
+
+$server = CacheServer::start();
+$schema = Schema::create('CREATE TABLE item (qty INT)', server: DatabaseServer::start(binlog: true));
+
+// A relay that holds back the second connection, which is the binlog's, while a file exists.
+$hold = Scratch::folder() . '/hold';
+$port = Scratch::port();
+$relay = PhpProcess::withoutExtension();
+$relay->run('$listener = stream_socket_server("tcp://127.0.0.1:$port");', ['port' => $port]);
+$relay->begin(<<<'PHP'
+    for ($ends = ['listener' => $listener];;) {
+        clearstatcache();
+        $ready = file_exists($hold) ? array_diff_key($ends, [3 => true]) : $ends;
+        $none = null;
+        stream_select($ready, $none, $none, 0, 20_000);
+        foreach ($ready as $index => $socket) {
+            if ($socket === $listener) {
+                array_push($ends, stream_socket_accept($listener), stream_socket_client("tcp://127.0.0.1:$target"));
+            } else {
+                fwrite($ends[$index ^ 1], stream_socket_recvfrom($socket, 65536));
+            }
+        }
+    }
+    PHP, ['hold' => $hold, 'target' => $schema->server->port]);
+
+$follower = Follower::start(DatabaseServer::at($port, $schema->server->folder), [$server]);
+$follower->process->waitForOutput('following');
+$has = fn (string $clock) => str_starts_with($server->command("get sc:clock:$clock"), 'VALUE');
+
+touch($hold);
+$schema->sql('DO SLEEP(0.1); INSERT INTO item VALUES (1)');
+Wait::until(fn () => !$has('follower'), 'the vouch to lapse', 8);
+echo 'behind: ', json_encode(['ticked' => $has('test.item'), 'vouched' => $has('follower')]), "\n";
+
+unlink($hold);
+Wait::until(fn () => $has('follower'), 'a vouch');
+echo 'caught up: ', json_encode(['ticked' => $has('test.item'), 'vouched' => $has('follower')]), "\n";
+?>
+--EXPECT--
+behind: {"ticked":false,"vouched":false}
+caught up: {"ticked":true,"vouched":true}

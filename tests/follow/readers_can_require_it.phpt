@@ -1,0 +1,46 @@
+--TEST--
+With require_follower, readers bypass the cache within 5 s of the follower dying or its database hanging
+--FILE--
+<?php
+require __DIR__ . '/../support/harness.inc';
+
+use Harness\{Following, Wait};
+use SelectCache\Outcome;
+
+$following = new Following('CREATE TABLE item (qty INT); INSERT INTO item VALUES (5)');
+ini_set('selectcache.require_follower', '1');
+$db = $following->schema->database();
+$outcome = function () use ($db): Outcome {
+    $db->query('SELECT qty FROM item');
+
+    return SelectCache\lastQuery()->outcome;
+};
+$sign = fn () => $following->servers[0]->command('mg sc:clock:follower t');
+$livesUnder5Seconds = fn () => preg_match('/^(EN|HD t[0-4])\b/', $sign()) === 1;
+
+Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit');
+$following->follower->kill();
+var_dump($livesUnder5Seconds());
+$following->schema->sql('UPDATE item SET qty = 6');
+Wait::until(fn () => $outcome() === Outcome::Bypass, 'a bypass');
+var_dump(str_contains(SelectCache\lastQuery()->reason, 'follower'));
+echo json_encode($db->query('SELECT qty FROM item')), "\n";
+
+$following->follower->restart();
+Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit again');
+echo json_encode($db->query('SELECT qty FROM item')), "\n";
+
+// The follower is alive and still connected, but can learn nothing.
+$following->database->pause();
+var_dump($livesUnder5Seconds(), Wait::until(fn () => $sign() === "EN\r\n", 'the vouch to lapse', 10));
+$following->database->resume();
+var_dump(Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit after the pause'));
+?>
+--EXPECT--
+bool(true)
+bool(true)
+[{"qty":6}]
+[{"qty":6}]
+bool(true)
+bool(true)
+bool(true)

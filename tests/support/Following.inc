@@ -1,0 +1,68 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Harness;
+
+/** A database with a binlog, two cache servers, and a follower that has the documented grants. */
+final class Following
+{
+    public readonly DatabaseServer $database;
+    public readonly Schema $schema;
+    public readonly array $servers;
+    public Follower $follower;
+
+    /** @param list<string> $options for the database; each kind of server passes over the other's */
+    public function __construct(string $sql, array $options = [])
+    {
+        $this->servers = CacheServer::cluster(2);
+        $loose = array_map(fn (string $option) => "--loose-$option", $options);
+        $this->database = DatabaseServer::start(binlog: true, options: $loose);
+        $this->schema = Schema::create($sql, server: $this->database);
+        $this->database->sql("CREATE USER follower IDENTIFIED BY 'secret';
+            GRANT REPLICATION SLAVE, REPLICATION CLIENT, SELECT, SHOW VIEW, TRIGGER ON *.* TO follower");
+        $this->follower = $this->startFollower();
+    }
+
+    public function startFollower(): Follower
+    {
+        $follower = Follower::start($this->database, $this->servers, ['--timeout-ms', 1000], 'follower', 'secret');
+        $follower->process->waitForOutput('following');
+
+        return $follower;
+    }
+
+    /** Returns once all that is committed has been ticked: the second vouch from now was begun after now. */
+    public function catchUp(): void
+    {
+        foreach ([1, 2] as $vouch) {
+            $this->servers[0]->command('delete sc:clock:follower');
+            $isVouched = fn () => str_starts_with($this->servers[0]->command('get sc:clock:follower'), 'VALUE');
+            $this->follower->process->waitUntil($isVouched, "vouch $vouch");
+        }
+    }
+
+    /** What statements that the extension never sees invalidate. */
+    public function invalidatedBy(Watch $watch, string $sql): string
+    {
+        $watch->warm();
+        $this->schema->sql($sql);
+        $this->catchUp();
+
+        return $watch->invalidated();
+    }
+
+    /** Sets item.qty behind the cache's back, calls $then, and waits until a cached read shows it. */
+    public function expectToSee(int $quantity, ?callable $then = null): void
+    {
+        $db = $this->schema->database();
+        $read = fn () => $db->query('SELECT qty FROM item')[0]['qty'];
+        array_map(fn (CacheServer $server) => $server->command('flush_all'), $this->servers);
+        $read();
+        $this->schema->sql("UPDATE item SET qty = $quantity");
+        if ($then !== null) {
+            $then();
+        }
+        echo Wait::until(fn () => $read() === $quantity ? $quantity : null, "the quantity $quantity"), "\n";
+    }
+}
