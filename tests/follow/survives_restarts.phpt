@@ -22,7 +22,7 @@ $following->database->restart();
 $following->expectToSee(2, $first->resume(...));
 Wait::until(fn () => $timesFollowing() === 2, 'the follower to reconnect');
 
-echo 'after a reset of the binlog: ';
+echo 'after the old binlogs were removed: ';
 $following->database->sql('FLUSH BINARY LOGS');
 $following->catchUp();
 $following->database->sql($following->database->isMariaDb()
@@ -48,7 +48,7 @@ $following->expectToSee(6);
 --EXPECT--
 a write while it was down: 1
 a write in the gap of a database restart: 2
-after a reset of the binlog: 3
+after the old binlogs were removed: 3
 after the cache servers restarted: 4
 with two followers: 5
 bool(true)
