@@ -45,7 +45,8 @@ $writes = [
     fn () => [$link->query($set(11), MYSQLI_ASYNC), mysqli_poll(...[[$link], [], [], 60]), $link->reap_async_query()],
     fn () => [$link->begin_transaction(), $link->query($set(12)), $link->commit()],
     fn () => [$link->autocommit(false), $link->query($set(13)), $link->autocommit(true)],
-    fn () => [$link->begin_transaction(), $link->query($set(14)), @$link->refresh(@MYSQLI_REFRESH_STATUS)],
+    // On MariaDB a refresh commits. MySQL no longer has the command.
+    fn () => [$link->begin_transaction(), $link->query($set(14)), @$link->refresh(16) || $link->commit()],
 ];
 $seen = [];
 foreach ($writes as $write) {
