@@ -1,10 +1,12 @@
-/* A connection that is found dead before a statement is replaced in silence if it held nothing that the
- * application could miss. Otherwise, and whenever one dies under a statement, that statement fails and the
- * next begins a new session. */
+/* A session lasts no longer than its connection, since what it learned of one server need not hold for the
+ * next. If the connection is found dead before a statement, and held nothing that the application could miss,
+ * the statement starts over in a new session. Otherwise it fails, and the next one begins the new session. */
 #include "mysql/client.h"
 
 #include <errmsg.h>
 
+#include "lib/core/engine.h"
+#include "mysql/origin.h"
 #include "mysql/parameters.h"
 #include "mysql/result.h"
 #include "mysql/rows.h"
@@ -16,23 +18,23 @@ bool sc_client_in_transaction(const sc_client *client)
            (client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0;
 }
 
-static void drop_connection(sc_client *client)
+static void drop_connection(sc_client *client, sc_loss loss)
 {
-    client->state_lost |= sc_client_in_transaction(client) || client->connection->wear == SC_WEAR_STATEFUL;
+    bool held_state = sc_client_in_transaction(client) || client->connection->wear == SC_WEAR_STATEFUL;
+    client->loss = held_state ? SC_LOSS_TO_REPORT : loss;
     sc_connection_close(client->connection);
     client->connection = NULL;
 }
 
 static bool reach_database(sc_client *client)
 {
-    if (client->connection != NULL && !sc_connection_check(client->connection)) {
-        drop_connection(client);
+    if (client->connection != NULL && !sc_connection_check(client->connection, !client->looks_back)) {
+        drop_connection(client, SC_LOSS_HARMLESS);
     }
     if (client->connection != NULL || client->unreachable) {
         return client->connection != NULL;
     }
-    client->state_lost |= client->looks_back && client->has_history;
-    if (client->state_lost) {
+    if (client->loss != SC_LOSS_NONE) {
         sc_failure_set(&client->failure, CR_SERVER_GONE_ERROR,
                        "The connection to MySQL is gone, and its transaction or session state with it; "
                        "the statement was not sent");
@@ -58,70 +60,17 @@ static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void 
     }
     sc_failure_take(&client->failure, mysql);
     if (sc_connection_is_lost(client->connection)) {
-        drop_connection(client);
+        drop_connection(client, SC_LOSS_TO_REPORT);
         client->unreachable = true;
     }
     return false;
-}
-
-static void put_optional(sc_buffer *out, const char *string)
-{
-    sc_buffer_put_field(out, sc_text_of(string != NULL ? string : ""));
-}
-
-/* An account may be granted only with TLS, or only with one certificate. */
-static void describe_options(const sc_login *login, sc_buffer *out)
-{
-    const bool switches[] = {login->tls.required, login->tls.unverified, login->multi_statements};
-    sc_buffer_append_text(out, SC_TEXT("Database"));
-    sc_buffer_append(out, switches, sizeof(switches));
-    put_optional(out, login->tls.ca);
-    put_optional(out, login->tls.certificate);
-    put_optional(out, login->tls.key);
-}
-
-void sc_client_describe(const sc_login *login, sc_buffer *out)
-{
-    const sc_dsn *dsn = &login->dsn;
-    const char *parts[] = {dsn->host,    dsn->socket,          dsn->schema,
-                           dsn->charset, sc_login_user(login), sc_login_password(login)};
-    const unsigned numbers[] = {dsn->port, login->connect_timeout, login->read_timeout, login->local_infile};
-    describe_options(login, out);
-    sc_buffer_append(out, numbers, sizeof(numbers));
-    for (size_t i = 0; i < sizeof(parts) / sizeof(parts[0]); i++) {
-        put_optional(out, parts[i]);
-    }
-}
-
-static void begin_session(sc_client *client, sc_engine *engine)
-{
-    const sc_dsn *dsn = &client->login.dsn;
-    sc_buffer *scratch = &client->sql;
-    scratch->length = 0;
-    if (sc_dsn_is_local(dsn)) {
-        sc_buffer_append_text(scratch, sc_text_of(dsn->socket != NULL ? dsn->socket : dsn->host));
-    } else {
-        sc_buffer_printf(scratch, "%s:%u", dsn->host, dsn->port);
-    }
-    size_t address_length = scratch->length;
-    describe_options(&client->login, scratch);
-    sc_origin origin = {
-        .address = {scratch->data, address_length},
-        .user = sc_text_of(sc_login_user(&client->login)),
-        .password = sc_text_of(sc_login_password(&client->login)),
-        .schema = sc_text_of(dsn->schema != NULL ? dsn->schema : ""),
-        .charset = sc_text_of(dsn->charset != NULL ? dsn->charset : ""),
-        .options = {scratch->data + address_length, scratch->length - address_length},
-    };
-    client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client});
 }
 
 static void end_session(sc_client *client)
 {
     sc_session_destroy(client->session);
     client->session = NULL;
-    client->state_lost = false;
-    client->has_history = false;
+    client->loss = SC_LOSS_NONE;
 }
 
 /* Leaves the text to send in client->sql. */
@@ -153,14 +102,15 @@ static sc_client_status end_in_error(sc_client *client)
     sc_failure_take(&client->failure, connection->mysql);
     bool lost = sc_connection_is_lost(connection);
     sc_session_end(client->session, &(sc_ending){.kind = lost ? SC_ENDING_UNKNOWN : SC_ENDING_ERROR});
-    /* A deadlock ends the transaction, and most other errors do not. */
+    /* An error carries no status. A deadlock ends the transaction, and a CALL may have begun one. */
     bool was_in_transaction = sc_client_in_transaction(client);
-    if (lost || (was_in_transaction && !sc_connection_ping(connection))) {
-        drop_connection(client);
-        client->state_lost = true;
-    } else if (was_in_transaction) {
+    bool status_in_doubt = was_in_transaction || connection->wear == SC_WEAR_STATEFUL;
+    if (lost || (status_in_doubt && !sc_connection_ping(connection))) {
+        drop_connection(client, SC_LOSS_TO_REPORT);
+    } else if (status_in_doubt) {
         sc_session_observe(client->session, (uint16_t)connection->mysql->server_status);
-        client->transaction_lost = client->transaction_depth > 0 && !sc_client_in_transaction(client);
+        client->transaction_lost =
+            client->transaction_depth > 0 && was_in_transaction && !sc_client_in_transaction(client);
     }
     return SC_CLIENT_FAILED;
 }
@@ -208,6 +158,7 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     if (read == SC_RESULT_FAILED) {
         return end_in_error(client);
     }
+    client->connection->last_used = sc_now();
     bool has_rows = mysql_field_count(mysql) > 0;
     result->rows = sc_buffer_text(&client->rows);
     result->affected = has_rows ? rows : mysql_affected_rows(mysql);
@@ -225,21 +176,26 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     return status == SC_CLIENT_DONE && read == SC_RESULT_TOO_LARGE ? sc_client_refuse_result(client) : status;
 }
 
-static sc_client_status send_statement(sc_client *client, const sc_query *query, bool fills, size_t largest,
-                                       sc_client_result *result)
+/* Only the core can tell whether a SELECT calls stored code, which may leave anything behind. */
+static sc_wear wear_of(sc_traits traits, const sc_answer *answer, const sc_engine *engine)
 {
-    sc_traits traits = fills ? (sc_traits){0} : sc_traits_of(query->sql);
-    client->looks_back = traits.looks_back;
-    sc_client_status status = render(client, query);
-    if (status != SC_CLIENT_DONE || !reach_database(client)) {
-        sc_session_end(client->session, &(sc_ending){.kind = SC_ENDING_ERROR});
-        return status != SC_CLIENT_DONE ? status : SC_CLIENT_FAILED;
+    if (traits.leaves_state) {
+        return SC_WEAR_STATEFUL;
     }
-    sc_wear wear = traits.leaves_state ? SC_WEAR_STATEFUL : fills ? SC_WEAR_NONE : SC_WEAR_USED;
-    client->connection->wear = wear > client->connection->wear ? wear : client->connection->wear;
-    client->has_history = true;
-    client->insert_id = traits.inserts ? 0 : client->insert_id;
-    return exchange(client, fills, largest, result);
+    bool only_reads = traits.selects && !traits.looks_back && !answer->may_write && engine->clocks != NULL;
+    return only_reads ? SC_WEAR_NONE : SC_WEAR_USED;
+}
+
+static sc_client_status prepare_to_send(sc_client *client, const sc_query *query)
+{
+    sc_client_status status = render(client, query);
+    if (status == SC_CLIENT_DONE && !reach_database(client)) {
+        status = SC_CLIENT_FAILED;
+    }
+    if (status != SC_CLIENT_DONE) {
+        sc_session_end(client->session, &(sc_ending){.kind = SC_ENDING_ERROR});
+    }
+    return status;
 }
 
 static sc_text make_up_count(sc_buffer *rows, const sc_answer *answer)
@@ -264,7 +220,7 @@ static sc_client_status inline_settings(sc_client *client, sc_query *query, sc_b
     return status;
 }
 
-static sc_client_status run(sc_client *client, const sc_query *query, size_t largest,
+static sc_client_status run(sc_client *client, sc_engine *engine, const sc_query *query, size_t largest,
                             sc_client_result *result)
 {
     sc_answer answer;
@@ -277,7 +233,36 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
         *result = (sc_client_result){.rows = make_up_count(&client->rows, &answer), .affected = 1};
         return SC_CLIENT_DONE;
     }
-    return send_statement(client, query, step == SC_STEP_FILL, largest, result);
+    sc_traits traits = step == SC_STEP_FILL ? (sc_traits){.selects = true} : sc_traits_of(query->sql);
+    client->looks_back = traits.looks_back;
+    sc_client_status status = prepare_to_send(client, query);
+    if (status != SC_CLIENT_DONE) {
+        return status;
+    }
+    sc_wear wear = wear_of(traits, &answer, engine);
+    client->connection->wear = wear > client->connection->wear ? wear : client->connection->wear;
+    client->insert_id = traits.inserts ? 0 : client->insert_id;
+    return exchange(client, step == SC_STEP_FILL, largest, result);
+}
+
+static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
+                                sc_client_result *result)
+{
+    if (client->session == NULL) {
+        sc_origin origin = sc_origin_of(&client->login, &client->sql);
+        client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client});
+    }
+    client->unreachable = false;
+    client->looks_back = false;
+    query.format = SC_ROWS_VERSION;
+    *result = (sc_client_result){0};
+    sc_buffer settings = {0};
+    sc_client_status status = inline_settings(client, &query, &settings);
+    if (status == SC_CLIENT_DONE) {
+        status = run(client, engine, &query, largest, result);
+    }
+    sc_buffer_free(&settings);
+    return status;
 }
 
 sc_client_status sc_client_run(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
@@ -288,20 +273,12 @@ sc_client_status sc_client_run(sc_client *client, sc_engine *engine, sc_query qu
                        "An earlier error ended the transaction, so nothing more can run in it");
         return SC_CLIENT_FAILED;
     }
-    if (client->session == NULL) {
-        begin_session(client, engine);
+    sc_client_status status = attempt(client, engine, query, largest, result);
+    if (status == SC_CLIENT_FAILED && client->loss == SC_LOSS_HARMLESS && !client->looks_back) {
+        end_session(client);
+        status = attempt(client, engine, query, largest, result);
     }
-    client->unreachable = false;
-    client->looks_back = false;
-    query.format = SC_ROWS_VERSION;
-    *result = (sc_client_result){0};
-    sc_buffer settings = {0};
-    sc_client_status status = inline_settings(client, &query, &settings);
-    if (status == SC_CLIENT_DONE) {
-        status = run(client, &query, largest, result);
-    }
-    sc_buffer_free(&settings);
-    if (status == SC_CLIENT_FAILED && client->state_lost) {
+    if (status == SC_CLIENT_FAILED && client->loss != SC_LOSS_NONE) {
         client->transaction_lost = client->transaction_depth > 0;
         end_session(client);
     }

@@ -7,6 +7,13 @@
 #include "lib/core/session.h"
 #include "mysql/connection.h"
 
+/* What became of the session's connection. */
+typedef enum {
+    SC_LOSS_NONE,
+    SC_LOSS_HARMLESS,  /* it died idle, and held nothing */
+    SC_LOSS_TO_REPORT, /* it held state, or died under a statement */
+} sc_loss;
+
 typedef struct {
     /* The owner fills these in, in a zeroed client. */
     sc_login login;
@@ -20,10 +27,9 @@ typedef struct {
 
     sc_session *session;
     sc_connection *connection;
-    bool has_history; /* a statement has reached MySQL in this session */
-    bool looks_back;  /* the running statement needs that history */
-    bool state_lost;  /* the connection went, and the session with it; the application has yet to hear */
-    bool unreachable; /* `failure` says why; the running statement makes no second attempt */
+    sc_loss loss;
+    bool looks_back;  /* the running statement asks about earlier ones */
+    bool unreachable; /* `failure` says why; the running statement does not try to connect again */
     sc_buffer sql;
     sc_buffer rows;
 } sc_client;
@@ -53,9 +59,6 @@ sc_client_status sc_client_refuse_result(sc_client *client);
 void sc_client_tidy(sc_client *client);
 
 bool sc_client_in_transaction(const sc_client *client);
-
-/* Appends bytes that are equal for two logins only if a connection of one will do for the other. */
-void sc_client_describe(const sc_login *login, sc_buffer *out);
 
 /* Rolls back what is open. It also frees the login's DSN. */
 void sc_client_close(sc_client *client);

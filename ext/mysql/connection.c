@@ -43,7 +43,7 @@ bool sc_connection_ping(sc_connection *connection)
     return send_command(connection, COM_PING, "") && read_replies(connection);
 }
 
-bool sc_connection_check(sc_connection *connection)
+bool sc_connection_check(sc_connection *connection, bool may_ping)
 {
     if (connection->process != getpid() || !read_replies(connection)) {
         return false;
@@ -51,7 +51,7 @@ bool sc_connection_check(sc_connection *connection)
     struct pollfd socket = {.fd = mysql_get_socket(connection->mysql), .events = POLLIN};
     sc_moment idle_since = connection->last_used;
     connection->last_used = sc_now();
-    bool suspect = connection->last_used - idle_since > PING_AFTER || poll(&socket, 1, 0) != 0;
+    bool suspect = (may_ping && connection->last_used - idle_since > PING_AFTER) || poll(&socket, 1, 0) != 0;
     return !suspect || sc_connection_ping(connection);
 }
 
@@ -120,7 +120,7 @@ static sc_connection *take_spare(sc_spares *spares)
     while (spares != NULL && spares->first != NULL) {
         sc_connection *connection = spares->first;
         spares->first = connection->next_spare;
-        if (sc_connection_check(connection)) {
+        if (sc_connection_check(connection, true)) {
             return connection;
         }
         sc_connection_close(connection);

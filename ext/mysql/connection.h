@@ -9,7 +9,7 @@
 
 /* How much it takes to make a connection as good as new. */
 typedef enum {
-    SC_WEAR_NONE,     /* it ran only cacheable reads */
+    SC_WEAR_NONE,     /* it ran only plain reads */
     SC_WEAR_USED,     /* it needs a reset */
     SC_WEAR_STATEFUL, /* it needs a new login, since a reset keeps the schema */
 } sc_wear;
@@ -40,8 +40,9 @@ void sc_connection_release(sc_connection *connection, const sc_login *login, sc_
 void sc_connection_close(sc_connection *connection);
 void sc_spares_close(sc_spares *spares);
 
-/* Whether it is fit to send a statement on: this process made it, and the server has not hung up. */
-bool sc_connection_check(sc_connection *connection);
+/* Whether it is fit to send a statement on: this process made it, and the server has not hung up. A ping
+ * overwrites ROW_COUNT(), so without `may_ping` long idleness is no reason for one. */
+bool sc_connection_check(sc_connection *connection, bool may_ping);
 
 /* A round trip that brings the server status up to date, which an error leaves as it was. */
 bool sc_connection_ping(sc_connection *connection);

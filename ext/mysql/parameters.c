@@ -93,18 +93,18 @@ static parameter *find_parameter(renderer *self)
     bool positional = text.data[0] == '?';
     if (self->count > 0 && positional != (self->by_name.count == 0)) {
         SC_ERROR_SET(self->error,
-                     "the statement has %.*s, but the parameters are %s; the two styles do not mix",
+                     "The statement has %.*s, but the parameters are %s; the two styles do not mix",
                      SC_TEXT_ARGUMENTS(text), positional ? "named" : "a list");
         return NULL;
     }
     if (positional && self->positions_seen == self->count) {
-        SC_ERROR_SET(self->error, "the statement has more placeholders than the %zu given", self->count);
+        SC_ERROR_SET(self->error, "The statement has more placeholders than the %zu given", self->count);
         return NULL;
     }
     parameter *found = positional ? &self->parameters[self->positions_seen++]
                                   : sc_map_get(&self->by_name, (sc_text){text.data + 1, text.length - 1});
     if (found == NULL) {
-        SC_ERROR_SET(self->error, "no parameter is given for %.*s", SC_TEXT_ARGUMENTS(text));
+        SC_ERROR_SET(self->error, "No parameter is given for %.*s", SC_TEXT_ARGUMENTS(text));
     }
     return found;
 }
@@ -130,7 +130,7 @@ static bool put_value(renderer *self, sc_reader reader)
     }
     /* Anywhere else, an array from a form would add arguments or columns. */
     if (!is(self->before[1], "in") || !is(self->before[0], "(") || !is(self->after, ")")) {
-        SC_ERROR_SET(self->error, "an array can stand only for the whole list of IN (%.*s)",
+        SC_ERROR_SET(self->error, "An array can stand only for the whole list of IN (%.*s)",
                      SC_TEXT_ARGUMENTS(self->current.text));
         return false;
     }
@@ -146,12 +146,12 @@ static bool may_stand_here(const renderer *self)
 {
     if (self->before[0].kind == SC_TOKEN_STRING || self->after.kind == SC_TOKEN_STRING ||
         self->after.kind == SC_TOKEN_PLACEHOLDER) {
-        SC_ERROR_SET(self->error, "a placeholder cannot stand next to a string or another placeholder, "
+        SC_ERROR_SET(self->error, "A placeholder cannot stand next to a string or another placeholder, "
                                   "because MySQL would join them");
         return false;
     }
     if (self->past_semicolon) {
-        SC_ERROR_SET(self->error, "only the first of several statements can have placeholders, "
+        SC_ERROR_SET(self->error, "Only the first of several statements can have placeholders, "
                                   "because it may change how the others are read");
         return false;
     }
@@ -183,10 +183,10 @@ static bool all_used(const renderer *self)
             continue;
         }
         if (self->by_name.count == 0) {
-            SC_ERROR_SET(self->error, "the statement has placeholders for %zu of the %zu parameters", i,
+            SC_ERROR_SET(self->error, "The statement has placeholders for %zu of the %zu parameters", i,
                          self->count);
         } else {
-            SC_ERROR_SET(self->error, "no placeholder takes the parameter :%.*s",
+            SC_ERROR_SET(self->error, "No placeholder takes the parameter :%.*s",
                          SC_TEXT_ARGUMENTS(self->parameters[i].name));
         }
         return false;

@@ -9,6 +9,7 @@ static const char *const stateless[] = {
     "rollback", "savepoint", "release", "(",      "table",   "values", "do",       "show",  "explain",
     "describe", "desc",      "create",  "alter",  "drop",    "rename", "truncate", "load",  NULL,
 };
+static const char *const selecting[] = {"select", "with", "(", NULL};
 static const char *const inserting[] = {"insert", "replace", "load", NULL};
 static const char *const lasting[] = {"temporary", "get_lock", NULL};
 static const char *const retrospective[] = {"last_insert_id", "row_count", "found_rows", "lastval", NULL};
@@ -33,7 +34,9 @@ sc_traits sc_traits_of(sc_text sql)
 {
     sc_lexer lexer = sc_lexer_start(&assumed, sql);
     sc_token token = sc_lexer_next(&lexer);
-    sc_traits traits = {.leaves_state = !is_among(token, stateless), .inserts = is_among(token, inserting)};
+    sc_traits traits = {.leaves_state = !is_among(token, stateless),
+                        .inserts = is_among(token, inserting),
+                        .selects = is_among(token, selecting)};
     for (bool ended = false; token.kind != SC_TOKEN_END; token = sc_lexer_next(&lexer)) {
         traits.leaves_state |= ended || is_user_variable(token) || is_among(token, lasting);
         traits.looks_back |= is_among(token, retrospective);

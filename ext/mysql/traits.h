@@ -9,6 +9,7 @@ typedef struct {
     bool leaves_state; /* it may leave something that a new connection would lack, other than a transaction */
     bool looks_back;   /* it asks about earlier statements, as LAST_INSERT_ID() does */
     bool inserts;
+    bool selects;
 } sc_traits;
 
 sc_traits sc_traits_of(sc_text sql);

@@ -6,6 +6,7 @@
 
 #include "lib/base/memory.h"
 #include "mysql/client.h"
+#include "mysql/origin.h"
 #include "php/database_options.h"
 #include "php/database_parameters.h"
 #include "php/module.h"
@@ -57,7 +58,7 @@ static sc_spares *find_spares(const sc_login *login)
 {
     sc_buffer key = {0};
     sc_buffer_append_text(&key, SC_TEXT("selectcache"));
-    sc_client_describe(login, &key);
+    sc_origin_describe(login, &key);
     zend_resource *resource = zend_hash_str_find_ptr(&EG(persistent_list), key.data, key.length);
     if (resource == NULL) {
         resource = zend_register_persistent_resource(key.data, key.length, sc_allocate(sizeof(sc_spares)),

@@ -48,7 +48,7 @@ static bool split(char *rest, char *values[PART_COUNT], sc_error *error)
     while (*(rest += strspn(rest, "; \t\r\n")) != '\0') {
         size_t length = strcspn(rest, "=;:@/");
         if (rest[length] != '=') {
-            SC_ERROR_SET(error, "each part of a DSN must be key=value");
+            SC_ERROR_SET(error, "Each part of a DSN must be key=value");
             return false;
         }
         sc_text key = sc_text_trim((sc_text){rest, length});
@@ -59,7 +59,7 @@ static bool split(char *rest, char *values[PART_COUNT], sc_error *error)
         if (found == PART_COUNT) {
             SC_ERROR_SET(
                 error,
-                "the DSN has the unknown key \"%.*s\"; the keys are host, port, unix_socket, dbname, "
+                "The DSN has the unknown key \"%.*s\"; the keys are host, port, unix_socket, dbname, "
                 "charset, user and password",
                 SC_TEXT_ARGUMENTS(key));
             return false;
@@ -102,7 +102,7 @@ static bool fill(sc_dsn *dsn, sc_error *error)
     }
     uint64_t port = DEFAULT_PORT;
     if (values[PORT] != NULL && (!sc_text_to_number(sc_text_of(values[PORT]), &port) || port > UINT16_MAX)) {
-        SC_ERROR_SET(error, "the DSN's port must be a number up to 65535");
+        SC_ERROR_SET(error, "The DSN's port must be a number up to 65535");
         return false;
     }
     dsn->port = port != 0 ? (uint16_t)port : DEFAULT_PORT;
@@ -120,11 +120,11 @@ bool sc_dsn_parse(sc_dsn *dsn, sc_text text, sc_error *error)
     *dsn = (sc_dsn){0};
     text = sc_text_trim(text);
     if (text.length < prefix.length || !sc_text_equal_folded((sc_text){text.data, prefix.length}, prefix)) {
-        SC_ERROR_SET(error, "a DSN must begin with \"mysql:\", as in \"mysql:host=db;dbname=shop\"");
+        SC_ERROR_SET(error, "A DSN must begin with \"mysql:\", as in \"mysql:host=db;dbname=shop\"");
         return false;
     }
     if (memchr(text.data, '\0', text.length) != NULL) {
-        SC_ERROR_SET(error, "a DSN cannot hold a NUL byte");
+        SC_ERROR_SET(error, "A DSN cannot hold a NUL byte");
         return false;
     }
     dsn->storage = sc_text_copy((sc_text){text.data + prefix.length, text.length - prefix.length});

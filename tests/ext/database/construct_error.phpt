@@ -36,8 +36,8 @@ showError(fn () => (new Database("$schema->dsn;charset=utf-9", $schema->user, $s
 showError(fn () => (new Database('mysql:host=127.0.0.1;port=' . Scratch::port()))->execute(WRITE));
 ?>
 --EXPECTF--
-ArgumentException: a DSN must begin with "mysql:", as in "mysql:host=db;dbname=shop"
-ArgumentException: the DSN has the unknown key "database"; the keys are host, %s
+ArgumentException: A DSN must begin with "mysql:", as in "mysql:host=db;dbname=shop"
+ArgumentException: The DSN has the unknown key "database"; the keys are host, %s
 ArgumentException: The user cannot hold a NUL byte
 ArgumentException: persistant is not an option; the options are persistent, connectTimeout, %s
 ArgumentException: A number, such as one of PDO's attributes, is not an option; the options are %s

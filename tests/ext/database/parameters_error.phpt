@@ -37,29 +37,29 @@ showError(fn () => $db->query(READ, maxStale: -1));
 show('still works', warm(fn () => $db->query(READ)));
 ?>
 --EXPECTF--
-ArgumentException: the statement has more placeholders than the 1 given
-ArgumentException: the statement has more placeholders than the 0 given
-ArgumentException: the statement has placeholders for 1 of the 2 parameters
-ArgumentException: no parameter is given for :a
-ArgumentException: no parameter is given for :a
-ArgumentException: no placeholder takes the parameter :b
-ArgumentException: the statement has :a, but the parameters are a list; the two styles do not mix
-ArgumentException: the statement has ?, but the parameters are named; the two styles do not mix
+ArgumentException: The statement has more placeholders than the 1 given
+ArgumentException: The statement has more placeholders than the 0 given
+ArgumentException: The statement has placeholders for 1 of the 2 parameters
+ArgumentException: No parameter is given for :a
+ArgumentException: No parameter is given for :a
+ArgumentException: No placeholder takes the parameter :b
+ArgumentException: The statement has :a, but the parameters are a list; the two styles do not mix
+ArgumentException: The statement has ?, but the parameters are named; the two styles do not mix
 ArgumentException: The parameters must be a list for ? (see array_values()), or all have names
 ArgumentException: The parameters must be a list for ? (see array_values()), or all have names
-ArgumentException: an array can stand only for the whole list of IN (?)
-ArgumentException: an array can stand only for the whole list of IN (?)
+ArgumentException: An array can stand only for the whole list of IN (?)
+ArgumentException: An array can stand only for the whole list of IN (?)
 ArgumentException: An array within an array cannot be a parameter
-ArgumentException: a placeholder cannot stand next to a string or another placeholder, because MySQL would join them
-ArgumentException: a placeholder cannot stand next to a string or another placeholder, because MySQL would join them
-ArgumentException: only the first of several statements can have placeholders, because %s
+ArgumentException: A placeholder cannot stand next to a string or another placeholder, because MySQL would join them
+ArgumentException: A placeholder cannot stand next to a string or another placeholder, because MySQL would join them
+ArgumentException: Only the first of several statements can have placeholders, because %s
 ArgumentException: NAN or INF, which MySQL does not have, cannot be a parameter
 ArgumentException: A resource cannot be a parameter
 ArgumentException: An object of class stdClass cannot be a parameter; a Stringable, a date or a backed enum can
 LogicException: from __toString
-ArgumentException: the statement has more placeholders than the 1 given
+ArgumentException: The statement has more placeholders than the 1 given
 sent: []
-ArgumentException: the statement has more placeholders than the 0 given
+ArgumentException: The statement has more placeholders than the 0 given
 ArgumentException: ttl must be from 1 to %s
 ArgumentException: maxStale must be from 0 to %s
 still works: [{"qty":5}]

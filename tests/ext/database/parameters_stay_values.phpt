@@ -63,5 +63,5 @@ show('where the mode decides what is a placeholder', $db->query($sql, ['b']));
 ?>
 --EXPECT--
 values checked: 3180
-ArgumentException: the statement has placeholders for 0 of the 1 parameters
+ArgumentException: The statement has placeholders for 0 of the 1 parameters
 where the mode decides what is a placeholder: [{"a":"a\\","b":"b"}]

@@ -13,6 +13,7 @@ use function Tests\show;
 use const Tests\{READ, WRITE};
 
 $schema = Fixture::schema("CREATE ROLE clerk, visitor; CREATE DATABASE other");
+$schema->sql('CREATE FUNCTION mark() RETURNS INT NO SQL RETURN @a := 1');
 $open = fn (?string $dsn = null) => new Database($dsn ?? $schema->dsn, 'guest', 'secret', ['persistent' => true]);
 $schema->sql("CREATE USER guest IDENTIFIED BY 'secret'; GRANT ALL ON *.* TO guest");
 $schema->sql('GRANT clerk TO guest; GRANT visitor TO guest');
@@ -25,6 +26,7 @@ $uses = [
     ['INSERT INTO test.item (qty) VALUES (1)'], ['BEGIN', 'DELETE FROM test.shelf'], ['USE other'], ['SET ROLE clerk'],
     ["SET NAMES gbk, time_zone = '+01:00', autocommit = 0, @a = 1"], ["DO GET_LOCK('a', 0)"],
     ['CREATE TEMPORARY TABLE test.shelf (id INT)', 'LOCK TABLES test.item READ'],
+    ['SELECT test.mark()'], ['SELECT LAST_INSERT_ID(7)'], ['SELECT 1 INTO @a'],
 ];
 $dsns = [$schema->dsn, str_replace('utf8mb4', 'latin1', $schema->dsn), strstr($schema->dsn, ';dbname', true)];
 foreach ($dsns as $dsn) {

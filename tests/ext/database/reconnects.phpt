@@ -34,6 +34,14 @@ foreach ($states as $state) {
     $db = $connect($state);
     show($state, errorOf(fn () => $db->execute('DELETE FROM item')), warm(fn () => $db->query($third)));
 }
+
+// What the old connection said about quoting must not be believed of the new one.
+[['mode' => $mode]] = $schema->sql('SELECT @@GLOBAL.sql_mode AS mode');
+$schema->sql("SET GLOBAL sql_mode = 'NO_BACKSLASH_ESCAPES'");
+$db = $connect("DO '\\'");
+$schema->sql('SET GLOBAL sql_mode = ?', [$mode]);
+show('quoting', $db->query('SELECT ? AS a FOR UPDATE', ["\\' -- "]));
+
 showError(fn () => $connect('INSERT INTO item (qty) VALUES (1)')->query('SELECT LAST_INSERT_ID()'));
 ?>
 --EXPECTF--
@@ -46,4 +54,5 @@ CREATE TEMPORARY TABLE t (id INT): 2006 [{"third":"2.3333"}]
 DO @a := 1: 2006 [{"third":"2.3333"}]
 LOCK TABLES item WRITE: 2006 [{"third":"2.3333"}]
 DO GET_LOCK('a', 0): 2006 [{"third":"2.3333"}]
+quoting: [{"a":"\\' -- "}]
 DatabaseException 2006 HY000: The connection to MySQL is gone, %s; the statement was not sent

@@ -28,6 +28,7 @@ $db->transaction(function () use ($db, $add) {
     $fails = fn () => $db->transaction(fn () => $add(1)) && throw new LogicException('inner');
     showError(fn () => $db->transaction($fails));
     show('an error that ends nothing', errorOf(fn () => $db->execute('INSERT INTO item (id) VALUES (1)')));
+    show('its warning', $db->query('SHOW WARNINGS')[0]['Code']);
     $add(100);
 });
 $state('nested');
@@ -64,6 +65,7 @@ LogicException: undo
 rolled back: 6 false
 LogicException: inner
 an error that ends nothing: 1062
+its warning: 1062
 nested: 116 false
 within BEGIN: 116 false
 committed by DDL: 117 false
