@@ -51,7 +51,7 @@ static void refuse(struct server *server, int descriptor, const char *reason)
     static const char message[] = "ERROR Too many open connections\r\n";
     counter_add(server->client->counters, 0, COUNTER_rejected_connections, 1);
     send(descriptor, message, sizeof message - 1, MSG_NOSIGNAL);
-    /* Closing with a request unread would reset the connection, and the client might lose the message. */
+    /* So that a client that has already sent a request reads the message and an end, not a reset. */
     shutdown(descriptor, SHUT_WR);
     close(descriptor);
     server_log(server, 1, "refused a connection: %s", reason);

@@ -94,6 +94,16 @@ enum session_status admin_crawler(struct session *session, struct command *comma
     return admin_unsupported(session, command);
 }
 
+enum session_status admin_memory_limit(struct session *session, struct command *command)
+{
+    uint64_t megabytes;
+    if (!token_to_unsigned(command->words[1], UINT32_MAX, &megabytes))
+        return text_reply(session, TEXT_UNKNOWN);
+    bool allowed = store_limit_pages(session->service->store, megabytes);
+    return text_reply(session,
+                      allowed ? "OK" : "MEMLIMIT_ADJUST_FAILED the limit must be from 1 to that of -m");
+}
+
 enum session_status admin_shutdown(struct session *session, struct command *command)
 {
     (void)command;

@@ -69,7 +69,8 @@ const char *meta_flags_read(struct meta_flags *flags, const struct session *sess
             return "CLIENT_ERROR duplicate flag";
         flags->present |= (uint64_t)1 << (letter - 'A');
         const char *error = read_argument(flags, session, flags->words[index]);
-        if (error)
+        /* memcached reports the last error, but has no message of its own for F. */
+        if (error && (letter != 'F' || !last_error))
             last_error = error;
     }
     return last_error;

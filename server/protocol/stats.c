@@ -68,7 +68,7 @@ static void report_general(struct report *report)
     add_number(report, "curr_connections", report->service->open_connections);
     add_number(report, "connection_structures", report->service->open_connections);
     add_number(report, "accepting_conns", report->service->open_connections < settings->max_connections);
-    add_number(report, "limit_maxbytes", settings->store.page_count * STORE_PAGE_SIZE);
+    add_number(report, "limit_maxbytes", report->store.page_limit * STORE_PAGE_SIZE);
     add_number(report, "threads", settings->threads);
     add_number(report, "hash_power_level", 63U - (unsigned)__builtin_clzll(report->store.hash_buckets));
     add_number(report, "hash_bytes", report->store.hash_bytes);
@@ -84,7 +84,7 @@ static void report_general(struct report *report)
 static void report_settings(struct report *report)
 {
     const struct settings *settings = report->service->settings;
-    add_number(report, "maxbytes", settings->store.page_count * STORE_PAGE_SIZE);
+    add_number(report, "maxbytes", report->store.page_limit * STORE_PAGE_SIZE);
     add_number(report, "maxconns", settings->max_connections);
     add_number(report, "tcpport", settings->socket_path ? 0 : settings->port);
     add_number(report, "udpport", 0);

@@ -46,7 +46,7 @@ static const struct command_rule rules[] = {
     {"slabs", admin_slabs, 0, 3, 4, true},
     {"lru_crawler", admin_crawler, 0, 2, 3, false},
     {"shutdown", admin_shutdown, 0, 1, ANY, false},
-    {"cache_memlimit", admin_unsupported, 0, 2, 3, true},
+    {"cache_memlimit", admin_memory_limit, 0, 2, 3, true},
     {"lru", admin_unsupported, 0, 2, ANY, false},
     {"watch", admin_unsupported, 0, 1, ANY, false},
 };

@@ -60,7 +60,7 @@ static inline struct store_key text_key(struct token token)
 text_handler classic_retrieve, classic_store, classic_delete, classic_arithmetic, classic_touch;
 text_handler meta_get, meta_set, meta_delete, meta_arithmetic, meta_debug, meta_no_op;
 text_handler admin_stats, admin_flush, admin_version, admin_verbosity, admin_quit, admin_slabs, admin_crawler,
-    admin_shutdown, admin_unsupported;
+    admin_memory_limit, admin_shutdown, admin_unsupported;
 text_handler dump_class, dump_metadata;
 text_handler auth_command;
 

@@ -9,6 +9,7 @@ void store_summarize(struct store *store, struct store_summary *summary)
     size_t buckets = store->table.bucket_count;
     *summary = (struct store_summary){
         .last_class = store->slabs.last_class,
+        .page_limit = store->page_limit,
         .pool_pages = store->slabs.pool_count,
         .hash_buckets = buckets,
         .hash_bytes = buckets * (sizeof(item_ref) + sizeof(uint16_t)),

@@ -6,6 +6,7 @@
 
 struct store_summary {
     unsigned last_class;
+    size_t page_limit;
     size_t pool_pages;
     size_t hash_buckets;
     size_t hash_bytes;

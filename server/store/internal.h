@@ -18,6 +18,7 @@ struct store {
     _Atomic uint32_t flush_at; /* 0 if no flush is to come */
     pthread_mutex_t flush_lock;
     pthread_mutex_t mover_lock;
+    _Atomic uint32_t page_limit;
     uint32_t sweep_cursor;
     struct counter_sheet *baseline; /* the counters at the last reset */
     struct slabs slabs;

@@ -205,7 +205,11 @@ void items_write(const struct store *store, struct item *item, size_t offset, co
 {
     for (size_t done = 0, room; done < length; done += room) {
         char *piece = value_piece(store, item, offset + done, &room);
-        memcpy(piece, bytes + done, room < length - done ? room : length - done);
+        room = room < length - done ? room : length - done;
+        if (bytes)
+            memcpy(piece, bytes + done, room);
+        else
+            memset(piece, ' ', room);
     }
 }
 

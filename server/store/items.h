@@ -23,6 +23,7 @@ struct item *items_create(struct store_client *client, struct slot slot, const s
 /* As items_create(), but it reuses or removes `old`, whose value is lost if it succeeds. */
 struct item *items_replace(struct store_client *client, struct slot slot, const struct item_draft *draft,
                            struct item *old);
+/* Writes part of the value; spaces if `bytes` is NULL. */
 void items_write(const struct store *store, struct item *item, size_t offset, const char *bytes,
                  size_t length);
 void items_remove(struct store_client *client, struct slot slot, struct item *item);

@@ -7,7 +7,7 @@
 /* Protection lapses for an item that has been idle this many times longer than probation lasts. */
 #define PROTECTION_AGE_FACTOR 16
 /* Bounds the work of one eviction when nearly every item has been read. */
-#define SECOND_CHANCES_MAX 128
+#define SECOND_CHANCES_MAX 4096
 
 void lru_admit(struct store_client *client, struct slab_class *class, struct item *item, bool known)
 {
@@ -64,9 +64,12 @@ static bool try_remove(struct store_client *client, unsigned class_id, struct it
                        struct lru_holding holding)
 {
     struct slot slot = table_slot_of(&client->store->table, item);
-    if (item == holding.spared ||
-        (slot.shard != holding.shard && pthread_mutex_trylock(&slot.shard->lock) != 0))
+    if (item == holding.spared)
         return false;
+    if (slot.shard != holding.shard && pthread_mutex_trylock(&slot.shard->lock) != 0) {
+        client->busy_shard = slot.shard;
+        return false;
+    }
 
     bool valid = table_is_valid(slot.shard, item, client->now);
     bool lent = item_loans(item) > 0;

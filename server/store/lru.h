@@ -11,7 +11,7 @@
 
 #include "internal.h"
 
-#define LRU_HITS_MAX 3
+#define LRU_HITS_MAX 15
 
 /* What the evicting thread holds already. Either may be NULL. */
 struct lru_holding {

@@ -70,14 +70,13 @@ static bool transfer(struct store_client *client, unsigned from, unsigned to)
     if (from == 0 || !mover_drain(client, from, &page))
         return false;
 
-    bool attached = false;
     if (to != 0) {
         pthread_mutex_lock(&slabs->classes[to].lock);
-        attached = slabs_attach_page(slabs, to, page);
+        slabs_attach_page(slabs, to, page);
         pthread_mutex_unlock(&slabs->classes[to].lock);
-    }
-    if (!attached)
+    } else {
         slabs_pool_page(slabs, page);
+    }
     store_count(client, 0, COUNTER_slabs_moved);
     return true;
 }
@@ -160,6 +159,30 @@ bool mover_release_spare(struct store_client *client)
     bool released = store->automove && transfer(client, class_with_spare_page(&store->slabs, 0, 1), 0);
     pthread_mutex_unlock(&store->mover_lock);
     return released;
+}
+
+bool mover_approach_limit(struct store_client *client)
+{
+    struct store *store = client->store;
+    struct slabs *slabs = &store->slabs;
+    uint32_t in_use = slabs->page_count - slabs->shelved_count;
+    uint32_t limit = store->page_limit;
+    if (in_use < limit)
+        slabs_unshelve_page(slabs);
+    if (in_use <= limit || slabs_shelve_page(slabs))
+        return in_use != limit;
+    /* A writer may take the page from the pool first; then the next call tries again. */
+    bool pooled = store_move_page(client, 0, 0);
+    slabs_shelve_page(slabs);
+    return pooled;
+}
+
+bool store_limit_pages(struct store *store, size_t page_count)
+{
+    if (page_count == 0 || page_count > store->config.page_count)
+        return false;
+    store->page_limit = (uint32_t)page_count;
+    return true;
 }
 
 bool store_move_page(struct store_client *client, unsigned from, unsigned to)

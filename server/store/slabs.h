@@ -57,6 +57,9 @@ struct slabs {
     pthread_mutex_t pool_lock; /* innermost, and taken once per page, not per item */
     _Atomic uint32_t pool_count;
     uint32_t pool_first;
+    uint32_t
+        shelved_count; /* pages out of use, under a lowered limit; only the upkeep thread touches these */
+    uint32_t shelved_first;
 
     struct slab_class classes[SLABS_CLASS_LIMIT];
 };
@@ -64,12 +67,18 @@ struct slabs {
 bool slabs_init(struct slabs *slabs, const struct store_config *config);
 void slabs_destroy(struct slabs *slabs);
 
+/* A part of slabs_init(). */
+void slabs_plan_classes(struct slabs *slabs, const struct store_config *config);
 /* The class in which to store an item of this size now. */
 unsigned slabs_choose_class(struct slabs *slabs, size_t size);
 /* Notes that an item of this size came to (+1) or left (-1) that class. */
 void slabs_note_fit(struct slabs *slabs, unsigned class_id, size_t size, int direction);
 /* Gives a page that no class owns to the pool. */
 void slabs_pool_page(struct slabs *slabs, uint32_t page);
+/* Takes a page of the pool out of use and gives its memory to the system. Returns false if the pool is empty.
+ */
+bool slabs_shelve_page(struct slabs *slabs);
+void slabs_unshelve_page(struct slabs *slabs);
 
 /* The rest need the class's lock. */
 
@@ -83,6 +92,7 @@ void slabs_dequeue(struct slabs *slabs, struct slab_class *class, struct item *i
 void slabs_requeue_copy(struct slabs *slabs, struct slab_class *class, struct item *copy);
 /* Turns the fresh chunks into freed ones, so that every chunk of the class has a header. */
 void slabs_carve(struct slabs *slabs, struct slab_class *class);
+/* If it fails, the page goes to the pool. */
 bool slabs_attach_page(struct slabs *slabs, unsigned class_id, uint32_t page);
 void slabs_detach_page(struct slabs *slabs, struct slab_class *class, uint32_t page);
 

@@ -41,6 +41,7 @@ struct store *store_create(const struct store_config *config)
     memset(store, 0, sizeof *store);
     store->config = *config;
     store->automove = true;
+    store->page_limit = (uint32_t)config->page_count;
     pthread_mutex_init(&store->flush_lock, NULL);
     pthread_mutex_init(&store->mover_lock, NULL);
     if (slabs_init(&store->slabs, config) && table_init(&store->table, &store->slabs, config) &&
@@ -163,5 +164,5 @@ static bool sweep(struct store_client *client)
 
 bool store_maintain(struct store_client *client)
 {
-    return sweep(client) || mover_release_spare(client);
+    return mover_approach_limit(client) || sweep(client) || mover_release_spare(client);
 }

@@ -49,8 +49,9 @@ struct store_client {
 
     /* Private to the store. */
     uint64_t random;
-    unsigned starved_class; /* the class in which this operation found no chunk */
-    unsigned pressed_class; /* a class whose turn it is to ask for a page */
+    unsigned starved_class;   /* the class in which this operation found no chunk */
+    unsigned pressed_class;   /* a class whose turn it is to ask for a page */
+    struct shard *busy_shard; /* one whose lock kept this operation from evicting */
     char copy[STORE_LEND_MIN];
 };
 
@@ -178,6 +179,11 @@ void store_loan_return(struct store_client *client, struct item *loan);
 bool store_maintain(struct store_client *client);
 /* Moves one page between classes; `from` 0 takes any. Returns whether it could. */
 bool store_move_page(struct store_client *client, unsigned from, unsigned to);
+/*
+ * Uses only so many of the configured pages from now on. store_maintain() gives the rest back to the system.
+ * Returns false if that is more than were configured.
+ */
+bool store_limit_pages(struct store *store, size_t page_count);
 /* Whether pages follow demand by themselves. A class with no memory at all gets a page either way. */
 void store_set_automove(struct store *store, bool enabled);
 

@@ -1,0 +1,49 @@
+<?php
+
+/** Compares selectcached with stock memcached. docs/server-benchmarks.md describes the method. */
+
+declare(strict_types=1);
+
+use Harness\{Cleanup, Programs};
+use ServerBench\{Capacity, Misses, Report, SizeShift, Speed};
+
+require __DIR__ . '/../tests/support/harness.inc';
+spl_autoload_register(static function (string $class): void {
+    if (str_starts_with($class, 'ServerBench\\')) {
+        require __DIR__ . '/server/' . substr($class, strlen('ServerBench\\')) . '.php';
+    }
+});
+
+$usage = "Usage: ./run bench server [--quick] [--trace FILE] [capacity|misses|shift|speed]...\n"
+    . "FILE holds big-endian 32-bit keys, and may be compressed with xz.\n";
+$options = getopt('h', ['help', 'quick', 'trace:'], $firstName);
+if (isset($options['h']) || isset($options['help'])) {
+    exit($usage);
+}
+$quick = isset($options['quick']);
+$trace = $options['trace'] ?? null;
+$parts = [
+    'capacity' => new Capacity(),
+    'misses' => new Misses($quick, is_string($trace) ? $trace : null),
+    'shift' => new SizeShift($quick),
+    'speed' => new Speed($quick),
+];
+$names = array_slice($argv, $firstName) ?: array_keys($parts);
+$problem = match (true) {
+    (bool) ($unknown = array_diff($names, array_keys($parts))) => "There is no part '" . current($unknown) . "'",
+    is_array($trace) => 'Give one trace',
+    $trace !== null && !is_file($trace) => "There is no file '$trace'",
+    default => null,
+};
+if ($problem !== null) {
+    fwrite(STDERR, "$problem.\n$usage");
+    exit(2);
+}
+
+ini_set('memory_limit', '1G');
+Cleanup::onSignals();
+$report = new Report();
+foreach ($names as $name) {
+    $parts[$name]->run($report);
+}
+$report->save(Programs::built('bench/server.json'));

@@ -1,0 +1,49 @@
+<?php
+
+namespace ServerTest;
+
+use Harness\{CacheServer, Programs};
+
+require __DIR__ . '/../support/harness.inc';
+
+ini_set('default_socket_timeout', '120');
+
+function start(array $flags = []): CacheServer
+{
+    return CacheServer::start($flags, Programs::built('selectcached'));
+}
+
+/** Prints each request, in which | stands for a line end, and what it is answered. */
+function transcript(CacheServer $server, string $requests): void
+{
+    foreach (explode("\n", $requests) as $request) {
+        $reply = $server->command(str_replace('|', "\r\n", $request));
+        echo rtrim("$request => " . str_replace("\r\n", '|', rtrim($reply, "\r\n"))), "\n";
+    }
+}
+
+function check(string $claim, bool $holds, mixed $evidence = null): void
+{
+    echo $holds ? $claim : "NOT TRUE: $claim " . json_encode($evidence), "\n";
+}
+
+function set(string $key, string $value, string $suffix = ''): string
+{
+    return "set $key 0 0 " . strlen($value) . "$suffix\r\n$value";
+}
+
+function residentMegabytes(CacheServer $server): float
+{
+    preg_match('/VmRSS:\s+(\d+)/', file_get_contents("/proc/{$server->process->pid}/status"), $found);
+
+    return $found[1] / 1024;
+}
+
+/** A connection with so small a window that a large reply cannot hide in the kernel's buffers. */
+function narrowConnection(CacheServer $server)
+{
+    $connection = $server->connect();
+    socket_set_option(socket_import_stream($connection), SOL_SOCKET, SO_RCVBUF, 4096);
+
+    return $connection;
+}
