@@ -55,10 +55,10 @@ function warm(Schema $schema, Door $door, string $sql = READ): void
 }
 
 /** Waits until the database is running the statement, which a lock then holds up. */
-function await_statement(Schema $schema, string $sql, int $count = 1): void
+function await_statement(Schema $schema, string $sql): void
 {
-    $running = fn () => array_keys(array_column($schema->sql('SHOW FULL PROCESSLIST'), 'Info'), $sql, true);
-    Wait::until(fn () => count($running()) >= $count, "the database to get $sql");
+    $runsIt = fn (array $thread) => $thread['Info'] === $sql && in_array($thread['Command'], ['Query', 'Execute']);
+    Wait::until(fn () => array_filter($schema->sql('SHOW FULL PROCESSLIST'), $runsIt), "the database to run $sql");
 }
 
 /** Prints nothing unless the values differ. */

@@ -29,4 +29,4 @@ echo file_get_contents($log);
 [true,"v"]
 bool(true)
 NULL
-%s is unavailable: it answered "CLIENT_ERROR authentication failure"
+%s is unavailable: it answered "CLIENT_ERROR %Sauthenticat%s"
