@@ -73,7 +73,7 @@ typedef struct {
 /* Each reader returns false for an event that it does not understand. */
 typedef bool (*event_reader)(const event_context *context, unsigned type, sc_reader *body);
 
-static void read_event(void *context, sc_text event);
+static void read_event(void *opaque, sc_text event);
 
 static void note_change(const event_context *context)
 {

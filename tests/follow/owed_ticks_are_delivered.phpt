@@ -1,12 +1,15 @@
 --TEST--
-A tick that no cache server could be reached for is delivered when one can
+A tick that no cache server could be reached for is delivered when one can, with its password
 --FILE--
 <?php
 require __DIR__ . '/../support/harness.inc';
 
-use Harness\{CacheServer, DatabaseServer, Follower, Schema, Wait};
+use Harness\{CacheServer, DatabaseServer, Follower, Schema, Scratch, Wait};
 
-$server = CacheServer::start();
+$passwords = Scratch::folder() . '/passwords';
+file_put_contents($passwords, "shop:secret\n");
+putenv('SELECTCACHE_CREDENTIALS=shop:secret');
+$server = CacheServer::start(['-Y', $passwords]);
 $schema = Schema::create('CREATE TABLE item (qty INT)', server: DatabaseServer::start(binlog: true));
 $follower = Follower::start($schema->server, [$server], ['--namespace', 'shop']);
 $follower->process->waitForOutput('following');
@@ -16,7 +19,12 @@ $schema->sql('INSERT INTO item VALUES (1)');
 $follower->process->waitForOutput('did not confirm');
 $server->restart();
 // Nothing reads here, so only a tick can have made the key.
-var_dump(Wait::until(fn () => str_starts_with($server->command('get shop:clock:test.item'), 'VALUE')));
+$connection = $server->connect();
+fwrite($connection, "set login 0 0 11\r\nshop secret\r\n");
+echo trim(fgets($connection)), "\n";
+$isTicked = fn () => fwrite($connection, "mg shop:clock:test.item\r\n") && trim(fgets($connection)) === 'HD';
+var_dump(Wait::until($isTicked));
 ?>
 --EXPECT--
+STORED
 bool(true)

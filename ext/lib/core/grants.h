@@ -18,7 +18,8 @@ typedef struct {
     sc_map grantees;
 } sc_grants;
 
-void sc_grants_read(sc_grants *grants, sc_text line);
+/* One line of SHOW GRANTS. */
+void sc_grants_read(sc_grants *grants, sc_text text);
 
 /* Writes the last records and frees what was kept. */
 void sc_grants_finish(sc_grants *grants);
