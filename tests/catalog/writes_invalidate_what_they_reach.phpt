@@ -13,6 +13,10 @@ $schema = Schema::create(<<<'SQL'
         FOREIGN KEY (shelf_id) REFERENCES shelf (id) ON DELETE CASCADE ON UPDATE CASCADE);
     CREATE TABLE note (text VARCHAR(20));
     CREATE TABLE total (n INT) ENGINE = MyISAM;
+    CREATE TABLE coded (n INT, code INT AS (n * 2) STORED, UNIQUE (code));
+    CREATE TABLE label (code INT, FOREIGN KEY (code) REFERENCES coded (code) ON UPDATE CASCADE);
+    INSERT INTO coded (n) VALUES (1);
+    INSERT INTO label VALUES (2);
     CREATE TABLE bystander (n INT);
     CREATE DATABASE far;
     CREATE TABLE far.tag (item_id INT, FOREIGN KEY (item_id) REFERENCES test.item (id) ON DELETE SET NULL);
@@ -30,7 +34,7 @@ $schema = Schema::create(<<<'SQL'
     CREATE VIEW bumping AS SELECT bump() AS one;
     CREATE PROCEDURE tidy() DELETE FROM note
     SQL);
-$tables = ['shelf', 'item', 'note', 'total', 'far.tag', 'renamed', 'far.tagged', 'bystander'];
+$tables = ['shelf', 'item', 'note', 'total', 'far.tag', 'renamed', 'far.tagged', 'label', 'bystander'];
 $watch = new Watch($servers, $schema, $tables);
 $db = $schema->database();
 
@@ -41,6 +45,7 @@ $watch->report($db, 'INSERT INTO item VALUES (3, 2)');
 $watch->report($db, 'DELETE FROM shelf WHERE id = 4');
 $watch->report($db, "REPLACE INTO shelf VALUES (2, 'west')");
 $watch->report($db, 'INSERT INTO far.tagged SELECT NULL FROM renamed');
+$watch->report($db, 'UPDATE coded SET n = 2');
 $watch->report($db, 'TRUNCATE note');
 $watch->report($db, 'SELECT * FROM bumping');
 $watch->report($db, 'CALL tidy()');
@@ -53,6 +58,7 @@ INSERT INTO item VALUES (3, 2): item note total
 DELETE FROM shelf WHERE id = 4: shelf item far.tag renamed far.tagged
 REPLACE INTO shelf VALUES (2, 'west'): shelf item far.tag renamed far.tagged
 INSERT INTO far.tagged SELECT NULL FROM renamed: far.tag far.tagged
+UPDATE coded SET n = 2: label
 TRUNCATE note: note
 SELECT * FROM bumping: everything
 CALL tidy(): everything

@@ -41,11 +41,12 @@ static const char KEYS[] =
     "SELECT " BYTES("TABLE_SCHEMA") ", " BYTES("TABLE_NAME") ", " BYTES("CONSTRAINT_NAME") ", "
     BYTES("COLUMN_NAME") ", " BYTES("REFERENCED_TABLE_NAME") ", " BYTES("REFERENCED_COLUMN_NAME")
     " FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_SCHEMA = $ AND " USER_SCHEMA("TABLE_SCHEMA");
-static const char RULES[] =
-    "SELECT " BYTES("CONSTRAINT_SCHEMA") ", " BYTES("TABLE_NAME") ", " BYTES("CONSTRAINT_NAME") ", "
-    BYTES("UPDATE_RULE") ", " BYTES("DELETE_RULE")
+#define RULES \
+    "SELECT " BYTES("CONSTRAINT_SCHEMA") ", " BYTES("TABLE_NAME") ", " BYTES("CONSTRAINT_NAME") ", " \
+    BYTES("UPDATE_RULE") ", " BYTES("DELETE_RULE") \
     " FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = $ AND "
-    USER_SCHEMA("CONSTRAINT_SCHEMA");
+static const char ALL_RULES[] = RULES USER_SCHEMA("CONSTRAINT_SCHEMA");
+static const char HOME_RULES[] = RULES "CONSTRAINT_SCHEMA = $";
 static const char DERIVED_COLUMNS[] =
     "SELECT " BYTES("TABLE_NAME") ", " BYTES("COLUMN_NAME") ", "
     BYTES("IF(EXTRA LIKE 'VIRTUAL%' AND @@version LIKE '%MariaDB%', CONCAT('SELECT ', GENERATION_EXPRESSION), NULL)")
@@ -77,6 +78,8 @@ typedef struct {
     sc_record_kind kind; /* of the rows that are arriving */
     size_t row_count;
     bool has_views;
+    bool has_distant_children;
+    bool has_update_cascades;
     sc_buffer held_rows;
     size_t show_creates;
 } catalog_loader;
@@ -106,8 +109,15 @@ static void copy_row(void *context, const sc_text *columns, size_t count)
     catalog_loader *loader = context;
     sc_catalog_put(loader->out, loader->kind, columns, count);
     loader->row_count++;
-    loader->has_views |=
-        loader->kind == SC_RECORD_TABLE && count > 1 && sc_text_equal(columns[1], SC_TEXT("VIEW"));
+    /* What the rows so far show spares later queries, which are slow on a large server. */
+    if (loader->kind == SC_RECORD_TABLE && count > 1) {
+        loader->has_views |= sc_text_equal(columns[1], SC_TEXT("VIEW"));
+    } else if (loader->kind == SC_RECORD_KEY && count > 0) {
+        loader->has_distant_children |= !sc_text_equal(columns[0], sc_buffer_text(&loader->schema));
+    } else if (loader->kind == SC_RECORD_RULES && count > 3) {
+        loader->has_update_cascades |= !sc_text_equal(columns[3], SC_TEXT("RESTRICT")) &&
+                                       !sc_text_equal(columns[3], SC_TEXT("NO ACTION"));
+    }
 }
 
 static bool copy_rows(catalog_loader *loader, sc_record_kind kind, const char *query)
@@ -244,12 +254,13 @@ static bool load_keys(catalog_loader *loader)
     if (!copy_rows(loader, SC_RECORD_KEY, KEYS)) {
         return false;
     }
-    bool has_keys = loader->row_count > 0;
-    if (has_keys && !copy_rows(loader, SC_RECORD_RULES, RULES)) {
+    const char *rules = loader->has_distant_children ? ALL_RULES : HOME_RULES;
+    if (loader->row_count > 0 && !copy_rows(loader, SC_RECORD_RULES, rules)) {
         return false;
     }
     /* MySQL allows no volatile formula, so its derived columns matter only to cascades. */
-    return (!has_keys && !loader->client.mariadb) || copy_rows(loader, SC_RECORD_DERIVED, DERIVED_COLUMNS);
+    return (!loader->has_update_cascades && !loader->client.mariadb) ||
+           copy_rows(loader, SC_RECORD_DERIVED, DERIVED_COLUMNS);
 }
 
 static bool load_tables(catalog_loader *loader)
