@@ -1,26 +1,21 @@
 <?php
 
-/** The table, the read and the write that the tests of faults and stampedes share. */
+/** What the tests of faults and stampedes add to the fixture. */
 
 declare(strict_types=1);
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/fixture.inc';
 
 use Harness\{Door, PhpProcess, Schema, Scratch, Wait};
 
-const READ = 'SELECT qty FROM item WHERE id = 1';
+const READ = Tests\READ;
 
 /** Also sends the extension's log to a file, since these tests give it much to report. */
 function item_schema(string $name = 'test'): Schema
 {
     ini_get('error_log') || ini_set('error_log', Scratch::file('log', ''));
 
-    return Schema::create(<<<'SQL'
-        CREATE TABLE shelf (id INT PRIMARY KEY, label VARCHAR(20));
-        CREATE TABLE item (id INT PRIMARY KEY, qty INT);
-        INSERT INTO shelf VALUES (1, 'north'), (2, 'south');
-        INSERT INTO item VALUES (1, 5), (2, 0), (3, 7);
-        SQL, $name);
+    return Schema::create(Tests\TABLES, $name);
 }
 
 function write(int $qty): string
