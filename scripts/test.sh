@@ -27,6 +27,12 @@ use_mysql() {
     export SELECTCACHE_MYSQLD=$prefix/bin/mysqld
 }
 
+# The harness starts every program through setpriv, and puts only PHP under valgrind itself.
+use_valgrind() {
+    export SELECTCACHE_VALGRIND=1
+    export VALGRIND_OPTS="--trace-children-skip=*/setpriv --suppressions=$PWD/tests/support/valgrind.supp"
+}
+
 program() {
     command -v "$1" || fail "there is no program '$1'"
 }
@@ -39,7 +45,7 @@ parse_options() {
         --mysql) use_mysql ;;
         --mysqld) SELECTCACHE_MYSQLD=$(realpath "$(program "${2:-}")") && export SELECTCACHE_MYSQLD && shift ;;
         --memcached) export SELECTCACHE_MEMCACHED=1 ;;
-        --valgrind) export SELECTCACHE_VALGRIND=1 VALGRIND_OPTS='--trace-children-skip=*/setpriv' ;;
+        --valgrind) use_valgrind ;;
         --php-config) php_config=$(program "${2:-}") && shift ;;
         -h | --help) usage && exit ;;
         -*) fail "unknown option '$1'; ./run test --help lists them" ;;
@@ -87,29 +93,35 @@ without_banners() {
 
 # run_phpt LABEL PATH...
 run_phpt() {
-    local tests runner status=0
+    local tests runner status=0 results=$RESULTS.$BASHPID
     mapfile -t tests < <(find "${@:2}" -name '*.phpt' | sort)
     ((${#tests[@]} > 0)) || return 0
     runner=$(php-config --extension-dir)/build/run-tests.php
-    : >"$RESULTS.phpt"
-    php scripts/phpt.php "$runner" "$RESULTS.phpt" "${tests[@]}" | without_banners || status=$?
+    : >"$results"
+    php scripts/phpt.php "$runner" "$results" "${tests[@]}" | without_banners || status=$?
     ((status < 128)) || exit $status
-    sed "s|\t$PWD/|\t|; s|\$|$1|" "$RESULTS.phpt" >>"$RESULTS"
-    (($(wc -l <"$RESULTS.phpt") >= ${#tests[@]})) || record FAILED "the .phpt runner ended early$1"
+    sed "s|\t$PWD/|\t|; s|\$|$1|" "$results" >>"$RESULTS"
+    (($(wc -l <"$results") >= ${#tests[@]})) || record FAILED "the .phpt runner ended early$1"
 }
 
 run_everything() {
+    # Building the images takes minutes, mostly on one core, so it goes on beside the rest.
+    run_phpt '' tests/shipping/docker_compose.phpt &>"$RESULTS.docker" &
+    local docker_test=$!
+
     source scripts/linters.sh
     run_linters
     check build build_product
     run_unit_tests tests
-    run_phpt '' tests
+    run_phpt '' tests ! -name docker_compose.phpt
     if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
         local folders
-        mapfile -t folders < <(printf '%s\n' tests/* | grep -vxE 'tests/(server|demo|apps|docs|shipping)')
+        mapfile -t folders < <(printf '%s\n' tests/* | grep -vxE 'tests/(server|demo|apps|docs|shipping|harness)')
         echo "The extension's tests again, on stock memcached"
         SELECTCACHE_MEMCACHED=1 run_phpt ' on memcached' "${folders[@]}"
     fi
+    wait $docker_test
+    cat "$RESULTS.docker"
 }
 
 paths=()
