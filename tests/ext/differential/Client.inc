@@ -51,7 +51,7 @@ final class Client
     /** @return array{array|int, string, string} the answer, and lastQuery()'s outcome and reason */
     public function read(string $sql, array $parameters): array
     {
-        $code = 'return [$attempt(), SelectCache\lastQuery()->outcome->value, SelectCache\lastQuery()->reason]';
+        $code = 'return [$attempt(), SelectCache\lastQuery()?->outcome->value, SelectCache\lastQuery()?->reason]';
 
         return $this->step($code, $sql, $parameters);
     }
@@ -59,7 +59,7 @@ final class Client
     /** On the same connection, since a transaction, a setting or a temporary table may change the answer. */
     public function readDirectly(string $sql, array $parameters): array|int
     {
-        $code = 'return [SelectCache\uncached($attempt), SelectCache\lastQuery()->outcome->value]';
+        $code = 'return [SelectCache\uncached($attempt), SelectCache\lastQuery()?->outcome->value]';
         [$answer, $outcome] = $this->step($code, $sql, $parameters);
         if ($outcome === 'hit' && is_array($answer)) {
             throw new \LogicException("$this->name: a direct read was a hit: $sql");

@@ -128,13 +128,13 @@ final class Definitions
         $name = $this->sql->text("{$table}_{one|two}");
         $effect = "{UPDATE $target SET v = v + 1|UPDATE $target SET v = v + 1|DELETE FROM $target WHERE id = <id>"
             . "|INSERT IGNORE $target (id, v) VALUES (<id>, <new>)|CALL work(1)|DO bump(1)}";
+        $block = "BEGIN DECLARE note TEXT DEFAULT 'it''s'; IF note <> '\\\\' THEN $effect; END IF;"
+            . " SET note = 'it''s'; END";
 
         return [
             "DROP TRIGGER IF EXISTS $name",
-            "CREATE TRIGGER $name {BEFORE|AFTER} {INSERT|UPDATE|UPDATE|DELETE} ON $table FOR EACH ROW " . $this->sql->pick([
-                $effect,
-                "BEGIN DECLARE note TEXT DEFAULT 'it''s'; IF note <> '\\\\' THEN $effect; END IF; SET note = 'it''s'; END",
-            ]),
+            "CREATE TRIGGER $name {BEFORE|AFTER} {INSERT|UPDATE|UPDATE|DELETE} ON $table FOR EACH ROW "
+                . $this->sql->pick([$effect, $block]),
         ];
     }
 
