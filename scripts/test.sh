@@ -116,7 +116,7 @@ run_everything() {
     run_phpt '' tests ! -name docker_compose.phpt
     if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
         local folders
-        mapfile -t folders < <(printf '%s\n' tests/* | grep -vxE 'tests/(server|demo|apps|docs|shipping|harness)')
+        mapfile -t folders < <(printf '%s\n' tests/* | grep -vxE 'tests/(server|demo|apps|docs|shipping|harness|follow)')
         echo "The extension's tests again, on stock memcached"
         SELECTCACHE_MEMCACHED=1 run_phpt ' on memcached' "${folders[@]}"
     fi
