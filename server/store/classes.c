@@ -4,8 +4,11 @@
 #include "slabs.h"
 
 #define STEPS_PER_COARSE_CLASS 4
-/* On average a class strands half a page, so that is what opening one has to save. */
-#define WASTE_TO_OPEN ((int64_t)STORE_PAGE_SIZE / 2)
+/* Large items are usually few, so from this size on coarse classes are this many factors apart. */
+#define SPARSE_FROM 8192
+#define SPARSE_STRIDE 2
+/* On average a class strands half a page, so opening one has to save as much. */
+#define SAVING_TO_OPEN ((int64_t)STORE_PAGE_SIZE / 2)
 
 static size_t round_up(size_t size, size_t unit)
 {
@@ -38,13 +41,16 @@ void slabs_plan_classes(struct slabs *slabs, const struct store_config *config)
         steps--;
 
     add_class(slabs, size, true);
+    unsigned sparse_steps = 0;
     while (size < STORE_PAGE_SIZE / 2 && slabs->last_class + steps + 1 < SLABS_CLASS_LIMIT) {
         size_t next =
             round_up((size_t)fmin((double)size * config->growth_factor, STORE_PAGE_SIZE / 2.0), unit);
         if (next == size)
             next += unit;
+        bool coarse =
+            next < SPARSE_FROM || next == STORE_PAGE_SIZE / 2 || ++sparse_steps % SPARSE_STRIDE == 0;
         for (size_t step = 1; step <= steps; step++)
-            add_class(slabs, size + (next - size) * step / steps, step == steps);
+            add_class(slabs, size + (next - size) * step / steps, coarse && step == steps);
         size = next;
     }
     add_class(slabs, STORE_PAGE_SIZE, true);
@@ -66,32 +72,67 @@ static unsigned tightest_class(const struct slabs *slabs, size_t size)
     return id;
 }
 
+static bool is_open(const struct slab_class *class)
+{
+    return class->page_count > 0 && !class->closing;
+}
+
+/* The items in larger classes that would come to this one. */
+static int64_t potential_items(const struct slabs *slabs, unsigned class_id)
+{
+    int64_t count = slabs->classes[class_id].guests;
+    for (unsigned id = class_id - 1; id > 0 && !is_open(&slabs->classes[id]); id--)
+        count += slabs->classes[id].guests;
+    return count;
+}
+
+/* The next larger open class, unless its chunks are absurdly large for these items; then 0. */
+static unsigned next_open(const struct slabs *slabs, unsigned class_id)
+{
+    for (unsigned id = class_id + 1; id <= slabs->last_class; id++) {
+        if (slabs->classes[id].chunk_size - slabs->classes[class_id].chunk_size > SAVING_TO_OPEN / 4)
+            break;
+        if (is_open(&slabs->classes[id]))
+            return id;
+    }
+    return 0;
+}
+
+/* The class that takes the items of a closed one. */
+static unsigned host_of(const struct slabs *slabs, unsigned class_id)
+{
+    unsigned host = class_id;
+    while (!is_open(&slabs->classes[host]) && !slabs->classes[host].coarse)
+        host++;
+    if (is_open(&slabs->classes[host]) || slabs->pool_count > 0)
+        return host;
+    unsigned larger = next_open(slabs, host);
+    return larger ? larger : host;
+}
+
 unsigned slabs_choose_class(struct slabs *slabs, size_t size)
 {
     unsigned tightest = tightest_class(slabs, size);
     /* The very first item opens its own class, so a cache with one kind of item wastes nothing. */
-    if (slabs->classes[tightest].page_count > 0 || slabs->classes[tightest].waste > WASTE_TO_OPEN ||
-        slabs->pool_count == slabs->page_count)
+    if (is_open(&slabs->classes[tightest]) || slabs->pool_count == slabs->page_count)
         return tightest;
+    unsigned host = host_of(slabs, tightest);
+    int64_t waste_each = slabs->classes[host].chunk_size - slabs->classes[tightest].chunk_size;
+    return potential_items(slabs, tightest) * waste_each > SAVING_TO_OPEN ? tightest : host;
+}
 
-    unsigned id = tightest;
-    while (slabs->classes[id].page_count == 0 && !slabs->classes[id].coarse)
-        id++;
-    if (slabs->pool_count > 0)
-        return id;
-    /* Opening a class would now cost a page of other items, so a larger chunk is the lesser evil. */
-    for (unsigned larger = id; larger <= slabs->last_class; larger++) {
-        const struct slab_class *class = &slabs->classes[larger];
-        if (class->page_count > 0 && class->chunk_size - slabs->classes[id].chunk_size < WASTE_TO_OPEN / 4)
-            return larger;
-    }
-    return id;
+bool slabs_should_close(const struct slabs *slabs, unsigned class_id)
+{
+    const struct slab_class *class = &slabs->classes[class_id];
+    unsigned host = class->page_count == 1 ? next_open(slabs, class_id) : 0;
+    int64_t items = (int64_t)(class->chunks_per_page - slabs_unused_chunks(class));
+    return host &&
+           (items + potential_items(slabs, class_id)) * slabs->classes[host].chunk_size <= SAVING_TO_OPEN;
 }
 
 void slabs_note_fit(struct slabs *slabs, unsigned class_id, size_t size, int direction)
 {
-    struct slab_class *tightest = &slabs->classes[tightest_class(slabs, size)];
-    int64_t waste = slabs->classes[class_id].chunk_size - tightest->chunk_size;
-    if (waste > 0)
-        tightest->waste += direction * waste;
+    unsigned tightest = tightest_class(slabs, size);
+    if (tightest != class_id)
+        slabs->classes[tightest].guests += direction;
 }

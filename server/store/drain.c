@@ -4,6 +4,7 @@
  * The class's lock is held for one chunk at a time. While a page is marked as draining, chunks that are freed
  * on it retire instead of being reused, so one pass over the page is enough.
  */
+#include "items.h"
 #include "lru.h"
 #include "mover.h"
 
@@ -126,4 +127,35 @@ bool mover_drain(struct store_client *client, unsigned class_id, uint32_t *page)
         store_count(client, class_id, COUNTER_slab_reassign_busy_items);
     }
     return false;
+}
+
+static bool copy_some_key(struct slabs *slabs, struct slab_class *class, char *key, size_t *length)
+{
+    pthread_mutex_lock(&class->lock);
+    item_ref ref = class->queues[PLACE_PROBATION].oldest;
+    const struct item *item = slabs_item(slabs, ref ? ref : class->queues[PLACE_PROTECTED].oldest);
+    if (item) {
+        *length = item->key_length;
+        memcpy(key, item->key, *length);
+    }
+    pthread_mutex_unlock(&class->lock);
+    return item != NULL;
+}
+
+void mover_evacuate(struct store_client *client, unsigned class_id)
+{
+    struct store *store = client->store;
+    struct slab_class *class = &store->slabs.classes[class_id];
+    char bytes[STORE_KEY_MAX];
+    struct store_key key = {.bytes = bytes};
+    for (size_t turns = class->chunks_per_page; turns > 0; turns--) {
+        if (!copy_some_key(&store->slabs, class, bytes, &key.length))
+            return;
+        struct slot slot = table_slot(&store->table, key.bytes, key.length);
+        pthread_mutex_lock(&slot.shard->lock);
+        struct item *item = table_find(&store->table, slot, key);
+        if (item && slabs_class_of(&store->slabs, item) == class_id)
+            items_move(client, slot, item);
+        pthread_mutex_unlock(&slot.shard->lock);
+    }
 }

@@ -125,6 +125,20 @@ struct item *items_replace(struct store_client *client, struct slot slot, const 
     return item;
 }
 
+void items_move(struct store_client *client, struct slot slot, struct item *item)
+{
+    struct item_draft draft = {
+        {item->key, item->key_length, false}, item->length, item_flags(item), item->expires, item->marks};
+    struct item *copy = items_create(client, slot, &draft, item);
+    if (!copy)
+        return;
+    memcpy(item_value(copy), item_value(item), item->length);
+    copy->cas = item->cas;
+    copy->used_at = item->used_at;
+    item_set_hits(copy, item_hits(item));
+    items_remove(client, slot, item);
+}
+
 void items_remove_locked(struct store_client *client, struct slot slot, struct item *item)
 {
     struct slabs *slabs = &client->store->slabs;

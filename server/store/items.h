@@ -26,6 +26,8 @@ struct item *items_replace(struct store_client *client, struct slot slot, const 
 /* Writes part of the value; spaces if `bytes` is NULL. */
 void items_write(const struct store *store, struct item *item, size_t offset, const char *bytes,
                  size_t length);
+/* Stores an item of at most a page again, in the class that its size has now. Readers see no difference. */
+void items_move(struct store_client *client, struct slot slot, struct item *item);
 void items_remove(struct store_client *client, struct slot slot, struct item *item);
 /* For a caller that also holds the class's lock. */
 void items_remove_locked(struct store_client *client, struct slot slot, struct item *item);

@@ -81,6 +81,27 @@ static bool transfer(struct store_client *client, unsigned from, unsigned to)
     return true;
 }
 
+/* Needs the mover's lock. */
+static bool transfer_from_sparse(struct store_client *client, unsigned to)
+{
+    struct slabs *slabs = &client->store->slabs;
+    for (unsigned id = 1; id <= slabs->last_class; id++) {
+        struct slab_class *class = &slabs->classes[id];
+        if (id == to || class->page_count != 1)
+            continue;
+        pthread_mutex_lock(&class->lock);
+        class->closing = slabs_should_close(slabs, id);
+        pthread_mutex_unlock(&class->lock);
+        if (class->closing) {
+            mover_evacuate(client, id);
+            bool moved = transfer(client, id, to);
+            class->closing = false;
+            return moved;
+        }
+    }
+    return false;
+}
+
 static unsigned colder_class(struct store_client *client, unsigned class_id)
 {
     struct slabs *slabs = &client->store->slabs;
@@ -106,7 +127,8 @@ void mover_rebalance(struct store_client *client, unsigned class_id)
     bool moved = false;
     if (store->automove && pthread_mutex_trylock(&store->mover_lock) == 0) {
         moved = transfer(client, class_with_spare_page(&store->slabs, class_id, 0), class_id) ||
-                (store->config.evict && transfer(client, colder_class(client, class_id), class_id));
+                (store->config.evict && (transfer_from_sparse(client, class_id) ||
+                                         transfer(client, colder_class(client, class_id), class_id)));
         pthread_mutex_unlock(&store->mover_lock);
     }
     struct slab_class *class = &store->slabs.classes[class_id];
@@ -123,6 +145,8 @@ static bool transfer_from_any(struct store_client *client, unsigned to)
         return true;
     if (!client->store->config.evict)
         return false;
+    if (transfer_from_sparse(client, to))
+        return true;
 
     double scores[SLABS_CLASS_LIMIT] = {0};
     for (unsigned id = 1; id <= slabs->last_class; id++) {

@@ -24,5 +24,7 @@ bool mover_approach_limit(struct store_client *client);
  * relocates the page's items into the gaps. Fails if lent items are in the way. Needs the mover's lock.
  */
 bool mover_drain(struct store_client *client, unsigned class_id, uint32_t *page);
+/* Moves the items of a class that is marked as closing into larger chunks (drain.c). */
+void mover_evacuate(struct store_client *client, unsigned class_id);
 
 #endif

@@ -3,7 +3,8 @@
  *
  * Fine classes waste little of a chunk but strand part of a page each, which a small cache cannot afford. So
  * there are coarse classes, a growth factor apart, and three fine ones between each two. A fine class stays
- * closed, and its items use the next larger open one, until that wastes more than opening it would.
+ * closed, and its items use the next larger open one, until that wastes more than opening it would. Once
+ * memory is full the same goes for coarse classes, and one that has little in its only page is closed again.
  */
 #ifndef SELECTCACHED_SLABS_H
 #define SELECTCACHED_SLABS_H
@@ -27,6 +28,7 @@ struct slab_class {
     _Alignas(64) uint32_t chunk_size;
     uint32_t chunks_per_page;
     bool coarse;
+    _Atomic bool closing;
     _Atomic uint32_t page_count; /* written under the lock */
 
     _Alignas(64) pthread_mutex_t lock;
@@ -37,7 +39,7 @@ struct slab_class {
     uint32_t page_capacity;
     int64_t eviction_credit; /* bytes to evict before it next asks for a page */
     uint32_t evicted_idle_seconds;
-    _Atomic int64_t waste; /* bytes lost because items of this size sit in larger chunks */
+    _Atomic int64_t guests; /* items of this size that sit in a larger class */
 };
 
 struct slab_page {
@@ -82,6 +84,9 @@ void slabs_unshelve_page(struct slabs *slabs);
 
 /* The rest need the class's lock. */
 
+/* Whether the class's items would fill so little of the next one that its only page is better used elsewhere.
+ */
+bool slabs_should_close(const struct slabs *slabs, unsigned class_id);
 /* A freed chunk, else a fresh one, else one of a page from the pool, else NULL. It is in no queue. */
 struct item *slabs_take(struct slabs *slabs, unsigned class_id);
 /* Frees a chunk that is in no queue. */

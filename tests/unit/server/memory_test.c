@@ -36,6 +36,26 @@ static void a_fine_class_opens_once_it_saves_memory(void **state)
     fixture_close(client);
 }
 
+static void a_nearly_empty_class_gives_up_its_page_but_not_its_items(void **state)
+{
+    (void)state;
+    struct store_client *client = fixture_open(fixture_config(4));
+    struct store_view before;
+    struct store_view after;
+    fill(client, 0, 1, 1100);
+    fill(client, 10000, 11, 21);
+    count_hits(client, 10000, 10);
+    assert_true(fixture_borrow(client, 10010, &before));
+    fill(client, 0, 3500, 1100);
+
+    assert_int_equal(chunk_size_of(client, 10000), chunk_size_of(client, 3499));
+    assert_int_equal(count_hits(client, 10000, 10), 10);
+    assert_true(fixture_borrow(client, 10010, &after));
+    assert_int_equal(after.cas, before.cas);
+    assert_in_range(count_hits(client, 0, 3500), 3450, 3500);
+    fixture_close(client);
+}
+
 static void every_size_fits_with_any_growth_factor(void **state)
 {
     (void)state;
@@ -191,6 +211,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fine_class_opens_once_it_saves_memory),
+        cmocka_unit_test(a_nearly_empty_class_gives_up_its_page_but_not_its_items),
         cmocka_unit_test(every_size_fits_with_any_growth_factor),
         cmocka_unit_test(the_oldest_unread_items_are_evicted_first),
         cmocka_unit_test(a_scan_does_not_flush_items_that_are_in_use),
