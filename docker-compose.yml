@@ -38,7 +38,7 @@ services:
       SHOP_PASSWORD: *shop-password
       FOLLOWER_PASSWORD: &follower-password follower-demo
       SHOP_PRODUCTS: ${SHOP_PRODUCTS:-100000}
-    tmpfs: [/tmp, "/run/mysqld:mode=1777"]
+    tmpfs: [/tmp, "/run/mysqld:uid=65534"]
     volumes: [data:/data]
 
   cache1: *cache
