@@ -2,6 +2,10 @@
  * time. */
 #include "lib/sql/scan.h"
 
+enum {
+    LONGEST_ARGUMENTS = 64, /* tokens */
+};
+
 static const char volatile_reason[] = "it calls a function whose result can change by itself";
 
 static void note_diagnostics(sc_scan *scan, sc_diagnostics diagnostics)
@@ -20,6 +24,27 @@ static bool can_start_operand(const sc_scan *scan)
            previous->kind != SC_TOKEN_IDENTIFIER && previous->keyword != SC_WORD_AS;
 }
 
+static bool has_no_arguments(const sc_scan *scan)
+{
+    sc_lexer ahead = scan->lexer;
+    return sc_text_equal(sc_lexer_next(&ahead).text, SC_TEXT(")"));
+}
+
+/* It gives up on long arguments, since calls nest and each would read them again. */
+static bool has_two_arguments(const sc_scan *scan)
+{
+    sc_lexer ahead = scan->lexer;
+    size_t commas = 0;
+    size_t depth = 1;
+    for (int i = 0; i < LONGEST_ARGUMENTS && depth > 0; i++) {
+        sc_text text = sc_lexer_next(&ahead).text;
+        depth += sc_text_equal(text, SC_TEXT("("));
+        depth -= sc_text_equal(text, SC_TEXT(")"));
+        commas += depth == 1 && sc_text_equal(text, SC_TEXT(","));
+    }
+    return depth == 0 && commas == 1;
+}
+
 static bool is_built_in(sc_scan *scan)
 {
     const sc_word *word = scan->token.word;
@@ -29,18 +54,16 @@ static bool is_built_in(sc_scan *scan)
         !(sc_scan_consult(scan)->ignore_space && sc_text_trim(gap).length == 0)) {
         return false;
     }
+    if ((word->traits & SC_TRAIT_GEOMETRY) != 0 &&
+        (word->keyword == SC_WORD_POINT ? !has_two_arguments(scan) : has_no_arguments(scan))) {
+        return !sc_scan_consult(scan)->mariadb;
+    }
     if (word->mysql_since == word->mariadb_since) {
         return word->mysql_since != 0;
     }
     const sc_dialect *dialect = sc_scan_consult(scan);
     uint32_t since = dialect->mariadb ? word->mariadb_since : word->mysql_since;
     return since != 0 && dialect->version >= since;
-}
-
-static bool has_no_arguments(const sc_scan *scan)
-{
-    sc_lexer ahead = scan->lexer;
-    return sc_text_equal(sc_lexer_next(&ahead).text, SC_TEXT(")"));
 }
 
 static void scan_call(sc_scan *scan)

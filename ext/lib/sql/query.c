@@ -151,7 +151,7 @@ static bool stops_here(const walk *state)
         return (state->stops & SC_STOP_SET) != 0;
     case SC_WORD_UPDATE:
     case SC_WORD_DELETE:
-        return (state->stops & SC_STOP_CHANGE) != 0 &&
+        return (state->stops & SC_STOP_CHANGE) != 0 && scan->previous.keyword != SC_WORD_FOR &&
                (state->top->clause == IN_WITH || scan->previous.keyword == SC_WORD_KEY);
     case SC_WORD_THEN:
     case SC_WORD_WHEN:
@@ -174,7 +174,8 @@ static bool starts_window_clause(const sc_scan *scan)
            sc_text_equal(sc_lexer_next(&ahead).text, SC_TEXT("("));
 }
 
-static bool ends_tables(sc_scan *scan)
+/* A list of tables, or of common tables before a query in parentheses. */
+static bool ends_list(sc_scan *scan)
 {
     switch (scan->token.keyword) {
     case SC_WORD_GROUP:
@@ -238,7 +239,7 @@ static void follow_clauses(walk *state)
         }
         break;
     default:
-        if (top->clause == IN_TABLES && ends_tables(scan)) {
+        if ((top->clause == IN_TABLES || top->clause == IN_WITH) && ends_list(scan)) {
             enter(top, IN_QUERY);
         }
     }

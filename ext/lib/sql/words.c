@@ -89,6 +89,8 @@ static const struct {
      "std "
      "stddev stddev_pop stddev_samp subdate substr substring sum trim var_pop var_samp variance cume_dist "
      "dense_rank first_value lag lead nth_value ntile percent_rank rank"},
+    {SC_TRAIT_GEOMETRY, ALWAYS, ALWAYS,
+     "geometrycollection linestring multilinestring multipoint multipolygon point polygon"},
     {TIGHT | VOLATILE, ALWAYS, ALWAYS, "curdate curtime now session_user sysdate system_user"},
     {NILADIC | VOLATILE, ALWAYS, ALWAYS,
      "current_date current_role current_time current_timestamp current_user localtime localtimestamp "
@@ -122,8 +124,6 @@ static const struct {
     {VOLATILE, 80026, NEVER,
      "icu_version ps_current_thread_id ps_thread_id roles_graphml source_pos_wait validate_password_strength "
      "wait_for_executed_gtid_set"},
-    /* MariaDB takes these for stored functions when the arguments do not fit. */
-    {0, ALWAYS, NEVER, "geometrycollection linestring multilinestring multipoint multipolygon point polygon"},
 
     {0, NEVER, ALWAYS,
      "area asbinary astext aswkb aswkt boundary buffer centroid chr column_add column_check column_create "

@@ -68,6 +68,7 @@ static void a_common_table_hides_a_real_one_only_within_its_scope(void **state)
 {
     (void)state;
     check("WITH a AS (SELECT 1 FROM a), b (c) AS (TABLE a) (SELECT 1 FROM b, s.b)", "read a:T a: b: s.b:T");
+    check("WITH a AS (SELECT 1) (SELECT 1) ORDER BY 1, f() FOR UPDATE", "read uncacheable f:F");
     check("WITH RECURSIVE a AS (SELECT 1 UNION SELECT 1 FROM a) SELECT 1 FROM a", "read a:");
     check("SELECT 1 FROM (WITH a AS (SELECT 1) SELECT 1 FROM a) t, a", "read a: a:T");
 }
@@ -94,6 +95,8 @@ static void a_call_is_a_stored_function_unless_it_is_surely_built_in(void **stat
 {
     (void)state;
     check("SELECT f(g (1)), s.abs(1), `count`(1), COUNT(*), abs (1)", "read f:F g:F s.abs:F count:F");
+    check("SELECT LINESTRING(POINT(t.a, pow(1, 2)))", "read");
+    check_in(&mariadb, "SELECT POINT(1), POLYGON()", "read POINT:F POLYGON:F");
     check_in(&mysql, "SELECT sum (1), nvl(1, 2), any_value(1)", "read sum:F nvl:F");
     check_in(&mariadb, "SELECT sum/**/(1), nvl(1, 2), any_value(1)", "read sum:F any_value:F");
     check_in(&(sc_dialect){.ignore_space = true}, "SELECT sum (1)", "read");
