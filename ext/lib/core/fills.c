@@ -26,27 +26,34 @@ static const char *obstacle(const sc_session *session, const sc_ending *ending)
     return sc_state_obstacle(&session->state);
 }
 
-void sc_fills_end(sc_session *session, const sc_ending *ending)
+/* NULL if it was stored, or else why not. */
+static const char *store(sc_session *session, const sc_ending *ending)
 {
     sc_engine *engine = session->engine;
-    sc_lookup *lookup = &session->lookup;
-    sc_moment now = sc_now();
-    sc_shapes_note_miss(&engine->shapes, session->plan.shape, now - lookup->asked, now);
-
     const char *reason = obstacle(session, ending);
-    uint64_t found_rows = ending->rows;
-    if (reason == NULL && session->plan.counts_found_rows && !session->describes &&
-        !sc_diagnostics_count(session, &found_rows)) {
-        reason = "not stored: FOUND_ROWS() could not be read";
+    if (reason != NULL) {
+        return reason;
     }
+    uint64_t found_rows = ending->rows;
+    if (session->plan.counts_found_rows && !session->describes &&
+        !sc_diagnostics_count(session, &found_rows)) {
+        return "not stored: FOUND_ROWS() could not be read";
+    }
+    sc_local_item item = {.shape = session->plan.shape, .node = session->lookup.lease.node};
+    bool fits = sc_lookup_store(engine, &session->lookup, ending->result, found_rows, &item.entry);
+    sc_local_keep(engine->local, &item);
+    return fits ? NULL : "not stored: the result is too large for a cache server";
+}
+
+void sc_fills_end(sc_session *session, const sc_ending *ending)
+{
+    sc_moment now = sc_now();
+    const char *reason = store(session, ending);
     if (reason != NULL) {
         session->report.reason = reason;
-        sc_lookup_abandon(engine, lookup);
-        return;
+        sc_lookup_abandon(session->engine, &session->lookup);
     }
-    sc_local_item item = {.shape = session->plan.shape, .node = lookup->lease.node};
-    if (!sc_lookup_store(engine, lookup, ending->result, found_rows, &item.entry)) {
-        session->report.reason = "not stored: the result is too large for a cache server";
-    }
-    sc_local_keep(engine->local, &item);
+    sc_miss miss = {.query_time = now - session->lookup.asked,
+                    .cold = session->entry_was_absent && reason == NULL};
+    sc_shapes_note_miss(&session->engine->shapes, session->plan.shape, miss, now);
 }

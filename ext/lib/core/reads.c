@@ -132,6 +132,7 @@ static round_result look_up(sc_session *session, const sc_query *query, sc_answe
     session->report.outcome = SC_OUTCOME_MISS;
     session->report.reason = miss_reasons[found];
     session->report.node = lookup->lease.node;
+    session->entry_was_absent = found == SC_LOOKUP_ABSENT;
     return confirm_fill(session, query);
 }
 
@@ -144,7 +145,8 @@ static round_result try_once(sc_session *session, const sc_query *query, bool *a
     if (session->state.temporaries.possible.count > 0 && sc_hits_recall(session, query, answer)) {
         return ROUND_HIT;
     }
-    *admitted = *admitted || sc_shapes_admit(&session->engine->shapes, session->plan.shape, session->started);
+    *admitted = *admitted || sc_shapes_admit(&session->engine->shapes, session->plan.shape, query->sql,
+                                             query->parameters, session->started);
     round_result result = ROUND_RUN;
     if (!*admitted) {
         bypass(session, "queries of this shape keep missing, so only a few are tried for now");

@@ -50,6 +50,7 @@ struct sc_session {
     bool running;
     bool describes;
     bool fills;
+    bool entry_was_absent;
     sc_moment started;
     sc_plan plan;
     sc_buffer sql;     /* kept for those that change the state */

@@ -11,13 +11,20 @@
 
 static sc_shapes shapes;
 
-/* How many of `count` queries were let through, each of them to miss. */
+static bool admit(uint64_t shape, int value, sc_moment now)
+{
+    return sc_shapes_admit(&shapes, shape, (sc_text){(char *)&shape, sizeof(shape)},
+                           (sc_text){(char *)&value, sizeof(value)}, now);
+}
+
+/* How many of `count` new queries were let through, each of them to miss. */
 static int miss(uint64_t shape, int count, sc_moment query_time)
 {
+    static int value;
     int admitted = 0;
     for (int i = 0; i < count; i++) {
-        if (sc_shapes_admit(&shapes, shape, 0)) {
-            sc_shapes_note_miss(&shapes, shape, query_time, 0);
+        if (admit(shape, ++value, 0)) {
+            sc_shapes_note_miss(&shapes, shape, (sc_miss){query_time, true}, 0);
             admitted++;
         }
     }
@@ -29,15 +36,15 @@ static void a_shape_that_keeps_missing_gets_only_trials(void **state)
     (void)state;
     assert_int_equal(miss(1, SC_SHAPE_DEBT_LIMIT, QUICK), SC_SHAPE_DEBT_LIMIT);
     assert_int_equal(miss(1, 1000, QUICK), 1000 / SC_SHAPE_TRIAL_EVERY);
-    assert_true(sc_shapes_admit(&shapes, 2, 0));
+    assert_true(admit(2, 0, 0));
 }
 
 static void a_rare_shape_is_tried_after_a_second(void **state)
 {
     (void)state;
     miss(3, SC_SHAPE_DEBT_LIMIT, QUICK);
-    assert_false(sc_shapes_admit(&shapes, 3, SC_SECOND / 2));
-    assert_true(sc_shapes_admit(&shapes, 3, SC_SECOND));
+    assert_false(admit(3, -1, SC_SECOND / 2));
+    assert_true(admit(3, -2, SC_SECOND));
 }
 
 static void hits_end_the_rest(void **state)
@@ -48,6 +55,17 @@ static void hits_end_the_rest(void **state)
         sc_shapes_note_hit(&shapes, 4);
     }
     assert_int_equal(miss(4, 100, QUICK), 100);
+}
+
+static void a_repeat_is_let_through_unless_writes_outdate_the_entries(void **state)
+{
+    (void)state;
+    miss(6, SC_SHAPE_DEBT_LIMIT, QUICK);
+    assert_false(admit(6, -1, 0));
+    assert_true(admit(6, -1, 0));
+    sc_shapes_note_miss(&shapes, 6, (sc_miss){QUICK, false}, 0);
+    assert_false(admit(6, -2, 0));
+    assert_false(admit(6, -2, 0));
 }
 
 static void slow_queries_never_rest(void **state)
@@ -62,6 +80,7 @@ int main(void)
         cmocka_unit_test(a_shape_that_keeps_missing_gets_only_trials),
         cmocka_unit_test(a_rare_shape_is_tried_after_a_second),
         cmocka_unit_test(hits_end_the_rest),
+        cmocka_unit_test(a_repeat_is_let_through_unless_writes_outdate_the_entries),
         cmocka_unit_test(slow_queries_never_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
