@@ -15,7 +15,7 @@ $cases = [
     'a get with a value' => $packet(0x00, 4, 0, 'keptvalue'),
     'a set without extras' => $packet(0x01, 4, 0, 'keptvalue'),
     'a key of 251 bytes' => $packet(0x00, 251, 0, str_repeat('k', 251)),
-    'a key longer than the body' => $packet(0x04, 9, 0, 'kept'),
+    'a key longer than the body' => $packet(0x04, 9, 0, 'kept') . 'extra',
     'a flush with a key' => $packet(0x08, 4, 0, 'kept'),
     'a wrong magic byte' => $packet(0x0a, 0, 0, '') . str_pad("flush_all\r\n", 24),
 ];
