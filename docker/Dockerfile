@@ -22,14 +22,14 @@ RUN make --silent --jobs="$(nproc)" CFLAGS=-O2 all
 FROM base AS cache
 COPY --from=build /source/build/selectcached /usr/local/bin/
 USER nobody
-HEALTHCHECK --interval=2s CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/11211 && printf 'mn\\r\\n' >&3 && read -rt 1 <&3"]
+HEALTHCHECK --interval=5s CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/11211 && printf 'mn\\r\\n' >&3 && read -rt 1 <&3"]
 ENTRYPOINT ["selectcached", "-l", "0.0.0.0"]
 
 FROM base AS follower
 COPY --from=build /source/build/selectcache-follow /usr/local/bin/
 COPY docker/follower-is-current.sh /usr/local/bin/
 USER nobody
-HEALTHCHECK --interval=2s CMD ["follower-is-current.sh", "cache1", "cache2"]
+HEALTHCHECK --interval=5s CMD ["follower-is-current.sh", "cache1", "cache2"]
 ENTRYPOINT ["selectcache-follow"]
 
 FROM base AS database
@@ -37,7 +37,7 @@ RUN install-packages mariadb-server-core mariadb-client-core && install -d -o no
 COPY docker/database.sh /usr/local/bin/
 COPY sql /shop/sql
 USER nobody
-HEALTHCHECK --interval=2s --start-period=10m CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/3306"]
+HEALTHCHECK --interval=5s --start-period=10m CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/3306"]
 ENTRYPOINT ["database.sh"]
 
 FROM base AS web
@@ -45,7 +45,7 @@ RUN install-packages nginx
 COPY docker/nginx.conf /etc/nginx/nginx.conf
 COPY demo-app/public /shop/demo-app/public
 USER nobody
-HEALTHCHECK --interval=2s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/8080"]
+HEALTHCHECK --interval=5s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/8080"]
 ENTRYPOINT ["nginx", "-e", "stderr"]
 
 FROM php-base AS php
@@ -55,7 +55,7 @@ COPY docker/fpm.conf /etc/php/8.4/fpm/php-fpm.conf
 RUN phpenmod selectcache
 COPY demo-app /shop/demo-app
 USER nobody
-HEALTHCHECK --interval=2s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/9000"]
+HEALTHCHECK --interval=5s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/9000"]
 ENTRYPOINT ["php-fpm8.4", "--nodaemonize"]
 
 FROM php AS bench
