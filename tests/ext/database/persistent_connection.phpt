@@ -52,10 +52,7 @@ $web = WebServer::start();
 $web->script('page.php', <<<'PHP'
     $db = new SelectCache\Database(...$_POST['login'], options: ['persistent' => true]);
     echo json_encode($db->query('SELECT CONNECTION_ID() AS id, qty FROM item WHERE id = 1')[0]), "\n";
-    while (ob_get_level() > 0) {
-        ob_end_flush();
-    }
-    $db->transaction(fn () => $db->execute('UPDATE item SET qty = 0') && str_repeat('x', 1 << 30));
+    $db->transaction(fn () => $db->execute('UPDATE item SET qty = 0') && eval('class Twice {} class Twice {}'));
     PHP);
 $page = fn () => json_decode(strtok($web->post('/page.php', ['login' => $schema->login()])->body, "\n"), true);
 [$first, $second] = [$page(), $page()];

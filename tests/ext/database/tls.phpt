@@ -13,7 +13,7 @@ use function Tests\{errorOf, show, warm};
 use const Tests\READ;
 
 $plain = Fixture::schema();
-$server = DatabaseServer::start(tls: true);
+$server = DatabaseServer::start(tls: true, options: ['--connect-timeout=300']);
 $schema = Fixture::schema(server: $server);
 $schema->sql("CREATE USER holder IDENTIFIED BY 'secret' REQUIRE X509; GRANT SELECT ON item TO holder");
 Harness\DatabaseFiles::writeCertificates($stranger = Scratch::folder());
