@@ -18,7 +18,7 @@ if (!WordPress::isInstalled()) {
     exit(1);
 }
 Cleanup::onSignals();
-[$posts, $rounds] = in_array('--quick', $argv, true) ? [50, 3] : [1000, 21];
+[$posts, $rounds] = in_array('--quick', $argv, true) ? [50, 3] : [500, 11];
 
 Progress::show("Installing WordPress with $posts posts");
 CacheServer::cluster(2);
