@@ -168,12 +168,20 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     sc_ending ending = describe_ending(mysql, rows);
     if (fills && read == SC_RESULT_WHOLE && client->rows.length <= SC_LARGEST_RESULT) {
         ending.result = result->rows;
-    } else {
-        ending.unrecorded = "the result is too large";
+    } else if (read != SC_RESULT_NAMELESS) {
+        ending.unrecorded = "not stored: the result is too large";
     }
     sc_session_end(client->session, &ending);
     sc_client_status status = drain(client, ending);
-    return status == SC_CLIENT_DONE && read == SC_RESULT_TOO_LARGE ? sc_client_refuse_result(client) : status;
+    if (status != SC_CLIENT_DONE || read == SC_RESULT_WHOLE) {
+        return status;
+    }
+    if (read == SC_RESULT_TOO_LARGE) {
+        return sc_client_refuse_result(client);
+    }
+    sc_failure_set(&client->failure, CR_CANT_READ_CHARSET,
+                   "Column names cannot be read while character_set_results is ucs2, utf16 or utf32");
+    return SC_CLIENT_FAILED;
 }
 
 /* Only the core can tell whether a SELECT calls stored code, which may leave anything behind. */

@@ -81,14 +81,18 @@ static void put_row(sc_buffer *out, MYSQL_RES *result, MYSQL_ROW row)
     }
 }
 
-static void put_head(sc_buffer *out, MYSQL_RES *result)
+static bool put_head(sc_buffer *out, MYSQL_RES *result)
 {
     unsigned count = result != NULL ? mysql_num_fields(result) : 0;
     sc_rows_begin(out, count);
     for (unsigned i = 0; i < count; i++) {
         const MYSQL_FIELD *field = mysql_fetch_field_direct(result, i);
-        sc_buffer_put_field(out, (sc_text){field->name, field->name_length});
+        if (strlen(field->name) != field->name_length) {
+            return false;
+        }
+        sc_buffer_put_field(out, sc_text_of(field->name));
     }
+    return true;
 }
 
 static MYSQL_RES *open_result(MYSQL *mysql)
@@ -107,8 +111,9 @@ sc_result_status sc_result_record(MYSQL *mysql, sc_buffer *out, size_t largest, 
 {
     sc_result_status status = SC_RESULT_WHOLE;
     MYSQL_RES *result = open_result(mysql);
-    if (out != NULL) {
-        put_head(out, result);
+    if (out != NULL && !put_head(out, result)) {
+        out = NULL;
+        status = SC_RESULT_NAMELESS;
     }
     *row_count = 0;
     for (MYSQL_ROW row; result != NULL && (row = mysql_fetch_row(result)) != NULL;) {

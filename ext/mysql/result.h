@@ -10,6 +10,7 @@
 typedef enum {
     SC_RESULT_WHOLE,
     SC_RESULT_TOO_LARGE, /* it was read to its end, but not kept */
+    SC_RESULT_NAMELESS,  /* likewise: the library has cut a column's name at a NUL byte, as in UTF-16 */
     SC_RESULT_FAILED,    /* the connection has the error */
 } sc_result_status;
 

@@ -21,6 +21,8 @@ final class PhpProcess
     public static function start(array $ini = [], array $environment = []): self
     {
         $valgrind = getenv('SELECTCACHE_VALGRIND') ? ['valgrind', '--quiet'] : [];
+        // PCRE's compiled patterns read past the end of their subject.
+        $ini += $valgrind ? ['pcre.jit' => 0] : [];
 
         return self::launch([...$valgrind, Programs::php()], Programs::phpArguments($ini), $environment);
     }

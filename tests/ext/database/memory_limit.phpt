@@ -1,5 +1,10 @@
 --TEST--
 Running out of memory on a result, cached or not, leaves the connection and the worker usable
+--SKIPIF--
+<?php
+require __DIR__ . '/../../support/harness.inc';
+echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
+?>
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';

@@ -1,5 +1,10 @@
 --TEST--
 A persistent connection is reused, and carries nothing over from its last user
+--SKIPIF--
+<?php
+require __DIR__ . '/../../support/harness.inc';
+echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
+?>
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';

@@ -10,7 +10,9 @@ use Harness\PhpProcess;
 use Tests\Fixture;
 
 use function SelectCache\uncached;
-use function Tests\{show, warm};
+use function Tests\{errorOf, show, warm};
+
+use const Tests\READ;
 
 $columns = [
     'TINYINT' => [-128, 127], 'TINYINT UNSIGNED' => [0, 255], 'SMALLINT' => [-32768, 1], 'MEDIUMINT' => [-1, 8388607],
@@ -44,6 +46,7 @@ $queries = [
     'SELECT id AS `0`, label AS `1` FROM shelf',
     "SELECT 7, label AS `-3`, id AS `07`, label AS `7`, '', id AS Id, id AS `é` FROM shelf",
     'SELECT * FROM item WHERE id = 0',
+    "SELECT 'a\\0b', 'c\0d', CONCAT('e\0f') FROM shelf",
     'SELECT a.id, b.qty FROM item a, item b, item c, item d ORDER BY 1, 2',
 ];
 $other = PhpProcess::start();
@@ -57,6 +60,9 @@ foreach ($queries as $sql) {
     $expected = serialize($pdo->query($sql)->fetchAll(PDO::FETCH_ASSOC));
     show('rows', count($results[0]), array_diff(array_map(serialize(...), $results), [$expected]));
 }
+
+$db->execute('SET character_set_results = utf16');
+show('names in UTF-16', errorOf(fn () => $db->query(READ)));
 ?>
 --EXPECT--
 rows: 3 []
@@ -66,4 +72,6 @@ rows: 3 []
 rows: 2 []
 rows: 2 []
 rows: 0 []
+rows: 2 []
 rows: 81 []
+names in UTF-16: 2019

@@ -21,7 +21,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
     show('latin1 from the start', bin2hex($latin->value($sql)));
     $door->execute('SET NAMES latin1');
     show('SET NAMES', bin2hex($door->value($sql)));
-    $door->execute('SET character_set_results = ?', ['utf16']);
+    $door->execute('SET character_set_results = ?', ['cp850']);
     show('results only', bin2hex($door->value($sql)));
 
     $guest = "guest_{$test->schema->name}";
@@ -39,7 +39,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
 utf8mb4: "c3a9"
 latin1 from the start: "e9"
 SET NAMES: "e9"
-results only: "00e9"
+results only: "82"
 no grant: 1142
 wrong password: 1045
 revoked: 1142

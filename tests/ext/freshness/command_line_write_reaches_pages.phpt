@@ -1,5 +1,10 @@
 --TEST--
 A script with cached reads off still invalidates what pages have cached
+--SKIPIF--
+<?php
+require __DIR__ . '/../../support/harness.inc';
+echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
+?>
 --INI--
 selectcache.mysqlnd=all
 --FILE--

@@ -1,5 +1,10 @@
 --TEST--
 A warm page waits on the network once, opens no connection, and still sees every write
+--SKIPIF--
+<?php
+require __DIR__ . '/../../support/harness.inc';
+echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
+?>
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
