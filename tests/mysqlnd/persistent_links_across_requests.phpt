@@ -19,7 +19,7 @@ require __DIR__ . '/door.inc';
 
 use Harness\{PhpProcess, WebServer};
 
-$schema = items('CREATE TABLE big (body TEXT); INSERT INTO big VALUES (SPACE(1000))' . str_repeat(', (SPACE(1000))', 5000));
+$schema = items('CREATE TABLE big (body TEXT); INSERT INTO big VALUES (1)' . str_repeat(', (SPACE(1000))', 5000));
 Harness\Schema::create(ITEMS . 'UPDATE item SET qty = 50', 'other');
 $web = WebServer::start(ini: ['display_errors' => 0]);
 $login = var_export($schema->login(), true);
