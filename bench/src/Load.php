@@ -16,7 +16,7 @@ final class Load
     public const PAGES = [
         'home' => '/?bar=off',
         'category' => '/category/1?bar=off',
-        'product' => '/product/5000?bar=off',
+        'product' => '/product/500?bar=off',
         'search' => '/search?q=teal+kettle&bar=off',
     ];
 

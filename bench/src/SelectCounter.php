@@ -21,7 +21,19 @@ final class SelectCounter
         );
     }
 
+    /** Gives requests that are still running up to a second to end, so that they do not count in the next round. */
     public function executed(): int
+    {
+        $count = $this->read();
+        for ($pauses = 0, $previous = null; $pauses < 20 && $count !== $previous; $pauses++) {
+            usleep(50_000);
+            [$previous, $count] = [$count, $this->read()];
+        }
+
+        return $count;
+    }
+
+    private function read(): int
     {
         return (int) $this->pdo->query("SHOW GLOBAL STATUS LIKE 'Com_select'")->fetchColumn(1);
     }

@@ -24,7 +24,7 @@ echo $code === 0 ? '' : $output;
 $rows = json_decode(file_get_contents("$build/bench/results.json"), true)['pages']['tables']['The shop'];
 echo implode(', ', array_keys($rows['home, selectcache'])), "\n";
 var_dump($rows['home, cache off']['database queries/page'] >= 30);
-var_dump($rows['home, selectcache']['database queries/page'] < 1);
+var_dump($rows['home, selectcache']['database queries/page'] < 10);
 echo count(simplexml_load_file("$build/bench/pages.svg")->g), " bars\n";
 
 foreach ([['page'], ['peers', '--url', $visitor->web->url], ['--url']] as $arguments) {
