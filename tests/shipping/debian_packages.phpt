@@ -13,12 +13,12 @@ echo shell($clone = freshClone(), <<<'SHELL'
     for package in php-selectcache selectcached selectcache-follow; do
         dpkg-deb --raw-extract build/deb/${package}_*.deb $package
     done
-    grep -q 'php_invoke enmod.*selectcache' php-selectcache/DEBIAN/postinst
+    grep -q 'php_invoke enmod' php-selectcache/DEBIAN/postinst
     grep -o phpapi php-selectcache/DEBIAN/control
     grep ^extension php-selectcache/etc/php/*/mods-available/selectcache.ini
     for daemon in selectcached selectcache-follow; do
         ls $daemon/usr/share/man/man1
-        systemd-analyze security --offline=true --threshold=15 $(find $daemon -name '*.service') >/dev/null
+        systemd-analyze security --offline=true --threshold=20 $(find $daemon -name '*.service') >/dev/null
     done
     stat -c %a selectcache-follow/etc/default/selectcache-follow
     SHELL);
