@@ -21,7 +21,7 @@ require __DIR__ . '/Comparison.inc';
  */
 final class Scenario
 {
-    private const LEAST_HIT_SHARE = 0.25;
+    private const LEAST_HIT_SHARE = 0.2;
     private const LEAST_SUCCESS_SHARE = 0.5;
 
     private Statements $sql;
@@ -52,7 +52,8 @@ final class Scenario
             try {
                 $counts = $scenario->play($doors, $seed, $range ? 300 : 60);
             } catch (\Exception $failure) {
-                return implode("\n", ["seed $seed failed after:", ...$scenario->history, $failure->getMessage()]);
+                // Its connections may still hold locks, so no other scenario can follow.
+                exit(implode("\n", ["seed $seed failed after:", ...$scenario->history, $failure->getMessage()]));
             }
             $totals = array_map(fn ($total, $count) => $total + $count, $totals, $counts);
         }

@@ -12,9 +12,8 @@ use Harness\{CacheServer, DatabaseServer, Door};
 
 $servers = CacheServer::cluster(3);
 foreach (Door::names() as $index => $door) {
-    $verdicts[] = "$door: " . Scenario::run(DatabaseServer::shared(), [$door], seed: $index + 1);
+    echo "$door: ", Scenario::run(DatabaseServer::shared(), [$door], seed: $index + 1), "\n";
 }
-echo implode("\n", $verdicts), "\n";
 ?>
 --EXPECTREGEX--
 ([\w ]+: no difference: [\w ,]+\n?)+
