@@ -1,12 +1,16 @@
 /* Decides which class gives up a page. See mover.h for the design. */
 #include "mover.h"
 
+#include <math.h>
+
 #define SAMPLE_SIZE 48
 #define DONORS_TO_SAMPLE 2
 /* A donor must be this many times colder, or sampling noise would send pages back and forth. */
 #define COLDNESS_MARGIN 2
 /* An item that has never proved useful counts as this many times older, so that a scan takes few pages. */
 #define UNPROVEN_WEIGHT 4
+/* Beyond this size an item counts as somewhat older, since it takes the room of many that could be hits. */
+#define LARGE_CHUNK 2048.0
 /* After a refusal, a class evicts this much before it asks again. */
 #define EVICTION_CREDIT ((int64_t)STORE_PAGE_SIZE / 4)
 
@@ -42,7 +46,7 @@ static double coldness(struct store_client *client, unsigned class_id)
         count++;
     }
     pthread_mutex_unlock(&class->lock);
-    return count > 0 ? sum / count : 0;
+    return count > 0 ? sum / count * cbrt(fmax(class->chunk_size / LARGE_CHUNK, 1)) : 0;
 }
 
 /* A class other than `except` that could give up a page and still have `slack` pages' worth unused, or 0. */
