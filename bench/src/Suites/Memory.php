@@ -6,6 +6,7 @@ namespace Bench\Suites;
 
 use Bench\Progress;
 use Bench\Variant;
+use Harness\Wait;
 
 /** Whether memory stays flat while a small local tier keeps evicting. Growth counts from the first tenth. */
 final class Memory extends Measurements
@@ -38,6 +39,13 @@ final class Memory extends Measurements
     {
         $shop = $this->lab->shop(Variant::Database, $ini);
         $load = $this->load($shop, $this->traffic()->requests(0));
+        // Until the local tier is full, growth is expected.
+        Wait::until(static function () use ($shop, $load): bool {
+            $load->run(1);
+
+            return self::statsOf($shop, '/?bar=off')['local_bytes'] > 0.95 * self::LOCAL_SIZE;
+        }, 'the local tier to fill', 120);
+        $load->pagesServed = 0;
 
         return self::watch('Requests', $shop->fpm->workerPids(), function (int $step) use ($shop, $load, $requests) {
             while ($load->pagesServed < $requests * $step / self::STEPS) {
