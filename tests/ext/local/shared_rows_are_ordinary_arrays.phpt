@@ -35,7 +35,7 @@ $uses = [
     'assign' => function ($rows) {
         $rows[0]['label'][0] = 'N';
         $rows[1]['label'] .= '!';
-        $rows[2]['label']++;
+        @$rows[2]['label']++;
         $rows[3]['id']++;
         $rows[4][] = 'next';
         unset($rows[5]['qty'], $rows[6]);
