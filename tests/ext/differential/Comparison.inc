@@ -4,10 +4,13 @@ namespace Differential;
 
 use Harness\DatabaseServer;
 
-/** Keeps a slowly changing set of reads warm, and after every change compares each with a direct read. */
+/**
+ * Keeps reads warm, and after every change compares each with a direct read: one plain read of each table, so that
+ * no missing tick goes unseen, and a slowly changing set of random ones.
+ */
 final class Comparison
 {
-    private const WATCHED = 10;
+    private const WATCHED = 5;
 
     public int $reads = 0;
     public int $hits = 0;
@@ -36,6 +39,9 @@ final class Comparison
         while (count($this->watched) < self::WATCHED) {
             $this->watched[] = $this->newRead();
         }
+        foreach (Statements::tables() as $index => $table) {
+            $this->compare($this->readers[$index % 3], "SELECT * FROM $table", []);
+        }
         foreach ($this->watched as $read) {
             $this->compare(...$read);
         }
@@ -59,7 +65,7 @@ final class Comparison
         return [$client, ...$this->sql->from($templates)];
     }
 
-    private function compare(Client $client, string $sql, array $parameters): void
+    public function compare(Client $client, string $sql, array $parameters): void
     {
         $deadline = microtime(true) + $this->patience;
         do {

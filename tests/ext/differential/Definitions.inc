@@ -11,13 +11,11 @@ final class Definitions
     public const PASSWORD = 'not-a-secret';
 
     /** In the order in which effects flow. */
-    private array $tables = [];
+    private array $tables;
 
     public function __construct(private readonly Statements $sql)
     {
-        foreach (Statements::TABLES as $table) {
-            array_push($this->tables, ...array_map(fn ($schema) => "$schema.$table", Statements::SCHEMAS));
-        }
+        $this->tables = Statements::tables();
     }
 
     /** @return list<string> */

@@ -137,7 +137,9 @@ final class Scenario
         } elseif ($this->sql->chance(35)) {
             $this->reconnect($client);
         } else {
+            $this->comparison->compare($client, Statements::SENSITIVE_READ, []);
             $this->change($client, ...$this->sql->from(Statements::SESSION_CHANGES));
+            $this->comparison->compare($client, Statements::SENSITIVE_READ, []);
         }
     }
 

@@ -55,7 +55,8 @@ final class Statements
         'REPLACE <target> SET id = ?, v = <new>',
         'UPDATE<gap><target> SET v = <new> WHERE id <> ?',
         'UPDATE {IGNORE |}<target> SET {id|`ID`|p} = ? WHERE id = ?',
-        'UPDATE <table> SET id = 7 - id, v = <new> ORDER BY id',
+        'UPDATE <in>{t1|t2} SET id = id + 1 WHERE id < 9 ORDER BY id DESC',
+        'UPDATE IGNORE <table> SET id = 7 - id, v = <new> ORDER BY id',
         'UPDATE <target> x JOIN <table> AS t1 USING (id) SET {x.v|t1.v|x.v = 0, t1.v} = <new>',
         'UPDATE <target> x, (SELECT MAX(id) AS top FROM <source>) y SET v = <new> WHERE id <= top',
         '/*! UPDATE <target> */ SET v = <new>',
@@ -81,6 +82,9 @@ final class Statements
         'UPDATE /*+ NO_ICP(x) */ <target> x SET v = <new>',
     ];
 
+    /** Each of SESSION_CHANGES can change its result. */
+    public const SENSITIVE_READ = 'SELECT s, "v" AS quoted, v || 1 AS piped, v / 7, FROM_UNIXTIME(v) FROM t1';
+
     public const SESSION_CHANGES = [
         'USE {a|b|`a`|`b`}',
         "SET {time_zone|SESSION time_zone|@@time_zone} = '+0{0|2}:00'",
@@ -98,6 +102,12 @@ final class Statements
 
     public function __construct(private readonly Randomizer $random)
     {
+    }
+
+    /** @return list<string> every table with its schema */
+    public static function tables(): array
+    {
+        return array_merge(...array_map(fn ($table) => ["a.$table", "b.$table"], self::TABLES));
     }
 
     public function chance(int $percent): bool
