@@ -33,7 +33,8 @@ $command = [
     ...(getenv('SELECTCACHE_VALGRIND') ? ['-m', '--show-mem'] : []),
     ...$tests,
 ];
-// What a test that crashed leaves behind goes with this folder.
-$environment = ['TMPDIR' => Scratch::folder(), 'SELECTCACHE_SYSTEM_PHP' => PHP_BINARY];
+// What a test that crashed leaves behind goes with this folder. Programs that drop root pass through it.
+chmod($temporary = Scratch::folder(), 0711);
+$environment = ['TMPDIR' => $temporary, 'SELECTCACHE_SYSTEM_PHP' => PHP_BINARY];
 
 exit((new Process($command, $environment, [['null']]))->wait(INF));

@@ -6,6 +6,9 @@ if (!extension_loaded('memcache')) {
     exit('skip this PHP has no memcache extension');
 }
 ?>
+--INI--
+; Its own class gets a dynamic property, which PHP 8.2 deprecates.
+error_reporting=E_ALL & ~E_DEPRECATED
 --FILE--
 <?php
 namespace ServerTest;
