@@ -98,7 +98,7 @@ static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uch
         return sc_mysqlnd_codec.send(codec, vio, buffer, size, statistics, error);
     }
     /* A proxy is busy here only if PHP bailed out, or called an error handler, in the middle of a packet. */
-    if (!proxy->busy && run_command(proxy, (sc_command){(char *)buffer, size})) {
+    if (!proxy->busy && run_command(proxy, (sc_command){(char *)buffer, size}) && !proxy->broken) {
         return SC_PACKET_HEADER_SIZE + size;
     }
     if (error->error_no != CR_SERVER_GONE_ERROR) {

@@ -52,6 +52,11 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
     sc_step step = sc_session_begin(proxy->session, &query, &answer);
     if (step == SC_STEP_HIT) {
         if (sc_replay_recorded(&proxy->inbox, answer.result, kind, proxy->status)) {
+            /* Not for a PREPARE: a ping would reset the ROW_COUNT() that the statement may be about to ask.
+             */
+            if (!query.describes) {
+                sc_proxy_keep_alive(proxy);
+            }
             sc_exchange_answer(proxy);
             return SC_EXCHANGE_ANSWERED;
         }
@@ -66,6 +71,7 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
 
     proxy->reply = (sc_reply){.kind = kind};
     proxy->owes_ending = true;
+    proxy->unreaped = polled;
     proxy->recording = step == SC_STEP_FILL;
     proxy->may_write = step == SC_STEP_RUN && answer.may_write;
     return step == SC_STEP_RUN && answer.changes_context ? SC_EXCHANGE_CHANGES_CONTEXT
@@ -106,6 +112,7 @@ void sc_exchange_pull(sc_proxy *proxy)
 {
     size_t limit = proxy->inbox.length +
                    (proxy->recording || proxy->may_write ? SC_LARGEST_RESULT : STREAMED_PIECE_SIZE);
+    proxy->unreaped = false;
     sc_packet_kind last;
     do {
         last = sc_proxy_read(proxy, &proxy->reply, &proxy->inbox);
@@ -148,6 +155,8 @@ bool sc_exchange_deliver(sc_proxy *proxy, char *place, size_t size)
 
 void sc_exchange_settle(sc_proxy *proxy)
 {
+    /* Applications start long work this way so as not to wait for it. */
+    proxy->broken |= proxy->unreaped && proxy->reply.phase != SC_AWAITS_NOTHING;
     bool dropped = false;
     while (proxy->may_write && !proxy->busy && proxy->reply.phase != SC_AWAITS_NOTHING &&
            proxy->reply.phase != SC_AWAITS_UPLOAD) {

@@ -33,7 +33,7 @@ static inline bool sc_exchange_has_reply(const sc_proxy *proxy)
 }
 
 /* For an application that leaves without reading its results: if they are of a write, waits for its outcome.
- */
+ * That of an asynchronous query counts as unknown instead. */
 void sc_exchange_settle(sc_proxy *proxy);
 
 /* Forgets the rest of the reply. If the server is still sending it, the proxy is broken. */

@@ -7,11 +7,19 @@
 #include "lib/wire/replay.h"
 #include "mysqlnd/exchange.h"
 
+enum {
+    ITERATION_COUNT_SIZE = 4,
+    NO_TYPE = 0, /* the protocol's number for a type that mysqlnd never sends */
+    SEVERAL_TYPES = 1 << 7,
+};
+
 typedef struct {
     uint32_t server_id; /* 0 until the server has prepared it */
     bool has_long_data;
     sc_preparation *preparation;
     sc_buffer failure; /* the server's error for a late PREPARE that cannot be tried again */
+    size_t parameter_count;
+    unsigned char *types; /* that earlier executions have left each parameter with */
     size_t length;
     char sql[];
 } statement;
@@ -36,6 +44,7 @@ static void release(void *value)
     statement *prepared = value;
     if (prepared != NULL) {
         free(prepared->preparation);
+        free(prepared->types);
         sc_buffer_free(&prepared->failure);
         free(prepared);
     }
@@ -51,11 +60,13 @@ void sc_prepared_forget_all(sc_proxy *proxy)
     sc_map_free(&proxy->statements, release);
 }
 
-static uint32_t remember(sc_proxy *proxy, sc_text sql, uint32_t server_id)
+static uint32_t remember(sc_proxy *proxy, sc_text sql, size_t parameter_count, uint32_t server_id)
 {
     statement *prepared = sc_allocate(sizeof(statement) + sql.length);
     prepared->server_id = server_id;
     prepared->preparation = sc_session_prepare(proxy->session);
+    prepared->parameter_count = parameter_count;
+    prepared->types = sc_allocate(parameter_count);
     prepared->length = sql.length;
     memcpy(prepared->sql, sql.data, sql.length);
 
@@ -81,8 +92,10 @@ bool sc_prepared_prepare(sc_proxy *proxy, sc_command command)
         server_id = proxy->reply.statement_id;
     }
     if (proxy->inbox.length > 0 && proxy->inbox.data[SC_PACKET_HEADER_SIZE] == SC_MARK_OK) {
+        size_t parameter_count = sc_packet_load(sc_buffer_text(&proxy->inbox),
+                                                SC_PACKET_HEADER_SIZE + SC_PREPARED_PARAMETERS_OFFSET, 2);
         char *id = proxy->inbox.data + SC_PACKET_HEADER_SIZE + SC_PREPARED_ID_OFFSET;
-        sc_packet_store(id, remember(proxy, sql, server_id), SC_STATEMENT_ID_SIZE);
+        sc_packet_store(id, remember(proxy, sql, parameter_count, server_id), SC_STATEMENT_ID_SIZE);
     }
     return true;
 }
@@ -129,6 +142,24 @@ static bool fail_execution(sc_proxy *proxy, statement *prepared, bool may_retry)
     return true;
 }
 
+/* Once MySQL has been given a number for a parameter, it converts that parameter's later values to the same
+ * type, so that '1' equals '01'. False if this execution may therefore differ from a new statement's. */
+static bool follow_types(statement *prepared, sc_reader parameters)
+{
+    size_t null_map_size = (prepared->parameter_count + 7) / 8;
+    sc_reader_bytes(&parameters, ITERATION_COUNT_SIZE + null_map_size + 1);
+    bool as_new = true;
+    for (size_t i = 0; i < prepared->parameter_count; i++) {
+        unsigned char type = (unsigned char)sc_reader_fixed(&parameters, 2);
+        unsigned char *kept = &prepared->types[i];
+        as_new &= *kept == NO_TYPE || *kept == type;
+        if (type != *kept && type != MYSQL_TYPE_VAR_STRING && type != MYSQL_TYPE_NULL) {
+            *kept = *kept == NO_TYPE ? type : SEVERAL_TYPES;
+        }
+    }
+    return as_new;
+}
+
 bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
 {
     statement *prepared = find(proxy, id_in(command));
@@ -138,12 +169,14 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
     sc_reader argument = {.rest = sc_command_argument(command)};
     sc_reader_bytes(&argument, SC_STATEMENT_ID_SIZE);
     bool wants_cursor = sc_reader_fixed(&argument, 1) != CURSOR_TYPE_NO_CURSOR;
+    bool as_new = follow_types(prepared, argument);
     sc_query query = {
         .sql = {prepared->sql, prepared->length},
         .parameters = argument.rest,
         .preparation = prepared->preparation,
         .refusal = wants_cursor              ? "it opens a cursor"
                    : prepared->has_long_data ? "a parameter was sent as long data"
+                   : !as_new                 ? "a parameter had another type in an earlier execution"
                                              : NULL,
     };
     prepared->has_long_data = false;

@@ -15,6 +15,7 @@ static bool send_packet(sc_proxy *proxy, sc_command command, MYSQLND_STATS *stat
     if (proxy->broken) {
         return false;
     }
+    proxy->last_sent = sc_now();
     proxy->busy = true;
     proxy->broken =
         sc_mysqlnd_codec.send(connection->protocol_frame_codec, connection->vio, (zend_uchar *)command.packet,
@@ -28,7 +29,7 @@ bool sc_proxy_send(sc_proxy *proxy, sc_command command)
     return send_packet(proxy, command, proxy->connection->stats);
 }
 
-bool sc_proxy_send_instead(sc_proxy *proxy, char code, sc_text argument)
+static bool send_own(sc_proxy *proxy, char code, sc_text argument)
 {
     size_t payload_size = 1 + argument.length;
     sc_command command = {sc_allocate(SC_PACKET_HEADER_SIZE + payload_size), payload_size};
@@ -78,23 +79,23 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packet
 
 /* Runs a command of our own, between two of mysqlnd's or while mysqlnd still has a reply to take from the
  * inbox. */
-static bool ask(sc_proxy *proxy, sc_reply_kind reply_kind, sc_text sql, packet_visitor visit, void *context)
+static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor visit, void *context)
 {
     MYSQLND_PFC_DATA *codec = proxy->connection->protocol_frame_codec->data;
     zend_uchar sequence = codec->packet_no;
     zend_uchar envelope_sequence = codec->compressed_envelope_packet_no;
     codec->packet_no = codec->compressed_envelope_packet_no = 0;
 
-    bool succeeded =
-        sc_proxy_send_instead(proxy, reply_kind == SC_REPLY_TO_PREPARE ? COM_STMT_PREPARE : COM_QUERY, sql);
-    sc_reply reply = sc_reply_expect(reply_kind, proxy->status);
+    bool succeeded = send_own(proxy, code, argument);
+    sc_reply reply =
+        sc_reply_expect(code == COM_STMT_PREPARE ? SC_REPLY_TO_PREPARE : SC_REPLY_TO_QUERY, proxy->status);
     sc_buffer packet = {0};
     while (!proxy->broken && reply.phase != SC_AWAITS_NOTHING) {
         packet.length = 0;
         sc_packet_kind kind = sc_proxy_read(proxy, &reply, &packet);
         proxy->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
         succeeded &= !proxy->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
-        if (!proxy->broken) {
+        if (!proxy->broken && visit != NULL) {
             sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
             visit(context, &reply, kind, payload);
         }
@@ -104,6 +105,13 @@ static bool ask(sc_proxy *proxy, sc_reply_kind reply_kind, sc_text sql, packet_v
     codec->packet_no = sequence;
     codec->compressed_envelope_packet_no = envelope_sequence;
     return succeeded;
+}
+
+void sc_proxy_keep_alive(sc_proxy *proxy)
+{
+    if (sc_now() - proxy->last_sent >= SC_SECOND && !ask(proxy, COM_PING, SC_TEXT(""), NULL, NULL)) {
+        proxy->broken = true;
+    }
 }
 
 typedef struct {
@@ -123,7 +131,7 @@ static void visit_prepared(void *context, const sc_reply *reply, sc_packet_kind 
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure)
 {
     preparing state = {.failure = failure};
-    return ask(proxy, SC_REPLY_TO_PREPARE, sql, visit_prepared, &state) ? state.id : 0;
+    return ask(proxy, COM_STMT_PREPARE, sql, visit_prepared, &state) ? state.id : 0;
 }
 
 typedef struct {
@@ -155,7 +163,7 @@ static void visit_row(void *context, const sc_reply *reply, sc_packet_kind kind,
 static bool query_for_core(void *proxy, sc_text sql, sc_row_visitor visit, void *context)
 {
     querying state = {.visit = visit, .context = context};
-    bool succeeded = ask(proxy, SC_REPLY_TO_QUERY, sql, visit_row, &state);
+    bool succeeded = ask(proxy, COM_QUERY, sql, visit_row, &state);
     free(state.columns);
     return succeeded && !state.failed;
 }
@@ -185,5 +193,6 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
     };
     proxy->session = sc_session_create(sc_php_engine(), &origin, (sc_database){query_for_core, proxy});
     sc_session_observe(proxy->session, proxy->status);
+    proxy->last_sent = sc_now();
     sc_buffer_free(&options);
 }

@@ -25,15 +25,17 @@ typedef struct {
     sc_session *session; /* NULL while it logs in */
     const char *refusal; /* why nothing is cached on it, or NULL */
     uint16_t status;     /* the server's latest flags */
-    bool busy;           /* inside mysqlnd's own send or receive */
-    bool broken;         /* out of step with the server, for good */
-    bool synchronous;    /* the caller of the query being sent reads the reply at once, without polling */
+    sc_moment last_sent;
+    bool busy;        /* inside mysqlnd's own send or receive */
+    bool broken;      /* out of step with the server, for good */
+    bool synchronous; /* the caller of the query being sent reads the reply at once, without polling */
 
     /* The statement in progress. */
     sc_reply reply;
     bool owes_ending; /* to the core */
     bool recording;
     bool may_write;
+    bool unreaped; /* it is asynchronous, and the application has not asked for its reply */
     sc_buffer inbox;
     size_t delivered; /* of the inbox */
 
@@ -59,9 +61,6 @@ static inline sc_text sc_command_argument(sc_command command)
 /* Sends a command of mysqlnd's. False if the proxy is, or is now, broken. */
 bool sc_proxy_send(sc_proxy *proxy, sc_command command);
 
-/* Sends a command with this code and argument in place of the one that mysqlnd handed over. */
-bool sc_proxy_send_instead(sc_proxy *proxy, char code, sc_text argument);
-
 /* Appends the next packet of `reply` to `packets`. MALFORMED also stands for a lost connection; it breaks the
  * proxy. */
 sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packets);
@@ -69,6 +68,10 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packet
 /* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the
  * server's error, if there was one, in `failure`. */
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure);
+
+/* Pings a server that has heard nothing for a second, so that hits do not run into its wait_timeout. Breaks
+ * the proxy if the connection is lost. */
+void sc_proxy_keep_alive(sc_proxy *proxy);
 
 /* Gives the proxy a new session, for a login that has just been made. */
 void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema);

@@ -29,6 +29,20 @@ foreach ([[1, 0], [1, 5], [1, null]] as [$shelf, $qty]) {
 foreach ([['ss', 'x', 'yz'], ['ss', 'xy', 'z'], ['is', 0x3ff8000000000000, ''], ['ds', 1.5, '']] as $bound) {
     show('values', warm($schema, fn () => $echo(...$bound)));
 }
+
+// After a number, MySQL takes the same statement's strings for numbers too. A new statement must not get those rows.
+$sql = "SELECT COUNT(*) FROM (SELECT '1' AS code UNION SELECT '01') codes, shelf WHERE id = 1 AND code = ?";
+$count = function (mysqli_stmt $statement, string $type, $code) {
+    $statement->bind_param($type, $code);
+    $statement->execute();
+
+    return $statement->get_result()->fetch_column();
+};
+$count($reused = $link->prepare($sql), 'i', 5);
+$count($reused, 's', '1');
+show('after a number', SelectCache\lastQuery()->reason, warm($schema, fn () => $count($link->prepare($sql), 's', '1')));
+$count($reused = $link->prepare($sql), 's', '1');
+show('after a string', warm($schema, fn () => $count($reused, 'i', 1)));
 ?>
 --EXPECT--
 ids: [[2]]
@@ -38,3 +52,5 @@ values: ["x","yz"]
 values: ["xy","z"]
 values: [4609434218613702656,""]
 values: [1.5,""]
+after a number: "a parameter had another type in an earlier execution" 1
+after a string: 2

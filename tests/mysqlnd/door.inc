@@ -2,7 +2,7 @@
 
 require __DIR__ . '/../support/harness.inc';
 
-use Harness\{CacheServer, DatabaseServer, Schema};
+use Harness\{CacheServer, DatabaseServer, Schema, Wait};
 
 const Q = 'SELECT qty FROM item WHERE id = 1';
 const NATIVE = [PDO::ATTR_EMULATE_PREPARES => false];
@@ -41,6 +41,14 @@ function warm(Schema $schema, callable $read): mixed
         }
     }
     throw new LogicException('Not a hit: ' . SelectCache\lastQuery()->reason);
+}
+
+/** Makes the server end this connection. */
+function hangUp(Schema $schema, mysqli $link): void
+{
+    $schema->sql("KILL $link->thread_id");
+    $listed = "SELECT 1 FROM information_schema.processlist WHERE id = $link->thread_id";
+    Wait::until(fn () => $schema->sql($listed) === [], 'the connection to end');
 }
 
 function show(string $label, mixed ...$values): void

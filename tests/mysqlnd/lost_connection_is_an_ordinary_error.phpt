@@ -11,20 +11,14 @@ selectcache.mysqlnd=all
 require __DIR__ . '/door.inc';
 
 $schema = items();
-$kill = function (mysqli $link) use ($schema) {
-    $schema->sql("KILL $link->thread_id");
-    $listed = "SELECT 1 FROM information_schema.processlist WHERE id = $link->thread_id";
-    Harness\Wait::until(fn () => $schema->sql($listed) === [], 'the connection to end');
-};
 $sql = 'SELECT qty FROM item WHERE id = ?';
 
-$kill($link = $schema->mysqli());
+hangUp($schema, $link = $schema->mysqli());
 show('first statement', failure(fn () => value($link)), failure(fn () => value($link)));
 
 $link = $schema->mysqli();
 warm($schema, fn () => $link->execute_query($sql, [1]));
-$kill($link);
-show('hit', $link->execute_query($sql, [1])->fetch_column());
+hangUp($schema, $link);
 show('late prepare', failure(fn () => $link->execute_query($sql, [2])));
 
 $link->real_connect('127.0.0.1', $schema->user, $schema->password, 'test', $schema->server->port);
@@ -41,7 +35,6 @@ show('its late reply is not taken for another', failure(fn () => value($slow)), 
 ?>
 --EXPECT--
 first statement: 2006 2006
-hit: 5
 late prepare: 2006
 connected again: 0
 timeout: 2006

@@ -25,7 +25,6 @@ $writes = [
     'closed unread' => ['$link->multi_query($sql); $link->close()', 'SELECT 1; ' . $set(3)],
     'put away unread' => ['$link = $connect("p:"); $link->multi_query($sql); $link->close()', 'DO 1; ' . $set(4)],
     'reaped' => ['$link->query($sql, MYSQLI_ASYNC); $link->reap_async_query()', $set(5)],
-    'never reaped' => ['$link->query($sql, MYSQLI_ASYNC); $link = null', $set(6)],
     'returning, unbuffered' => $schema->server->isMariaDb()
         ? ['$rows = $link->query($sql, MYSQLI_USE_RESULT)', "REPLACE item VALUES (1, 1, 7) RETURNING qty, SPACE(99999)"]
         : ['$link->query($sql)', $set(7)],
@@ -45,6 +44,22 @@ foreach ($writes as $name => [$code, $sql]) {
     // Being a hit again shows that the outcome did not count as unknown.
     show($name, $before, $read(), warm($schema, $read));
 }
+
+// Nothing waits for these, so no read of their table is stored while they may still commit.
+foreach (['item' => '', 'shelf' => 'p:'] as $table => $prefix) {
+    $count = "SELECT COUNT(*) AS qty FROM $table";
+    $schema->sql("BEGIN; $count FOR UPDATE");
+    $writer->run('$link = $connect($prefix); $link->query($sql, MYSQLI_ASYNC)', [
+        'prefix' => $prefix,
+        'sql' => "DELETE FROM $table /* its qty becomes 0 */",
+    ]);
+    Wait::until(fn () => $schema->sql($waiting) !== [], 'the write to wait');
+    $writer->run('$link->close()');
+    $before = value($reader, $count);
+    $schema->sql('COMMIT');
+    Wait::until(fn () => $schema->sql($count)[0]['qty'] === 0, 'the write to commit');
+    show("never reaped, $table", $before, value($reader, $count));
+}
 ?>
 --EXPECT--
 first of several: 5 1 1
@@ -52,5 +67,6 @@ second of several: 1 2 2
 closed unread: 2 3 3
 put away unread: 3 4 4
 reaped: 4 5 5
-never reaped: 5 6 6
-returning, unbuffered: 6 7 7
+returning, unbuffered: 5 7 7
+never reaped, item: 3 0
+never reaped, shelf: 2 0

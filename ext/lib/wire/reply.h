@@ -50,6 +50,7 @@ typedef struct {
 
 enum {
     SC_PREPARED_ID_OFFSET = 1, /* in the first payload of the reply to PREPARE */
+    SC_PREPARED_PARAMETERS_OFFSET = 7,
     SC_STATEMENT_ID_SIZE = 4,
 };
 

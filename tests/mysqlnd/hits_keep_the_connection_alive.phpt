@@ -1,0 +1,32 @@
+--TEST--
+A connection that gets only hits stays clear of wait_timeout, and notices that it is lost
+--EXTENSIONS--
+mysqli
+pdo_mysql
+--INI--
+selectcache.mysqlnd=all
+--FILE--
+<?php
+
+require __DIR__ . '/door.inc';
+
+$schema = items();
+$links = ['text' => $schema->mysqli(), 'prepared' => $schema->pdo(NATIVE), 'lost' => $schema->mysqli()];
+foreach ($links as $link) {
+    warm($schema, fn () => value($link));
+}
+hangUp($schema, $links['lost']);
+usleep(1_050_000);
+
+foreach (['text', 'prepared'] as $name) {
+    $pings = $schema->server->countDuring(function () use ($links, $name, &$qty) {
+        $qty = value($links[$name]);
+    }, 'Com_admin_commands');
+    show($name, $qty, SelectCache\lastQuery()->outcome->name, $pings);
+}
+show('lost', failure(fn () => value($links['lost'])));
+?>
+--EXPECT--
+text: "5" "Hit" 1
+prepared: 5 "Hit" 1
+lost: 2006
