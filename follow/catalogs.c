@@ -41,7 +41,7 @@ static void report(follow_catalogs *catalogs, const char *reason)
     }
     sc_map_put(&catalogs->reported, sc_text_of(reason), catalogs);
     follow_log("a write invalidates every table, because %s", reason);
-    if (strstr(reason, " grant") != NULL) {
+    if (strstr(reason, " the SELECT ") != NULL || strstr(reason, " the TRIGGER ") != NULL) {
         follow_log(
             "to let it see what a write changes, run: GRANT SELECT, SHOW VIEW, TRIGGER ON *.* TO %.*s;",
             SC_TEXT_ARGUMENTS(sc_buffer_text(&catalogs->source->account)));

@@ -20,6 +20,7 @@ void follow_echoes_add(follow_echoes *echoes, sc_text clocks, const follow_mark 
     echo->mark = *mark;
     echo->arrived = now;
     echo->unconfirmed |= visibility == FOLLOW_NOT_YET_VISIBLE;
+    echo->will_linger |= visibility == FOLLOW_VISIBILITY_UNKNOWN;
     if (timed || echo->timed_left > 0) {
         echo->timed_left = SC_COUNT(DELAYS);
     }
@@ -53,11 +54,20 @@ void follow_echoes_collect(follow_echoes *echoes, follow_visibility_probe probe,
         }
         if (echo.unconfirmed || echo.timed_left > 0) {
             echoes->queue[kept++] = echo;
-        } else {
-            sc_buffer_free(&echo.clocks);
+            continue;
         }
+        if (echo.will_linger) {
+            sc_tables_add_all(&echoes->lingering, sc_buffer_text(&echo.clocks));
+        }
+        sc_buffer_free(&echo.clocks);
     }
     echoes->count = kept;
+}
+
+void follow_echoes_settle(follow_echoes *echoes, sc_tables *due)
+{
+    sc_tables_add_all(due, sc_buffer_text(&echoes->lingering));
+    sc_buffer_free(&echoes->lingering);
 }
 
 bool follow_echoes_are_over(const follow_echoes *echoes, sc_moment moment)
@@ -72,4 +82,5 @@ void follow_echoes_drain(follow_echoes *echoes, sc_tables *due)
         sc_buffer_free(&echoes->queue[i].clocks);
     }
     echoes->count = 0;
+    follow_echoes_settle(echoes, due);
 }

@@ -1,6 +1,7 @@
 /* Ticks that must be made again. The database sends an event before it commits it, so a reader can refill an
  * entry with the old rows just after the first tick. The echo comes once the database says that the change is
- * visible. Where it cannot say, there are three, 10, 40 and 250 ms after the event. */
+ * visible. Where it cannot say, there are three, 10, 40 and 250 ms after the event, and the clocks then
+ * linger until the database has no commit under way. */
 #ifndef FOLLOW_ECHOES_H
 #define FOLLOW_ECHOES_H
 
@@ -15,7 +16,8 @@ typedef struct {
     sc_tables clocks;
     follow_mark mark;
     sc_moment arrived;
-    bool unconfirmed;  /* the database has yet to call it visible */
+    bool unconfirmed; /* the database has yet to call it visible */
+    bool will_linger;
     size_t timed_left; /* how many of the timed echoes are still to come */
 } follow_echo;
 
@@ -23,6 +25,7 @@ typedef struct {
 typedef struct {
     follow_echo queue[FOLLOW_MOST_ECHOES]; /* oldest first */
     size_t count;
+    sc_tables lingering;
 } follow_echoes;
 
 /* For clocks that are about to be ticked for the first time, with the visibility of their last change.
@@ -36,7 +39,11 @@ typedef follow_visibility (*follow_visibility_probe)(void *context, const follow
 void follow_echoes_collect(follow_echoes *echoes, follow_visibility_probe probe, void *context, sc_moment now,
                            sc_tables *due);
 
-/* Whether no echo is left of what arrived up to `moment`. */
+/* Adds the lingering clocks to `due`. Call it when no commit is under way. */
+void follow_echoes_settle(follow_echoes *echoes, sc_tables *due);
+
+/* Whether no echo is left of what arrived up to `moment`. Lingering clocks do not count, since a busy
+ * database may never settle. */
 bool follow_echoes_are_over(const follow_echoes *echoes, sc_moment moment);
 
 /* Adds all that is left to `due`, and leaves it empty. */

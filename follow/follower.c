@@ -30,19 +30,10 @@ typedef struct {
     follow_catalogs catalogs;
     follow_echoes echoes;
     follow_position position;
+    sc_moment next_settling;
     lag_check check;
     bool announced;
 } follower_state;
-
-static bool has_clock(const sc_tables *clocks, sc_text wanted)
-{
-    for (sc_text rest = sc_buffer_text(clocks), name; sc_tables_next(&rest, &name);) {
-        if (sc_text_equal(name, wanted)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static follow_visibility probe(void *source, const follow_mark *mark)
 {
@@ -62,12 +53,23 @@ static void take_in(follower_state *follower, const follow_changes *changes, sc_
     sc_buffer_free(&clocks);
 }
 
+static void collect_echoes(follower_state *follower, sc_tables *due)
+{
+    follow_echoes_collect(&follower->echoes, probe, &follower->source, sc_now(), due);
+    if (follower->echoes.lingering.length > 0 && sc_now() >= follower->next_settling) {
+        follower->next_settling = sc_now() + RETRY_INTERVAL;
+        if (follow_source_is_settled(&follower->source)) {
+            follow_echoes_settle(&follower->echoes, due);
+        }
+    }
+}
+
 /* Visibility is asked about before the tick, so a change that is visible already needs no echo. */
 static void tick(follower_state *follower, const follow_changes *changes)
 {
     sc_tables due = {0};
-    follow_echoes_collect(&follower->echoes, probe, &follower->source, sc_now(), &due);
-    if (has_clock(&due, SC_CLOCK_CATALOG)) {
+    collect_echoes(follower, &due);
+    if (sc_tables_hold(sc_buffer_text(&due), SC_CLOCK_CATALOG)) {
         follow_catalogs_forget(&follower->catalogs);
     }
     if (!follow_changes_is_empty(changes)) {
@@ -81,8 +83,10 @@ static void tick(follower_state *follower, const follow_changes *changes)
 
 static void vouch(follower_state *follower)
 {
+    /* Paying may take a timeout, so it comes before the reckoning. */
+    bool some_server_is_paid = sc_clocks_tick(follower->clocks, SC_TEXT(""));
     sc_moment left = follower->check.asked + VOUCH_HORIZON - sc_now();
-    if (left < SC_SECOND) {
+    if (!some_server_is_paid || left < SC_SECOND) {
         return;
     }
     sc_clocks_vouch(follower->clocks, (uint32_t)(left / SC_SECOND));
@@ -123,8 +127,10 @@ static sc_moment next_round(const follower_state *follower)
     if (follower->echoes.count > 0 || follower->check.is_open) {
         return sc_now() + ROUND_PAUSE;
     }
-    return sc_clocks_owe(follower->clocks) ? sc_now() + RETRY_INTERVAL
-                                           : follower->check.asked + CHECK_INTERVAL;
+    if (follower->echoes.lingering.length > 0 || sc_clocks_owe(follower->clocks)) {
+        return sc_now() + RETRY_INTERVAL;
+    }
+    return follower->check.asked + CHECK_INTERVAL;
 }
 
 static void run_rounds(follower_state *follower)

@@ -1,7 +1,9 @@
 #include "follow/options.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "follow/log.h"
 
@@ -115,7 +117,7 @@ static bool set_timeout(uint32_t *timeout_ms, const char *value)
     return true;
 }
 
-static void set_tls(sc_tls *tls, int option, const char *value)
+static bool set_tls(sc_tls *tls, int option, const char *value)
 {
     tls->required = true;
     tls->unverified |= option == OPTION_TLS_NO_VERIFY;
@@ -126,6 +128,12 @@ static void set_tls(sc_tls *tls, int option, const char *value)
     } else if (option == OPTION_TLS_KEY) {
         tls->key = value;
     }
+    /* The library's own error would not name the file. */
+    if (value != NULL && access(value, R_OK) != 0) {
+        follow_log("cannot read %s: %s", value, strerror(errno));
+        return false;
+    }
+    return true;
 }
 
 static bool set_option(follow_options *options, int option, const char *value)
@@ -157,8 +165,7 @@ static bool set_option(follow_options *options, int option, const char *value)
     case OPTION_TLS_CERTIFICATE:
     case OPTION_TLS_KEY:
     case OPTION_TLS_NO_VERIFY:
-        set_tls(&options->login.tls, option, value);
-        return true;
+        return set_tls(&options->login.tls, option, value);
     default:
         follow_log("--help lists the options");
         return false;

@@ -8,7 +8,9 @@
 
 enum {
     MOST_COLUMNS = 16,
-    FIRST_MYSQL_WITH_BINARY_LOG_STATUS = 80200,
+    FIRST_MYSQL_WITH_NEW_WORDS = 80200,
+    MYSQL_TLS_REQUIRED_ERROR = 3159,
+    REPLICA_SQL_RUNNING_COLUMN = 11,
 };
 
 void follow_trouble_set(follow_trouble *trouble, const char *format, ...)
@@ -32,9 +34,30 @@ void follow_source_fail(follow_source *source, MYSQL *mysql)
                            "the account may not read the binlog. Run: "
                            "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %.*s;",
                            SC_TEXT_ARGUMENTS(sc_buffer_text(&source->account)));
+    } else if (code != 0 && (code < CR_MIN_ERROR || code > CR_MAX_ERROR)) {
+        follow_trouble_set(source->trouble, "the database answered: %s", mysql_error(mysql));
     } else {
         follow_trouble_set(source->trouble, "lost the database: %s",
                            code != 0 ? mysql_error(mysql) : "it ended the binlog stream");
+    }
+}
+
+/* NULL if the failure may pass by itself. An account that must use TLS is refused as if its password were
+ * wrong. */
+static const char *login_advice(const sc_login *login, unsigned code)
+{
+    switch (code) {
+    case ER_ACCESS_DENIED_ERROR:
+    case ER_ACCESS_DENIED_NO_PASSWORD_ERROR:
+        return login->tls.required
+                   ? "Check --user and SELECTCACHE_DB_PASSWORD"
+                   : "Check --user and SELECTCACHE_DB_PASSWORD, and whether the account needs --tls";
+    case MYSQL_TLS_REQUIRED_ERROR:
+        return "Add --tls";
+    case CR_SSL_CONNECTION_ERROR:
+        return "Check --tls-ca, and that the host in --dsn is the certificate's";
+    default:
+        return NULL;
     }
 }
 
@@ -43,11 +66,10 @@ MYSQL *follow_source_connect(follow_source *source)
     sc_failure failure;
     MYSQL *mysql = sc_login_connect(source->login, &failure);
     if (mysql == NULL) {
-        bool denied =
-            failure.code == ER_ACCESS_DENIED_ERROR || failure.code == ER_ACCESS_DENIED_NO_PASSWORD_ERROR;
-        source->trouble->needs_operator = denied || failure.code == CR_SSL_CONNECTION_ERROR;
-        follow_trouble_set(source->trouble, "cannot connect to the database: %s%s", failure.message,
-                           denied ? ". Check --user and SELECTCACHE_DB_PASSWORD" : "");
+        const char *advice = login_advice(source->login, failure.code);
+        source->trouble->needs_operator = advice != NULL;
+        follow_trouble_set(source->trouble, "cannot connect to the database: %s%s%s", failure.message,
+                           advice != NULL ? ". " : "", advice != NULL ? advice : "");
     }
     return mysql;
 }
@@ -97,14 +119,17 @@ static void read_server(void *context, const sc_text *columns, size_t count)
 {
     answer *result = context;
     follow_source *source = result->source;
-    if (count < 4) {
+    if (count < 5) {
         return;
     }
     sc_buffer_assign(&source->version, columns[0]);
     source->mariadb = sc_dialect_of(columns[0], SC_TEXT(""), SC_TEXT("utf8mb4")).mariadb;
+    source->has_new_words =
+        !source->mariadb && mysql_get_server_version(source->mysql) >= FIRST_MYSQL_WITH_NEW_WORDS;
     result->yes = sc_text_equal(columns[1], SC_TEXT("1"));
     source->commits_in_order = sc_text_equal(columns[2], SC_TEXT("1"));
     sc_buffer_assign(&source->account, columns[3]);
+    source->logs_replicated_writes = sc_text_equal(columns[4], SC_TEXT("1"));
 }
 
 bool follow_source_renew(follow_source *source)
@@ -127,8 +152,9 @@ bool follow_source_open(follow_source *source)
     if (!follow_source_renew(source) ||
         !ask(source,
              "SELECT @@version, @@log_bin + 0, 1 /*!50700 AND @@binlog_order_commits */, "
-             "CONCAT(QUOTE(SUBSTRING_INDEX(CURRENT_USER, '@', 1)), '@', "
-             "QUOTE(SUBSTRING_INDEX(CURRENT_USER, '@', -1)))",
+             "CONCAT(QUOTE(LEFT(CURRENT_USER, CHAR_LENGTH(CURRENT_USER) - CHAR_LENGTH(host) - 1)), '@', "
+             "QUOTE(host)), @@log_slave_updates + 0 "
+             "FROM (SELECT SUBSTRING_INDEX(CURRENT_USER, '@', -1) AS host) AS account",
              read_server, &binlog)) {
         return false;
     }
@@ -163,12 +189,47 @@ static void read_end(void *context, const sc_text *columns, size_t count)
     }
 }
 
+static void note_row(void *context, const sc_text *columns, size_t count)
+{
+    (void)columns, (void)count;
+    ((answer *)context)->yes = true;
+}
+
+static void read_replica(void *context, const sc_text *columns, size_t count)
+{
+    ((answer *)context)->yes |= count > REPLICA_SQL_RUNNING_COLUMN &&
+                                sc_text_equal(columns[REPLICA_SQL_RUNNING_COLUMN], SC_TEXT("Yes"));
+}
+
+/* MariaDB keeps SHOW REPLICA STATUS behind one more grant, and the other nodes of a Galera cluster count too.
+ */
+static bool applies_replicated_writes(follow_source *source)
+{
+    answer applies;
+    if (source->mariadb) {
+        ask(source,
+            "SHOW STATUS WHERE Variable_name IN ('Slaves_running', 'wsrep_cluster_size') AND Value > 0",
+            note_row, &applies);
+    } else {
+        ask(source, source->has_new_words ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS", read_replica,
+            &applies);
+    }
+    return applies.yes;
+}
+
 bool follow_source_end(follow_source *source, follow_position *end)
 {
-    bool is_new =
-        !source->mariadb && mysql_get_server_version(source->mysql) >= FIRST_MYSQL_WITH_BINARY_LOG_STATUS;
+    if (!source->logs_replicated_writes && applies_replicated_writes(source)) {
+        source->trouble->needs_operator = true;
+        follow_trouble_set(
+            source->trouble,
+            "the database keeps the writes that it replicates out of its binlog. Give --dsn the "
+            "primary, or set %s = ON under [mysqld] and restart the database",
+            source->has_new_words ? "log_replica_updates" : "log_slave_updates");
+    }
     answer status;
-    if (ask(source, is_new ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", read_end, &status) &&
+    if (ask(source, source->has_new_words ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", read_end,
+            &status) &&
         !status.yes) {
         follow_trouble_set(source->trouble, "the database does not say where its binlog ends");
     }
@@ -218,4 +279,17 @@ follow_visibility follow_source_visibility(follow_source *source, const follow_m
         return FOLLOW_VISIBILITY_UNKNOWN;
     }
     return executed.yes ? FOLLOW_VISIBLE : FOLLOW_NOT_YET_VISIBLE;
+}
+
+/* A MySQL transaction owns its GTID, or counts as anonymous, from before it is logged until it has committed.
+ */
+bool follow_source_is_settled(follow_source *source)
+{
+    answer idle;
+    return source->mariadb ||
+           (ask(source,
+                "SHOW STATUS WHERE Variable_name = 'Ongoing_anonymous_transaction_count' AND Value = 0 "
+                "AND @@global.gtid_owned = ''",
+                note_row, &idle) &&
+            idle.yes);
 }

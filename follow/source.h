@@ -22,7 +22,9 @@ typedef struct {
     sc_buffer version;
     sc_buffer account; /* as GRANT spells it */
     bool mariadb;
+    bool has_new_words; /* REPLICA and BINARY LOG, for SLAVE and MASTER */
     bool commits_in_order;
+    bool logs_replicated_writes;
     bool is_filtered;        /* the server leaves some schemas out of its binlog */
     sc_buffer end_file;      /* the name that goes with the latest end */
     follow_position visible; /* MariaDB: what is known to be so */
@@ -50,11 +52,16 @@ void follow_source_close(follow_source *source);
 /* Logs in again, because a global grant reaches only new connections. */
 bool follow_source_renew(follow_source *source);
 
-/* Where the binlog ends now. */
+/* Where the binlog ends now. It is trouble if the server is a replica whose binlog lacks the primary's
+ * writes, which a failover can make it at any time. */
 bool follow_source_end(follow_source *source, follow_position *end);
 
 /* Whether new snapshots see the marked transaction and all before it. */
 follow_visibility follow_source_visibility(follow_source *source, const follow_mark *mark);
+
+/* Whether no commit is under way, so that all that has been read is visible. It costs the database a
+ * millisecond, and a busy one may say no for long. */
+bool follow_source_is_settled(follow_source *source);
 
 sc_database follow_source_database(follow_source *source);
 

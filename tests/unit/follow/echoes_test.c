@@ -34,6 +34,15 @@ static size_t count_due(sc_moment milliseconds)
     return count;
 }
 
+static size_t count_settled(void)
+{
+    sc_tables due = {0};
+    follow_echoes_settle(&echoes, &due);
+    size_t count = sc_tables_count(sc_buffer_text(&due));
+    sc_buffer_free(&due);
+    return count;
+}
+
 static void a_visible_change_needs_no_echo(void **state)
 {
     (void)state;
@@ -56,7 +65,7 @@ static void an_echo_waits_until_its_change_is_visible(void **state)
     assert_true(follow_echoes_are_over(&echoes, 0));
 }
 
-static void without_an_answer_there_are_three_timed_echoes(void **state)
+static void without_an_answer_three_timed_echoes_precede_a_settled_one(void **state)
 {
     (void)state;
     add(1, FOLLOW_VISIBILITY_UNKNOWN);
@@ -64,6 +73,8 @@ static void without_an_answer_there_are_three_timed_echoes(void **state)
         assert_int_equal(count_due(time), time == 10 || time == 40 || time == 250);
     }
     assert_true(follow_echoes_are_over(&echoes, 0));
+    assert_int_equal(count_settled(), 1);
+    assert_int_equal(count_settled(), 0);
 }
 
 static void a_full_queue_loses_no_clock(void **state)
@@ -83,7 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_visible_change_needs_no_echo),
         cmocka_unit_test(an_echo_waits_until_its_change_is_visible),
-        cmocka_unit_test(without_an_answer_there_are_three_timed_echoes),
+        cmocka_unit_test(without_an_answer_three_timed_echoes_precede_a_settled_one),
         cmocka_unit_test(a_full_queue_loses_no_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
