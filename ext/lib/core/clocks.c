@@ -6,6 +6,7 @@
 #include <sodium.h>
 
 #include "lib/base/memory.h"
+#include "lib/base/moment.h"
 #include "lib/core/keys.h"
 
 enum {
@@ -17,6 +18,9 @@ enum {
     /* A longer debt is replaced by the two clocks that cover all others. */
     LONGEST_DEBT = 64,
 };
+
+/* A tick this young is sure to vanish about as late as a new one would, so it serves as an announcement. */
+static const sc_moment YOUNG_TICK = 10 * SC_MILLISECOND;
 
 typedef struct {
     sc_node *node;
@@ -32,6 +36,8 @@ struct sc_clocks {
     char *key_namespace;
     sc_logger log;
     sc_batch *batch;
+    sc_tables ticked; /* by the latest tick, if every server confirmed it */
+    sc_moment ticked_at;
 };
 
 sc_clocks *sc_clocks_create(sc_pool *pool, const sc_settings *settings)
@@ -68,6 +74,7 @@ void sc_clocks_destroy(sc_clocks *clocks)
     for (size_t i = 0; i < clocks->server_count; i++) {
         sc_buffer_free(&clocks->servers[i].debt);
     }
+    sc_buffer_free(&clocks->ticked);
     sc_batch_destroy(clocks->batch);
     free(clocks->key_namespace);
     free(clocks);
@@ -120,8 +127,16 @@ static void send_and_forget(sc_clocks *clocks)
     sc_batch_clear(clocks->batch);
 }
 
+static bool were_just_ticked(const sc_clocks *clocks, sc_text names)
+{
+    return sc_now() - clocks->ticked_at < YOUNG_TICK && sc_text_equal(sc_buffer_text(&clocks->ticked), names);
+}
+
 void sc_clocks_announce(sc_clocks *clocks, sc_text names)
 {
+    if (were_just_ticked(clocks, names)) {
+        return;
+    }
     sc_batch_clear(clocks->batch);
     for (size_t i = 0; i < clocks->server_count; i++) {
         add_ticks(clocks, clocks->batch, &clocks->servers[i], names, true);
@@ -229,6 +244,10 @@ static bool attempt(sc_clocks *clocks, sc_batch *batch, bool urgent, const sc_cl
 bool sc_clocks_exchange(sc_clocks *clocks, sc_batch *batch, sc_text names, const sc_clock_errand *errand)
 {
     bool urgent = names.length > 0;
+    if (urgent) {
+        sc_buffer_assign(&clocks->ticked, names);
+        clocks->ticked_at = sc_now();
+    }
     for (size_t i = 0; i < clocks->server_count; i++) {
         clock_server *server = &clocks->servers[i];
         sc_tables_add_all(&server->debt, names);
@@ -245,6 +264,7 @@ bool sc_clocks_exchange(sc_clocks *clocks, sc_batch *batch, sc_text names, const
             confirmed = true;
         } else {
             carry_debt(clocks, &clocks->servers[i]);
+            sc_buffer_clear(&clocks->ticked);
         }
     }
     return confirmed;

@@ -32,7 +32,8 @@ void sc_clocks_destroy(sc_clocks *clocks);
 size_t sc_clocks_server_count(const sc_clocks *clocks);
 sc_node *sc_clocks_server(const sc_clocks *clocks, size_t index);
 
-/* Ticks and waits for nothing: for just before a statement, in case this process does not outlive it. */
+/* Ticks and waits for nothing: for just before a statement, in case this process does not outlive it. In a
+ * rapid run of writes to the same tables, the tick after one write does this for the next. */
 void sc_clocks_announce(sc_clocks *clocks, sc_text names);
 
 /* Forbids, for a minute, storing what depends on these clocks. Tick them next. */

@@ -13,7 +13,7 @@ enum {
     SC_SHAPE_SLOTS = 2048,
     SC_SHAPE_SIGHTINGS = 32768,
     SC_SHAPE_DEBT_LIMIT = 200,
-    SC_SHAPE_TRIAL_EVERY = 50,
+    SC_SHAPE_TRIAL_EVERY = 100,
 };
 
 typedef struct {

@@ -1,0 +1,33 @@
+--TEST--
+A write ticks before and after its statement, but a rapid run of writes to one table needs fewer ticks
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Tests\Fixture;
+
+use function Tests\show;
+
+use const Tests\WRITE;
+
+$db = Fixture::schema()->database();
+$ticksOf = function (array $writes, int $pause = 0) use ($db): int {
+    usleep(20_000);
+    $before = Fixture::$servers[0]->stats()['cmd_set'];
+    foreach ($writes as $write) {
+        $db->execute($write);
+        usleep($pause);
+    }
+
+    return Fixture::$servers[0]->stats()['cmd_set'] - $before;
+};
+$db->execute(WRITE);
+show('with a pause between', $ticksOf([WRITE, WRITE], 20_000));
+show('to two tables', $ticksOf([WRITE, "UPDATE shelf SET label = 'east'"]));
+$ticks = $ticksOf(array_fill(0, 200, WRITE));
+show('200 in a row', $ticks > 200 && $ticks < 400);
+?>
+--EXPECT--
+with a pause between: 4
+to two tables: 4
+200 in a row: true
