@@ -24,19 +24,30 @@ Cleanup::onSignals();
 $quick = in_array('--quick', $argv, true);
 $benchmark = new FollowerBenchmark();
 $seconds = $quick ? 1.0 : 6.0;
-$rows = $quick ? 100_000 : 1_000_000;
 $loads = [
     'none' => static fn (): array => $benchmark->underWriters(0, 'ROW', $seconds),
     '4 writers, row format' => static fn (): array => $benchmark->underWriters(4, 'ROW', $seconds),
     '4 writers, statement format' => static fn (): array => $benchmark->underWriters(4, 'STATEMENT', $seconds),
 ];
-$tables = ['Outside writes, beside a load of' => [], 'One transaction of' => []];
+$underLoad = [];
 foreach ($loads as $name => $measure) {
     fwrite(STDERR, "Follower, load: $name\n");
-    $tables['Outside writes, beside a load of'][$name] = $measure();
+    $underLoad[$name] = $measure();
 }
 fwrite(STDERR, "Follower, one large transaction\n");
-$tables['One transaction of'][number_format($rows) . ' rows'] = $benchmark->throughTransaction($rows);
+$large = $benchmark->throughMillionRows();
+
+$target = static fn (int|float $figure, int $limit): array =>
+    ['measured' => $figure, 'must be under' => $limit, 'verdict' => $figure < $limit ? 'met' : 'NOT MET'];
+$tables = [
+    'Outside writes, beside a load of' => $underLoad,
+    'One transaction of' => ['1,000,000 rows' => $large],
+    'Target' => [
+        'p99 under the worst load, ms' => $target(max(array_column($underLoad, 'p99 ms')), 50),
+        'times it gave up and skipped ahead' => $target($benchmark->gaps(), 1),
+        'growth of peak RSS through it all, kB' => $target($large['after'] - $underLoad['none']['peak RSS kB'], 1024),
+    ],
+];
 
 foreach ($tables as $title => $figures) {
     echo "\n", (new Table($title, $figures))->text();

@@ -35,7 +35,8 @@ void follow_source_fail(follow_source *source, MYSQL *mysql)
                            "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %.*s;",
                            SC_TEXT_ARGUMENTS(sc_buffer_text(&source->account)));
     } else if (code != 0 && (code < CR_MIN_ERROR || code > CR_MAX_ERROR)) {
-        follow_trouble_set(source->trouble, "the database answered: %s", mysql_error(mysql));
+        follow_trouble_set(source->trouble, "the database answered with error %u: %s", code,
+                           mysql_error(mysql));
     } else {
         follow_trouble_set(source->trouble, "lost the database: %s",
                            code != 0 ? mysql_error(mysql) : "it ended the binlog stream");

@@ -89,12 +89,12 @@ final class FollowerBenchmark
     }
 
     /** @return array<string, int|float> */
-    public function throughTransaction(int $rows): array
+    public function throughMillionRows(): array
     {
         $memory = $this->peakMemory();
         $before = $this->counters();
         $this->outsider->exec("INSERT INTO large (padding) SELECT REPEAT('x', 60)
-            FROM digit a, digit b, digit c, digit d, digit e, digit f LIMIT $rows");
+            FROM digit a, digit b, digit c, digit d, digit e, digit f");
         $delay = $this->probe();
         $spent = $this->countersSince($before);
 
@@ -104,6 +104,12 @@ final class FollowerBenchmark
             'peak RSS kB before' => $memory,
             'after' => $this->peakMemory(),
         ];
+    }
+
+    /** How often the follower fell too far behind or lost the database. Skipping ahead would flatter its delays. */
+    public function gaps(): int
+    {
+        return substr_count($this->follower->process->output(), 'trying again');
     }
 
     /** Milliseconds from a write's return until a read that was a hit just before shows it. */
