@@ -151,10 +151,11 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
 {
     MYSQL *mysql = client->connection->mysql;
     uint64_t rows = 0;
-    sc_result_status read =
-        mysql_real_query(mysql, sc_buffer_text(&client->sql).data, client->sql.length) == 0
-            ? sc_result_record(mysql, largest > 0 ? &client->rows : NULL, largest, &rows)
-            : SC_RESULT_FAILED;
+    /* Given a length of 0 the library looks for a NUL, and the buffer still holds the statement before. */
+    const char *sql = client->sql.length > 0 ? client->sql.data : "";
+    sc_result_status read = mysql_real_query(mysql, sql, client->sql.length) == 0
+                                ? sc_result_record(mysql, largest > 0 ? &client->rows : NULL, largest, &rows)
+                                : SC_RESULT_FAILED;
     if (read == SC_RESULT_FAILED) {
         return end_in_error(client);
     }

@@ -49,6 +49,10 @@ show('twice', errorOf($absent), errorOf($absent));
 show('query() of a write', $db->transaction(fn () => $db->query('INSERT INTO item (id) VALUES (40)')));
 $db->query(READ);
 show('id', $db->lastInsertId());
+
+echo "An empty statement is not the one before it\n";
+$db->execute('DO 1');
+show('error', errorOf(fn () => $db->execute('')));
 ?>
 --EXPECT--
 INSERT: [2,"4"] true
@@ -66,3 +70,5 @@ An error is not cached, and an id outlasts the statements that insert nothing
 twice: 1146 1146
 query() of a write: []
 id: "40"
+An empty statement is not the one before it
+error: 1065
