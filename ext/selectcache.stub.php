@@ -82,7 +82,7 @@ final class Database
 {
     /** @param array<string, mixed> $options */
     public function __construct(
-        string $dsn,
+        #[\SensitiveParameter] string $dsn,
         ?string $user = null,
         #[\SensitiveParameter] ?string $password = null,
         array $options = []

@@ -80,19 +80,35 @@ static const option *find_option(const zend_string *name)
     return NULL;
 }
 
+/* Options often come from the environment, where everything is a string. */
+static bool read_number(const zval *value, uint64_t *number)
+{
+    if (Z_TYPE_P(value) == IS_LONG) {
+        *number = (uint64_t)Z_LVAL_P(value);
+        return Z_LVAL_P(value) >= 0;
+    }
+    return Z_TYPE_P(value) == IS_STRING &&
+           sc_text_to_number(sc_text_trim(sc_php_text(Z_STR_P(value))), number);
+}
+
 static bool set_option(choices *chosen, sc_login_texts *texts, const option *known, const zval *value)
 {
     void *place = (char *)chosen + known->offset;
+    uint64_t number = 0;
     switch (known->kind) {
     case SWITCH:
-        *(bool *)place = Z_TYPE_P(value) == IS_TRUE;
-        return Z_TYPE_P(value) == IS_TRUE || Z_TYPE_P(value) == IS_FALSE ||
-               refuse(known->name, "must be true or false");
-    case SECONDS:
-        if (Z_TYPE_P(value) != IS_LONG || Z_LVAL_P(value) < 0 || Z_LVAL_P(value) > LONGEST_TIMEOUT) {
-            return refuse(known->name, "must be an int of seconds, from 0 (no limit) to 24 days");
+        number = Z_TYPE_P(value) == IS_TRUE;
+        if (Z_TYPE_P(value) != IS_TRUE && Z_TYPE_P(value) != IS_FALSE &&
+            (!read_number(value, &number) || number > 1)) {
+            return refuse(known->name, "must be true or false");
         }
-        *(unsigned *)place = (unsigned)Z_LVAL_P(value);
+        *(bool *)place = number == 1;
+        return true;
+    case SECONDS:
+        if (!read_number(value, &number) || number > LONGEST_TIMEOUT) {
+            return refuse(known->name, "must be whole seconds, from 0 (no limit) to 24 days");
+        }
+        *(unsigned *)place = (unsigned)number;
         return true;
     default:
         if (Z_TYPE_P(value) != IS_STRING || Z_STRLEN_P(value) == 0) {

@@ -3,15 +3,17 @@
 
 #include <zend_enum.h>
 
+#include "php/table_names.h"
+
 static bool add_table(sc_tables *tables, const zval *argument, uint32_t position)
 {
     if (Z_TYPE_P(argument) != IS_STRING) {
         zend_argument_type_error(position, "must be of type string, %s given", zend_zval_type_name(argument));
         return false;
     }
-    if (!sc_tables_add_written(tables, sc_php_text(Z_STR_P(argument)), SC_TEXT(""))) {
-        zend_throw_exception_ex(sc_argument_exception, 0,
-                                "\"%s\" must name its schema, as in \"shop.products\"", Z_STRVAL_P(argument));
+    sc_error error;
+    if (!sc_table_names_add(tables, sc_php_text(Z_STR_P(argument)), &error)) {
+        zend_throw_exception(sc_argument_exception, error.message, 0);
         return false;
     }
     return true;

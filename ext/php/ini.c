@@ -4,6 +4,7 @@
 #include <SAPI.h>
 
 #include "lib/base/memory.h"
+#include "php/table_names.h"
 
 typedef bool (*text_check)(sc_text value, sc_error *error);
 
@@ -170,6 +171,7 @@ static text_check servers_check = sc_settings_check_servers;
 static text_check clock_servers_check = sc_settings_check_clock_servers;
 static text_check namespace_check = sc_settings_check_namespace;
 static text_check credentials_check = check_credentials;
+static text_check exclusions_check = sc_table_names_check_patterns;
 static range ttl_range = {1, SC_LONGEST_TTL};
 static range timeout_range = {1, 60000};
 static range lease_range = {0, 600000};
@@ -192,7 +194,7 @@ SETTING("timeout_ms", "250", PHP_INI_ALL, update_number, settings.timeout_ms, &t
 SETTING("lease_ms", "3000", PHP_INI_ALL, update_number, settings.lease_ms, &lease_range)
 SETTING("clock_reuse_ms", "auto", PHP_INI_ALL, update_clock_reuse, settings.clock_reuse_ms, NULL)
 SETTING("local_size", "16M", PHP_INI_ALL, update_local_size, settings.local_size, NULL)
-SETTING("exclude_tables", "", PHP_INI_ALL, update_text, settings.exclude_tables, NULL)
+SETTING("exclude_tables", "", PHP_INI_ALL, update_text, settings.exclude_tables, &exclusions_check)
 SETTING("require_follower", "0", PHP_INI_ALL, update_switch, settings.require_follower, NULL)
 SETTING("assume_no_hidden_effects", "0", PHP_INI_ALL, update_switch, settings.assume_no_hidden_effects, NULL)
 SETTING("mysqlnd", "off", PHP_INI_SYSTEM, update_mysqlnd, mysqlnd_mode, NULL)

@@ -17,19 +17,26 @@ $read = fn () => [$db->query(READ)[0]['qty'], $db->query('SELECT label FROM shel
 $read();
 $schema->sql("UPDATE item, shelf SET qty = 6, label = 'west'");
 show('unseen', $read());
-show('one table', invalidate('other.shelf', ' `Test` . ITEM '), $read());
+show('one table', invalidate('my-other.`shelf, 2.0`', ' `Test` . ITEM '), $read());
 show('all', invalidateAll(), $read());
-showError(fn () => invalidate('item'));
+foreach (['item', 'test.item, test.shelf', 'test.*', '"test"."item"', 'test.item.qty', '`test.item'] as $name) {
+    showError(fn () => invalidate($name));
+}
 showError(fn () => invalidate('test.item', 7));
 
 ini_set('error_log', '/dev/null');
 array_map(fn ($server) => $server->kill(), Fixture::$servers);
 show('with no server left', invalidateAll());
 ?>
---EXPECT--
+--EXPECTF--
 unseen: [5,"north"]
 one table: true [6,"north"]
 all: true [6,"west"]
 ArgumentException: "item" must name its schema, as in "shop.products"
+ArgumentException: "test.item, test.shelf" must name one table, without wildcards, and with no quotes but backticks
+ArgumentException: "test.*" must name one table, %s
+ArgumentException: ""test"."item"" must name one table, %s
+ArgumentException: "test.item.qty" must name one table, %s
+ArgumentException: "`test.item" must name one table, %s
 TypeError: SelectCache\invalidate(): Argument #2 must be of type string, int given
 with no server left: false

@@ -11,7 +11,7 @@ $good = [
 $bad = [
     'servers' => 'a:port', 'clock_servers' => 'a,b,c', 'distribution' => 'random', 'ttl' => '5m', 'timeout_ms' => '0',
     'local_size' => 'lots', 'clock_reuse_ms' => '-1', 'require_follower' => 'perhaps', 'namespace' => 'a:b',
-    'credentials' => 'hunter2',
+    'credentials' => 'hunter2', 'exclude_tables' => 'carts, sessions logs',
 ];
 foreach ($good as $name => $value) {
     ini_set("selectcache.$name", $value) === false && print("$name was refused\n");
@@ -33,3 +33,4 @@ Invalid selectcache.clock_reuse_ms: "-1" is not a whole number from 0 to 60000
 Invalid selectcache.require_follower: it must be 1 or 0
 Invalid selectcache.namespace: a namespace is 1 to 64 letters, digits, '_', '-' or '.'
 Invalid selectcache.credentials: it must be user:password
+Invalid selectcache.exclude_tables: "sessions logs" must be like shop.sessions or log_*, with commas between tables
