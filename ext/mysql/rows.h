@@ -56,7 +56,7 @@ static inline bool sc_rows_ended_well(const sc_rows *rows)
     return !rows->cells.failed && rows->cells.rest.length == 0;
 }
 
-static inline sc_cell sc_rows_next(sc_rows *rows)
+__attribute__((always_inline)) static inline sc_cell sc_rows_next(sc_rows *rows)
 {
     uint64_t head = sc_reader_number(&rows->cells);
     uint64_t rest = head >> 2;

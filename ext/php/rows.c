@@ -7,9 +7,22 @@
  * copy. */
 #include "php/rows.h"
 
+#include <endian.h>
+
 #include "mysql/rows.h"
 
 #define SHADOWED UINT32_MAX
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15) /* multiplying by it mixes a word into its top bits */
+
+enum {
+    RECENT_BITS = 9,
+    FEWEST_ROWS_FOR_RECENT = 32,
+};
+
+typedef struct {
+    uint64_t word;       /* the string's bytes and length; 0 for none */
+    zend_string *string; /* held by a row */
+} recent_string;
 
 typedef struct {
     HashTable *row;
@@ -60,26 +73,54 @@ static zend_always_inline void set_plain(zval *value, sc_cell cell)
     }
 }
 
-static HashTable *copy_row(sc_rows *rows, const model *from)
+/* Short values, such as states and prices, tend to repeat, and one string can then serve many rows. */
+static zend_always_inline void set_string(zval *value, sc_text text, const char *end, recent_string *recent)
 {
+    uint64_t word;
+    if (recent == NULL || text.length < 2 || text.length >= sizeof(word) ||
+        (size_t)(end - text.data) < sizeof(word)) {
+        ZVAL_STRINGL_FAST(value, text.data, text.length);
+        return;
+    }
+    memcpy(&word, text.data, sizeof(word));
+    word = le64toh(word) << (64 - 8 * text.length) | text.length;
+    recent += word * GOLDEN_RATIO >> (64 - RECENT_BITS);
+    if (recent->word == word) {
+        GC_ADDREF(recent->string);
+    } else {
+        *recent = (recent_string){word, zend_string_init(text.data, text.length, false)};
+    }
+    ZVAL_NEW_STR(value, recent->string);
+}
+
+static zend_always_inline HashTable *copy_row(sc_rows *rows, const model *from, recent_string *recent)
+{
+    const char *end = rows->cells.rest.data + rows->cells.rest.length;
     HashTable *row = emalloc(sizeof(HashTable));
     clone_row(row, emalloc(HT_SIZE(from->row)), from->row);
-    for (uint32_t column = 0; column < rows->column_count; column++) {
+    Bucket *buckets = row->arData;
+    for (const uint32_t *place = from->buckets, *last = place + rows->column_count; place < last; place++) {
         sc_cell cell = sc_rows_next(rows);
-        if (from->buckets[column] == SHADOWED) {
+        if (*place == SHADOWED) {
             continue;
         }
-        Bucket *bucket = &row->arData[from->buckets[column]];
-        if (bucket->key != NULL) {
-            zend_string_addref(bucket->key);
-        }
         if (cell.kind == SC_CELL_STRING) {
-            ZVAL_STRINGL_FAST(&bucket->val, cell.string.data, cell.string.length);
+            set_string(&buckets[*place].val, cell.string, end, recent);
         } else {
-            set_plain(&bucket->val, cell);
+            set_plain(&buckets[*place].val, cell);
         }
     }
     return row;
+}
+
+/* Counts the references that this many clones of the row will hold. */
+static void hold_keys(const HashTable *row, uint32_t clones)
+{
+    for (const Bucket *bucket = row->arData; bucket < row->arData + row->nNumUsed; bucket++) {
+        if (bucket->key != NULL && !ZSTR_IS_INTERNED(bucket->key)) {
+            GC_ADDREF_EX(bucket->key, clones);
+        }
+    }
 }
 
 size_t sc_php_memory_left(void)
@@ -96,17 +137,23 @@ static sc_array_status copy_rows(sc_rows rows, const model *from, zval *out)
     if (MAX((uint64_t)rows.row_count * least_row_size, rows.cells.rest.length) > sc_php_memory_left()) {
         return SC_ARRAY_TOO_LARGE;
     }
+    recent_string *recent =
+        rows.row_count >= FEWEST_ROWS_FOR_RECENT ? ecalloc(1 << RECENT_BITS, sizeof(recent_string)) : NULL;
+    hold_keys(from->row, rows.row_count);
     HashTable *list = zend_new_array(rows.row_count);
     zend_hash_real_init_packed(list);
     ZEND_HASH_FILL_PACKED(list)
     {
         for (uint32_t i = 0; i < rows.row_count; i++) {
             zval row;
-            ZVAL_ARR(&row, copy_row(&rows, from));
+            ZVAL_ARR(&row, copy_row(&rows, from, recent));
             ZEND_HASH_FILL_ADD(&row);
         }
     }
     ZEND_HASH_FILL_END();
+    if (recent != NULL) {
+        efree(recent);
+    }
     if (!sc_rows_ended_well(&rows)) {
         zend_array_destroy(list);
         return SC_ARRAY_MALFORMED;

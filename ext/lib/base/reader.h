@@ -36,11 +36,17 @@ static inline uint64_t sc_reader_fixed(sc_reader *reader, size_t size)
 /* What sc_buffer_put_number() wrote. */
 static inline uint64_t sc_reader_number(sc_reader *reader)
 {
+    const unsigned char *bytes = (const unsigned char *)reader->rest.data;
+    size_t available = reader->failed ? 0 : reader->rest.length;
+    if (available > 0 && bytes[0] < 0x80) { /* the usual case, kept out of the loop for speed */
+        sc_reader_bytes(reader, 1);
+        return bytes[0];
+    }
     uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        uint64_t byte = sc_reader_fixed(reader, 1);
-        number |= (byte & 0x7f) << shift;
-        if (byte < 0x80) {
+    for (size_t i = 0; i < available && 7 * i < 64; i++) {
+        number |= (uint64_t)(bytes[i] & 0x7f) << (7 * i);
+        if (bytes[i] < 0x80) {
+            sc_reader_bytes(reader, i + 1);
             return number;
         }
     }

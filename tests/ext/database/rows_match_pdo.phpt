@@ -48,6 +48,10 @@ $queries = [
     'SELECT * FROM item WHERE id = 0',
     "SELECT 'a\\0b', 'c\0d', CONCAT('e\0f') FROM shelf",
     'SELECT a.id, b.qty FROM item a, item b, item c, item d ORDER BY 1, 2',
+    // Short strings that repeat, or differ only in their length or one byte.
+    "SELECT REPEAT('\\0', a.id * b.id), RPAD(c.id, a.id + 6, 'x') AS x, LPAD(d.id, b.id + 6, 'x') AS x, "
+        . "LPAD(c.id, b.id + 6, 'x'), CONCAT(a.id, b.id, c.id, d.id) AS n "
+        . 'FROM item a, item b, item c, item d ORDER BY n',
 ];
 $other = PhpProcess::start();
 foreach ($queries as $sql) {
@@ -73,5 +77,6 @@ rows: 2 []
 rows: 2 []
 rows: 0 []
 rows: 2 []
+rows: 81 []
 rows: 81 []
 names in UTF-16: 2019

@@ -41,7 +41,9 @@ unset($db, $read);
 $whole = fn (array $rows, int $n) => $rows[0] === ['qty' => 6, 'text' => str_repeat("$n", 500)];
 show('intact', count(array_filter($held, $whole, ARRAY_FILTER_USE_BOTH)), $remembered()[0]['qty']);
 
-// These run last of all.
+// These are used last of all.
+stream_wrapper_register($held[1][0]['text'], stdClass::class);
+stream_wrapper_register(uniqid(), stdClass::class);
 ob_start(fn (string $output) => $output . 'at the very end: ' . $held[1][0]['text'][499] . "\n");
 ?>
 --EXPECT--
