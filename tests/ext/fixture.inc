@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 namespace Tests;
 
-use Harness\{CacheServer, DatabaseServer, Door, PhpProcess, Schema};
+use Harness\{CacheServer, DatabaseServer, Door, PhpProcess, Schema, Scratch, Wait};
 use SelectCache\{DatabaseException, Outcome};
 
 require __DIR__ . '/../support/harness.inc';
@@ -20,11 +20,24 @@ const TABLES = <<<'SQL'
 const READ = 'SELECT qty FROM item WHERE id = 1';
 const WRITE = 'UPDATE item SET qty = 6 WHERE id = 1';
 
+function write(int $qty): string
+{
+    return "UPDATE item SET qty = $qty WHERE id = 1";
+}
+
 /** Prints a line of a test's transcript. */
 function show(string $label, mixed ...$values): void
 {
     $flags = JSON_PRESERVE_ZERO_FRACTION | JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES | JSON_THROW_ON_ERROR;
     echo "$label: ", implode(' ', array_map(static fn ($value) => json_encode($value, $flags), $values)), "\n";
+}
+
+/** Prints nothing unless the values differ. */
+function expect(mixed $expected, mixed $actual, string $what): void
+{
+    if ($actual !== $expected) {
+        echo "$what: expected ", json_encode($expected), ', got ', json_encode($actual), "\n";
+    }
 }
 
 /** Prints what $work throws. */
@@ -62,6 +75,45 @@ function warm(callable $read): mixed
     throw new \RuntimeException('Never a hit: ' . \SelectCache\lastQuery()->reason);
 }
 
+/** Repeats a read until the database's own counter shows that it is left alone, which may take a back-off. */
+function awaitHit(Schema $schema, Door $door, string $sql = READ): void
+{
+    Wait::until(fn () => $schema->server->countDuring(fn () => $door->query($sql)) === 0, "a hit through $door->name");
+}
+
+/** Waits until the database is running the statement, which a lock then holds up. */
+function awaitStatement(Schema $schema, string $sql): void
+{
+    $runsIt = fn (array $thread) => $thread['Info'] === $sql && in_array($thread['Command'], ['Query', 'Execute']);
+    Wait::until(fn () => array_filter($schema->sql('SHOW FULL PROCESSLIST'), $runsIt), "the database to run $sql");
+}
+
+/** Keeps the extension's reports of trouble out of the transcript. */
+function logToFile(): void
+{
+    ini_set('error_log', Scratch::file('log', ''));
+}
+
+/** @return array<string, Door> */
+function doors(Schema $schema): array
+{
+    return array_map(fn ($name) => Door::open($name, $schema->login()), array_combine(Door::names(), Door::names()));
+}
+
+/**
+ * Another process with this one's log, whose steps can use `$door`.
+ *
+ * @param array{string, string, string} $login
+ * @param array<string, scalar> $ini
+ */
+function otherProcess(string $door, array $login, array $ini = []): PhpProcess
+{
+    $process = PhpProcess::start($ini + ['error_log' => ini_get('error_log')]);
+    $process->run('$door = Harness\Door::open($name, $login)', ['name' => $door, 'login' => $login]);
+
+    return $process;
+}
+
 final class Fixture
 {
     /** @var list<CacheServer> */
@@ -75,10 +127,12 @@ final class Fixture
         $this->door = $this->open();
     }
 
-    /** Cache servers and the tables, for a test of one door. */
+    /** The tables, and two cache servers unless the test has started its own. */
     public static function schema(string $more = '', string $name = 'test', ?DatabaseServer $server = null): Schema
     {
-        self::$servers = self::$servers ?: CacheServer::cluster(2);
+        if (self::$servers === [] && ini_get('selectcache.servers') === '') {
+            self::$servers = CacheServer::cluster(2);
+        }
 
         return Schema::create(TABLES . $more, $name, $server);
     }

@@ -5,12 +5,18 @@ selectcache.mysqlnd=all
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, Relay};
+use Tests\Fixture;
 
+use function Tests\{doors, expect, logToFile, write};
+
+use const Tests\READ;
+
+logToFile();
 [$bad, $good] = CacheServer::cluster(2);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
 $qty = 5;
 

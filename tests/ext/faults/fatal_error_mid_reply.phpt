@@ -11,12 +11,18 @@ selectcache.local_size=0
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, Door, WebServer};
+use Tests\Fixture;
 
+use function Tests\{expect, logToFile};
+
+use const Tests\READ;
+
+logToFile();
 CacheServer::cluster(1);
-$schema = item_schema();
+$schema = Fixture::schema();
 $large = 'SELECT REPEAT(label, 500000) FROM shelf WHERE id = 1';
 (new SelectCache\Cache())->setMultiple(['large' => str_repeat('x', 2_500_000), 'small' => 'sound']);
 

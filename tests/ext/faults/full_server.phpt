@@ -5,13 +5,20 @@ selectcache.mysqlnd=all
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
+use Tests\Fixture;
+
+use function Tests\{awaitHit, doors, expect, logToFile, write};
+
+use const Tests\READ;
+
+logToFile();
 $servers = Harness\CacheServer::cluster(1, ['-m', 4, '-M']);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
 $cache = new SelectCache\Cache();
-array_map(fn ($door) => warm($schema, $door), $doors);
+array_map(fn ($door) => awaitHit($schema, $door), $doors);
 
 $next = 0;
 $fill = function (int $count) use ($cache, &$next) {

@@ -6,21 +6,27 @@ selectcache.local_size=0
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, Relay, Wait};
+use Tests\Fixture;
 
+use function Tests\{awaitHit, doors, expect, logToFile};
+
+use const Tests\READ;
+
+logToFile();
 [$server] = CacheServer::cluster(1);
 $relay = new Relay($server->port);
 ini_set('selectcache.servers', $relay->address);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
 $cache = new SelectCache\Cache();
 $cache->setMultiple(['a' => 'A', 'b' => 'B']);
 $label = 'SELECT label FROM shelf WHERE id = 2';
 foreach ($doors as $door) {
-    warm($schema, $door);
-    warm($schema, $door, $label);
+    awaitHit($schema, $door);
+    awaitHit($schema, $door, $label);
 }
 
 ini_set('selectcache.timeout_ms', '100');

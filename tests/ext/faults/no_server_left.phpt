@@ -5,12 +5,19 @@ selectcache.mysqlnd=all
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
+use Tests\Fixture;
+
+use function Tests\{awaitHit, doors, expect, logToFile, write};
+
+use const Tests\READ;
+
+logToFile();
 $servers = Harness\CacheServer::cluster(2);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
-array_map(fn ($door) => warm($schema, $door), $doors);
+array_map(fn ($door) => awaitHit($schema, $door), $doors);
 array_map(fn ($server) => $server->kill(), $servers);
 
 $qty = 5;

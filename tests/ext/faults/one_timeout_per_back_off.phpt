@@ -5,12 +5,19 @@ selectcache.mysqlnd=all
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
+use Tests\Fixture;
+
+use function Tests\{awaitHit, doors, expect, logToFile, write};
+
+use const Tests\READ;
+
+logToFile();
 $servers = Harness\CacheServer::cluster(3);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
-array_map(fn ($door) => warm($schema, $door), $doors);
+array_map(fn ($door) => awaitHit($schema, $door), $doors);
 
 ini_set('selectcache.timeout_ms', '300');
 $servers[0]->pause();

@@ -3,17 +3,23 @@ A tick that a server missed is paid before that server is trusted again
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, Relay, Wait};
+use Tests\Fixture;
 
+use function Tests\{awaitHit, doors, logToFile, write};
+
+use const Tests\READ;
+
+logToFile();
 [$first, $second, $third] = CacheServer::cluster(3);
 $relay = new Relay($first->port);
 ini_set('selectcache.servers', $third->address);
 ini_set('selectcache.clock_servers', "$relay->address,$second->address");
-$schema = item_schema();
+$schema = Fixture::schema();
 $door = doors($schema)['Database'];
-warm($schema, $door);
+awaitHit($schema, $door);
 $token = fn () => $first->command('mg sc:clock:test.item v');
 $old = $token();
 

@@ -5,22 +5,27 @@ selectcache.mysqlnd=all
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, DatabaseServer, Door, Relay, Wait};
+use Harness\{DatabaseServer, Door, Relay, Wait};
+use Tests\Fixture;
 
-CacheServer::cluster(2);
+use function Tests\{awaitHit, awaitStatement, expect, logToFile, otherProcess, write};
+
+use const Tests\READ;
+
+logToFile();
 $relay = new Relay(DatabaseServer::shared()->port);
 foreach (Door::names() as $index => $name) {
-    $schema = item_schema("test$index");
+    $schema = Fixture::schema(name: "test$index");
     $reader = Door::open($name, $schema->login());
-    warm($schema, $reader);
+    awaitHit($schema, $reader);
     $relay->become(Relay::SOUND);
-    $writer = other_process($name, $relay->divert($schema));
+    $writer = otherProcess($name, $relay->divert($schema));
 
     $schema->sql('BEGIN; ' . READ . ' FOR UPDATE');
     $writer->begin('try { @$door->execute($sql); } catch (Exception) { return "lost"; }', ['sql' => write(6)]);
-    await_statement($schema, write(6));
+    awaitStatement($schema, write(6));
     $relay->become(Relay::HANGING_UP);
     expect('lost', $writer->finish(), "$name, the write");
 
@@ -30,7 +35,7 @@ foreach (Door::names() as $index => $name) {
     $schema->sql('COMMIT');
     Wait::until(fn () => $schema->sql(READ) === [['qty' => 6]], 'the commit');
     expect(6, $reader->value(READ), "$name, after the commit");
-    warm($schema, $reader, 'SELECT label FROM shelf');
+    awaitHit($schema, $reader, 'SELECT label FROM shelf');
 }
 echo "done\n";
 ?>

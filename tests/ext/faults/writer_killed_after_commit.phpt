@@ -6,24 +6,29 @@ selectcache.ttl=3600
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Door, Wait};
+use Harness\{Door, Wait};
+use Tests\Fixture;
 
-CacheServer::cluster(2);
+use function Tests\{awaitHit, awaitStatement, logToFile, otherProcess, write};
+
+use const Tests\READ;
+
+logToFile();
 $readers = [];
 foreach (Door::names() as $index => $name) {
-    $schema = item_schema("test$index");
+    $schema = Fixture::schema(name: "test$index");
     $readers[$name] = $reader = Door::open($name, $schema->login());
-    $writer = other_process($name, $schema->login());
-    warm($schema, $reader);
+    $writer = otherProcess($name, $schema->login());
+    awaitHit($schema, $reader);
 
     // The old rows are cached between the writer's first tick and its commit, and its second tick never comes.
     $schema->sql('BEGIN; ' . READ . ' FOR UPDATE');
     $writer->begin('$door->execute($sql)', ['sql' => write(6)]);
-    await_statement($schema, write(6));
+    awaitStatement($schema, write(6));
     $writer->process->pause();
-    warm($schema, $reader);
+    awaitHit($schema, $reader);
     $schema->sql('COMMIT');
     Wait::until(fn () => $schema->sql(READ) === [['qty' => 6]], 'the commit');
     $writer->kill();
