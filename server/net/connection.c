@@ -8,7 +8,6 @@
 
 #include "worker.h"
 
-#define READ_SIZE 65536
 #define PIECES_PER_WRITE 128
 
 static bool may_try_again(void)
@@ -20,14 +19,13 @@ static bool receive(struct connection *connection)
 {
     struct session *session = &connection->session;
     struct buffer *input = &session->input;
-    if (!buffer_reserve(input, READ_SIZE))
+    size_t wanted = budget_read_size(&connection->worker->budget);
+    /* A large value gets exactly the room that the budget has counted for it. */
+    if (session->needed > wanted && session->scanned == 0)
+        wanted = session->needed - buffer_length(input);
+    if (!buffer_reserve(input, wanted))
         return false;
-    /* A large value may use whatever room there is, but room is only made for bytes that do arrive. */
-    size_t room = input->capacity - input->end;
-    size_t wanted = session->needed > buffer_length(input) + READ_SIZE
-                        ? session->needed - buffer_length(input)
-                        : READ_SIZE;
-    ssize_t length = recv(connection->descriptor, buffer_tail(input), wanted < room ? wanted : room, 0);
+    ssize_t length = recv(connection->descriptor, buffer_tail(input), wanted, 0);
     if (length <= 0)
         return length < 0 && may_try_again();
     input->end += (size_t)length;

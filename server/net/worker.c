@@ -5,10 +5,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* A connection may always keep this much, so that none is closed over half a command line. */
-#define BUFFER_ALLOWANCE 4096
-
-static const struct timeval idle_check_interval = {0, 250000};
+static const struct timeval check_interval = {0, 250000};
 
 static void count(struct worker *worker, enum counter counter)
 {
@@ -20,7 +17,7 @@ static void close_connection(struct worker *worker, struct connection *connectio
 {
     server_log(worker->server, log_level, "closed connection %d: %s", connection->descriptor, reason);
     TAILQ_REMOVE(&worker->connections, connection, link);
-    worker->buffered -= connection->buffered;
+    budget_forget(&worker->budget, connection);
     event_del(&connection->event);
     session_destroy(&connection->session);
     worker->server->service.open_connections--;
@@ -39,32 +36,9 @@ static void close_idle(struct worker *worker)
     while (connection &&
            has_been_inactive(connection, worker->now_ms, worker->server->service.settings->idle_timeout)) {
         struct connection *next = TAILQ_NEXT(connection, link);
-        count(worker, COUNTER_idle_kicks);
-        close_connection(worker, connection, 1, "it was idle");
-        connection = next;
-    }
-}
-
-static void note_buffers(struct worker *worker, struct connection *connection)
-{
-    size_t buffered = connection->session.input.capacity + connection->session.output.bytes.capacity;
-    worker->buffered -= connection->buffered;
-    connection->buffered = buffered > BUFFER_ALLOWANCE ? buffered : 0;
-    worker->buffered += connection->buffered;
-}
-
-/* Half-sent requests and unread replies share a budget. Those who have been stalled longest lose their place.
- */
-static void shed_stalled(struct worker *worker)
-{
-    const struct settings *settings = worker->server->service.settings;
-    struct connection *connection = TAILQ_FIRST(&worker->connections);
-    while (worker->buffered > settings->buffer_limit / settings->threads && connection) {
-        struct connection *next = TAILQ_NEXT(connection, link);
-        /* The latest is spared, so that a request of any allowed size can always finish. */
-        if (connection->buffered > 0 && next) {
-            count(worker, COUNTER_shed_connections);
-            close_connection(worker, connection, 1, "it stalled while buffer memory was short");
+        if (!connection->waiting) {
+            count(worker, COUNTER_idle_kicks);
+            close_connection(worker, connection, 1, "it was idle");
         }
         connection = next;
     }
@@ -119,19 +93,43 @@ static void enlist(struct worker *worker, struct connection *connection)
     TAILQ_INSERT_TAIL(&worker->connections, connection, link);
 }
 
+static void note_activity(struct worker *worker, struct connection *connection)
+{
+    TAILQ_REMOVE(&worker->connections, connection, link);
+    enlist(worker, connection);
+}
+
 static void on_ready(evutil_socket_t descriptor, short events, void *context);
 
-static bool watch(struct connection *connection)
+/* Closes the connection if it cannot be watched. */
+static void watch(struct connection *connection)
 {
-    short events = EV_PERSIST | (connection->state == CONNECTION_READING ? EV_READ : EV_WRITE);
+    short events = EV_PERSIST;
+    if (!connection->waiting)
+        events |= connection->state == CONNECTION_READING ? EV_READ : EV_WRITE;
     if (event_initialized(&connection->event)) {
         if (event_get_events(&connection->event) == events)
-            return true;
+            return;
         event_del(&connection->event);
     }
     event_assign(&connection->event, connection->worker->base, connection->descriptor, events, on_ready,
                  connection);
-    return event_add(&connection->event, NULL) == 0;
+    if (event_add(&connection->event, NULL) != 0)
+        close_connection(connection->worker, connection, 1, "it could not be watched");
+}
+
+static void end_turn(struct worker *worker)
+{
+    struct connection *connection;
+    while ((connection = budget_next_to_close(&worker->budget, worker->now_ms))) {
+        count(worker, COUNTER_shed_connections);
+        close_connection(worker, connection, 1, "it stalled while buffer memory was short");
+    }
+    while ((connection = budget_next_to_resume(&worker->budget, worker->now_ms))) {
+        note_activity(worker, connection);
+        watch(connection);
+    }
+    pthread_mutex_unlock(&worker->lock);
 }
 
 static void on_ready(evutil_socket_t descriptor, short events, void *context)
@@ -141,19 +139,18 @@ static void on_ready(evutil_socket_t descriptor, short events, void *context)
     struct connection *connection = context;
     struct worker *worker = connection->worker;
     begin_turn(worker);
-    TAILQ_REMOVE(&worker->connections, connection, link);
-    enlist(worker, connection);
+    note_activity(worker, connection);
 
     worker->current = connection;
-    bool open = connection_serve(connection) && watch(connection);
+    bool open = connection_serve(connection);
     worker->current = NULL;
     if (open) {
-        note_buffers(worker, connection);
-        shed_stalled(worker);
+        budget_note(&worker->budget, connection);
+        watch(connection);
     } else {
         close_connection(worker, connection, 2, "it ended");
     }
-    pthread_mutex_unlock(&worker->lock);
+    end_turn(worker);
 }
 
 static void on_wake(evutil_socket_t descriptor, short events, void *context)
@@ -176,11 +173,10 @@ static void on_wake(evutil_socket_t descriptor, short events, void *context)
         enlist(worker, connection);
         count(worker, COUNTER_total_connections);
         server_log(worker->server, 2, "opened connection %d", connection->descriptor);
-        if (!watch(connection))
-            close_connection(worker, connection, 1, "it could not be watched");
+        watch(connection);
     }
     close_idle(worker);
-    pthread_mutex_unlock(&worker->lock);
+    end_turn(worker);
 }
 
 static void *run(void *context)
@@ -220,14 +216,14 @@ bool worker_start(struct worker *worker, struct server *server, struct store_cli
     };
     TAILQ_INIT(&worker->arrivals);
     TAILQ_INIT(&worker->connections);
+    budget_init(&worker->budget, server->service.settings->buffer_limit / server->service.settings->threads);
     client->recall_loans = recall_loans;
     client->recall_context = worker;
 
     bool started = worker->wake_descriptor >= 0 && worker->base &&
                    event_assign(&worker->wake_event, worker->base, worker->wake_descriptor,
                                 EV_READ | EV_PERSIST, on_wake, worker) == 0 &&
-                   event_add(&worker->wake_event,
-                             server->service.settings->idle_timeout ? &idle_check_interval : NULL) == 0 &&
+                   event_add(&worker->wake_event, &check_interval) == 0 &&
                    pthread_create(&worker->thread, NULL, run, worker) == 0;
     if (!started)
         release(worker);

@@ -2,37 +2,15 @@
  * A worker thread: an event loop over its own connections.
  *
  * It keeps them in the order of their last activity. The front of that list is where it finds idle
- * connections to time out, and stalled ones to close when they hold too much memory or items that a write
- * needs.
+ * connections to time out, and stalled ones to close when they hold items that a write needs.
  */
 #ifndef SELECTCACHED_WORKER_H
 #define SELECTCACHED_WORKER_H
 
-#include <event2/event_struct.h>
 #include <pthread.h>
-#include <sys/queue.h>
 
-#include "../protocol/session.h"
+#include "budget.h"
 #include "server.h"
-
-enum connection_state {
-    CONNECTION_READING,
-    CONNECTION_WRITING, /* has replies to send or requests to finish, and reads nothing meanwhile */
-    CONNECTION_CLOSING, /* sends what is left, then closes */
-};
-
-struct connection {
-    TAILQ_ENTRY(connection) link;
-    struct worker *worker;
-    int descriptor;
-    enum connection_state state;
-    uint64_t active_at_ms;
-    size_t buffered; /* its share of the worker's total */
-    struct event event;
-    struct session session;
-};
-
-TAILQ_HEAD(connection_list, connection);
 
 struct worker {
     /* Shared with the master. */
@@ -54,7 +32,7 @@ struct worker {
     struct event wake_event;
     struct buffer spare_input;
     struct buffer spare_output;
-    size_t buffered;
+    struct budget budget;
     uint64_t now_ms;
 };
 
@@ -63,8 +41,5 @@ bool worker_start(struct worker *worker, struct server *server, struct store_cli
 void worker_stop(struct worker *worker);
 /* Called by the master. If it succeeds, the worker owns the descriptor. */
 bool worker_hand_over(struct worker *worker, int descriptor);
-
-/* Reads, answers and sends as much as one turn allows (connection.c). Returns false if it is finished. */
-bool connection_serve(struct connection *connection);
 
 #endif
