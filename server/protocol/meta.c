@@ -207,7 +207,9 @@ enum session_status meta_debug(struct session *session, struct command *command)
         return text_reply(session, TEXT_BAD_FORMAT);
 
     struct store_view view;
-    if (store_get(session->client, flags.key, &(struct store_get){.peek = true}, &view) != STORE_OK)
+    struct store_get request = {.peek = true, .inspect = true};
+    session_count(session, COUNTER_cmd_meta);
+    if (store_get(session->client, flags.key, &request, &view) != STORE_OK)
         return text_reply(session, "EN");
     flags.key.binary = view.binary_key;
     output_text(&session->output, "ME ");
@@ -216,7 +218,6 @@ enum session_status meta_debug(struct session *session, struct command *command)
     meta_write_ttl(session, view.expires);
     output_format(&session->output, " la=%" PRIu32 " cas=%" PRIu64 " fetch=%s cls=%u size=%zu",
                   view.idle_seconds, view.cas, view.fetched ? "yes" : "no", view.class_id, view.size);
-    session_count(session, COUNTER_cmd_meta);
     return text_reply(session, "");
 }
 

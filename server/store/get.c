@@ -45,6 +45,18 @@ static enum store_status get(struct operation *operation, const struct store_get
     return STORE_OK;
 }
 
+static void count_get(struct store_client *client, const struct store_get *request,
+                      const struct store_view *hit)
+{
+    /* As in memcached, a meta get that finds nothing to touch counts as a plain get. */
+    bool touch = request->touch && (hit || !request->compete);
+    store_count(client, 0, touch ? COUNTER_cmd_touch : COUNTER_cmd_get);
+    if (hit)
+        store_count(client, hit->class_id, touch ? COUNTER_touch_hits : COUNTER_get_hits);
+    else
+        store_count(client, 0, touch ? COUNTER_touch_misses : COUNTER_get_misses);
+}
+
 enum store_status store_get(struct store_client *client, struct store_key key,
                             const struct store_get *request, struct store_view *view)
 {
@@ -55,11 +67,8 @@ enum store_status store_get(struct store_client *client, struct store_key key,
         status = get(&operation, request, view);
     } while (operation_end(&operation, status));
 
-    store_count(client, 0, request->touch ? COUNTER_cmd_touch : COUNTER_cmd_get);
-    if (status == STORE_OK)
-        store_count(client, view->class_id, request->touch ? COUNTER_touch_hits : COUNTER_get_hits);
-    else
-        store_count(client, 0, request->touch ? COUNTER_touch_misses : COUNTER_get_misses);
+    if (!request->inspect)
+        count_get(client, request, status == STORE_OK ? view : NULL);
     return status;
 }
 

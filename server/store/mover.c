@@ -35,7 +35,7 @@ static double coldness(struct store_client *client, unsigned class_id)
     double sum = 0;
     unsigned count = 0;
     pthread_mutex_lock(&class->lock);
-    for (unsigned sample = 0; sample<SAMPLE_SIZE &&class->page_count> 0; sample++) {
+    for (unsigned sample = 0; class->page_count > 0 && sample < SAMPLE_SIZE; sample++) {
         uint32_t page = class->pages[random_below(client, class->page_count)];
         size_t index = random_below(client, class->chunks_per_page);
         const struct item *item = slabs_chunk(slabs, page, index * class->chunk_size);

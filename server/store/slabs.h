@@ -59,8 +59,8 @@ struct slabs {
     pthread_mutex_t pool_lock; /* innermost, and taken once per page, not per item */
     _Atomic uint32_t pool_count;
     uint32_t pool_first;
-    uint32_t
-        shelved_count; /* pages out of use, under a lowered limit; only the upkeep thread touches these */
+    /* Pages out of use, under a lowered limit. Only the upkeep thread touches these. */
+    uint32_t shelved_count;
     uint32_t shelved_first;
 
     struct slab_class classes[SLABS_CLASS_LIMIT];

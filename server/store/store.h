@@ -93,6 +93,7 @@ struct store_view {
 struct store_get {
     bool want_value;
     bool peek;    /* do not count as a use of the item */
+    bool inspect; /* nor as a hit or a miss */
     bool compete; /* take part in the contest to recompute a stale or missing item */
     bool touch;
     bool create;

@@ -12,15 +12,15 @@ $ours = start(['-m', 32, '-c', 100]);
 $stock = CacheServer::start(['-m', 32, '-c', 100], Programs::installed('memcached'));
 $traffic = 'set a 0 0 1|1|set b 0 0 1|x|add a 0 0 1|y|get a z|incr a 1|incr z 1|decr a 1|decr z 1|touch a 0|touch z 0|'
     . 'cas a 0 0 1 99|2|cas z 0 0 1 99|2|delete b|delete z|mg a v|mg z v|ms c 1|x|md c|'
-    . 'gat 0 a z|mg a T0|ma z|flush_all 100000';
+    . 'gat 0 a z|mg a T0|mg z T0|me a|me z|ma z|flush_all 100000';
 $figures = array_map(function ($server) use ($traffic) {
     $server->command(str_replace('|', "\r\n", $traffic));
-    $pattern = '/^(cmd_(get|set|flush|touch)|(get|delete|incr|decr|cas|touch)_(hits|misses|badval)|(curr|total)_items'
-        . '|evictions|limit_maxbytes|max_connections|threads)$/';
+    $pattern = '/^(cmd_(get|set|flush|touch|meta)|(get|delete|incr|decr|cas|touch)_(hits|misses|badval)'
+        . '|(curr|total)_items|evictions|limit_maxbytes|max_connections|threads)$/';
 
     return array_filter($server->stats(), fn ($name) => preg_match($pattern, $name), ARRAY_FILTER_USE_KEY);
 }, [$ours, $stock]);
-check('the counters equal those of memcached', count($figures[1]) === 23 && $figures[0] == $figures[1], $figures);
+check('the counters equal those of memcached', count($figures[1]) === 24 && $figures[0] == $figures[1], $figures);
 
 $wanted = [
     '' => 'pid uptime time version rusage_user rusage_system curr_connections total_connections rejected_connections
