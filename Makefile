@@ -25,7 +25,7 @@ LIBRARY_LIBS := $(shell pkg-config --libs libxxhash liblz4 libmd libsodium) -lm
 include $(wildcard */rules.mk)
 include scripts/extension.mk scripts/checks.mk scripts/install.mk
 
-all: programs extension
+all: extension programs
 programs: $(PROGRAMS)
 
 VARIANTS = release sanitized fuzzing

@@ -3,6 +3,11 @@
 set -euo pipefail
 source scripts/common.sh
 
+if [[ $* == -h || $* == --help ]]; then
+    command -v php >/dev/null || install_packages build
+    exec php bench/run.php --help
+fi
+
 install_packages build demo peers
 echo "Building"
 build all

@@ -36,8 +36,12 @@ install_packages() {
     fi
     ((${#missing[@]} > 0)) || return 0
 
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
+        sudo=(sudo)
+    fi
     echo "Installing ${missing[*]}"
-    ((EUID == 0)) || sudo=(sudo)
+    echo "That can take a few minutes; apt's output goes to $BUILD/install.log"
     "${sudo[@]}" scripts/apt-install.sh "${missing[@]}" >"$BUILD/install.log" ||
         fail "the installation failed; $BUILD/install.log has apt's output"
 }

@@ -1,6 +1,6 @@
 <?php
 
-/** Serves the demo shop until it is interrupted. */
+/** Serves the demo shop until it is interrupted. Usage: php scripts/demo.php [PORT] */
 
 declare(strict_types=1);
 
@@ -8,19 +8,9 @@ use Harness\{Cleanup, Scratch, ShopStack};
 
 require __DIR__ . '/../tests/support/harness.inc';
 
-$usage = "Usage: ./run demo [--port PORT]\n";
-$options = getopt('h', ['port:', 'help'], $firstOperand);
-if (isset($options['h']) || isset($options['help'])) {
-    exit($usage);
-}
-$range = ['min_range' => 1, 'max_range' => 65535];
-$port = filter_var($options['port'] ?? 8080, FILTER_VALIDATE_INT, ['options' => $range]);
-if ($port === false || $firstOperand < $argc || $argc > ($options === [] ? 1 : 3)) {
-    fwrite(STDERR, $usage);
-    exit(2);
-}
+$port = (int) ($argv[1] ?? 8080);
 if (!Scratch::isFree($port)) {
-    if (isset($options['port'])) {
+    if (isset($argv[1])) {
         fwrite(STDERR, "Cannot listen on port $port: it is taken, or needs root. Choose another.\n");
         exit(1);
     }

@@ -16,6 +16,7 @@ $(BUILD)/ext.files: FORCE
 	@echo $(EXTENSION_FILES) | cmp -s - $@ || echo $(EXTENSION_FILES) >$@
 
 $(EXTENSION_BUILD)/configure: ext/config.m4
+	$(if $(word 2,$(abspath $(@D))),$(error phpize cannot build in a path with a space: set BUILD to a folder without one))
 	@mkdir -p $(@D) && ln -sf "$(CURDIR)/ext/config.m4" $(@D)
 	cd $(@D) && WARNINGS=none $(PHPIZE) --force >/dev/null && touch configure
 

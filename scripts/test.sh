@@ -43,10 +43,18 @@ parse_options() {
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
         --slow) export SELECTCACHE_SLOW_TESTS=1 ;;
         --mysql) use_mysql ;;
-        --mysqld) SELECTCACHE_MYSQLD=$(realpath "$(program "${2:-}")") && export SELECTCACHE_MYSQLD && shift ;;
+        --mysqld)
+            SELECTCACHE_MYSQLD=$(program "${2:-}")
+            SELECTCACHE_MYSQLD=$(realpath "$SELECTCACHE_MYSQLD")
+            export SELECTCACHE_MYSQLD
+            shift
+            ;;
         --memcached) export SELECTCACHE_MEMCACHED=1 ;;
         --valgrind) use_valgrind ;;
-        --php-config) php_config=$(program "${2:-}") && shift ;;
+        --php-config)
+            php_config=$(program "${2:-}")
+            shift
+            ;;
         -h | --help) usage && exit ;;
         -*) fail "unknown option '$1'; ./run test --help lists them" ;;
         *) if [[ -e $1 ]]; then paths+=("$(realpath --relative-to=. "$1")"); else fail "there is no test '$1'"; fi ;;
