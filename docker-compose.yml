@@ -11,6 +11,9 @@ x-build: &build
 
 x-confined: &confined
   networks: [backend]
+  # Otherwise Docker asks outside for the name of a container that is away, and the look-up can take 10 s.
+  dns_opt: ["ndots:1"]
+  dns_search: .
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]

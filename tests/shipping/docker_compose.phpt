@@ -37,7 +37,7 @@ $faults = [
     'cut off' => ['network', 'disconnect', $compose->network, $cache2],
     'connected again' => ['network', 'connect', '--alias', 'cache2', $compose->network, $cache2],
 ];
-$load = new Process(['wrk', '-t1', '-c3', '-d1h', '--timeout', '30s', "$compose->url/product/1"]);
+$load = new Process(['wrk', '-t1', '-c3', '-d10m', '--timeout', '30s', "$compose->url/product/1"]);
 $cents = 1000;
 foreach ($faults as $name => $arguments) {
     // Prices change while the fault sets in, and for a while after.
