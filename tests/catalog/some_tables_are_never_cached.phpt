@@ -13,6 +13,7 @@ $schema = Schema::create(<<<'SQL'
     CREATE TABLE merged (n INT) ENGINE = MERGE UNION = (item);
     CREATE TABLE doubled (n INT, twice INT AS (n * 2) VIRTUAL);
     CREATE VIEW steady AS SELECT 'rand()', n FROM item;
+    CREATE VIEW summed AS SELECT n, SUM(n) FROM item GROUP BY n WITH ROLLUP;
     CREATE VIEW lucky AS SELECT RAND() AS r FROM item;
     CREATE VIEW mine AS SELECT n FROM item WHERE CURRENT_USER LIKE 'a%';
     CREATE VIEW nested AS SELECT * FROM lucky;
@@ -26,7 +27,9 @@ $isCached = function (string $table) use ($db, $schema): bool {
     return $schema->server->countDuring($read) === 0;
 };
 
-$tables = ['item', 'doubled', 'steady', 'shadowed', 'lucky', 'mine', 'nested', 'meta', 'merged', 'mysql.db'];
+$tables = [
+    'item', 'doubled', 'steady', 'summed', 'shadowed', 'lucky', 'mine', 'nested', 'meta', 'merged', 'mysql.db',
+];
 if ($schema->server->isMariaDb()) {
     $schema->sql('CREATE SEQUENCE numbers; CREATE TABLE aging (born INT, age INT AS (UNIX_TIMESTAMP() - born))');
     array_push($tables, 'numbers', 'aging');
@@ -42,7 +45,7 @@ $db->execute('UPDATE merged SET n = 2');
 echo json_encode($db->query('SELECT n FROM item')), "\n";
 ?>
 --EXPECT--
-item doubled steady shadowed
+item doubled steady summed shadowed
 bool(false)
 bool(true)
 [{"n":2}]

@@ -29,7 +29,9 @@ $schema = Schema::create(<<<'SQL'
     CREATE TRIGGER noted AFTER INSERT ON item FOR EACH ROW BEGIN
         SET @before = 'it''s'; INSERT INTO note VALUES ('c:\\'); SET @after = 'it''s';
     END;
-    CREATE TRIGGER counted AFTER INSERT ON note FOR EACH ROW UPDATE total SET n = n + 1;
+    CREATE TRIGGER counted AFTER INSERT ON note FOR EACH ROW BEGIN
+        SET @`a``b` = 1; UPDATE total SET n = n + 1; SET @`c``d` = 1;
+    END;
     CREATE FUNCTION bump() RETURNS INT DETERMINISTIC BEGIN UPDATE total SET n = n + 1; RETURN 1; END;
     CREATE VIEW bumping AS SELECT bump() AS one;
     CREATE PROCEDURE tidy() DELETE FROM note

@@ -162,14 +162,15 @@ static void keep_shown_text(void *buffer, const sc_text *columns, size_t count)
     }
 }
 
-/* information_schema shows a body with the escapes taken out of its strings: 'it''s' becomes 'it's', and the
- * code that follows would be read as a string. A body with one plain string at most is safe from that. */
+/* information_schema shows a body with the escapes taken out of its strings, and on MySQL out of its quoted
+ * names: 'it''s' becomes 'it's', and the code that follows would be read as a string. A body with one plain
+ * quotation at most is safe from that. */
 static bool may_be_garbled(sc_text body)
 {
     size_t quotes = 0;
     bool has_backslash = false;
     for (size_t i = 0; i < body.length; i++) {
-        quotes += body.data[i] == '\'' || body.data[i] == '"';
+        quotes += body.data[i] == '\'' || body.data[i] == '"' || body.data[i] == '`';
         has_backslash |= body.data[i] == '\\';
     }
     return quotes > 2 || (quotes > 0 && has_backslash);

@@ -35,7 +35,7 @@ static const char *store(sc_session *session, const sc_ending *ending)
         return reason;
     }
     uint64_t found_rows = ending->rows;
-    if (session->plan.counts_found_rows && !session->describes &&
+    if ((session->plan.counts_found_rows || session->plan.skips_rows) && !session->describes &&
         !sc_diagnostics_count(session, &found_rows)) {
         return "not stored: FOUND_ROWS() could not be read";
     }

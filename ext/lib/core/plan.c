@@ -59,7 +59,8 @@ static void give_up(planner *work, const char *reason)
 {
     sc_plan *plan = &work->session->plan;
     sc_footprint *footprint = &work->session->engine->footprint;
-    plan->changes_catalog = plan->obscures_state = plan->may_change_schema = true;
+    plan->changes_catalog = plan->may_change_schema = true;
+    plan->obscures_settings = plan->obscures_temporaries = true;
     plan->plain = false;
     footprint->uncacheable = footprint->writes_unknown = true;
     SC_ERROR_SET(&footprint->reason, "%s", reason);
@@ -80,7 +81,7 @@ static bool dialect_is_lost(planner *work)
 {
     const sc_preparation *preparation = work->query->preparation;
     const sc_digest *context = sc_state_context(&work->session->state);
-    return work->session->plan.obscures_state ||
+    return work->session->plan.obscures_settings ||
            (preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0);
 }
 
@@ -93,8 +94,10 @@ static void plan_ddl(planner *work, const sc_statement *statement)
         return;
     }
     session->plan.changes_catalog = true;
-    session->plan.obscures_state =
-        session->plan.obscures_state || (session->plan.several && statement->temporary);
+    /* Only a lone statement is followed, and one that lacks the word TEMPORARY may still drop or rename such
+     * a table. */
+    session->plan.obscures_temporaries |=
+        session->plan.several && (statement->temporary || session->state.temporaries.possible.count > 0);
 }
 
 static void plan_effects(planner *work, const sc_statement *statement)
@@ -112,7 +115,7 @@ static void plan_effects(planner *work, const sc_statement *statement)
         break;
     case SC_STATEMENT_SET:
         resolve(work);
-        plan->obscures_state |= statement->computed || (plan->several && statement->assignment_count > 0);
+        plan->obscures_settings |= statement->computed || (plan->several && statement->assignment_count > 0);
         break;
     case SC_STATEMENT_LOCK:
         plan->locks = true;
@@ -123,6 +126,8 @@ static void plan_effects(planner *work, const sc_statement *statement)
         plan->unlocks = true;
         break;
     case SC_STATEMENT_NEXT_TRANSACTION:
+        plan->sets_next_transaction = true;
+        break;
     case SC_STATEMENT_SAVEPOINT:
     case SC_STATEMENT_END:
         plan->writes_unknown |= statement->writes_unknown;
@@ -153,6 +158,7 @@ static void plan_statement(planner *work, const sc_statement *statement)
     plan->plain &= kind == SC_STATEMENT_READ || kind == SC_STATEMENT_WRITE || kind == SC_STATEMENT_SAVEPOINT;
     plan->touches_data |= kind != SC_STATEMENT_USE && (kind != SC_STATEMENT_SET || statement->name_count > 0);
     plan->counts_found_rows = statement->counts_found_rows;
+    plan->skips_rows = statement->skips_rows;
     if (statement->diagnostics > plan->diagnostics) {
         plan->diagnostics = statement->diagnostics;
     }
@@ -231,6 +237,7 @@ void sc_plan_make(sc_session *session, const sc_query *query)
         session->state.probed) {
         plan->writes_unknown |= engine->footprint.writes_unknown;
         plan->changes_catalog |= engine->footprint.changes_catalog;
-        plan->obscures_state |= engine->footprint.changes_session;
+        plan->obscures_settings |= engine->footprint.changes_session;
+        plan->obscures_temporaries |= engine->footprint.changes_session;
     }
 }

@@ -133,9 +133,11 @@ static void adopt(sc_state *state, const findings *found)
     state->opaque = false;
     if (found->limits_rows) {
         state->ruined = "the session's variables cannot be read back under sql_select_limit";
-    } else if (found->counters == 0 || found->idle_counters < found->counters) {
+    } else if (state->may_have_unseen_temporaries &&
+               (found->counters == 0 || found->idle_counters < found->counters)) {
         state->ruined = "this connection may have temporary tables that the cache did not see made";
     }
+    state->may_have_unseen_temporaries = false;
 }
 
 bool sc_probe_thoroughly(sc_state *state, const sc_database *database)
@@ -143,7 +145,8 @@ bool sc_probe_thoroughly(sc_state *state, const sc_database *database)
     findings found = {.state = state};
     bool done = probe(&found, database) &&
                 database->query(database->link, SC_TEXT("SHOW SESSION VARIABLES"), take_variable, &found) &&
-                database->query(database->link, counter_query(&state->dialect), take_counter, &found);
+                (!state->may_have_unseen_temporaries ||
+                 database->query(database->link, counter_query(&state->dialect), take_counter, &found));
     if (done) {
         adopt(state, &found);
     }

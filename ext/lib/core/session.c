@@ -158,7 +158,7 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
 
     const sc_plan *plan = &session->plan;
     *answer = (sc_answer){.changes_context =
-                              !query->describes && (changes_state(plan) || plan->obscures_state ||
+                              !query->describes && (changes_state(plan) || plan->obscures_settings ||
                                                     plan->changes_catalog || plan->may_change_schema)};
     session->running = true;
     session->fills = step == SC_STEP_FILL;
@@ -176,13 +176,13 @@ static void follow_transaction(sc_session *session, const sc_ending *ending)
     bool done = ending->kind == SC_ENDING_DONE;
     if (done || ending->kind == SC_ENDING_MORE) {
         sc_state_observe(state, ending->status);
-    } else if (state->in_transaction || state->autocommit_is_off || plan->several || plan->obscures_state ||
-               plan->kind == SC_STATEMENT_CALL) {
+    } else if (state->in_transaction || state->autocommit_is_off || plan->several ||
+               plan->obscures_settings || plan->kind == SC_STATEMENT_CALL) {
         state->status_is_unsure = true;
     }
     state->locks_tables = (state->locks_tables || plan->locks) && !(done && plan->unlocks);
 
-    if (done && plan->kind == SC_STATEMENT_NEXT_TRANSACTION) {
+    if (plan->sets_next_transaction && (done ? plan->kind != SC_STATEMENT_END : plan->several)) {
         state->next_transaction_is_set = true;
         state->next_transaction_is_dirty =
             plan->several || sc_text_contains_folded(sc_buffer_text(&session->sql), "uncommitted");
@@ -203,11 +203,15 @@ static void follow_settings(sc_session *session, const sc_ending *ending)
         if (ending->kind == SC_ENDING_DONE) {
             sc_state_apply(state, statement);
         } else if (statement->assignment_count > 1) {
-            sc_state_obscure(state);
+            sc_state_obscure_settings(state);
+        } else if (plan->kind == SC_STATEMENT_DDL) {
+            sc_temporaries_doubt(&state->temporaries); /* MariaDB drops what it can, and then fails */
         }
     }
-    if (plan->obscures_state) {
-        sc_state_obscure(state);
+    if (plan->obscures_temporaries) {
+        sc_state_obscure_temporaries(state);
+    } else if (plan->obscures_settings) {
+        sc_state_obscure_settings(state);
     }
     state->schema_is_unsure |= plan->may_change_schema;
     state->probe_is_due |= plan->may_change_schema || plan->changes_catalog;

@@ -24,10 +24,12 @@ typedef struct {
     bool touches_data;
     bool writes_unknown;
     bool changes_catalog;
-    bool obscures_state;
+    bool obscures_settings;
+    bool obscures_temporaries;
     bool may_change_schema;
     bool locks, unlocks;
-    bool counts_found_rows;
+    bool sets_next_transaction;
+    bool counts_found_rows, skips_rows;
     sc_diagnostics diagnostics;
 } sc_plan;
 

@@ -112,10 +112,16 @@ void sc_state_observe(sc_state *state, uint16_t status)
     state->status_is_unsure = false;
 }
 
-void sc_state_obscure(sc_state *state)
+void sc_state_obscure_settings(sc_state *state)
 {
     state->opaque = true;
     state->probed = false;
+}
+
+void sc_state_obscure_temporaries(sc_state *state)
+{
+    sc_state_obscure_settings(state);
+    state->may_have_unseen_temporaries = true;
     sc_temporaries_doubt(&state->temporaries);
 }
 
@@ -170,6 +176,6 @@ void sc_state_apply(sc_state *state, const sc_statement *statement)
         sc_state_use(state, statement->subject);
     } else if (statement->kind == SC_STATEMENT_DDL &&
                !sc_temporaries_apply(&state->temporaries, sc_buffer_text(&state->schema), statement)) {
-        sc_state_obscure(state);
+        sc_state_obscure_temporaries(state);
     }
 }

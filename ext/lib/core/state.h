@@ -47,6 +47,7 @@ typedef struct {
     bool next_transaction_is_dirty;
 
     sc_temporaries temporaries;
+    bool may_have_unseen_temporaries; /* only while `opaque` */
 } sc_state;
 
 void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret);
@@ -61,7 +62,10 @@ sc_digest sc_state_account(const sc_state *state);
 void sc_state_set(sc_state *state, sc_text name, sc_text value);
 void sc_state_use(sc_state *state, sc_text schema);
 void sc_state_observe(sc_state *state, uint16_t status);
-void sc_state_obscure(sc_state *state);
+
+/* Something happened that could not be followed. The second includes the first. */
+void sc_state_obscure_settings(sc_state *state);
+void sc_state_obscure_temporaries(sc_state *state);
 
 /* Follows a SET, USE or DDL statement that succeeded. */
 void sc_state_apply(sc_state *state, const sc_statement *statement);

@@ -45,13 +45,25 @@ static bool has_two_arguments(const sc_scan *scan)
     return depth == 0 && commas == 1;
 }
 
+static bool is_cut_off_from_parenthesis(sc_scan *scan)
+{
+    unsigned traits = scan->token.word->traits;
+    const char *word_end = scan->token.text.data + scan->token.text.length;
+    sc_text gap = {word_end, (size_t)(scan->next.text.data - word_end)};
+    if ((traits & SC_TRAIT_TIGHT) == 0 || gap.length == 0) {
+        return false;
+    }
+    const sc_dialect *dialect = sc_scan_consult(scan);
+    bool reserved = (traits & SC_TRAIT_RESERVED) != 0 && dialect->version != 0 && !dialect->mariadb;
+    return !reserved && !(dialect->ignore_space && sc_text_trim(gap).length == 0);
+}
+
 static bool is_built_in(sc_scan *scan)
 {
     const sc_word *word = scan->token.word;
-    const char *word_end = scan->token.text.data + scan->token.text.length;
-    sc_text gap = {word_end, (size_t)(scan->next.text.data - word_end)};
-    if ((word->traits & SC_TRAIT_TIGHT) != 0 && gap.length > 0 &&
-        !(sc_scan_consult(scan)->ignore_space && sc_text_trim(gap).length == 0)) {
+    if (is_cut_off_from_parenthesis(scan) ||
+        ((word->traits & SC_TRAIT_OPTION) != 0 && scan->previous.keyword != SC_WORD_SELECT) ||
+        ((word->traits & SC_TRAIT_INTERNAL) != 0 && !scan->dialect->printed)) {
         return false;
     }
     if ((word->traits & SC_TRAIT_GEOMETRY) != 0 &&
@@ -116,6 +128,15 @@ static bool is_bare_call(sc_scan *scan)
            (token->keyword == SC_WORD_SYSDATE && sc_scan_consult(scan)->oracle);
 }
 
+/* MATCH a, b AGAINST (...) without parentheses around its columns, up to the AGAINST. */
+static void skip_matched_columns(sc_scan *scan)
+{
+    while (sc_scan_is_name(&scan->next) || scan->next.symbol == '.' || scan->next.symbol == ',') {
+        sc_scan_advance(scan);
+    }
+    scan->lost |= scan->token.keyword != SC_WORD_AGAINST;
+}
+
 void sc_scan_operand(sc_scan *scan)
 {
     if (scan->next.symbol == '.' && sc_scan_is_name(&scan->token)) {
@@ -124,6 +145,8 @@ void sc_scan_operand(sc_scan *scan)
     }
     if (scan->token.kind == SC_TOKEN_VARIABLE) {
         scan_variable(scan);
+    } else if (scan->token.keyword == SC_WORD_MATCH && sc_scan_is_name(&scan->next)) {
+        skip_matched_columns(scan);
     } else if (scan->next.symbol == '(') {
         if (sc_scan_is_name(&scan->token) && can_start_operand(scan)) {
             scan_call(scan);

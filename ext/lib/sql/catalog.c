@@ -87,7 +87,7 @@ static sc_code *add_code(const sc_catalog *catalog, sc_code **list, const sc_tex
 /* The server prints views and formulas from their parse trees, whatever mode they were written in. */
 static void add_printed_code(const sc_catalog *catalog, sc_code **list, sc_text text)
 {
-    add_code(catalog, list, (sc_text[]){text, SC_TEXT(""), SC_TEXT("utf8mb4")});
+    add_code(catalog, list, (sc_text[]){text, SC_TEXT(""), SC_TEXT("utf8mb4")})->dialect.printed = true;
 }
 
 static void read_schema(sc_catalog *catalog, const sc_text *fields)

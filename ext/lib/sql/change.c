@@ -29,7 +29,7 @@ static void mark_members(sc_scan *scan, sc_text qualifier, unsigned events)
 static void scan_assignments(sc_scan *scan, unsigned events)
 {
     do {
-        if (!sc_scan_is_name(&scan->token)) {
+        if (!sc_scan_is_name(&scan->token) && scan->token.symbol != '.') {
             break; /* what follows MariaDB's RETURNING looks like more of the list */
         }
         if (scan->next.symbol != '(') {

@@ -52,15 +52,6 @@ sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset)
     };
 }
 
-bool sc_dialect_equal(const sc_dialect *left, const sc_dialect *right)
-{
-    return left->version == right->version && left->mariadb == right->mariadb &&
-           left->ansi_quotes == right->ansi_quotes &&
-           left->no_backslash_escapes == right->no_backslash_escapes &&
-           left->ignore_space == right->ignore_space && left->brackets_quote == right->brackets_quote &&
-           left->oracle == right->oracle && left->charset == right->charset;
-}
-
 static bool within(unsigned char byte, unsigned char first, unsigned char last)
 {
     return byte >= first && byte <= last;

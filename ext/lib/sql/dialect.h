@@ -22,12 +22,12 @@ typedef struct {
     bool ignore_space;
     bool brackets_quote; /* MariaDB's MSSQL mode */
     bool oracle;         /* MariaDB's ORACLE mode */
+    bool printed;        /* the server wrote the text, and quoted every stored function's name */
     sc_charset charset;
 } sc_dialect;
 
 /* From the values of @@version, @@sql_mode and @@character_set_client. */
 sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset);
-bool sc_dialect_equal(const sc_dialect *left, const sc_dialect *right);
 
 /* Whether the bytes at `at` are one character of a set in which the second may look like ASCII. */
 bool sc_dialect_is_pair(const sc_dialect *dialect, const char *at, const char *end);

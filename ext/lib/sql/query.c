@@ -23,6 +23,7 @@ typedef struct {
     bool own_join;     /* its tables are the UPDATE's or DELETE's own */
     bool recursive;
     bool is_definition; /* it holds a common table's query */
+    bool is_nth_value;  /* it holds that function's arguments, which FROM FIRST may follow */
     size_t outer_common_tables;
     sc_text defining; /* the common table whose definition is being read */
 } level;
@@ -52,6 +53,7 @@ static void open_level(walk *state)
     *++state->top = (level){
         .own_join = outer->own_join,
         .is_definition = outer->clause == IN_WITH && state->scan->previous.keyword == SC_WORD_AS,
+        .is_nth_value = state->scan->previous.keyword == SC_WORD_NTH_VALUE,
         .outer_common_tables = state->scan->common_tables.count,
     };
     enter(state->top, outer->clause == IN_TABLES && outer->expects_name ? IN_TABLES : IN_EXPRESSION);
@@ -65,6 +67,9 @@ static void close_level(walk *state)
         return;
     }
     state->scan->common_tables.count = state->top->outer_common_tables;
+    if (state->top->is_nth_value && state->scan->next.keyword == SC_WORD_FROM) {
+        sc_scan_advance(state->scan);
+    }
     bool was_definition = state->top->is_definition;
     state->top--;
     if (was_definition && !state->top->recursive) {
@@ -272,11 +277,25 @@ static const char *refusal_at(const sc_scan *scan)
     }
 }
 
+/* LIMIT n, m or OFFSET n, unless n is 0. */
+static bool starts_offset(const sc_scan *scan)
+{
+    sc_keyword keyword = scan->token.keyword;
+    if ((keyword != SC_WORD_LIMIT && keyword != SC_WORD_OFFSET) ||
+        (scan->next.kind != SC_TOKEN_NUMBER && scan->next.kind != SC_TOKEN_PLACEHOLDER) ||
+        sc_text_equal(scan->next.text, SC_TEXT("0"))) {
+        return false;
+    }
+    sc_lexer ahead = scan->lexer;
+    return keyword == SC_WORD_OFFSET || sc_text_equal(sc_lexer_next(&ahead).text, SC_TEXT(","));
+}
+
 static void take_keyword(walk *state)
 {
     sc_scan *scan = state->scan;
     sc_scan_refuse(scan, refusal_at(scan));
     scan->statement->counts_found_rows |= scan->token.keyword == SC_WORD_SQL_CALC_FOUND_ROWS;
+    scan->statement->skips_rows |= starts_offset(scan);
     follow_clauses(state);
     if (state->top->expects_name) {
         sc_scan_advance(scan);

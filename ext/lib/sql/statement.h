@@ -68,6 +68,7 @@ typedef struct {
     bool writes_unknown;        /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
                                    it may change results that read none of its names */
     bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */
+    bool skips_rows;            /* it has an offset, which FOUND_ROWS() counts as well */
     bool temporary;             /* DDL: CREATE or DROP TEMPORARY */
     bool computed;              /* SET: a session variable gets something other than a literal */
     sc_diagnostics diagnostics; /* how it asks about the statement before it */

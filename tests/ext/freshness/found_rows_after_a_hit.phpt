@@ -31,6 +31,8 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
     show('in an expression', $door->value('SELECT FOUND_ROWS() + 10'));
     $test->warm('SELECT id FROM item');
     show('without SQL_CALC_FOUND_ROWS', $door->value('SELECT FOUND_ROWS()'));
+    $test->warm('SELECT id FROM item LIMIT 2, 1');
+    show('with an offset', $door->value('SELECT FOUND_ROWS()'));
 
     $door->execute("UPDATE shelf SET label = 'x'");
     $test->warm();
@@ -47,4 +49,5 @@ a hit: 1 [{"total":4}]
 selects: 0
 in an expression: 14
 without SQL_CALC_FOUND_ROWS: 4
+with an offset: 3
 ROW_COUNT: "hit" -1

@@ -29,6 +29,7 @@ Fixture::eachDoor(function (Fixture $test) {
     }
 
     $door->execute('SET div_precision_increment = ?', [2]);
+    $door->execute('CREATE TEMPORARY TABLE scratch (n INT)');
     show('cached after a SET with a parameter', $test->caches($sql, $door), $door->value($sql));
 }, 'CREATE PROCEDURE precise() SET SESSION div_precision_increment = 6');
 ?>

@@ -23,6 +23,15 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
     show('renamed', $door->value(READ), errorOf(fn () => $door->value('SELECT label FROM shelf')));
     $door->execute('DROP TEMPORARY TABLE shelf');
     show('dropped', $door->value('SELECT label FROM shelf'));
+
+    $door = $test->open();
+    $door->execute('CREATE TEMPORARY TABLE shelf (id INT)');
+    $test->elsewhere('SELECT * FROM shelf');
+    // MariaDB drops it in spite of the error, and MySQL does not.
+    errorOf(fn () => $door->execute('DROP TEMPORARY TABLE shelf, absent'));
+    $door->execute('ALTER TABLE shelf ADD extra INT FIRST');
+    $direct = current($test->schema->sql('SELECT * FROM shelf')[0]);
+    show('altered after a failed DROP', $test->elsewhere('SELECT * FROM shelf') === $direct);
 });
 ?>
 --EXPECT--
@@ -30,3 +39,4 @@ here and elsewhere: 99 5 99
 cached: false true
 renamed: 5 1054
 dropped: "north"
+altered after a failed DROP: true

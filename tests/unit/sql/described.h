@@ -30,10 +30,11 @@ static inline const char *describe(const sc_statement *statement, sc_buffer *out
     sc_buffer_assign(out, sc_text_of(kinds[statement->kind]));
     if (statement->kind != SC_STATEMENT_UNKNOWN) {
         bool uncacheable = statement->kind == SC_STATEMENT_READ && statement->uncacheable != NULL;
-        sc_buffer_printf(out, "%s%s%s%s%s%s", uncacheable ? " uncacheable" : "",
+        sc_buffer_printf(out, "%s%s%s%s%s%s%s", uncacheable ? " uncacheable" : "",
                          statement->writes_unknown ? " anything" : "",
                          statement->temporary ? " temporary" : "", statement->computed ? " computed" : "",
-                         statement->counts_found_rows ? " counts" : "", diagnostics[statement->diagnostics]);
+                         statement->counts_found_rows ? " counts" : "", statement->skips_rows ? " skips" : "",
+                         diagnostics[statement->diagnostics]);
         describe_names(statement, out);
         for (size_t i = 0; i < statement->assignment_count; i++) {
             sc_buffer_printf(out, " %.*s=%.*s", SC_TEXT_ARGUMENTS(statement->assignments[i].name),

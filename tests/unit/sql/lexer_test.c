@@ -115,13 +115,14 @@ static void the_dialect_is_read_from_the_server_variables(void **state)
     (void)state;
     sc_dialect found = sc_dialect_of(SC_TEXT("10.11.6-MariaDB-0+deb12u1"),
                                      SC_TEXT("ANSI_QUOTES,IGNORE_SPACE,MSSQL"), SC_TEXT("cp932"));
-    sc_dialect expected = mariadb;
-    expected.ansi_quotes = expected.ignore_space = expected.brackets_quote = true;
-    expected.charset = SC_CHARSET_SJIS;
-    assert_true(sc_dialect_equal(&found, &expected));
+    assert_int_equal(found.version, 101106);
+    assert_int_equal(found.charset, SC_CHARSET_SJIS);
+    assert_true(found.mariadb && found.ansi_quotes && found.ignore_space && found.brackets_quote);
+    assert_false(found.no_backslash_escapes || found.oracle);
     found = sc_dialect_of(SC_TEXT("8.4.2"), SC_TEXT(""), SC_TEXT("utf8mb4"));
-    assert_true(sc_dialect_equal(&found, &mysql));
-    assert_false(sc_dialect_equal(&found, &mariadb));
+    assert_int_equal(found.version, 80402);
+    assert_int_equal(found.charset, SC_CHARSET_UTF8);
+    assert_false(found.mariadb || found.ansi_quotes || found.ignore_space || found.brackets_quote);
 }
 
 static void check_shape(const char *sql, const char *expected)

@@ -53,12 +53,14 @@ static void a_read_names_every_table_and_nothing_else(void **state)
         "read a:T b:T",
         "SELECT x.c, y.* FROM a x, b AS y ORDER BY c, d | SELECT 1 FROM (a, (b)) GROUP BY c, d |"
         "SELECT STRAIGHT_JOIN c FROM a STRAIGHT_JOIN b USING (c, d) | (SELECT 1 FROM a) UNION (TABLE b) |"
-        "SELECT (SELECT 1 FROM a), c FROM `b` LIMIT ?, :n | SELECT 1 FROM { OJ a LEFT JOIN b ON 1 } |"
+        "SELECT (SELECT 1 FROM a), c FROM `b` LIMIT 0, :n | SELECT 1 FROM { OJ a LEFT JOIN b ON 1 } |"
         "SELECT 1 FROM a USE INDEX FOR ORDER BY (i) IGNORE KEY FOR JOIN (j), b | SELECT 1e0FROM a, .b |"
         "SELECT 1 FROM a PARTITION (p, q) JOIN LATERAL (SELECT 1, 2 FROM b) t (c, d) ON 1 |"
         "SELECT 1 FROM a JOIN (SELECT 1) t ON t.where = order.id AND window, \"b\" |"
         "SELECT EXTRACT(DAY FROM c), TRIM('x' FROM d), 'delete from c' FROM a, b WINDOW v AS (), w AS () |"
         "SELECT 1 FROM a, JSON_TABLE(c, '$' COLUMNS (d VARCHAR(9) PATH '$')) j, b |"
+        "SELECT NTH_VALUE(c, 1) FROM FIRST OVER (), d FROM a JOIN b ON MATCH a.c, against AGAINST ('x') |"
+        "SELECT SQL_BUFFER_RESULT (c), MAX(c) WITHIN GROUP (ORDER BY c) FROM a, b |"
         "SELECT MATCH (c) AGAINST ('x' WITH QUERY EXPANSION), SUM(c) OVER (), {fn abs(1)} FROM a, b");
     check("SELECT s.t.c FROM s . t, `a``b`.`select`, s.from", "read s.t:T a`b.select:T s.from:T");
     check("SELECT CAST(1 AS DECIMAL(4, 2)) FROM DUAL", "read");
@@ -95,6 +97,9 @@ static void a_call_is_a_stored_function_unless_it_is_surely_built_in(void **stat
 {
     (void)state;
     check("SELECT f(g (1)), s.abs(1), `count`(1), COUNT(*), abs (1)", "read f:F g:F s.abs:F count:F");
+    check("SELECT 1 + sql_no_cache(1), against(1)", "read uncacheable sql_no_cache:F against:F");
+    check_in(&mysql, "SELECT RANK () OVER (), rollup_group_item(1)", "read rollup_group_item:F");
+    check_in(&mariadb, "SELECT RANK ()", "read RANK:F");
     check("SELECT LINESTRING(POINT(t.a, pow(1, 2)))", "read");
     check_in(&mariadb, "SELECT POINT(1), POLYGON()", "read POINT:F POLYGON:F");
     check_in(&mysql, "SELECT sum (1), nvl(1, 2), any_value(1)", "read sum:F nvl:F");
@@ -115,6 +120,7 @@ static void a_write_changes_only_its_targets(void **state)
     check("REPLACE s.a SET c = (SELECT f() FROM b)", "write s.a:TID f:F b:T");
     check("UPDATE a SET c = 1 WHERE d IN (SELECT d FROM b) ORDER BY d, e", "write a:TU c:L b:T");
     check("UPDATE (a x JOIN b AS y ON 1), (SELECT 1 FROM c) z SET y.c = x.c", "write a:T b:TU c:T c:L");
+    check("UPDATE a SET .a.c = 1, .a.d = 2", "write a:TU c:L d:L");
     check("UPDATE a, b SET c = 1", "write a:TU b:TU c:L");
     check("UPDATE a PARTITION (p) b, s.b SET b.c = 1", "write a:TU s.b:TU c:L");
     check("WITH c AS (SELECT 1 FROM b) UPDATE a JOIN c SET a.d = 1", "write b:T a:TU c: d:L");
@@ -203,6 +209,8 @@ static void questions_about_the_last_statement_are_noticed(void **state)
 {
     (void)state;
     check("SELECT SQL_CALC_FOUND_ROWS c FROM a", "read counts a:T");
+    check_each("read skips a:T", "TABLE a LIMIT 1, 2 | TABLE a LIMIT ?, ? | TABLE a LIMIT 1 OFFSET :n");
+    check_each("read a:T", "TABLE a LIMIT 1 | TABLE a LIMIT 1 OFFSET 0 | SELECT offset, c FROM a");
     check("select Found_Rows();", "read uncacheable only_found_rows <Found_Rows()>");
     check_each("read uncacheable only_found_rows <n>",
                "SELECT FOUND_ROWS() AS `n` | SELECT FOUND_ROWS() 'n'");
