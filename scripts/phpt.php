@@ -30,7 +30,8 @@ $command = [
     PHP_BINARY, $runner, '-q', '-p', Programs::php(), "-j$workers", '--show-diff', '--no-progress', '--no-color',
     '--set-timeout', 1200, '-W', $results,
     ...(is_file(Programs::extension()) ? ['-d', 'extension=' . Programs::extension()] : []),
-    ...(getenv('SELECTCACHE_VALGRIND') ? ['-m', '--show-mem'] : []),
+    // PCRE's JIT reads past the end of strings, which valgrind would report.
+    ...(getenv('SELECTCACHE_VALGRIND') ? ['-m', '--show-mem', '-d', 'pcre.jit=0'] : []),
     ...$tests,
 ];
 // What a test that crashed leaves behind goes with this folder. Programs that drop root pass through it.
