@@ -1,16 +1,11 @@
 /* Stores what the database answered after a miss. */
 #include "lib/core/session_private.h"
 
-enum {
-    /* MySQL warns that SQL_CALC_FOUND_ROWS is deprecated, which says nothing about the rows. */
-    FIRST_MYSQL_THAT_WARNS = 80017,
-};
-
 static const char *obstacle(const sc_session *session, const sc_ending *ending)
 {
     const sc_dialect *dialect = &session->state.dialect;
     bool warns =
-        session->plan.counts_found_rows && !dialect->mariadb && dialect->version >= FIRST_MYSQL_THAT_WARNS;
+        session->plan.counts_found_rows && !dialect->mariadb && dialect->version >= SC_FIRST_MYSQL_THAT_WARNS;
     if (ending->kind == SC_ENDING_ERROR || ending->kind == SC_ENDING_UNKNOWN) {
         return "not stored: the statement failed";
     }
@@ -38,6 +33,9 @@ static const char *store(sc_session *session, const sc_ending *ending)
     if ((session->plan.counts_found_rows || session->plan.skips_rows) && !session->describes &&
         !sc_diagnostics_count(session, &found_rows)) {
         return "not stored: FOUND_ROWS() could not be read";
+    }
+    if (ending->warnings > 0 && !session->describes) {
+        sc_session_note_warning(session);
     }
     sc_local_item item = {.shape = session->plan.shape, .node = session->lookup.lease.node};
     bool fits = sc_lookup_store(engine, &session->lookup, ending->result, found_rows, &item.entry);

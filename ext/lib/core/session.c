@@ -61,6 +61,13 @@ sc_preparation *sc_session_prepare(sc_session *session)
     return preparation;
 }
 
+bool sc_session_is_as_prepared(sc_session *session, const sc_preparation *preparation)
+{
+    const sc_digest *context = sc_state_context(&session->state);
+    return !session->state.opaque && !session->state.schema_is_unsure &&
+           memcmp(&preparation->context, context, sizeof(*context)) == 0;
+}
+
 static void write_shape(const sc_session *session, const sc_query *query, sc_report *report)
 {
     if (session->engine->observer != NULL) {
@@ -157,9 +164,10 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     }
 
     const sc_plan *plan = &session->plan;
-    *answer = (sc_answer){.changes_context =
-                              !query->describes && (changes_state(plan) || plan->obscures_settings ||
-                                                    plan->changes_catalog || plan->may_change_schema)};
+    *answer =
+        (sc_answer){.changes_context = !query->describes &&
+                                       (changes_state(plan) || plan->obscures_settings ||
+                                        plan->changes_catalog || plan->may_change_schema || plan->locks)};
     session->running = true;
     session->fills = step == SC_STEP_FILL;
     session->describes = query->describes;

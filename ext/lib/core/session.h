@@ -16,6 +16,11 @@
 #include "lib/core/local.h"
 #include "lib/core/state.h"
 
+enum {
+    /* That SQL_CALC_FOUND_ROWS and FOUND_ROWS() are deprecated, which says nothing about the rows. */
+    SC_FIRST_MYSQL_THAT_WARNS = 80017,
+};
+
 typedef struct sc_engine sc_engine;
 typedef struct sc_session sc_session;
 typedef struct sc_preparation sc_preparation;
@@ -47,7 +52,7 @@ typedef struct {
     uint64_t found_rows;   /* FOUND_ROWS */
     sc_text column;        /* FOUND_ROWS */
     bool may_write;        /* RUN: it may write or commit, so clocks tick when it ends */
-    bool changes_context;  /* RUN: it may change the schema, settings or catalog that a PREPARE would meet */
+    bool changes_context; /* RUN: it may change the schema, settings, locks or catalog that a PREPARE meets */
 } sc_answer;
 
 typedef enum {
@@ -83,6 +88,12 @@ const sc_dialect *sc_session_dialect(sc_session *session);
 
 /* Remembers the schema and settings that a statement is prepared under. Release it with free(). */
 sc_preparation *sc_session_prepare(sc_session *session);
+
+/* Whether preparing that statement now would surely meet the same schema and settings. */
+bool sc_session_is_as_prepared(sc_session *session, const sc_preparation *preparation);
+
+/* The latest result counts a warning. The only one that is stored is MySQL's about SQL_CALC_FOUND_ROWS. */
+void sc_session_note_warning(sc_session *session);
 
 /* Both may run statements through the session's sc_database: begin() always, end() only after a FILL that is
  * DONE with its result whole. The query's texts need last only for the call. */

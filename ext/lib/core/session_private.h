@@ -44,7 +44,7 @@ struct sc_session {
     uint64_t written_generation;
 
     /* The latest result, when the server's own account of it would be wrong. */
-    bool server_is_behind;
+    const char *stand_in; /* a statement that leaves the same warnings and ROW_COUNT(), or NULL */
     bool count_is_behind; /* FOUND_ROWS() outlasts the rest */
     uint64_t found_rows;
 
