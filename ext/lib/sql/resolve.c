@@ -258,8 +258,6 @@ void sc_resolve_rows(const sc_resolver *resolver, const sc_name *table, sc_footp
     sc_walk walk = {.resolver = resolver, .footprint = footprint};
     if (is_system_schema(table->schema)) {
         walk_system_table(&walk, table->schema, table->uses);
-    } else if (table->uses == SC_USE_INSERT) {
-        sc_tables_add(&footprint->writes, table->schema, table->name);
     } else {
         sc_walk_write_named(&walk, table->schema, table->name,
                             &(sc_change){.events = table->uses, .any_column = true});
