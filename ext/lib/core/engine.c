@@ -116,6 +116,9 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
 
 void sc_engine_begin_request(sc_engine *engine)
 {
+    /* Not sooner: PHP destroys some tables, such as that of stream wrappers, after a request's last hook,
+     * and lent strings can be their keys. */
+    sc_local_end_request(engine->local);
     engine->totals = (sc_totals){0};
     engine->counters_before = sc_pool_count(engine->pool);
     engine->has_last = false;
@@ -126,7 +129,6 @@ void sc_engine_begin_request(sc_engine *engine)
 
 void sc_engine_end_request(sc_engine *engine)
 {
-    sc_local_end_request(engine->local);
     sc_batch_clear(engine->batch);
     sc_buffer_clear(&engine->unpacked);
 }

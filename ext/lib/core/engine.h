@@ -43,9 +43,8 @@ void sc_engine_destroy(sc_engine *engine);
 /* Keeps what it has cached unless the settings that it depends on changed. */
 void sc_engine_configure(sc_engine *engine, const sc_settings *settings);
 
+/* Takes back what the local tier lent to the request before. */
 void sc_engine_begin_request(sc_engine *engine);
-
-/* Call it when nothing that was lent from the local tier can be in use any more. */
 void sc_engine_end_request(sc_engine *engine);
 
 /* Ticks the clocks and waits; the catalog's clock has been read when it returns. False if no server
