@@ -6,15 +6,21 @@ selectcache.lease_ms=30000
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, Door, Wait};
+use Tests\Fixture;
 
+use function Tests\{doors, expect, logToFile, otherProcess, write};
+
+use const Tests\READ;
+
+logToFile();
 CacheServer::cluster(2);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
 $cache = new SelectCache\Cache();
-$crowd = array_map(fn () => other_process('Database', $schema->login()), range(1, 30));
+$crowd = array_map(fn () => otherProcess('Database', $schema->login()), range(1, 30));
 
 // A table lock keeps the query slow until the whole crowd has asked.
 $rush = function (string $name, string $sql, int $qty, int $microseconds = 30_000) use ($schema, $crowd, $cache) {

@@ -6,28 +6,32 @@ selectcache.lease_ms=100
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, Door};
+use Tests\Fixture;
 
+use function Tests\{awaitHit, awaitStatement, doors, expect, logToFile, otherProcess};
+
+logToFile();
 CacheServer::cluster(2);
-$schema = item_schema();
+$schema = Fixture::schema();
 foreach (doors($schema) as $name => $door) {
-    warm($schema, $door, 'SELECT label FROM shelf');
+    awaitHit($schema, $door, 'SELECT label FROM shelf');
     $sql = 'SELECT qty AS q' . array_search($name, Door::names()) . ' FROM item WHERE id = 1';
-    $holder = other_process($name, $schema->login(), ['selectcache.lease_ms' => 30_000]);
+    $holder = otherProcess($name, $schema->login(), ['selectcache.lease_ms' => 30_000]);
     $holder->run('$door->query($sql)', ['sql' => $sql]);
     SelectCache\invalidate('test.item');
 
     $schema->sql('LOCK TABLES item WRITE');
     $holder->begin('$door->query($sql)');
-    await_statement($schema, $sql);
+    awaitStatement($schema, $sql);
     $holder->kill();
     $schema->sql('UNLOCK TABLES');
 
     expect(5, $door->value($sql), $name);
     expect(true, SelectCache\lastQuery()->time < 20, "$name waited less than the lease lasts");
-    warm($schema, $door, $sql);
+    awaitHit($schema, $door, $sql);
 }
 echo "done\n";
 ?>

@@ -6,12 +6,16 @@ selectcache.lease_ms=30000
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
 use Harness\{CacheServer, PhpProcess};
+use Tests\Fixture;
 
+use function Tests\{doors, expect, logToFile};
+
+logToFile();
 CacheServer::cluster(1);
-$schema = item_schema();
+$schema = Fixture::schema();
 $cache = new SelectCache\Cache();
 $expectNoWait = function (string $what, callable $work) {
     $start = microtime(true);

@@ -5,16 +5,23 @@ selectcache.mysqlnd=all
 --FILE--
 <?php
 
-require __DIR__ . '/../item.inc';
+require __DIR__ . '/../fixture.inc';
 
+use Tests\Fixture;
+
+use function Tests\{awaitHit, doors, expect, logToFile, write};
+
+use const Tests\READ;
+
+logToFile();
 Harness\CacheServer::cluster(2);
-$schema = item_schema();
+$schema = Fixture::schema();
 $doors = doors($schema);
 $read = fn ($door, int $maxStale) => $door->connection instanceof SelectCache\Database
     ? $door->connection->query(READ, maxStale: $maxStale)[0]['qty']
     : SelectCache\cached(fn () => $door->value(READ), maxStale: $maxStale);
 
-array_map(fn ($door) => warm($schema, $door), $doors);
+array_map(fn ($door) => awaitHit($schema, $door), $doors);
 $doors['Database']->execute(write(6));
 foreach ($doors as $name => $door) {
     expect(0, $schema->server->countDuring(fn () => expect(5, $read($door, 200), $name)), "$name, executions");
