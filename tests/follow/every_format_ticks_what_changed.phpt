@@ -11,6 +11,7 @@ $following = new Following(<<<'SQL'
     CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE);
     CREATE TABLE item (n INT);
     CREATE TABLE audit (n INT) ENGINE = MyISAM;
+    CREATE TABLE merged (n INT) ENGINE = MERGE UNION = (audit) INSERT_METHOD = LAST;
     CREATE TABLE document (body JSON);
     CREATE TABLE odd (text TEXT);
     CREATE TABLE loaded (n INT);
@@ -59,6 +60,7 @@ foreach ($rounds as $name => $setting) {
         SQL), "\n";
 }
 echo substr_count($following->follower->process->output(), "\n"), " line logged\n";
+echo 'rows logged under a MERGE table: ', $following->invalidatedBy($watch, 'INSERT INTO merged VALUES (1)'), "\n";
 ?>
 --EXPECT--
 row: parent child item audit document odd loaded viewed emptied
@@ -67,3 +69,4 @@ statement: parent child item audit document odd loaded viewed emptied
 compressed statement: parent child item audit document odd loaded viewed emptied
 compressed row: parent child item audit document odd loaded viewed emptied
 1 line logged
+rows logged under a MERGE table: everything
