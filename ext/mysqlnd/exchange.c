@@ -35,6 +35,28 @@ void sc_exchange_answer(sc_proxy *proxy)
     proxy->connection->protocol_frame_codec->data->packet_no = 1;
 }
 
+static bool replay(sc_proxy *proxy, sc_text recorded, sc_reply_kind kind)
+{
+    if (!sc_replay_recorded(&proxy->inbox, recorded, kind, proxy->status)) {
+        return false;
+    }
+    /* Not for a PREPARE: a ping would reset the ROW_COUNT() that the statement may be about to ask. */
+    if (kind != SC_REPLY_TO_PREPARE) {
+        sc_proxy_keep_alive(proxy);
+        if (sc_replay_warnings(&proxy->inbox) > 0) {
+            sc_session_note_warning(proxy->session);
+        }
+    }
+    sc_exchange_answer(proxy);
+    return true;
+}
+
+static bool deprecates_found_rows(const MYSQLND_CONN_DATA *connection)
+{
+    return strstr(connection->server_version, "MariaDB") == NULL &&
+           connection->m->get_server_version(connection) >= SC_FIRST_MYSQL_THAT_WARNS;
+}
+
 sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kind kind)
 {
     /* mysqli_poll() watches the socket, where a hit would never arrive. */
@@ -51,20 +73,15 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
     sc_answer answer = {0};
     sc_step step = sc_session_begin(proxy->session, &query, &answer);
     if (step == SC_STEP_HIT) {
-        if (sc_replay_recorded(&proxy->inbox, answer.result, kind, proxy->status)) {
-            /* Not for a PREPARE: a ping would reset the ROW_COUNT() that the statement may be about to ask.
-             */
-            if (!query.describes) {
-                sc_proxy_keep_alive(proxy);
-            }
-            sc_exchange_answer(proxy);
+        if (replay(proxy, answer.result, kind)) {
             return SC_EXCHANGE_ANSWERED;
         }
         query.refusal = "its entry is not a result that mysqlnd can safely read";
         step = sc_session_begin(proxy->session, &query, &answer);
     }
     if (step == SC_STEP_FOUND_ROWS) {
-        sc_replay_count(&proxy->inbox, answer.column, answer.found_rows, kind, proxy->status);
+        bool warns = kind == SC_REPLY_TO_QUERY && deprecates_found_rows(proxy->connection);
+        sc_replay_count(&proxy->inbox, answer.column, answer.found_rows, kind, proxy->status, warns);
         sc_exchange_answer(proxy);
         return SC_EXCHANGE_ANSWERED;
     }

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t server_id; /* 0 until the server has prepared it */
     bool has_long_data;
     sc_preparation *preparation;
-    sc_buffer failure; /* the server's error for a late PREPARE that cannot be tried again */
+    sc_buffer failure; /* the server's error for a late PREPARE; it stands once the settings have changed */
     size_t parameter_count;
     unsigned char *types; /* that earlier executions have left each parameter with */
     size_t length;
@@ -102,7 +102,8 @@ bool sc_prepared_prepare(sc_proxy *proxy, sc_command command)
 
 static bool ensure_on_server(sc_proxy *proxy, statement *prepared)
 {
-    if (prepared->server_id == 0 && prepared->failure.length == 0) {
+    if (prepared->server_id == 0 &&
+        (prepared->failure.length == 0 || sc_session_is_as_prepared(proxy->session, prepared->preparation))) {
         prepared->server_id =
             sc_proxy_prepare(proxy, (sc_text){prepared->sql, prepared->length}, &prepared->failure);
     }
@@ -128,7 +129,7 @@ static sc_command translate(sc_command command, const statement *prepared)
 }
 
 /* The error of a late PREPARE becomes the error of the execution, as when the server has to prepare again. */
-static bool fail_execution(sc_proxy *proxy, statement *prepared, bool may_retry)
+static bool fail_execution(sc_proxy *proxy, const statement *prepared)
 {
     sc_exchange_cancel(proxy);
     if (proxy->broken) {
@@ -136,9 +137,6 @@ static bool fail_execution(sc_proxy *proxy, statement *prepared, bool may_retry)
     }
     sc_replay_payload(&proxy->inbox, sc_buffer_text(&prepared->failure));
     sc_exchange_answer(proxy);
-    if (may_retry) {
-        sc_buffer_free(&prepared->failure);
-    }
     return true;
 }
 
@@ -186,9 +184,8 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
     if (step == SC_EXCHANGE_ANSWERED) {
         return true;
     }
-    bool failed_before = prepared->failure.length > 0;
     if (!ensure_on_server(proxy, prepared)) {
-        return fail_execution(proxy, prepared, !failed_before);
+        return fail_execution(proxy, prepared);
     }
     if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
         sc_prepared_catch_up(proxy);

@@ -23,11 +23,15 @@ $steps = [
     'out of sync' => '[$open = $link->query("SELECT id FROM item", MYSQLI_USE_RESULT), $link->query("DO 1")][1]',
     'rest of that result' => '$open->fetch_all()',
     'no error after a hit' => '$link->query("SELECT id FROM item")->num_rows',
-    // The DO hides the one known difference: MySQL warns that FOUND_ROWS() is deprecated, and the cache does not.
     'found rows' => '[$link->query("SELECT SQL_CALC_FOUND_ROWS id FROM item LIMIT 1")->num_rows,'
-        . '($total = $link->query("SELECT FOUND_ROWS()"))->fetch_all(), $total->fetch_fields(), $link->query("DO 1")]',
+        . '($total = $link->query("SELECT FOUND_ROWS()"))->fetch_all(), $total->fetch_fields()]',
+    'its warnings' => '$link->query("SHOW WARNINGS")->fetch_all()',
+    'warnings of a count' => '[$link->query("SELECT SQL_CALC_FOUND_ROWS id FROM item LIMIT 2")->num_rows,'
+        . '$link->warning_count, $link->query("SHOW WARNINGS")->fetch_all()]',
+    'found rows, in a sum' => '[$link->query("SET max_join_size = 9"), $link->query("SELECT id FROM item")->num_rows,'
+        . '$link->query("SELECT FOUND_ROWS() + 1")->fetch_row(), $link->query("SET max_join_size = DEFAULT")]',
     'found rows, prepared' => '[$link->execute_query("SELECT id FROM item WHERE id > ?", [1])->num_rows,'
-        . '$link->execute_query("SELECT FOUND_ROWS()")->fetch_assoc(), $link->query("DO 1")]',
+        . '$link->execute_query("SELECT FOUND_ROWS()")->fetch_assoc()]',
     'found rows, polled' => '[$link->query("SELECT id FROM item")->num_rows,'
         . '$link->query("SELECT FOUND_ROWS()", MYSQLI_ASYNC), mysqli_poll(...[[$link], [], [], 60]),'
         . '$link->reap_async_query()->fetch_assoc()]',

@@ -43,11 +43,17 @@ $link->execute_query('SET sql_mode = ANSI_QUOTES');
 show('sql_mode', $run($statement, 1), $run($link->prepare($quoted), 1));
 $link->query('SET sql_mode = DEFAULT');
 
+$link = $schema->mysqli();
+$statement = $link->prepare($sql);
+array_map($link->query(...), ['LOCK TABLES shelf READ', 'SET foreign_key_checks = 0', 'UNLOCK TABLES']);
+show('after LOCK TABLES', $run($statement, 3));
+
 $count = 'SELECT COUNT(*) FROM spare WHERE n > ?';
 $link->prepare($count);
 $statement = $link->prepare($count);
 $schema->sql('DROP TABLE spare');
 show('dropped elsewhere', failure(fn () => $run($statement, 1)), value($link));
+$link->query('SET @unrelated = 1');
 $schema->sql('CREATE TABLE spare (n INT)');
 show('back again', $run($statement, 1));
 
@@ -63,6 +69,7 @@ miss: ["Prepare","Execute","Close","Statistics"]
 USE: 5 5 55
 select_db: 5 5 55
 sql_mode: "qty" 5
+after LOCK TABLES: 7
 dropped elsewhere: 1146 "5"
 back again: 0
 from before change_user: 1243 99

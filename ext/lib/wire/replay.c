@@ -11,6 +11,7 @@ enum {
     DEFINITION_TAIL_SIZE = 12, /* character set, length, type, flags, decimals and filler */
     DEFINITION_TYPE_OFFSET = 6,
     EOF_SIZE = 5,
+    EOF_WARNINGS_OFFSET = 1,
     EOF_STATUS_OFFSET = 3,
 };
 
@@ -161,6 +162,12 @@ bool sc_replay_recorded(sc_buffer *packets, sc_text recorded, sc_reply_kind kind
     return false;
 }
 
+uint16_t sc_replay_warnings(const sc_buffer *packets)
+{
+    return (uint16_t)sc_packet_load(sc_buffer_text(packets), packets->length - EOF_SIZE + EOF_WARNINGS_OFFSET,
+                                    2);
+}
+
 static void append_number(sc_buffer *packets, uint64_t number, size_t size)
 {
     sc_packet_store(sc_buffer_reserve(packets, size), number, size);
@@ -173,15 +180,16 @@ static void append_header(sc_buffer *packets, size_t payload_size, unsigned sequ
     append_number(packets, sequence, 1);
 }
 
-static void append_eof(sc_buffer *packets, unsigned sequence, uint16_t status)
+static void append_eof(sc_buffer *packets, unsigned sequence, uint16_t status, uint16_t warnings)
 {
     append_header(packets, EOF_SIZE, sequence);
     append_number(packets, SC_MARK_EOF, 1);
-    append_number(packets, 0, 2);
+    append_number(packets, warnings, 2);
     append_number(packets, status & SC_WIRE_CONNECTION_FLAGS, 2);
 }
 
-void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_reply_kind kind, uint16_t status)
+void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_reply_kind kind, uint16_t status,
+                     uint16_t warnings)
 {
     sc_text before_name = SC_TEXT("\3def\0\0\0");
     /* No original name; the binary character set, 21 characters, BIGINT, NOT NULL and BINARY. */
@@ -194,7 +202,7 @@ void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_repl
     append_number(packets, column.length, 1);
     sc_buffer_append_text(packets, column);
     sc_buffer_append_text(packets, after_name);
-    append_eof(packets, 3, status);
+    append_eof(packets, 3, status, warnings);
 
     if (kind == SC_REPLY_TO_QUERY) {
         char digits[24];
@@ -207,7 +215,7 @@ void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_repl
         append_number(packets, 0, 2); /* the mark, and the map of NULLs */
         append_number(packets, count, 8);
     }
-    append_eof(packets, 5, status);
+    append_eof(packets, 5, status, warnings);
 }
 
 void sc_replay_ok(sc_buffer *packets, uint16_t status)

@@ -11,8 +11,12 @@
  * length in it, down to each value's, lies within its packet. */
 bool sc_replay_recorded(sc_buffer *packets, sc_text recorded, sc_reply_kind kind, uint16_t status);
 
+/* How many warnings a result set that sc_replay_recorded() has accepted reports. */
+uint16_t sc_replay_warnings(const sc_buffer *packets);
+
 /* What a server answers to SELECT FOUND_ROWS(). */
-void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_reply_kind kind, uint16_t status);
+void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_reply_kind kind, uint16_t status,
+                     uint16_t warnings);
 
 void sc_replay_ok(sc_buffer *packets, uint16_t status);
 

@@ -116,7 +116,8 @@ static void a_made_up_count_is_a_sound_reply(void **state)
     memset(name, 'n', sizeof(name));
     sc_buffer packets = {0};
     for (sc_reply_kind kind = SC_REPLY_TO_QUERY; kind <= SC_REPLY_TO_EXECUTE; kind++) {
-        sc_replay_count(&packets, (sc_text){name, sizeof(name)}, UINT64_MAX, kind, AUTOCOMMIT);
+        sc_replay_count(&packets, (sc_text){name, sizeof(name)}, UINT64_MAX, kind, AUTOCOMMIT, 1);
+        assert_int_equal(sc_replay_warnings(&packets), 1);
         assert_true(accepts(sc_buffer_text(&packets), kind));
     }
     sc_buffer_free(&packets);
