@@ -54,7 +54,8 @@ $observe = function (PhpProcess $php) use ($schema, &$steps, $connect) {
 
 $direct = $observe(PhpProcess::withoutExtension());
 $cached = PhpProcess::start();
-foreach (['first', 'cold', 'warm'] as $round) {
+// The clock that the first round ticks lives for six seconds. When it runs out, one more round misses.
+foreach (['first', 'cold', 'warm', 'again'] as $round) {
     $different = array_diff_assoc($observe($cached), $direct);
     show($round, $different, array_intersect_key($direct, $different));
     // A statement that is not understood invalidates everything, and sets its connection apart.
@@ -74,6 +75,7 @@ show('queries counted', $link->get_connection_stats()['com_query']);
 first: [] []
 cold: [] []
 warm: [] []
+again: [] []
 had hits: true
 insert: 4 2 "Records: 2  Duplicates: 0  Warnings: 0"
 last id: "1" "4"

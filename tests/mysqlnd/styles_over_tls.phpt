@@ -11,7 +11,9 @@ selectcache.mysqlnd=all
 require __DIR__ . '/door.inc';
 require __DIR__ . '/styles.inc';
 
-compareStyles(items(KINDS, Harness\DatabaseServer::start(tls: true)), ['tls' => true]);
+// Under valgrind, PHP takes many seconds over its first handshake.
+$server = Harness\DatabaseServer::start(tls: true, options: ['--connect-timeout=300']);
+compareStyles(items(KINDS, $server), ['tls' => true]);
 ?>
 --EXPECT--
 combinations: 184
