@@ -4,7 +4,7 @@
 PHPIZE ?= $(subst php-config,phpize,$(PHP_CONFIG))
 EXTENSION_BUILD = $(BUILD)/ext
 EXTENSION_FILES := $(sort $(wildcard ext/VERSION ext/config.m4 ext/Makefile.frag ext/selectcache*.h \
-                                     ext/*/*.[ch] ext/lib/*/*.*))
+                                     ext/*/*.[ch] ext/lib/*/*.[ch]))
 # PHP's macros declare parameters that most functions have no use for.
 EXTENSION_WARNINGS = $(WARNINGS) -Wno-unused-parameter
 
