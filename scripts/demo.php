@@ -23,14 +23,17 @@ $web = $stack->serve(port: $port);
 Cleanup::add(static fn () => print("\nStopping\n"));
 
 $database = $stack->schema->server;
+$client = $database->isMariaDb() ? 'mariadb' : 'mysql';
+// MariaDB 11's client insists on TLS otherwise. Only that client reads the group client-mariadb.
 $login = Scratch::file('shop.cnf', <<<INI
     [client]
     socket = $database->socket
     user = $database->user
     password = $database->password
     database = {$stack->schema->name}
+    [client-mariadb]
+    skip-ssl
     INI);
-$client = $database->isMariaDb() ? 'mariadb' : 'mysql';
 
 echo <<<TEXT
 
