@@ -187,8 +187,7 @@ static bool read_rows(const event_context *context, sc_reader *body, unsigned us
     if (table == NULL || body->failed) {
         return false;
     }
-    /* Even an insert needs the catalog: a MERGE table's rows are logged under its own name. */
-    table->uses = SC_USE_TABLE | use;
+    table->uses = use;
     follow_changes_add_rows(context->changes, table);
     note_change(context);
     if (flags & ROWS_END_STATEMENT) {

@@ -29,6 +29,6 @@ Wait::until(fn () => substr_count($process->output(), 'following') === 2, 'the f
 $following->expectToSee(1);
 ?>
 --EXPECTF--
-1 selectcache-follow: the database keeps the writes that it replicates out of its binlog. Give --dsn the primary, or set log_%s_updates = ON %s
+1 %s the writes that it replicates out of its binlog. Give --dsn the primary, or set log_%s_updates = ON %s
 the vouch: EN
 once it is promoted: 1

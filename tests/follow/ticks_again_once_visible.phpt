@@ -19,7 +19,8 @@ $writer = PhpProcess::withoutExtension();
 // With no replica to acknowledge it, a semi-synchronous commit hangs between the binlog and the table.
 $semiSync = 'GLOBAL rpl_semi_sync_' . (DatabaseFiles::isMariaDb() ? 'master' : 'source');
 $following->database->sql("SET {$semiSync}_wait_point = AFTER_SYNC, {$semiSync}_timeout = 600000");
-$kinds = DatabaseFiles::isMariaDb() ? ['DO 1'] : ['DO 1', "SET gtid_next = 'ANONYMOUS'", "SET gtid_next = 'AUTOMATIC:tag'"];
+$withoutPlainGtid = ["SET gtid_next = 'ANONYMOUS'", "SET gtid_next = 'AUTOMATIC:tag'"];
+$kinds = ['DO 1', ...(DatabaseFiles::isMariaDb() ? [] : $withoutPlainGtid)];
 $changes = [];
 foreach ($kinds as $kind) {
     $following->database->sql("SET {$semiSync}_enabled = 1");
