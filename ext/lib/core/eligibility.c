@@ -63,6 +63,8 @@ bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
     sc_text excluded = sc_engine_find_excluded(engine, reads);
     if (footprint->uncacheable) {
         report->detail = footprint->reason;
+    } else if (reads.length == 0 && !query->describes) {
+        report->reason = "it reads no table"; /* programs test a connection with SELECT 1 */
     } else if (excluded.length > 0) {
         SC_ERROR_SET(&report->detail, "%.*s is in selectcache.exclude_tables", SC_TEXT_ARGUMENTS(excluded));
     } else if (sc_tables_count(reads) > MOST_TABLES) {

@@ -1,5 +1,5 @@
 --TEST--
-Reads that depend on the session, on chance or on the time, and reads that lock, always run
+Reads that depend on the session, on chance or on the time, reads that lock, and pings, always run
 --INI--
 selectcache.mysqlnd=all
 --FILE--
@@ -24,6 +24,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
         'SELECT id FROM item WHERE id = @wanted',
         'SELECT SQL_NO_CACHE id FROM item',
         'SELECT 1 / qty FROM item',
+        'SELECT 1',
     ];
     show('cached', ...array_map($test->caches(...), [...$volatile, READ]));
 
@@ -36,5 +37,5 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
 ?>
 --EXPECT--
 own ids: 4 5 4
-cached: false false false false false true
+cached: false false false false false false true
 locked: true

@@ -20,7 +20,7 @@ function report(): void
 
 $db = Fixture::schema()->database();
 show('at first', lastQuery());
-foreach ([READ, READ, WRITE, READ, 'SELECT 1 / 0', 'SELECT 1 FROM information_schema.ENGINES'] as $sql) {
+foreach ([READ, READ, WRITE, READ, 'SELECT 1 / qty FROM item', 'SELECT 1 FROM information_schema.ENGINES'] as $sql) {
     $db->query($sql);
     report();
 }
@@ -39,7 +39,7 @@ miss: "not in the cache" ["test.item"] true true
 hit: "from the local tier" ["test.item"] true true
 bypass: "a write" ["test.item"] null true
 miss: "the entry was invalidated" ["test.item"] true true
-miss: "not stored: it raised warnings" [] true true
+miss: "not stored: it raised warnings" ["test.item"] true true
 bypass: "information_schema is a system schema" [] null true
 bypass: "inside uncached()" ["test.item"] null true
 hit: "from a cache server" ["test.item"] true true
