@@ -1,5 +1,5 @@
 /* Packets to and from the server, through mysqlnd's own codec but past its parsers, so that the statements
- * that the cache runs for itself leave no trace in the connection's errors, counts, insert id or statistics.
+ * that the cache runs for itself leave no trace in the connection's errors, counts or insert id.
  */
 #include "mysqlnd/proxy.h"
 
@@ -9,7 +9,7 @@ typedef void (*packet_visitor)(void *context, const sc_reply *reply, sc_packet_k
 
 MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
 
-static bool send_packet(sc_proxy *proxy, sc_command command, MYSQLND_STATS *statistics)
+bool sc_proxy_send(sc_proxy *proxy, sc_command command)
 {
     MYSQLND_CONN_DATA *connection = proxy->connection;
     if (proxy->broken) {
@@ -19,14 +19,9 @@ static bool send_packet(sc_proxy *proxy, sc_command command, MYSQLND_STATS *stat
     proxy->busy = true;
     proxy->broken =
         sc_mysqlnd_codec.send(connection->protocol_frame_codec, connection->vio, (zend_uchar *)command.packet,
-                              command.payload_size, statistics, connection->error_info) == 0;
+                              command.payload_size, connection->stats, connection->error_info) == 0;
     proxy->busy = false;
     return !proxy->broken;
-}
-
-bool sc_proxy_send(sc_proxy *proxy, sc_command command)
-{
-    return send_packet(proxy, command, proxy->connection->stats);
 }
 
 static bool send_own(sc_proxy *proxy, char code, sc_text argument)
@@ -35,18 +30,18 @@ static bool send_own(sc_proxy *proxy, char code, sc_text argument)
     sc_command command = {sc_allocate(SC_PACKET_HEADER_SIZE + payload_size), payload_size};
     command.packet[SC_PACKET_HEADER_SIZE] = code;
     memcpy(command.packet + SC_PACKET_HEADER_SIZE + 1, argument.data, argument.length);
-    bool sent = send_packet(proxy, command, NULL);
+    bool sent = sc_proxy_send(proxy, command);
     free(command.packet);
     return sent;
 }
 
-static bool receive_bytes(sc_proxy *proxy, sc_buffer *packets, size_t size, MYSQLND_STATS *statistics)
+static bool receive_bytes(sc_proxy *proxy, sc_buffer *packets, size_t size)
 {
     MYSQLND_CONN_DATA *connection = proxy->connection;
     zend_uchar *place = (zend_uchar *)sc_buffer_reserve(packets, size);
     proxy->busy = true;
     bool received = sc_mysqlnd_codec.receive(connection->protocol_frame_codec, connection->vio, place, size,
-                                             statistics, connection->error_info) == PASS;
+                                             connection->stats, connection->error_info) == PASS;
     proxy->busy = false;
     packets->length += size;
     return received;
@@ -54,13 +49,12 @@ static bool receive_bytes(sc_proxy *proxy, sc_buffer *packets, size_t size, MYSQ
 
 sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packets)
 {
-    MYSQLND_STATS *statistics = reply == &proxy->reply ? proxy->connection->stats : NULL;
     size_t start = packets->length;
     sc_text payload = SC_TEXT("");
 
-    if (!proxy->broken && receive_bytes(proxy, packets, SC_PACKET_HEADER_SIZE, statistics)) {
+    if (!proxy->broken && receive_bytes(proxy, packets, SC_PACKET_HEADER_SIZE)) {
         size_t size = sc_packet_load(sc_buffer_text(packets), start, 3);
-        proxy->broken = !receive_bytes(proxy, packets, size, statistics);
+        proxy->broken = !receive_bytes(proxy, packets, size);
         payload = (sc_text){packets->data + start + SC_PACKET_HEADER_SIZE, size};
     } else {
         proxy->broken = true;

@@ -58,7 +58,7 @@ static inline sc_text sc_command_argument(sc_command command)
     return (sc_text){command.packet + SC_PACKET_HEADER_SIZE + 1, command.payload_size - 1};
 }
 
-/* Sends a command of mysqlnd's. False if the proxy is, or is now, broken. */
+/* Sends a command. False if the proxy is, or is now, broken. */
 bool sc_proxy_send(sc_proxy *proxy, sc_command command);
 
 /* Appends the next packet of `reply` to `packets`. MALFORMED also stands for a lost connection; it breaks the

@@ -65,11 +65,14 @@ show('had hits', $cached->run('return SelectCache\stats()["hits"] >= 12'));
 
 // The cache's own statements, on the first write and read of a schema, leave no trace.
 Harness\Schema::create(ITEMS, 'fresh');
+$bytesBefore = mysqli_get_client_stats()['bytes_sent'];
 $link = $schema->mysqli();
 $link->query('INSERT INTO fresh.item (qty) VALUES (1), (2)');
 show('insert', $link->insert_id, $link->affected_rows, $link->info);
 show('last id', value($link, 'SELECT qty FROM fresh.item WHERE id = 4'), value($link, 'SELECT LAST_INSERT_ID()'));
 show('queries counted', $link->get_connection_stats()['com_query']);
+$bytes = mysqli_get_client_stats()['bytes_sent'] - $bytesBefore;
+show('bytes counted alike', $bytes === (int) $link->get_connection_stats()['bytes_sent']);
 ?>
 --EXPECT--
 first: [] []
@@ -80,3 +83,4 @@ had hits: true
 insert: 4 2 "Records: 2  Duplicates: 0  Warnings: 0"
 last id: "1" "4"
 queries counted: "3"
+bytes counted alike: true
