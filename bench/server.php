@@ -16,22 +16,29 @@ spl_autoload_register(static function (string $class): void {
 
 $usage = "Usage: ./run bench server [--quick] [--trace FILE] [capacity|misses|shift|speed]...\n"
     . "FILE holds big-endian 32-bit keys, and may be compressed with xz.\n";
-$options = getopt('h', ['help', 'quick', 'trace:'], $firstName);
-if (isset($options['h']) || isset($options['help'])) {
-    exit($usage);
+[$quick, $traces, $names] = [false, [], []];
+// getopt() would stop at the first name, and options may follow it.
+for ($words = array_slice($argv, 1); $words !== [];) {
+    $word = array_shift($words);
+    match (true) {
+        $word === '-h', $word === '--help' => exit($usage),
+        $word === '--quick' => $quick = true,
+        $word === '--trace' => $traces[] = array_shift($words) ?? '',
+        str_starts_with($word, '--trace=') => $traces[] = substr($word, strlen('--trace=')),
+        default => $names[] = $word,
+    };
 }
-$quick = isset($options['quick']);
-$trace = $options['trace'] ?? null;
+$trace = $traces[0] ?? null;
 $parts = [
     'capacity' => new Capacity(),
-    'misses' => new Misses($quick, is_string($trace) ? $trace : null),
+    'misses' => new Misses($quick, $trace),
     'shift' => new SizeShift($quick),
     'speed' => new Speed($quick),
 ];
-$names = array_slice($argv, $firstName) ?: array_keys($parts);
+$names = $names ?: array_keys($parts);
 $problem = match (true) {
     (bool) ($unknown = array_diff($names, array_keys($parts))) => "There is no part '" . current($unknown) . "'",
-    is_array($trace) => 'Give one trace',
+    count($traces) > 1 => 'Give one trace',
     $trace !== null && !is_file($trace) => "There is no file '$trace'",
     default => null,
 };
