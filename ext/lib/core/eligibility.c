@@ -39,6 +39,13 @@ static const char *kind_obstacle(const sc_plan *plan)
     }
 }
 
+/* Such as SELECT 1. Work worth caching that needs no table, a recursive WITH for one, has parentheses. */
+static bool may_be_ping(const sc_query *query)
+{
+    return !query->describes && query->parameters.length == 0 &&
+           memchr(query->sql.data, '(', query->sql.length) == NULL;
+}
+
 bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
 {
     const sc_engine *engine = session->engine;
@@ -63,8 +70,8 @@ bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
     sc_text excluded = sc_engine_find_excluded(engine, reads);
     if (footprint->uncacheable) {
         report->detail = footprint->reason;
-    } else if (reads.length == 0 && !query->describes) {
-        report->reason = "it reads no table"; /* programs test a connection with SELECT 1 */
+    } else if (reads.length == 0 && may_be_ping(query)) {
+        report->reason = "it reads no table, and may be a test of the connection";
     } else if (excluded.length > 0) {
         SC_ERROR_SET(&report->detail, "%.*s is in selectcache.exclude_tables", SC_TEXT_ARGUMENTS(excluded));
     } else if (sc_tables_count(reads) > MOST_TABLES) {

@@ -26,7 +26,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
         'SELECT 1 / qty FROM item',
         'SELECT 1',
     ];
-    show('cached', ...array_map($test->caches(...), [...$volatile, READ]));
+    show('cached', ...array_map($test->caches(...), [...$volatile, READ, "SELECT REPEAT('a', 9)"]));
 
     $door->value(READ . ' FOR UPDATE');
     $door->execute('BEGIN');
@@ -37,5 +37,5 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
 ?>
 --EXPECT--
 own ids: 4 5 4
-cached: false false false false false false true
+cached: false false false false false false true true
 locked: true
