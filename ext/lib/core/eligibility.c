@@ -42,8 +42,7 @@ static const char *kind_obstacle(const sc_plan *plan)
 /* Such as SELECT 1. Work worth caching that needs no table, a recursive WITH for one, has parentheses. */
 static bool may_be_ping(const sc_query *query)
 {
-    return !query->describes && query->parameters.length == 0 &&
-           memchr(query->sql.data, '(', query->sql.length) == NULL;
+    return !query->describes && memchr(query->sql.data, '(', query->sql.length) == NULL;
 }
 
 bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
