@@ -3,6 +3,8 @@
     <file>.</file>
     <exclude-pattern type="relative">^build/*</exclude-pattern>
     <exclude-pattern type="relative">^packaging/*</exclude-pattern>
+    <!-- PHP's runner unpacks the docker-compose test here while the linters run. -->
+    <exclude-pattern type="relative">^tests/shipping/docker_compose*\.php$</exclude-pattern>
     <arg name="extensions" value="php,inc/php,phpt/php"/>
     <arg name="basepath" value="."/>
     <arg name="parallel" value="2"/>
