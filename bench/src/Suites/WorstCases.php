@@ -22,7 +22,7 @@ final class WorstCases extends Measurements
             foreach ([Variant::NoCache, Variant::Database, Variant::Pdo] as $variant) {
                 $measurements[$variant->value] = $this->lab->worker($variant)->measurement($loop);
             }
-            $rows = $this->lab->interleave($title, 11, $measurements);
+            $rows = $this->lab->interleave($title, 31, $measurements);
             foreach ([Variant::Database->value, Variant::Pdo->value] as $name) {
                 $rows[$name]['x no cache'] = $rows[Variant::NoCache->value]['µs'] / $rows[$name]['µs'];
                 if ($loop === 'write') {
