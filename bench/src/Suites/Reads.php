@@ -9,7 +9,7 @@ use Bench\Variant;
 /** What one warm read costs, by where its rows are. */
 final class Reads extends Measurements
 {
-    private const ROW_COUNTS = [1, 20, 1000];
+    private const SIZES = ['1 row' => 1, '20 rows' => 20, '1,000 rows' => 1000];
 
     public function run(): void
     {
@@ -23,18 +23,23 @@ final class Reads extends Measurements
             'PDO, warm' => $this->lab->worker(Variant::Pdo, $asInFpm),
             'PDO, no cache' => $this->lab->worker(Variant::NoCache),
         ];
-        $results = [];
+        // Sizes are compared with each other too, so all of them take turns in one run.
+        $measurements = [];
+        foreach (self::SIZES as $size => $count) {
+            foreach ($workers as $name => $worker) {
+                $measurements["$name, $size"] = $worker->measurement('read', $count);
+            }
+        }
+        $results = $this->lab->interleave('Reads', 11, $measurements);
         $rows = [];
-        foreach (self::ROW_COUNTS as $count) {
-            $measurements = array_map(static fn ($worker) => $worker->measurement('read', $count), $workers);
-            $results[$count] = $this->lab->interleave("Reads of $count rows", 7, $measurements);
-            foreach ($results[$count] as $name => $result) {
-                $rows[$name][$count === 1 ? '1 row' : number_format($count) . ' rows'] = $result['µs'];
+        foreach (array_keys(self::SIZES) as $size) {
+            foreach (array_keys($workers) as $name) {
+                $rows[$name][$size] = $results["$name, $size"]['µs'];
             }
         }
         $this->report->table('Microseconds for one read', $rows);
         $this->judge($rows);
-        $this->report->atMost(1, 'waits for a hit from a server', $results[20]['hit from a server']['waits']);
+        $this->report->atMost(1, 'waits for a hit from a server', $results['hit from a server, 20 rows']['waits']);
     }
 
     /** @param array<string, array<string, float>> $times */
