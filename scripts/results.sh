@@ -2,7 +2,7 @@
 # Counts results. Each is a line of $RESULTS: PASSED, SKIPPED or a kind of failure, a tab, and a name.
 
 RESULTS=$(mktemp)
-trap 'rm -f "$RESULTS" "$RESULTS".*' EXIT
+trap 'rm -rf "$RESULTS" "$RESULTS".*' EXIT
 
 record() {
     printf '%s\t%s\n' "$1" "$2" >>"$RESULTS"

@@ -104,7 +104,9 @@ run_phpt() {
     local tests runner status=0 results=$RESULTS.$BASHPID
     mapfile -t tests < <(find "${@:2}" -name '*.phpt' | sort)
     ((${#tests[@]} > 0)) || return 0
-    runner=$(php-config --extension-dir)/build/run-tests.php
+    # The runner writes beside itself, which only root may do where it is installed.
+    runner=$results.runner/run-tests.php
+    install -D "$(php-config --extension-dir)/build/run-tests.php" "$runner"
     : >"$results"
     php scripts/phpt.php "$runner" "$results" "${tests[@]}" | without_banners || status=$?
     ((status < 128)) || exit $status
