@@ -1,5 +1,16 @@
 --TEST--
 Random text, meta and binary requests, split at random bytes, get the replies that stock memcached gives
+--SKIPIF--
+<?php
+use Harness\{Process, Programs};
+
+require __DIR__ . '/../support/harness.inc';
+
+$version = trim(Process::run([Programs::installed('memcached'), '-V']));
+if ($version !== 'memcached 1.6.18') {
+    exit("skip selectcached follows 1.6.18, and $version answers some bad requests differently");
+}
+?>
 --FILE--
 <?php
 namespace ServerTest;

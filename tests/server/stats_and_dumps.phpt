@@ -16,11 +16,13 @@ $traffic = 'set a 0 0 1|1|set b 0 0 1|x|add a 0 0 1|y|get a z|incr a 1|incr z 1|
 $figures = array_map(function ($server) use ($traffic) {
     $server->command(str_replace('|', "\r\n", $traffic));
     $pattern = '/^(cmd_(get|set|flush|touch|meta)|(get|delete|incr|decr|cas|touch)_(hits|misses|badval)'
-        . '|(curr|total)_items|evictions|limit_maxbytes|max_connections|threads)$/';
+        . '|curr_items|evictions|limit_maxbytes|max_connections|threads)$/';
 
     return array_filter($server->stats(), fn ($name) => preg_match($pattern, $name), ARRAY_FILTER_USE_KEY);
 }, [$ours, $stock]);
-check('the counters equal those of memcached', count($figures[1]) === 24 && $figures[0] == $figures[1], $figures);
+check('the counters equal those of memcached', count($figures[1]) === 23 && $figures[0] == $figures[1], $figures);
+// Releases of memcached disagree on this one. 1.6.18 counts 3.
+check('and so does total_items', $ours->stats()['total_items'] === 3, $ours->stats());
 
 $wanted = [
     '' => 'pid uptime time version rusage_user rusage_system curr_connections total_connections rejected_connections
@@ -59,6 +61,7 @@ check('but cannot exceed -m', str_starts_with($reply, "OK\r\nMEMLIMIT_ADJUST_FAI
 ?>
 --EXPECT--
 the counters equal those of memcached
+and so does total_items
 no field is missing
 a reset clears events
 but not levels
