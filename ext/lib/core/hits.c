@@ -5,8 +5,7 @@ void sc_hits_identify(sc_session *session, const sc_query *query, sc_buffer *ide
 {
     const sc_digest *context = sc_state_context(&session->state);
     const sc_preparation *preparation = query->preparation;
-    bool prepared_otherwise =
-        preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
+    bool prepared_otherwise = sc_prepared_otherwise(preparation, context);
     char form[] = {query->format, (char)(query->describes | prepared_otherwise << 1)};
     identity->length = 0;
     sc_buffer_append(identity, context, sizeof(*context));

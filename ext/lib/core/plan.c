@@ -79,10 +79,8 @@ static bool dialect_matters(const planner *work, const sc_statement *statement)
  * know. */
 static bool dialect_is_lost(planner *work)
 {
-    const sc_preparation *preparation = work->query->preparation;
     const sc_digest *context = sc_state_context(&work->session->state);
-    return work->session->plan.obscures_settings ||
-           (preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0);
+    return work->session->plan.obscures_settings || sc_prepared_otherwise(work->query->preparation, context);
 }
 
 static void plan_ddl(planner *work, const sc_statement *statement)

@@ -65,7 +65,7 @@ bool sc_session_is_as_prepared(sc_session *session, const sc_preparation *prepar
 {
     const sc_digest *context = sc_state_context(&session->state);
     return !session->state.opaque && !session->state.schema_is_unsure &&
-           memcmp(&preparation->context, context, sizeof(*context)) == 0;
+           !sc_prepared_otherwise(preparation, context);
 }
 
 static void write_shape(const sc_session *session, const sc_query *query, sc_report *report)

@@ -12,6 +12,12 @@ struct sc_preparation {
     char schema[];
 };
 
+/* Whether there is a preparation, and it was made in another context than this one. */
+static inline bool sc_prepared_otherwise(const sc_preparation *preparation, const sc_digest *context)
+{
+    return preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
+}
+
 /* What the SQL, which may be several statements, can do. Its tables are in the engine's footprint. */
 typedef struct {
     sc_statement_kind kind; /* of the last statement */
