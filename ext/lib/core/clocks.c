@@ -170,7 +170,6 @@ void sc_clocks_doubt(sc_clocks *clocks, sc_text names)
 
 void sc_clocks_vouch(sc_clocks *clocks, uint32_t seconds)
 {
-    sc_clocks_tick(clocks, SC_TEXT(""));
     sc_batch_clear(clocks->batch);
     for (size_t i = 0; i < clocks->server_count; i++) {
         if (clocks->servers[i].debt.length == 0) {

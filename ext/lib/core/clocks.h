@@ -45,7 +45,7 @@ bool sc_clocks_tick(sc_clocks *clocks, sc_text names);
 bool sc_clocks_owe(const sc_clocks *clocks);
 
 /* Tells readers, for `seconds`, that a follower has ticked for all that the database has done. A server
- * hears it only once it has been paid. */
+ * hears it only if it has been paid, so tick first. */
 void sc_clocks_vouch(sc_clocks *clocks, uint32_t seconds);
 
 /* Further requests for the clock servers, to share a wait with ticks. `add` is called for each attempt, after
