@@ -144,7 +144,7 @@ static PHP_RSHUTDOWN_FUNCTION(selectcache)
     return SUCCESS;
 }
 
-/* Rows lent from the local tier can be in use until the executor is gone, which is after RSHUTDOWN. */
+/* PHP code, such as a session's write handler, can still run queries after RSHUTDOWN. */
 static ZEND_MODULE_POST_ZEND_DEACTIVATE_D(selectcache)
 {
     sc_engine_end_request(SELECTCACHE_G(engine));

@@ -118,7 +118,7 @@ void sc_engine_begin_request(sc_engine *engine)
 {
     /* Not sooner: PHP destroys some tables, such as that of stream wrappers, after a request's last hook,
      * and lent strings can be their keys. */
-    sc_local_end_request(engine->local);
+    sc_local_take_back(engine->local);
     engine->totals = (sc_totals){0};
     engine->counters_before = sc_pool_count(engine->pool);
     engine->has_last = false;

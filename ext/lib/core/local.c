@@ -83,7 +83,7 @@ void sc_local_reset(sc_local *local, size_t budget)
     local->budget = budget;
 }
 
-void sc_local_end_request(sc_local *local)
+void sc_local_take_back(sc_local *local)
 {
     while (local->orphans != NULL) {
         block *orphan = local->orphans;
@@ -97,7 +97,7 @@ void sc_local_end_request(sc_local *local)
 void sc_local_destroy(sc_local *local)
 {
     sc_local_reset(local, 0);
-    sc_local_end_request(local);
+    sc_local_take_back(local);
     sc_map_free(&local->entries, NULL);
     free(local);
 }

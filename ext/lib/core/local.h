@@ -1,7 +1,7 @@
 /* The local tier: entries in this worker's own memory, least recently used out first, within a budget.
  *
  * A door may attach to an entry one block of memory, such as ready PHP arrays, and hand out pointers into it.
- * A block that was lent is not freed before sc_local_end_request(), even if its entry goes. Lent blocks may
+ * A block that was lent is not freed before sc_local_take_back(), even if its entry goes. Lent blocks may
  * take only half of the budget, so that a worker whose request never ends still has room for plain entries.
  */
 #ifndef SC_CORE_LOCAL_H
@@ -43,7 +43,7 @@ void sc_local_destroy(sc_local *local);
 
 /* Drops every entry and sets the budget. */
 void sc_local_reset(sc_local *local, size_t budget);
-void sc_local_end_request(sc_local *local);
+void sc_local_take_back(sc_local *local);
 sc_local_usage sc_local_measure(const sc_local *local);
 
 /* Copies the item, in place of any with its identity. One that needs more than an eighth of the budget is not

@@ -62,7 +62,7 @@ static void a_lent_block_outlives_its_entry_until_the_request_ends(void **state)
     sc_local_reset(*state, BUDGET);
     assert_int_equal(block[999], 'x');
     assert_true(sc_local_measure(*state).bytes >= 1000);
-    sc_local_end_request(*state);
+    sc_local_take_back(*state);
     assert_int_equal(sc_local_measure(*state).bytes, 0);
 }
 
@@ -75,7 +75,7 @@ static void an_endless_request_stops_lending_and_goes_on_caching(void **state)
         lent += sc_local_may_attach(entry) && sc_local_attach(entry, 9000) != NULL;
     }
     assert_int_equal(lent, BUDGET / 2 / 9000);
-    sc_local_end_request(*state);
+    sc_local_take_back(*state);
     assert_non_null(sc_local_attach(keep(*state, 0, RESULT_SIZE), 9000));
 }
 
