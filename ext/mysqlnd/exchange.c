@@ -51,6 +51,7 @@ static bool replay(sc_proxy *proxy, sc_text recorded, sc_reply_kind kind)
     return true;
 }
 
+/* From the handshake, because sc_session_dialect() may cost a query and this is on the way to a hit. */
 static bool deprecates_found_rows(const MYSQLND_CONN_DATA *connection)
 {
     return strstr(connection->server_version, "MariaDB") == NULL &&
