@@ -21,8 +21,6 @@ use Harness\{PhpProcess, WebServer};
 
 $schema = items('CREATE TABLE big (body TEXT); INSERT INTO big VALUES (1)' . str_repeat(', (SPACE(1000))', 5000));
 Harness\Schema::create(ITEMS . 'UPDATE item SET qty = 50', 'other');
-// A run under valgrind turns off PHP's allocator, and with it the memory limit.
-putenv('USE_ZEND_ALLOC');
 $web = WebServer::start(ini: ['display_errors' => 0]);
 $login = var_export($schema->login(), true);
 $web->script('index.php', <<<PHP

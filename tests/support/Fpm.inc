@@ -51,7 +51,9 @@ final class Fpm extends Service
     {
         $program = Programs::fpm() ?? throw new \RuntimeException('This PHP has no PHP-FPM');
         $command = [$program, '--nodaemonize', '--allow-to-run-as-root', '-y', $this->configuration];
-        $this->process = new Process([...$command, ...$this->arguments], $this->environment, stopSignal: 'TERM');
+        // A run under valgrind turns off PHP's allocator, and with it memory_limit. FPM itself is not under valgrind.
+        $environment = $this->environment + ['USE_ZEND_ALLOC' => '1'];
+        $this->process = new Process([...$command, ...$this->arguments], $environment, stopSignal: 'TERM');
         $this->process->waitForListener("unix://$this->socket");
     }
 }

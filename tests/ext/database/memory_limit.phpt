@@ -18,8 +18,7 @@ $schema = Fixture::schema(<<<'SQL'
     CREATE TABLE digit (n INT);
     INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
     SQL);
-// Under valgrind the tests turn off PHP's allocator, and with it the limit.
-$web = WebServer::start(ini: ['memory_limit' => '8M', 'display_errors' => 0], environment: ['USE_ZEND_ALLOC' => '1']);
+$web = WebServer::start(ini: ['memory_limit' => '8M', 'display_errors' => 0]);
 $web->script('page.php', <<<'PHP'
     $db = new SelectCache\Database(...$_POST['login'], options: ['persistent' => true]);
     register_shutdown_function(function () use ($db) {

@@ -26,8 +26,6 @@ $schema = Fixture::schema();
 $large = 'SELECT REPEAT(label, 500000) FROM shelf WHERE id = 1';
 (new SelectCache\Cache())->setMultiple(['large' => str_repeat('x', 2_500_000), 'small' => 'sound']);
 
-// A run under valgrind turns off PHP's allocator, and with it memory_limit.
-putenv('USE_ZEND_ALLOC');
 $web = WebServer::start(ini: ['display_errors' => 1, 'html_errors' => 0]);
 $web->script('index.php', 'require ' . var_export(__DIR__ . '/../../support/harness.inc', true) . ';' . <<<'PHP'
     $door = Harness\Door::open($_GET['door'], $_GET['login']);

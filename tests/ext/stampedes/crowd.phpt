@@ -8,7 +8,7 @@ selectcache.lease_ms=30000
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Door, Wait};
+use Harness\{Door, Wait};
 use Tests\Fixture;
 
 use function Tests\{doors, expect, logToFile, otherProcess, write};
@@ -16,7 +16,6 @@ use function Tests\{doors, expect, logToFile, otherProcess, write};
 use const Tests\READ;
 
 logToFile();
-CacheServer::cluster(2);
 $schema = Fixture::schema();
 $doors = doors($schema);
 $cache = new SelectCache\Cache();

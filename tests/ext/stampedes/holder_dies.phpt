@@ -8,13 +8,12 @@ selectcache.lease_ms=100
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Door};
+use Harness\Door;
 use Tests\Fixture;
 
 use function Tests\{awaitHit, awaitStatement, doors, expect, logToFile, otherProcess};
 
 logToFile();
-CacheServer::cluster(2);
 $schema = Fixture::schema();
 foreach (doors($schema) as $name => $door) {
     awaitHit($schema, $door, 'SELECT label FROM shelf');

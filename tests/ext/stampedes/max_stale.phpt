@@ -14,7 +14,6 @@ use function Tests\{awaitHit, doors, expect, logToFile, write};
 use const Tests\READ;
 
 logToFile();
-Harness\CacheServer::cluster(2);
 $schema = Fixture::schema();
 $doors = doors($schema);
 $read = fn ($door, int $maxStale) => $door->connection instanceof SelectCache\Database
