@@ -9,7 +9,7 @@ use Bench\Table;
 use Harness\Cleanup;
 use Harness\Programs;
 
-require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/../harness/autoload.php';
 require __DIR__ . '/autoload.php';
 
 if (array_diff(array_slice($argv, 1), ['--quick']) !== []) {

@@ -11,7 +11,7 @@ use Bench\Suite;
 use Harness\Cleanup;
 use Harness\Programs;
 
-require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/../harness/autoload.php';
 require __DIR__ . '/autoload.php';
 
 try {

@@ -7,7 +7,7 @@ declare(strict_types=1);
 use Harness\{Cleanup, Programs};
 use ServerBench\{Capacity, Misses, Report, SizeShift, Speed};
 
-require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/../harness/autoload.php';
 spl_autoload_register(static function (string $class): void {
     if (str_starts_with($class, 'ServerBench\\')) {
         require __DIR__ . '/server/' . substr($class, strlen('ServerBench\\')) . '.php';

@@ -11,7 +11,7 @@ use Bench\{Progress, Table};
 use Harness\{CacheServer, Cleanup, DatabaseServer, Programs, Schema, WebServer, WordPress};
 
 require __DIR__ . '/autoload.php';
-require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/../harness/autoload.php';
 
 if (!WordPress::isInstalled()) {
     fwrite(STDERR, 'WordPress is missing: apt install php wordpress wordpress-theme-' . WordPress::THEME . "\n");

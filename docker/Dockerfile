@@ -61,7 +61,7 @@ ENTRYPOINT ["php-fpm8.4", "--nodaemonize"]
 FROM php AS bench
 USER root
 RUN install-packages wrk
-COPY tests/support /shop/tests/support
+COPY harness /shop/harness
 COPY bench /shop/bench
 USER nobody
 ENV SELECTCACHE_BUILD=/tmp

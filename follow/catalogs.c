@@ -1,8 +1,8 @@
 #include "follow/catalogs.h"
 
 #include "follow/log.h"
-#include "lib/core/catalog_load.h"
-#include "lib/core/clocks.h"
+#include "lib/catalog/record.h"
+#include "lib/freshness/clocks.h"
 
 /* Bounds the harm of DDL that was kept out of the binlog. */
 #define CATALOG_LIFE (300 * SC_SECOND)
@@ -11,10 +11,10 @@ enum {
     MOST_REPORTS = 100,
 };
 
-static const sc_catalog *catalog_of(void *context, sc_text schema)
+static const sc_record *catalog_of(void *context, sc_text schema)
 {
     follow_catalogs *catalogs = context;
-    sc_catalog *catalog = sc_map_get(&catalogs->by_schema, schema);
+    sc_record *catalog = sc_map_get(&catalogs->by_schema, schema);
     if (catalog != NULL || catalogs->source->trouble->happened) {
         return catalog;
     }
@@ -24,9 +24,9 @@ static const sc_catalog *catalog_of(void *context, sc_text schema)
     }
     sc_database database = follow_source_database(catalogs->source);
     sc_buffer bytes = {0};
-    if (!sc_catalog_load(&database, schema, &bytes)) {
+    if (sc_record_load(&database, schema, SC_LOAD_IN_AUTOCOMMIT, &bytes) != SC_LOAD_DONE) {
         follow_source_fail(catalogs->source, catalogs->source->mysql);
-    } else if ((catalog = sc_catalog_decode(sc_buffer_text(&bytes))) != NULL) {
+    } else if ((catalog = sc_record_decode(sc_buffer_text(&bytes))) != NULL) {
         sc_map_put(&catalogs->by_schema, schema, catalog);
     }
     sc_buffer_free(&bytes);
@@ -55,8 +55,7 @@ void follow_catalogs_name_clocks(follow_catalogs *catalogs, const follow_changes
     }
     sc_footprint footprint = {0};
     if (!changes->catalog) {
-        sc_resolver resolver = {.catalog = catalog_of,
-                                .context = catalogs,
+        sc_resolver resolver = {.records = {catalog_of, catalogs},
                                 .assume_no_hidden_effects = catalogs->assume_no_hidden_effects};
         follow_changes_resolve(changes, &resolver, &footprint);
     }
@@ -76,7 +75,7 @@ void follow_catalogs_name_clocks(follow_catalogs *catalogs, const follow_changes
 
 static void destroy_catalog(void *catalog)
 {
-    sc_catalog_destroy(catalog);
+    sc_record_destroy(catalog);
 }
 
 void follow_catalogs_forget(follow_catalogs *catalogs)

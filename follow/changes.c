@@ -43,7 +43,7 @@ static void add(follow_changes *changes, write_kind kind, sc_text schema, sc_cha
     for (size_t i = 0; i < count; i++) {
         sc_buffer_put_field(&key, names[i].schema);
         sc_buffer_put_field(&key, names[i].name);
-        sc_buffer_put_number(&key, names[i].uses);
+        sc_buffer_put_number(&key, names[i].flags);
     }
     if (sc_map_get(&changes->writes, sc_buffer_text(&key)) == NULL) {
         if (changes->writes.count < MOST_WRITES && changes->size + key.length <= LARGEST_SIZE) {
@@ -88,7 +88,7 @@ static void resolve_write(void *context, sc_text key, void *value)
     for (size_t i = 0; i < statement.name_count; i++) {
         statement.names[i].schema = sc_reader_field(&reader);
         statement.names[i].name = sc_reader_field(&reader);
-        statement.names[i].uses = (unsigned)sc_reader_number(&reader);
+        statement.names[i].flags = (unsigned)sc_reader_number(&reader);
     }
     if (kind == WRITE_OF_ROWS) {
         sc_resolve_rows(&resolver, &statement.names[0], work->footprint);

@@ -4,7 +4,7 @@
 #define FOLLOW_CHANGES_H
 
 #include "lib/base/map.h"
-#include "lib/sql/resolve.h"
+#include "lib/catalog/resolve.h"
 
 /* A place in the binlog. */
 typedef struct {

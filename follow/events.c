@@ -187,7 +187,7 @@ static bool read_rows(const event_context *context, sc_reader *body, unsigned us
     if (table == NULL || body->failed) {
         return false;
     }
-    table->uses = use;
+    table->flags = use;
     follow_changes_add_rows(context->changes, table);
     note_change(context);
     if (flags & ROWS_END_STATEMENT) {
@@ -199,19 +199,19 @@ static bool read_rows(const event_context *context, sc_reader *body, unsigned us
 static bool read_inserts(const event_context *context, unsigned type, sc_reader *body)
 {
     (void)type;
-    return read_rows(context, body, SC_USE_INSERT);
+    return read_rows(context, body, SC_NAME_INSERT);
 }
 
 static bool read_updates(const event_context *context, unsigned type, sc_reader *body)
 {
     (void)type;
-    return read_rows(context, body, SC_USE_UPDATE);
+    return read_rows(context, body, SC_NAME_UPDATE);
 }
 
 static bool read_deletes(const event_context *context, unsigned type, sc_reader *body)
 {
     (void)type;
-    return read_rows(context, body, SC_USE_DELETE);
+    return read_rows(context, body, SC_NAME_DELETE);
 }
 
 static bool read_payload(const event_context *context, unsigned type, sc_reader *body)

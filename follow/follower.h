@@ -8,7 +8,7 @@
 #define FOLLOW_FOLLOWER_H
 
 #include "follow/source.h"
-#include "lib/core/clocks.h"
+#include "lib/freshness/clocks.h"
 
 /* Follows the binlog from its present end until there is trouble. True if it got as far as following. */
 bool follow_until_trouble(const sc_login *login, const sc_settings *settings, sc_clocks *clocks,

@@ -4,7 +4,7 @@
 #define FOLLOW_SOURCE_H
 
 #include "follow/changes.h"
-#include "lib/core/database.h"
+#include "lib/mysql/database.h"
 #include "mysql/login.h"
 
 /* Why following stopped, or could not start. */

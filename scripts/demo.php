@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 use Harness\{Cleanup, Scratch, ShopStack};
 
-require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/../harness/autoload.php';
 
 $port = (int) ($argv[1] ?? 8080);
 if (!Scratch::isFree($port)) {

@@ -9,7 +9,7 @@ declare(strict_types=1);
 
 use Harness\{Cleanup, DatabasePool, Process, Programs, Scratch};
 
-require __DIR__ . '/../tests/support/harness.inc';
+require __DIR__ . '/../harness/autoload.php';
 
 [, $runner, $results] = $argv;
 $tests = array_slice($argv, 3);

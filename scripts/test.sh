@@ -30,7 +30,7 @@ use_mysql() {
 # The harness starts every program through setpriv, and puts only PHP under valgrind itself.
 use_valgrind() {
     export SELECTCACHE_VALGRIND=1
-    export VALGRIND_OPTS="--trace-children-skip=*/setpriv --suppressions=$PWD/tests/support/valgrind.supp"
+    export VALGRIND_OPTS="--trace-children-skip=*/setpriv --suppressions=$PWD/tests/valgrind.supp"
 }
 
 program() {

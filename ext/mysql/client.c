@@ -5,7 +5,7 @@
 
 #include <errmsg.h>
 
-#include "lib/core/engine.h"
+#include "lib/session/engine.h"
 #include "mysql/origin.h"
 #include "mysql/parameters.h"
 #include "mysql/result.h"

@@ -4,7 +4,7 @@
 
 #include <mysql.h>
 
-#include "lib/core/dsn.h"
+#include "lib/mysql/dsn.h"
 
 typedef struct {
     bool required;   /* the rest counts only with this */

@@ -5,7 +5,7 @@
 #include <mysql.h>
 
 #include "lib/base/buffer.h"
-#include "lib/core/database.h"
+#include "lib/mysql/database.h"
 
 typedef enum {
     SC_RESULT_WHOLE,

@@ -49,7 +49,7 @@ static void end_session(sc_proxy *proxy)
 
 static bool run_query(sc_proxy *proxy, sc_command command, sc_text sql)
 {
-    sc_exchange_step step = sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_REPLY_TO_QUERY);
+    sc_exchange_step step = sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_RESPONSE_TO_QUERY);
     if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
         sc_prepared_catch_up(proxy);
     }
@@ -125,8 +125,8 @@ static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const 
 
     /* A login ends with an OK, whose flags mysqlnd throws away. */
     if (proxy->session == NULL && status == PASS) {
-        sc_reply reply = sc_reply_expect(SC_REPLY_TO_QUERY, proxy->status);
-        sc_reply_follow(&reply, (sc_text){(const char *)buffer, size});
+        sc_response reply = sc_response_expect(SC_RESPONSE_TO_QUERY, proxy->status);
+        sc_response_follow(&reply, (sc_text){(const char *)buffer, size});
         proxy->status = reply.status;
     }
     return status;

@@ -3,17 +3,17 @@
  * returns. Anything else, and whatever outgrows SC_LARGEST_RESULT, passes through in small pieces. */
 #include "mysqlnd/exchange.h"
 
-#include "lib/wire/replay.h"
+#include "lib/mysql/replay.h"
 
 enum {
     STREAMED_PIECE_SIZE = 8192,
 };
 
 static const char formats[] = {
-    [SC_REPLY_TO_QUERY] = 't',
-    [SC_REPLY_TO_EXECUTE] = 'b',
-    [SC_REPLY_TO_CURSOR] = 'c',
-    [SC_REPLY_TO_PREPARE] = 'p',
+    [SC_RESPONSE_TO_QUERY] = 't',
+    [SC_RESPONSE_TO_EXECUTE] = 'b',
+    [SC_RESPONSE_TO_CURSOR] = 'c',
+    [SC_RESPONSE_TO_PREPARE] = 'p',
 };
 
 static void report(sc_proxy *proxy, sc_ending ending)
@@ -35,13 +35,13 @@ void sc_exchange_answer(sc_proxy *proxy)
     proxy->connection->protocol_frame_codec->data->packet_no = 1;
 }
 
-static bool replay(sc_proxy *proxy, sc_text recorded, sc_reply_kind kind)
+static bool replay(sc_proxy *proxy, sc_text recorded, sc_response_kind kind)
 {
     if (!sc_replay_recorded(&proxy->inbox, recorded, kind, proxy->status)) {
         return false;
     }
     /* Not for a PREPARE: a ping would reset the ROW_COUNT() that the statement may be about to ask. */
-    if (kind != SC_REPLY_TO_PREPARE) {
+    if (kind != SC_RESPONSE_TO_PREPARE) {
         sc_proxy_keep_alive(proxy);
         if (sc_replay_warnings(&proxy->inbox) > 0) {
             sc_session_note_warning(proxy->session);
@@ -58,10 +58,10 @@ static bool deprecates_found_rows(const MYSQLND_CONN_DATA *connection)
            connection->m->get_server_version(connection) >= SC_FIRST_MYSQL_THAT_WARNS;
 }
 
-sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kind kind)
+sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_kind kind)
 {
     /* mysqli_poll() watches the socket, where a hit would never arrive. */
-    bool polled = kind == SC_REPLY_TO_QUERY && !proxy->synchronous;
+    bool polled = kind == SC_RESPONSE_TO_QUERY && !proxy->synchronous;
     const char *refusal = query.refusal != NULL ? query.refusal
                           : polled              ? "it is asynchronous"
                                                 : proxy->refusal;
@@ -69,7 +69,7 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
     sc_php_apply_scope(&query, sc_php_mysqlnd_mode() == SC_MYSQLND_ALL);
     query.refusal = refusal != NULL ? refusal : query.refusal;
     query.format = formats[kind];
-    query.describes = kind == SC_REPLY_TO_PREPARE;
+    query.describes = kind == SC_RESPONSE_TO_PREPARE;
 
     sc_answer answer = {0};
     sc_step step = sc_session_begin(proxy->session, &query, &answer);
@@ -81,13 +81,13 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kin
         step = sc_session_begin(proxy->session, &query, &answer);
     }
     if (step == SC_STEP_FOUND_ROWS) {
-        bool warns = kind == SC_REPLY_TO_QUERY && deprecates_found_rows(proxy->connection);
+        bool warns = kind == SC_RESPONSE_TO_QUERY && deprecates_found_rows(proxy->connection);
         sc_replay_count(&proxy->inbox, answer.column, answer.found_rows, kind, proxy->status, warns);
         sc_exchange_answer(proxy);
         return SC_EXCHANGE_ANSWERED;
     }
 
-    proxy->reply = (sc_reply){.kind = kind};
+    proxy->reply = (sc_response){.kind = kind};
     proxy->owes_ending = true;
     proxy->unreaped = polled;
     proxy->recording = step == SC_STEP_FILL;
@@ -107,7 +107,7 @@ bool sc_exchange_send(sc_proxy *proxy, sc_command command)
         sc_exchange_cancel(proxy);
         return false;
     }
-    proxy->reply = sc_reply_expect(proxy->reply.kind, proxy->status);
+    proxy->reply = sc_response_expect(proxy->reply.kind, proxy->status);
     return true;
 }
 
@@ -192,6 +192,6 @@ void sc_exchange_abandon(sc_proxy *proxy)
     sc_exchange_settle(proxy);
     proxy->broken |= proxy->reply.phase != SC_AWAITS_NOTHING;
     report(proxy, (sc_ending){.kind = SC_ENDING_UNKNOWN});
-    proxy->reply = (sc_reply){0};
+    proxy->reply = (sc_response){0};
     empty_inbox(proxy);
 }

@@ -13,7 +13,7 @@ typedef enum {
 
 /* Asks the core. The caller sets the query's sql, parameters, preparation and any refusal of its own.
  * Unless the reply is there, sc_exchange_send() or sc_exchange_cancel() must follow. */
-sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_reply_kind kind);
+sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_kind kind);
 bool sc_exchange_send(sc_proxy *proxy, sc_command command);
 void sc_exchange_cancel(sc_proxy *proxy);
 

@@ -4,7 +4,7 @@
 #include "mysqlnd/prepared.h"
 
 #include "lib/base/memory.h"
-#include "lib/wire/replay.h"
+#include "lib/mysql/replay.h"
 #include "mysqlnd/exchange.h"
 
 enum {
@@ -82,7 +82,7 @@ bool sc_prepared_prepare(sc_proxy *proxy, sc_command command)
 {
     sc_text sql = sc_command_argument(command);
     uint32_t server_id = 0;
-    if (sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_REPLY_TO_PREPARE) != SC_EXCHANGE_ANSWERED) {
+    if (sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_RESPONSE_TO_PREPARE) != SC_EXCHANGE_ANSWERED) {
         if (!sc_exchange_send(proxy, command)) {
             return false;
         }
@@ -180,7 +180,7 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
     prepared->has_long_data = false;
 
     sc_exchange_step step =
-        sc_exchange_begin(proxy, query, wants_cursor ? SC_REPLY_TO_CURSOR : SC_REPLY_TO_EXECUTE);
+        sc_exchange_begin(proxy, query, wants_cursor ? SC_RESPONSE_TO_CURSOR : SC_RESPONSE_TO_EXECUTE);
     if (step == SC_EXCHANGE_ANSWERED) {
         return true;
     }

@@ -5,7 +5,7 @@
 
 #include "lib/base/memory.h"
 
-typedef void (*packet_visitor)(void *context, const sc_reply *reply, sc_packet_kind kind, sc_text payload);
+typedef void (*packet_visitor)(void *context, const sc_response *reply, sc_packet_kind kind, sc_text payload);
 
 MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
 
@@ -47,7 +47,7 @@ static bool receive_bytes(sc_proxy *proxy, sc_buffer *packets, size_t size)
     return received;
 }
 
-sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packets)
+sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *reply, sc_buffer *packets)
 {
     size_t start = packets->length;
     sc_text payload = SC_TEXT("");
@@ -60,11 +60,11 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packet
         proxy->broken = true;
     }
 
-    sc_packet_kind kind = proxy->broken ? SC_PACKET_MALFORMED : sc_reply_follow(reply, payload);
+    sc_packet_kind kind = proxy->broken ? SC_PACKET_MALFORMED : sc_response_follow(reply, payload);
     if (kind == SC_PACKET_MALFORMED) {
         proxy->broken = true;
         packets->length = start;
-        *reply = (sc_reply){.result_ended = true};
+        *reply = (sc_response){.result_ended = true};
     } else {
         proxy->status = reply->status;
     }
@@ -81,8 +81,8 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
     codec->packet_no = codec->compressed_envelope_packet_no = 0;
 
     bool succeeded = send_own(proxy, code, argument);
-    sc_reply reply =
-        sc_reply_expect(code == COM_STMT_PREPARE ? SC_REPLY_TO_PREPARE : SC_REPLY_TO_QUERY, proxy->status);
+    sc_response reply = sc_response_expect(
+        code == COM_STMT_PREPARE ? SC_RESPONSE_TO_PREPARE : SC_RESPONSE_TO_QUERY, proxy->status);
     sc_buffer packet = {0};
     while (!proxy->broken && reply.phase != SC_AWAITS_NOTHING) {
         packet.length = 0;
@@ -113,7 +113,7 @@ typedef struct {
     sc_buffer *failure;
 } preparing;
 
-static void visit_prepared(void *context, const sc_reply *reply, sc_packet_kind kind, sc_text payload)
+static void visit_prepared(void *context, const sc_response *reply, sc_packet_kind kind, sc_text payload)
 {
     preparing *state = context;
     state->id = reply->statement_id;
@@ -136,7 +136,7 @@ typedef struct {
     bool failed;
 } querying;
 
-static void visit_row(void *context, const sc_reply *reply, sc_packet_kind kind, sc_text payload)
+static void visit_row(void *context, const sc_response *reply, sc_packet_kind kind, sc_text payload)
 {
     querying *state = context;
     if (kind != SC_PACKET_ROW || state->visit == NULL) {

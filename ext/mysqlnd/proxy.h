@@ -16,7 +16,7 @@
 
 #include "lib/base/buffer.h"
 #include "lib/base/map.h"
-#include "lib/wire/reply.h"
+#include "lib/mysql/response.h"
 
 typedef struct {
     MYSQLND_CONN_DATA *connection;
@@ -31,7 +31,7 @@ typedef struct {
     bool synchronous; /* the caller of the query being sent reads the reply at once, without polling */
 
     /* The statement in progress. */
-    sc_reply reply;
+    sc_response reply;
     bool owes_ending; /* to the core */
     bool recording;
     bool may_write;
@@ -63,7 +63,7 @@ bool sc_proxy_send(sc_proxy *proxy, sc_command command);
 
 /* Appends the next packet of `reply` to `packets`. MALFORMED also stands for a lost connection; it breaks the
  * proxy. */
-sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_reply *reply, sc_buffer *packets);
+sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *reply, sc_buffer *packets);
 
 /* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the
  * server's error, if there was one, in `failure`. */

@@ -5,8 +5,8 @@
 #ifndef SC_PHP_CACHE_STORE_H
 #define SC_PHP_CACHE_STORE_H
 
-#include "lib/cluster/batch.h"
-#include "lib/cluster/ring.h"
+#include "lib/memcached/batch.h"
+#include "lib/memcached/ring.h"
 #include "php/values.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef SC_PHP_GLOBALS_H
 #define SC_PHP_GLOBALS_H
 
-#include "lib/core/engine.h"
+#include "lib/session/engine.h"
 #include "php/module.h"
 
 /* The cached() or uncached() call that a fiber's code is inside. */

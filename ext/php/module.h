@@ -5,8 +5,8 @@
 #include <php.h>
 #include <zend_exceptions.h>
 
-#include "lib/core/session.h"
-#include "lib/core/settings.h"
+#include "lib/session/session.h"
+#include "lib/session/settings.h"
 
 typedef enum {
     SC_MYSQLND_OFF,

@@ -5,7 +5,7 @@
 #include <php.h>
 
 #include "lib/base/text.h"
-#include "lib/core/local.h"
+#include "lib/store/local.h"
 
 typedef enum {
     SC_ARRAY_BUILT,

@@ -8,8 +8,8 @@
 #include <zend_smart_str.h>
 
 #include "lib/base/reader.h"
-#include "lib/cluster/request.h"
-#include "lib/core/packing.h"
+#include "lib/memcached/request.h"
+#include "lib/store/packing.h"
 #include "php/module.h"
 
 enum {

@@ -2,7 +2,7 @@
 An account that may not see triggers, keys or views invalidates everything, and is told the grant
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, Schema, Watch};
 use SelectCache\Database;

@@ -2,7 +2,7 @@
 The catalog is complete whatever the session that loads it has set
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, Schema, Watch};
 use SelectCache\Database;

@@ -2,14 +2,14 @@
 With lower_case_table_names, any spelling of a table invalidates the others
 --SKIPIF--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 if (!Harness\DatabaseFiles::isMariaDb()) {
     echo 'skip MySQL fixes this setting when its data folder is made';
 }
 ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, DatabaseServer, Schema, Watch};
 

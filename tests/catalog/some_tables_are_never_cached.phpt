@@ -2,7 +2,7 @@
 Volatile views, MERGE tables, sequences, system schemas and temporary tables reach the database
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, Schema};
 

@@ -2,7 +2,7 @@
 A write invalidates the tables that its views, triggers and cascades reach, and no others
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, Schema, Watch};
 

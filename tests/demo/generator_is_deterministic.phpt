@@ -2,7 +2,7 @@
 The generator gives the same consistent shop every time, at the scale asked for
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{DatabaseServer, ShopStack};
 

@@ -4,7 +4,7 @@ Bad ids and odd search text get sensible pages, text stays text, and other sites
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 
 use DemoTest\Visitor;

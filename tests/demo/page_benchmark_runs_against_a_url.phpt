@@ -4,7 +4,7 @@ The page benchmark measures a shop that is up, and names a wrong argument
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 
 use DemoTest\Visitor;

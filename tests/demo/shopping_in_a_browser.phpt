@@ -4,7 +4,7 @@ In Chromium: search, the bar, the switch, a price, an order, the charts, and no 
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 require __DIR__ . '/Browser.inc';
 

@@ -1,6 +1,6 @@
 <?php
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 if (Harness\Programs::fpm() === null) {
     exit('skip this PHP has no PHP-FPM');

@@ -4,7 +4,7 @@ With any cache server stopped, or all, every page loads and is fresh, and the cl
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 
 use DemoTest\Visitor;

@@ -4,7 +4,7 @@ A warm page sends nothing to the database, equals the uncached page, and its bar
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 
 use DemoTest\Visitor;

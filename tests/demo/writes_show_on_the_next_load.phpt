@@ -4,7 +4,7 @@ A new price and an order show on the very next load, and refused ones change not
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 
 use DemoTest\Visitor;

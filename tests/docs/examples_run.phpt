@@ -2,7 +2,7 @@
 The manual's PHP examples run, and its INI examples are settings that the extension accepts
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, PhpProcess, Programs, RemoteError, Schema};
 

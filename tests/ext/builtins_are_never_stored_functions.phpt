@@ -3,7 +3,7 @@ A call that this server would give to a stored function is never taken for a bui
 --FILE--
 <?php
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, Schema};
 

@@ -3,7 +3,7 @@ Among random comments, quotes and high bytes, the cache finds exactly the tables
 --FILE--
 <?php
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, Schema};
 use SelectCache\{DatabaseException, Outcome};

@@ -9,7 +9,7 @@ namespace Tests;
 use Harness\{CacheServer, DatabaseServer, Door, PhpProcess, Schema, Scratch, Wait};
 use SelectCache\{DatabaseException, Outcome};
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 const TABLES = <<<'SQL'
     CREATE TABLE shelf (id INT PRIMARY KEY, label VARCHAR(20));

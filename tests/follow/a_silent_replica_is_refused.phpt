@@ -2,7 +2,7 @@
 A database that becomes a replica, and does not log what it replicates, is not vouched for
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{DatabaseFiles, Follower, Following, Scratch, Wait};
 

@@ -2,7 +2,7 @@
 DDL reaches the catalogs of follower and readers, and an XA commit is seen when it happens
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{Following, PhpProcess, Watch};
 

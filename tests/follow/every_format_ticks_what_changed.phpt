@@ -2,7 +2,7 @@
 Row, mixed, statement and compressed events tick exactly the tables that changed
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{Following, Watch};
 

@@ -2,7 +2,7 @@
 A follower that is connected but behind the binlog stops vouching until it has caught up
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, DatabaseServer, Follower, PhpProcess, Schema, Scratch, Wait};
 

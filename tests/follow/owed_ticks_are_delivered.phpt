@@ -2,7 +2,7 @@
 A tick that no cache server could be reached for is delivered when one can, with its password
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, DatabaseServer, Follower, Schema, Scratch, Wait};
 

@@ -2,7 +2,7 @@
 With require_follower, readers bypass the cache within 5 s of the follower dying or its database hanging
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{Following, Wait};
 use SelectCache\Outcome;

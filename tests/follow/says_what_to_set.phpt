@@ -2,7 +2,7 @@
 The follower names the flag, setting or grant that is wrong, and takes secrets only from the environment
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, DatabaseServer, Follower, Process, Programs, Schema, Wait};
 

@@ -2,7 +2,7 @@
 The follower outlasts its database and cache servers, and two may run at once
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{Following, Wait};
 

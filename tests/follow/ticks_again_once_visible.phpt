@@ -2,7 +2,7 @@
 A change whose event arrives long before it is visible is ticked again when it is
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{DatabaseFiles, Following, PhpProcess, Wait};
 

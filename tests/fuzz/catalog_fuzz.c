@@ -2,14 +2,14 @@
 #include <assert.h>
 
 #include "lib/base/memory.h"
-#include "lib/sql/resolve.h"
+#include "lib/catalog/resolve.h"
 
 static const char *const STATEMENTS[] = {
     "SELECT f() FROM v JOIN p", "UPDATE v SET id = 1", "REPLACE INTO p VALUES (1)",
     "UPDATE p SET q = 1",       "CALL pr()",
 };
 
-static const sc_catalog *same_catalog(void *catalog, sc_text schema)
+static const sc_record *same_catalog(void *catalog, sc_text schema)
 {
     (void)schema;
     return catalog;
@@ -17,10 +17,9 @@ static const sc_catalog *same_catalog(void *catalog, sc_text schema)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sc_catalog *catalog = sc_catalog_decode((sc_text){(const char *)data, size});
+    sc_record *catalog = sc_record_decode((sc_text){(const char *)data, size});
     sc_dialect dialect = {0};
-    sc_resolver resolver = {
-        .catalog = same_catalog, .context = catalog, .schema = SC_TEXT("s"), .dialect = &dialect};
+    sc_resolver resolver = {.records = {same_catalog, catalog}, .schema = SC_TEXT("s"), .dialect = &dialect};
     sc_statement statement = {0};
     for (size_t i = 0; catalog != NULL && i < SC_COUNT(STATEMENTS); i++) {
         sc_footprint footprint = {0};
@@ -31,6 +30,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         sc_footprint_free(&footprint);
     }
     sc_statement_free(&statement);
-    sc_catalog_destroy(catalog);
+    sc_record_destroy(catalog);
     return 0;
 }

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "lib/core/entry.h"
-#include "lib/core/packing.h"
+#include "lib/store/entry.h"
+#include "lib/store/packing.h"
 
 static void check_round_trip(const sc_entry *entry, sc_moment now)
 {

@@ -2,7 +2,7 @@
 #include "follow/events.h"
 #include "lib/base/reader.h"
 
-static const sc_catalog *no_catalog(void *context, sc_text schema)
+static const sc_record *no_catalog(void *context, sc_text schema)
 {
     (void)context, (void)schema;
     return NULL;
@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         follow_events_read(&events, sc_reader_bytes(&input, fits ? length : input.rest.length), &changes);
     }
     sc_footprint footprint = {0};
-    follow_changes_resolve(&changes, &(sc_resolver){.catalog = no_catalog}, &footprint);
+    follow_changes_resolve(&changes, &(sc_resolver){.records = {no_catalog}}, &footprint);
     sc_footprint_free(&footprint);
     follow_changes_clear(&changes);
     follow_events_free(&events);

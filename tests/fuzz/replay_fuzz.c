@@ -1,11 +1,11 @@
 /* Whatever a cache server returns, checking it must be safe, and what passes must pass again unchanged. */
 #include <assert.h>
 
-#include "lib/wire/replay.h"
+#include "lib/mysql/replay.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const sc_reply_kind kinds[] = {SC_REPLY_TO_QUERY, SC_REPLY_TO_EXECUTE, SC_REPLY_TO_PREPARE};
+    const sc_response_kind kinds[] = {SC_RESPONSE_TO_QUERY, SC_RESPONSE_TO_EXECUTE, SC_RESPONSE_TO_PREPARE};
     sc_buffer first = {0};
     sc_buffer second = {0};
 

@@ -1,9 +1,9 @@
 /* The parser of cache servers' replies. The first byte chooses the request that they answer. */
 #include <assert.h>
 
-#include "lib/cluster/wire.h"
+#include "lib/memcached/protocol.h"
 
-static void check_complete(sc_text whole, sc_wire_question question, const sc_reply *reply)
+static void check_complete(sc_text whole, sc_protocol_question question, const sc_reply *reply)
 {
     assert(whole.length > 0);
     assert(reply->status == SC_REPLY_DONE || reply->status == SC_REPLY_NO ||
@@ -16,12 +16,13 @@ static void check_complete(sc_text whole, sc_wire_question question, const sc_re
     sc_reply other;
     for (size_t length = 0; length < whole.length; length += 1 + length / 8) {
         sc_text part = {whole.data, length};
-        assert(sc_wire_read_reply(&part, question, &other) == SC_WIRE_PARTIAL);
+        assert(sc_protocol_read_reply(&part, question, &other) == SC_PARSE_PARTIAL);
     }
 
     /* No other request can take it for a success. */
     question.tag++;
-    assert(sc_wire_read_reply(&whole, question, &other) != SC_WIRE_COMPLETE || other.status != SC_REPLY_DONE);
+    assert(sc_protocol_read_reply(&whole, question, &other) != SC_PARSE_COMPLETE ||
+           other.status != SC_REPLY_DONE);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -29,13 +30,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size == 0) {
         return 0;
     }
-    sc_wire_question question = {(sc_operation)(data[0] % (SC_OPERATION_INCREMENT + 1)), 1, data[0] >= 0x80};
+    sc_protocol_question question = {(sc_operation)(data[0] % (SC_OPERATION_INCREMENT + 1)), 1,
+                                     data[0] >= 0x80};
     sc_text input = {(const char *)data + 1, size - 1};
-    sc_wire_read_login(&input);
+    sc_protocol_read_login(&input);
     for (;;) {
         sc_text before = input;
         sc_reply reply;
-        if (sc_wire_read_reply(&input, question, &reply) != SC_WIRE_COMPLETE) {
+        if (sc_protocol_read_reply(&input, question, &reply) != SC_PARSE_COMPLETE) {
             assert(input.data == before.data && input.length == before.length);
             return 0;
         }

@@ -2,7 +2,7 @@
 The harness's servers count what they are sent, restart in place, and end with a killed owner
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, DatabaseServer, PhpProcess, RemoteError, Schema, Scratch, Wait, WebServer};
 

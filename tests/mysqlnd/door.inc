@@ -1,6 +1,6 @@
 <?php
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, DatabaseServer, Schema, Wait};
 

@@ -6,7 +6,7 @@ pdo_mysql
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 echo Harness\Programs::fpm() === null ? 'skip this PHP has no FPM' : '';
 ?>

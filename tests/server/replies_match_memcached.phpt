@@ -4,7 +4,7 @@ Random text, meta and binary requests, split at random bytes, get the replies th
 <?php
 use Harness\{Process, Programs};
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 $version = trim(Process::run([Programs::installed('memcached'), '-V']));
 if ($version !== 'memcached 1.6.18') {

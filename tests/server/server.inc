@@ -4,7 +4,7 @@ namespace ServerTest;
 
 use Harness\{CacheServer, Programs};
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 ini_set('default_socket_timeout', '120');
 

@@ -2,7 +2,7 @@
 docker compose serves the shop, with no failed or stale page while a cache container is stopped or cut off
 --SKIPIF--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Compose.inc';
 
 if ($obstacle = Shipping\Compose::obstacle()) {
@@ -11,7 +11,7 @@ if ($obstacle = Shipping\Compose::obstacle()) {
 ?>
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Compose.inc';
 
 use Harness\{Process, Response, Wait};

@@ -2,7 +2,7 @@
 
 /** What the installation tests share: a copy of the project to install from, and the proof that it works. */
 
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{CacheServer, PhpProcess, Process, Programs, Schema, Scratch};
 

@@ -2,7 +2,7 @@
 ./run refuses a wrong argument before it installs or builds, and make names a path that phpize cannot use
 --FILE--
 <?php
-require __DIR__ . '/../support/harness.inc';
+require __DIR__ . '/../../harness/autoload.php';
 
 use Harness\{Process, Programs, Scratch};
 

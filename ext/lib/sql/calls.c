@@ -83,7 +83,7 @@ static void scan_call(sc_scan *scan)
     sc_keyword keyword = scan->token.keyword;
     if (!is_built_in(scan)) {
         sc_scan_add_name(scan, (sc_name){SC_TEXT(""), sc_scan_spelling(scan, &scan->token), 0},
-                         SC_USE_FUNCTION);
+                         SC_NAME_FUNCTION);
     } else if ((scan->token.word->traits & SC_TRAIT_VOLATILE) != 0 ||
                (keyword == SC_WORD_UNIX_TIMESTAMP && has_no_arguments(scan))) {
         sc_scan_refuse(scan, volatile_reason);
@@ -99,7 +99,7 @@ static void scan_qualified(sc_scan *scan)
 {
     sc_name name = sc_scan_take_name(scan);
     if (scan->token.symbol == '(') {
-        sc_scan_add_name(scan, name, SC_USE_FUNCTION);
+        sc_scan_add_name(scan, name, SC_NAME_FUNCTION);
     } else if ((sc_text_equal_folded(name.name, SC_TEXT("nextval")) ||
                 sc_text_equal_folded(name.name, SC_TEXT("currval"))) &&
                sc_scan_consult(scan)->oracle) {

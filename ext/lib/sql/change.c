@@ -17,11 +17,11 @@ static void mark_members(sc_scan *scan, sc_text qualifier, unsigned events)
         const sc_member *member = &scan->members[i];
         bool fits = sc_text_equal_folded(qualifier, member->alias) ||
                     sc_text_equal_folded(qualifier, names[member->name].name);
-        names[member->name].uses |= fits || member->alias_unknown ? events : 0;
+        names[member->name].flags |= fits || member->alias_unknown ? events : 0;
         found |= fits;
     }
     for (size_t i = 0; i < scan->member_count && !found; i++) {
-        names[scan->members[i].name].uses |= events;
+        names[scan->members[i].name].flags |= events;
     }
 }
 
@@ -36,7 +36,7 @@ static void scan_assignments(sc_scan *scan, unsigned events)
             sc_name column = sc_scan_take_name(scan);
             mark_members(scan, column.schema, events);
             sc_scan_add_name(scan, (sc_name){SC_TEXT(""), column.name, 0},
-                             scan->token.symbol == '(' ? SC_USE_FUNCTION : SC_USE_COLUMN);
+                             scan->token.symbol == '(' ? SC_NAME_FUNCTION : SC_NAME_COLUMN);
         }
         sc_scan_query(scan, SC_STOP_COMMA | SC_STOP_CLAUSE);
     } while (sc_scan_take_symbol(scan, ','));
@@ -48,11 +48,11 @@ static void scan_insert(sc_scan *scan, unsigned events)
     skip_options(scan);
     sc_scan_take(scan, SC_WORD_INTO);
     scan->counts = true;
-    size_t target = sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_TABLE | events);
+    size_t target = sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_TABLE | events);
     scan->counts = false;
     sc_scan_query(scan, SC_STOP_CHANGE);
     if (sc_scan_take(scan, SC_WORD_UPDATE)) {
-        scan->statement->names[target].uses |= SC_USE_UPDATE;
+        scan->statement->names[target].flags |= SC_NAME_UPDATE;
         scan->member_count = 0;
         scan_assignments(scan, 0);
     }
@@ -65,7 +65,7 @@ static unsigned portion_events(const sc_scan *scan)
     sc_token token = {scan->next.kind, scan->next.text};
     for (int i = 0; i < 5; i++, token = sc_lexer_next(&ahead)) {
         if (sc_text_equal_folded(token.text, SC_TEXT("portion"))) {
-            return SC_USE_INSERT | SC_USE_UPDATE;
+            return SC_NAME_INSERT | SC_NAME_UPDATE;
         }
     }
     return 0;
@@ -74,7 +74,7 @@ static unsigned portion_events(const sc_scan *scan)
 static void scan_update(sc_scan *scan)
 {
     skip_options(scan);
-    unsigned events = SC_USE_UPDATE | portion_events(scan);
+    unsigned events = SC_NAME_UPDATE | portion_events(scan);
     sc_scan_join(scan, SC_STOP_SET);
     scan->lost |= !sc_scan_take(scan, SC_WORD_SET);
     scan_assignments(scan, events);
@@ -107,14 +107,14 @@ static void scan_delete(sc_scan *scan)
     if (sc_scan_take(scan, from_first ? SC_WORD_USING : SC_WORD_FROM)) {
         sc_scan_join(scan, 0);
         for (size_t i = 0; i < targets.count; i++) {
-            mark_members(scan, targets.names[i], SC_USE_DELETE);
+            mark_members(scan, targets.names[i], SC_NAME_DELETE);
         }
         return;
     }
     bool portion = scan->token.keyword == SC_WORD_FOR;
     scan->lost |= !from_first || targets.count > 1;
     sc_scan_add_name(scan, last,
-                     SC_USE_TABLE | SC_USE_DELETE | (portion ? SC_USE_INSERT | SC_USE_UPDATE : 0));
+                     SC_NAME_TABLE | SC_NAME_DELETE | (portion ? SC_NAME_INSERT | SC_NAME_UPDATE : 0));
     sc_scan_query(scan, 0);
 }
 
@@ -123,11 +123,11 @@ static sc_statement_kind scan_load(sc_scan *scan)
     if (scan->token.keyword == SC_WORD_INDEX) {
         return SC_STATEMENT_HARMLESS;
     }
-    unsigned events = SC_USE_INSERT;
+    unsigned events = SC_NAME_INSERT;
     for (; !sc_scan_at_end(scan) && !sc_scan_take(scan, SC_WORD_TABLE); sc_scan_advance(scan)) {
-        events |= scan->token.keyword == SC_WORD_REPLACE ? SC_USE_DELETE : 0;
+        events |= scan->token.keyword == SC_WORD_REPLACE ? SC_NAME_DELETE : 0;
     }
-    sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_TABLE | events);
+    sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_TABLE | events);
     while (sc_scan_skip_to(scan, SC_WORD_SET) &&
            (scan->previous.keyword == SC_WORD_CHARACTER || scan->previous.keyword == SC_WORD_CHAR)) {
         sc_scan_advance(scan);
@@ -150,7 +150,7 @@ sc_statement_kind sc_scan_change(sc_scan *scan)
         scan_delete(scan);
         break;
     default:
-        scan_insert(scan, verb == SC_WORD_REPLACE ? SC_USE_INSERT | SC_USE_DELETE : SC_USE_INSERT);
+        scan_insert(scan, verb == SC_WORD_REPLACE ? SC_NAME_INSERT | SC_NAME_DELETE : SC_NAME_INSERT);
     }
     return SC_STATEMENT_WRITE;
 }

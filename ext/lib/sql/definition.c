@@ -63,7 +63,7 @@ static sc_name take_table(sc_scan *scan)
  */
 static void create_table(sc_scan *scan, bool replaces)
 {
-    sc_scan_add_name(scan, take_table(scan), SC_USE_CREATED | (replaces ? SC_USE_ALTERED : 0));
+    sc_scan_add_name(scan, take_table(scan), SC_NAME_CREATED | (replaces ? SC_NAME_ALTERED : 0));
     for (; !sc_scan_at_end(scan); sc_scan_advance(scan)) {
         sc_keyword keyword = scan->token.keyword;
         bool rows =
@@ -78,19 +78,19 @@ static void create_table(sc_scan *scan, bool replaces)
 static void alter_table(sc_scan *scan)
 {
     sc_name table = take_table(scan);
-    sc_scan_add_name(scan, table, SC_USE_ALTERED);
+    sc_scan_add_name(scan, table, SC_NAME_ALTERED);
     while (!sc_scan_at_end(scan)) {
         sc_keyword following = scan->next.keyword;
         if (sc_scan_take(scan, SC_WORD_TABLE)) {
             /* A partition is exchanged with it, or converted from or to it. */
-            sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_ALTERED);
+            sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_ALTERED);
         } else if (following != SC_WORD_COLUMN && following != SC_WORD_INDEX && following != SC_WORD_KEY &&
                    sc_scan_take(scan, SC_WORD_RENAME)) {
             if (!sc_scan_take(scan, SC_WORD_TO) && !sc_scan_take(scan, SC_WORD_AS)) {
                 sc_scan_take_symbol(scan, '=');
             }
-            sc_scan_add_name(scan, table, SC_USE_REMOVED);
-            sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_CREATED);
+            sc_scan_add_name(scan, table, SC_NAME_REMOVED);
+            sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_CREATED);
         } else {
             sc_scan_advance(scan);
         }
@@ -100,10 +100,10 @@ static void alter_table(sc_scan *scan)
 static void remove_tables(sc_scan *scan, bool renames)
 {
     do {
-        sc_scan_add_name(scan, take_table(scan), SC_USE_REMOVED);
+        sc_scan_add_name(scan, take_table(scan), SC_NAME_REMOVED);
         if (renames && sc_scan_skip_to(scan, SC_WORD_TO)) {
             sc_scan_advance(scan);
-            sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_CREATED);
+            sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_CREATED);
         }
     } while (sc_scan_take_symbol(scan, ','));
 }
@@ -136,7 +136,7 @@ sc_statement_kind sc_scan_definition(sc_scan *scan)
     case SC_WORD_INDEX:
         sc_scan_skip_to(scan, SC_WORD_ON);
         sc_scan_take(scan, SC_WORD_ON);
-        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_ALTERED);
+        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_ALTERED);
         break;
     case SC_WORD_PREPARE:
         return SC_STATEMENT_HARMLESS;

@@ -107,7 +107,7 @@ static void take_table(sc_scan *scan, const level *top)
     /* The servers differ on letter case here, so a common table's name still might be a real one. */
     bool common = name.schema.length == 0 && sc_name_list_has(&scan->common_tables, name.name);
     scan->counts = top->own_join;
-    size_t index = sc_scan_add_name(scan, name, common ? 0 : SC_USE_TABLE);
+    size_t index = sc_scan_add_name(scan, name, common ? 0 : SC_NAME_TABLE);
     scan->counts = false;
     if (top->own_join) {
         add_member(scan, index);

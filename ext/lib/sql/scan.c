@@ -187,22 +187,22 @@ static void check_charset(sc_scan *scan, sc_name name)
     }
 }
 
-size_t sc_scan_add_name(sc_scan *scan, sc_name name, unsigned uses)
+size_t sc_scan_add_name(sc_scan *scan, sc_name name, unsigned flags)
 {
     sc_statement *statement = scan->statement;
     size_t count = statement->name_count;
     /* A member's uses are not final yet, and the order of DDL's names tells what was renamed to what. */
-    bool merges = !scan->counts && (uses & (SC_USE_CREATED | SC_USE_REMOVED)) == 0;
+    bool merges = !scan->counts && (flags & (SC_NAME_CREATED | SC_NAME_REMOVED)) == 0;
     for (size_t i = count; merges && i > 0 && count - i < RECENT_NAMES; i--) {
         const sc_name *other = &statement->names[i - 1];
-        if (other->uses == uses && sc_text_equal(other->name, name.name) &&
+        if (other->flags == flags && sc_text_equal(other->name, name.name) &&
             sc_text_equal(other->schema, name.schema)) {
             return i - 1;
         }
     }
     check_charset(scan, name);
     statement->names = sc_grow(statement->names, &statement->name_capacity, count + 1, sizeof(sc_name));
-    statement->names[count] = (sc_name){name.schema, name.name, uses};
+    statement->names[count] = (sc_name){name.schema, name.name, flags};
     return statement->name_count++;
 }
 

@@ -84,7 +84,7 @@ sc_text sc_scan_folded(sc_scan *scan, sc_text text);
 sc_name sc_scan_take_name(sc_scan *scan);
 
 /* Adds the name to the statement, and returns its index. */
-size_t sc_scan_add_name(sc_scan *scan, sc_name name, unsigned uses);
+size_t sc_scan_add_name(sc_scan *scan, sc_name name, unsigned flags);
 
 /* Adding to a full list does nothing. */
 void sc_name_list_add(sc_name_list *list, sc_text name);

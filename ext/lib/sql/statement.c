@@ -52,7 +52,7 @@ static sc_statement_kind scan_truncate(sc_scan *scan)
     }
     sc_scan_take(scan, SC_WORD_TABLE);
     do {
-        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_TABLE | SC_USE_TRUNCATE);
+        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_TABLE | SC_NAME_TRUNCATE);
     } while (sc_scan_take_symbol(scan, ','));
     return SC_STATEMENT_TRUNCATE;
 }
@@ -144,7 +144,7 @@ static sc_statement_kind scan_command(sc_scan *scan, sc_keyword verb)
         }
         return SC_STATEMENT_READ;
     case SC_WORD_CALL:
-        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_USE_PROCEDURE);
+        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_PROCEDURE);
         sc_scan_query(scan, 0);
         return SC_STATEMENT_CALL;
     case SC_WORD_TRUNCATE:
@@ -218,7 +218,7 @@ static sc_statement_kind scan_explanation(sc_scan *scan)
     size_t first = statement->name_count;
     sc_statement_kind kind = starts_read(&scan->token) ? scan_read(scan) : sc_scan_change(scan);
     for (size_t i = first; i < statement->name_count && !runs; i++) {
-        statement->names[i].uses &= ~(unsigned)(SC_USE_INSERT | SC_USE_UPDATE | SC_USE_DELETE);
+        statement->names[i].flags &= ~(unsigned)(SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE);
     }
     return runs ? kind : SC_STATEMENT_HARMLESS;
 }
@@ -312,7 +312,7 @@ void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, s
     sc_statement_kind kind = sc_scan_statement(&scan);
     statement->rest = take_rest(&scan, kind);
     for (size_t i = 0; i < statement->name_count && kind == SC_STATEMENT_DDL; i++) {
-        statement->writes_unknown |= (statement->names[i].uses & SC_USE_FUNCTION) != 0;
+        statement->writes_unknown |= (statement->names[i].flags & SC_NAME_FUNCTION) != 0;
     }
     conclude(&scan, kind);
 }

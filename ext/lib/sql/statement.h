@@ -26,23 +26,23 @@ typedef enum {
 
 /* What a statement does with a name. The events are what fires triggers and cascades. */
 enum {
-    SC_USE_TABLE = 1 << 0, /* stands where a table must; without this it merely might be one */
-    SC_USE_INSERT = 1 << 1,
-    SC_USE_UPDATE = 1 << 2,
-    SC_USE_DELETE = 1 << 3,
-    SC_USE_TRUNCATE = 1 << 4,
-    SC_USE_FUNCTION = 1 << 5, /* is called, and is not surely a built-in */
-    SC_USE_PROCEDURE = 1 << 6,
-    SC_USE_COLUMN = 1 << 7,   /* may be a column that an UPDATE assigns */
-    SC_USE_CREATED = 1 << 8,  /* DDL: a table has this name afterwards (CREATE TABLE, RENAME TO) */
-    SC_USE_REMOVED = 1 << 9,  /* DDL: the table is dropped or renamed away */
-    SC_USE_ALTERED = 1 << 10, /* DDL: the table or its indexes change */
+    SC_NAME_TABLE = 1 << 0, /* stands where a table must; without this it merely might be one */
+    SC_NAME_INSERT = 1 << 1,
+    SC_NAME_UPDATE = 1 << 2,
+    SC_NAME_DELETE = 1 << 3,
+    SC_NAME_TRUNCATE = 1 << 4,
+    SC_NAME_FUNCTION = 1 << 5, /* is called, and is not surely a built-in */
+    SC_NAME_PROCEDURE = 1 << 6,
+    SC_NAME_COLUMN = 1 << 7,   /* may be a column that an UPDATE assigns */
+    SC_NAME_CREATED = 1 << 8,  /* DDL: a table has this name afterwards (CREATE TABLE, RENAME TO) */
+    SC_NAME_REMOVED = 1 << 9,  /* DDL: the table is dropped or renamed away */
+    SC_NAME_ALTERED = 1 << 10, /* DDL: the table or its indexes change */
 };
 
 typedef struct {
     sc_text schema; /* empty when not qualified */
     sc_text name;   /* unquoted, in the connection's character set */
-    unsigned uses;
+    unsigned flags;
 } sc_name;
 
 /* A session variable set to a literal. User variables are left out. */

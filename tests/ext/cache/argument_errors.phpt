@@ -3,7 +3,7 @@ Arguments that cannot be used are refused with the cause
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use SelectCache\Cache;
 

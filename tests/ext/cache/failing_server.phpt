@@ -3,7 +3,7 @@ A dead server costs only its own keys, and a restart costs no operation
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use Harness\{CacheServer, Scratch, Wait};
 

@@ -3,7 +3,7 @@ increment() is atomic, and agrees with get() and set() on both sides of zero
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use Harness\{CacheServer, PhpProcess};
 

@@ -3,7 +3,7 @@ A value's magic methods may use the cache, and may throw
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 final class Visitor
 {

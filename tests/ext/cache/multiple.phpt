@@ -3,7 +3,7 @@ The multiple operations take any iterable and cost one wait
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 Harness\CacheServer::cluster(3);
 $cache = new SelectCache\Cache();

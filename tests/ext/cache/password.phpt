@@ -3,7 +3,7 @@ A server started with -Y takes the right password only, and one without it store
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use Harness\{CacheServer, Scratch};
 use SelectCache\Cache;

@@ -3,7 +3,7 @@ remember() computes once, keeps false and null, and stores nothing when the call
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 Harness\CacheServer::cluster(2);
 $cache = new SelectCache\Cache();

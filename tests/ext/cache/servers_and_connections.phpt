@@ -3,7 +3,7 @@ A key is stored on the server that serverFor() names, over one lasting connectio
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use SelectCache\{Cache, Distribution};
 

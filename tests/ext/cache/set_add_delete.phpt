@@ -5,7 +5,7 @@ selectcache.ttl=500
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 [$server] = Harness\CacheServer::cluster(1);
 $cache = new SelectCache\Cache();

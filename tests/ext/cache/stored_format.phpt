@@ -3,7 +3,7 @@ The stored bytes are the same on every PHP, and damaged ones are a miss
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 [$server] = Harness\CacheServer::cluster(1);
 $cache = new SelectCache\Cache();

@@ -5,7 +5,7 @@ memory_limit=256M
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 Harness\CacheServer::cluster(1);
 $cache = new SelectCache\Cache();

@@ -5,7 +5,7 @@ serialize_precision=5
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use Harness\{CacheServer, PhpProcess};
 use SelectCache\{Cache, Outcome};

@@ -2,7 +2,7 @@
 Running out of memory on a result, cached or not, leaves the connection and the worker usable
 --SKIPIF--
 <?php
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
 ?>
 --FILE--

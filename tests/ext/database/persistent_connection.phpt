@@ -2,7 +2,7 @@
 A persistent connection is reused, and carries nothing over from its last user
 --SKIPIF--
 <?php
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
 ?>
 --FILE--

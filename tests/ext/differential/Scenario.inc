@@ -6,7 +6,7 @@ use Harness\{DatabaseServer, PhpProcess};
 use Random\Engine\Xoshiro256StarStar;
 use Random\Randomizer;
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 require __DIR__ . '/Statements.inc';
 require __DIR__ . '/Definitions.inc';
 require __DIR__ . '/Client.inc';

@@ -2,7 +2,7 @@
 A request that dies while reading a large entry leaves its worker sound
 --SKIPIF--
 <?php
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 echo Harness\Programs::fpm() === null ? 'skip this PHP has no PHP-FPM' : '';
 ?>
 --INI--
@@ -27,7 +27,7 @@ $large = 'SELECT REPEAT(label, 500000) FROM shelf WHERE id = 1';
 (new SelectCache\Cache())->setMultiple(['large' => str_repeat('x', 2_500_000), 'small' => 'sound']);
 
 $web = WebServer::start(ini: ['display_errors' => 1, 'html_errors' => 0]);
-$web->script('index.php', 'require ' . var_export(__DIR__ . '/../../support/harness.inc', true) . ';' . <<<'PHP'
+$web->script('index.php', 'require ' . var_export(__DIR__ . '/../../../harness/autoload.php', true) . ';' . <<<'PHP'
     $door = Harness\Door::open($_GET['door'], $_GET['login']);
     ini_set('memory_limit', $_GET['limit']);
     $value = isset($_GET['key']) ? (new SelectCache\Cache())->get($_GET['key']) : $door->value($_GET['sql']);

@@ -5,7 +5,7 @@ A forked child has connections and tokens of its own
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 [$server] = Harness\CacheServer::cluster(1);
 $cache = new SelectCache\Cache();

@@ -2,7 +2,7 @@
 A script with cached reads off still invalidates what pages have cached
 --SKIPIF--
 <?php
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
 ?>
 --INI--
@@ -20,7 +20,7 @@ use const Tests\{READ, WRITE};
 
 $fixtures = Fixture::all();
 $web = WebServer::start();
-$web->script('read.php', 'require ' . var_export(Programs::root() . '/tests/support/harness.inc', true) . ';' . <<<'PHP'
+$web->script('read.php', 'require ' . var_export(Programs::root() . '/harness/autoload.php', true) . ';' . <<<'PHP'
     $qty = Harness\Door::open($_POST['door'], $_POST['login'])->value($_POST['sql']);
     echo json_encode([$qty, SelectCache\lastQuery()->outcome]);
     PHP);

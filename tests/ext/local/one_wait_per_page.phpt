@@ -2,7 +2,7 @@
 A warm page waits on the network once, opens no connection, and still sees every write
 --SKIPIF--
 <?php
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 echo Harness\Programs::fpm() ? '' : 'skip this PHP has no PHP-FPM';
 ?>
 --FILE--

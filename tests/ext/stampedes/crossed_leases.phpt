@@ -5,7 +5,7 @@ selectcache.lease_ms=200
 --FILE--
 <?php
 
-require __DIR__ . '/../../support/harness.inc';
+require __DIR__ . '/../../../harness/autoload.php';
 
 use Harness\{CacheServer, PhpProcess};
 

@@ -5,7 +5,7 @@
 static struct {
     sc_text name;
     sc_buffer bytes;
-    sc_catalog *catalog;
+    sc_record *catalog;
 } schemas[4];
 static size_t schema_count;
 static sc_statement statement;
@@ -50,7 +50,7 @@ void add_tables(const char *names)
     }
 }
 
-static const sc_catalog *find_catalog(void *context, sc_text schema)
+static const sc_record *find_catalog(void *context, sc_text schema)
 {
     (void)context;
     catalog_requests++;
@@ -60,7 +60,7 @@ static const sc_catalog *find_catalog(void *context, sc_text schema)
         }
         if (schemas[i].catalog == NULL) {
             sc_catalog_put(&schemas[i].bytes, SC_RECORD_END, NULL, 0);
-            schemas[i].catalog = sc_catalog_decode(sc_buffer_text(&schemas[i].bytes));
+            schemas[i].catalog = sc_record_decode(sc_buffer_text(&schemas[i].bytes));
             assert_non_null(schemas[i].catalog);
         }
         return schemas[i].catalog;
@@ -102,11 +102,11 @@ int reset_fixture(void **state)
     (void)state;
     for (size_t i = 0; i < schema_count; i++) {
         sc_buffer_free(&schemas[i].bytes);
-        sc_catalog_destroy(schemas[i].catalog);
+        sc_record_destroy(schemas[i].catalog);
         schemas[i].catalog = NULL;
     }
     schema_count = 0;
     catalog_requests = 0;
-    resolver = (sc_resolver){.catalog = find_catalog, .schema = SC_TEXT("shop"), .dialect = &UTF8};
+    resolver = (sc_resolver){.records = {find_catalog}, .schema = SC_TEXT("shop"), .dialect = &UTF8};
     return 0;
 }

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "lib/sql/resolve.h"
+#include "lib/catalog/resolve.h"
 
 /* `fields` are separated by "|". */
 void put_record(sc_buffer *out, sc_record_kind kind, const char *fields);

@@ -1,7 +1,7 @@
 #include "tests/unit/catalog/fixture.h"
 
 #include "lib/base/reader.h"
-#include "lib/core/grants.h"
+#include "lib/catalog/grants.h"
 
 /* What the lines give on the schema my_shop, such as "SELECT() TRIGGER(item)". */
 static const char *rights(sc_grants grants, const char *lines)

@@ -259,9 +259,9 @@ static void a_catalog_that_is_cut_short_is_refused(void **state)
     put_record(&bytes, SC_RECORD_TRIGGER, "DELETE FROM b" PLAIN "item|INSERT|AFTER");
     sc_catalog_put(&bytes, SC_RECORD_END, NULL, 0);
     for (size_t length = 0; length <= bytes.length; length++) {
-        sc_catalog *catalog = sc_catalog_decode((sc_text){bytes.data, length});
+        sc_record *catalog = sc_record_decode((sc_text){bytes.data, length});
         assert_int_equal(catalog != NULL, length == bytes.length);
-        sc_catalog_destroy(catalog);
+        sc_record_destroy(catalog);
     }
     sc_buffer_free(&bytes);
 }

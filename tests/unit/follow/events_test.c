@@ -95,7 +95,7 @@ static void too_many_different_writes_become_everything(void **state)
 {
     (void)state;
     for (unsigned i = 0; i < 10000; i++) {
-        sc_name table = {SC_TEXT("shop"), {(const char *)&i, sizeof(i)}, SC_USE_INSERT};
+        sc_name table = {SC_TEXT("shop"), {(const char *)&i, sizeof(i)}, SC_NAME_INSERT};
         follow_changes_add_rows(&changes, &table);
     }
     assert_true(changes.everything);

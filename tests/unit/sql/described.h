@@ -15,7 +15,7 @@ static inline void describe_names(const sc_statement *statement, sc_buffer *out)
         sc_buffer_printf(out, " %.*s%s%.*s:", SC_TEXT_ARGUMENTS(name->schema),
                          name->schema.length > 0 ? "." : "", SC_TEXT_ARGUMENTS(name->name));
         for (size_t bit = 0; letters[bit] != '\0'; bit++) {
-            sc_buffer_append(out, &letters[bit], (name->uses >> bit) & 1);
+            sc_buffer_append(out, &letters[bit], (name->flags >> bit) & 1);
         }
     }
 }

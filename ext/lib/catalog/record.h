@@ -1,0 +1,44 @@
+/* A record is what one account can know of one thing in the catalog. Whoever analyses a statement asks for
+ * records by their keys, which are bytes that only this folder reads. */
+#ifndef SC_CATALOG_RECORD_H
+#define SC_CATALOG_RECORD_H
+
+#include "lib/mysql/database.h"
+#include "lib/sql/tables.h"
+
+typedef struct sc_record sc_record;
+
+/* The records at hand. `find` does no I/O: it gives NULL for one that it has not got, and the caller may then
+ * fetch that one and ask again. A record stays valid until the function that was given this returns. */
+typedef struct {
+    const sc_record *(*find)(void *context, sc_text key);
+    void *context;
+} sc_records;
+
+typedef enum {
+    SC_LOAD_IN_AUTOCOMMIT,
+    SC_LOAD_BETWEEN_TRANSACTIONS, /* autocommit is off */
+    SC_LOAD_IN_TRANSACTION,
+} sc_load_occasion;
+
+typedef enum {
+    SC_LOAD_DONE,
+    SC_LOAD_NOT_NOW, /* it would wait for a lock or disturb the transaction, or the answer was partial */
+    SC_LOAD_FAILED,
+} sc_load_status;
+
+/* Appends the bytes for sc_record_decode(). It works under any session settings, and changes none. */
+sc_load_status sc_record_load(const sc_database *database, sc_text key, sc_load_occasion occasion,
+                              sc_buffer *out);
+
+/* NULL if the bytes came back damaged. It keeps a copy of them. */
+sc_record *sc_record_decode(sc_text bytes);
+void sc_record_destroy(sc_record *record);
+
+/* Adds its subjects: the names that a DDL must touch to put it out of date. See sc_footprint's `touched`. */
+void sc_record_subjects(const sc_record *record, sc_tables *subjects);
+
+/* For how many seconds, at most `ttl`, it may be kept while no DDL is seen. */
+uint32_t sc_record_life(const sc_record *record, uint32_t ttl);
+
+#endif

@@ -1,0 +1,181 @@
+#include "lib/connection/state.h"
+
+#include "lib/base/memory.h"
+#include "lib/base/reader.h"
+
+void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret)
+{
+    *state = (sc_state){
+        .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3)};
+    sc_buffer_put_field(&state->origin, origin->charset);
+    sc_buffer_append_text(&state->origin, origin->options);
+    sc_state_use(state, origin->schema);
+}
+
+void sc_state_free(sc_state *state)
+{
+    sc_buffer_free(&state->origin);
+    sc_buffer_free(&state->named_schema);
+    sc_buffer_free(&state->variables);
+    sc_buffer_free(&state->schema);
+    sc_temporaries_free(&state->temporaries);
+}
+
+const sc_digest *sc_state_context(sc_state *state)
+{
+    if (!state->context_is_current) {
+        sc_text parts[] = {sc_digest_text(&state->login), sc_buffer_text(&state->origin),
+                           sc_buffer_text(&state->named_schema), sc_buffer_text(&state->variables)};
+        state->context = sc_digest_of(NULL, parts, SC_COUNT(parts));
+        state->context_is_current = true;
+    }
+    return &state->context;
+}
+
+sc_digest sc_state_account(const sc_state *state)
+{
+    for (sc_reader reader = {.rest = sc_buffer_text(&state->variables)}; reader.rest.length > 0;) {
+        sc_text name = sc_reader_field(&reader);
+        sc_text value = sc_reader_field(&reader);
+        if (sc_text_equal(name, SC_TEXT("role"))) {
+            return sc_digest_of(NULL, (sc_text[]){sc_digest_text(&state->login), value}, 2);
+        }
+    }
+    return state->login;
+}
+
+/* Variables of one family overwrite each other, so among them the order of the SETs counts. */
+static sc_text family_of(sc_text name)
+{
+    static const char *const families[][2] = {
+        {"names", "character"},     {"character", "character"},   {"collation", "character"},
+        {"isolation", "isolation"}, {"big_selects", "join_size"}, {"join_size", "join_size"},
+    };
+    for (size_t i = 0; i < SC_COUNT(families); i++) {
+        if (sc_text_contains_folded(name, families[i][0])) {
+            return sc_text_of(families[i][1]);
+        }
+    }
+    return name;
+}
+
+static bool sorts_after(sc_text left, sc_text right)
+{
+    return left.length != right.length ? left.length > right.length
+                                       : memcmp(left.data, right.data, left.length) > 0;
+}
+
+static void put_variable(sc_buffer *variables, sc_text name, sc_text value)
+{
+    sc_buffer_put_field(variables, name);
+    sc_buffer_put_field(variables, value);
+}
+
+void sc_state_set(sc_state *state, sc_text name, sc_text value)
+{
+    sc_buffer updated = {0};
+    sc_text family = family_of(name);
+    bool placed = false;
+    for (sc_reader reader = {.rest = sc_buffer_text(&state->variables)}; reader.rest.length > 0;) {
+        sc_text other = sc_reader_field(&reader);
+        sc_text other_value = sc_reader_field(&reader);
+        if (!placed && sorts_after(family_of(other), family)) {
+            put_variable(&updated, name, value);
+            placed = true;
+        }
+        if (!sc_text_equal(other, name)) {
+            put_variable(&updated, other, other_value);
+        }
+    }
+    if (!placed) {
+        put_variable(&updated, name, value);
+    }
+    sc_buffer_free(&state->variables);
+    state->variables = updated;
+    state->context_is_current = false;
+}
+
+void sc_state_use(sc_state *state, sc_text schema)
+{
+    sc_buffer_assign(&state->named_schema, schema);
+    sc_buffer_assign(&state->schema, schema);
+    state->context_is_current = false;
+    state->schema_is_unsure = false;
+    /* Any other name is in the connection's character set, and catalogs are in UTF-8. */
+    state->probed = state->probed && sc_text_is_ascii(schema);
+}
+
+void sc_state_observe(sc_state *state, uint16_t status)
+{
+    state->in_transaction = (status & SC_STATUS_IN_TRANSACTION) != 0;
+    state->autocommit_is_off = (status & SC_STATUS_AUTOCOMMIT) == 0;
+    state->status_is_unsure = false;
+}
+
+void sc_state_obscure_settings(sc_state *state)
+{
+    state->opaque = true;
+    state->probed = false;
+}
+
+void sc_state_obscure_temporaries(sc_state *state)
+{
+    sc_state_obscure_settings(state);
+    state->may_have_unseen_temporaries = true;
+    sc_temporaries_doubt(&state->temporaries);
+}
+
+const char *sc_state_obstacle(const sc_state *state)
+{
+    if (state->in_transaction) {
+        return "in a transaction";
+    }
+    if (state->autocommit_is_off) {
+        return "autocommit is off";
+    }
+    if (state->status_is_unsure) {
+        return "a transaction may be open after an error";
+    }
+    if (state->locks_tables) {
+        return "under LOCK TABLES";
+    }
+    if (state->next_transaction_is_set) {
+        return "after SET TRANSACTION";
+    }
+    return state->probed && state->unfit != NULL ? state->unfit : state->ruined;
+}
+
+bool sc_state_is_idle(const sc_state *state)
+{
+    return !state->in_transaction && !state->autocommit_is_off && !state->status_is_unsure &&
+           !state->locks_tables && !state->next_transaction_is_set;
+}
+
+static void apply_assignments(sc_state *state, const sc_statement *statement)
+{
+    for (size_t i = 0; i < statement->assignment_count; i++) {
+        const sc_assignment *assignment = &statement->assignments[i];
+        /* Reads are cached only while it is on, and most programs that switch it do so again and again. */
+        if (sc_text_equal(assignment->name, SC_TEXT("autocommit"))) {
+            continue;
+        }
+        sc_state_set(state, assignment->name, assignment->value);
+        if (sc_text_equal(assignment->name, SC_TEXT("character set"))) {
+            /* That form takes the collation from the schema that is current now. */
+            sc_state_set(state, SC_TEXT("character set of"), sc_buffer_text(&state->named_schema));
+        }
+        state->probed = false;
+    }
+}
+
+void sc_state_apply(sc_state *state, const sc_statement *statement)
+{
+    if (statement->kind == SC_STATEMENT_SET) {
+        apply_assignments(state, statement);
+    } else if (statement->kind == SC_STATEMENT_USE) {
+        sc_state_use(state, statement->subject);
+    } else if (statement->kind == SC_STATEMENT_DDL &&
+               !sc_temporaries_apply(&state->temporaries, sc_buffer_text(&state->schema), statement)) {
+        sc_state_obscure_temporaries(state);
+    }
+}

@@ -1,0 +1,44 @@
+/* A worker's connections to cache servers, one for each address. They last across requests; a forked child
+ * leaves its parent's alone and opens its own. A pool belongs to one thread. */
+#ifndef SC_MEMCACHED_POOL_H
+#define SC_MEMCACHED_POOL_H
+
+#include "lib/base/error.h"
+#include "lib/base/moment.h"
+#include "lib/base/text.h"
+
+typedef struct sc_pool sc_pool;
+typedef struct sc_node sc_node; /* one server; lives as long as its pool */
+
+typedef struct {
+    uint32_t timeout_ms;
+    const char *credentials; /* "user:password" for servers started with -Y; empty for none */
+    sc_logger log;
+} sc_pool_settings;
+
+typedef struct {
+    uint64_t waits;    /* calls that had to wait for a reply */
+    uint64_t failures; /* timeouts, and connections refused, broken or sending garbage */
+} sc_pool_counters;
+
+sc_pool *sc_pool_create(void);
+void sc_pool_configure(sc_pool *pool, const sc_pool_settings *settings); /* copies them */
+sc_pool_counters sc_pool_count(const sc_pool *pool);
+
+/* The time, for all who use the pool. */
+sc_moment sc_pool_now(const sc_pool *pool);
+void sc_pool_sleep(const sc_pool *pool, sc_moment duration);
+
+/* Sees out, within one timeout, what was sent to healthy servers without waiting. */
+void sc_pool_destroy(sc_pool *pool);
+
+/* "host:port", "[v6]:port" or "/socket". */
+const char *sc_node_name(const sc_node *node);
+
+/* How many of its connections have ended. What is learned of a server holds until this moves. */
+uint64_t sc_node_breaks(const sc_node *node);
+
+/* True for one second after a failure, and for two after each further one in a row. */
+bool sc_node_is_backed_off(const sc_node *node);
+
+#endif

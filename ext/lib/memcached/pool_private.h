@@ -1,0 +1,26 @@
+/* What rings and batches need of their pool. */
+#ifndef SC_MEMCACHED_POOL_PRIVATE_H
+#define SC_MEMCACHED_POOL_PRIVATE_H
+
+#include <sys/types.h>
+
+#include "lib/base/map.h"
+#include "lib/memcached/round.h"
+
+struct sc_pool {
+    sc_node_shared shared;
+    sc_map nodes; /* by name */
+    sc_map rings; /* by distribution and list */
+    pid_t owner;  /* of the connections */
+    sc_round round;
+};
+
+/* The address's node, created if it is new. */
+sc_node *sc_pool_node(sc_pool *pool, const sc_address *address);
+
+void sc_pool_forget_rings(sc_pool *pool);
+
+/* To be called before any connection is used: it lets go of those that were inherited through a fork. */
+void sc_pool_claim(sc_pool *pool);
+
+#endif

@@ -1,0 +1,75 @@
+/* The pieces of MySQL's client protocol. A packet is three bytes of length, a sequence number, and a payload.
+ */
+#ifndef SC_MYSQL_PACKET_H
+#define SC_MYSQL_PACKET_H
+
+#include "lib/base/reader.h"
+
+enum {
+    SC_PACKET_HEADER_SIZE = 4,
+    SC_PACKET_LARGEST = 0xffffff, /* a payload of this size goes on in the next packet */
+};
+
+/* What a payload or a value may begin with. */
+enum {
+    SC_MARK_OK = 0x00,
+    SC_MARK_NULL = 0xfb, /* in place of a result: a request for a LOAD DATA LOCAL file */
+    SC_MARK_EOF = 0xfe,
+    SC_MARK_ERROR = 0xff,
+};
+
+enum {
+    SC_STATUS_MORE_RESULTS = 0x0008,
+    SC_STATUS_INDEX_HINTS = 0x0030, /* no index, or no good one, was used */
+    SC_STATUS_CURSOR_EXISTS = 0x0040,
+    /* In a transaction, autocommit, NO_BACKSLASH_ESCAPES, read-only, ANSI_QUOTES: these describe the
+     * connection. */
+    SC_STATUS_CONNECTION_FLAGS = 0x0001 | 0x0002 | 0x0200 | 0x2000 | 0x8000,
+};
+
+static inline void sc_packet_store(char *place, uint64_t number, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        place[i] = (char)(number >> (8 * i));
+    }
+}
+
+/* The little-endian number at `offset`, or 0 if the bytes end before it does. */
+static inline uint64_t sc_packet_load(sc_text bytes, size_t offset, size_t size)
+{
+    sc_reader reader = {.rest = bytes};
+    sc_reader_bytes(&reader, offset);
+    return sc_reader_fixed(&reader, size);
+}
+
+/* A length-encoded integer. */
+static inline uint64_t sc_packet_number(sc_reader *reader)
+{
+    uint64_t first = sc_reader_fixed(reader, 1);
+    if (first < SC_MARK_NULL) {
+        return first;
+    }
+    if (first == SC_MARK_NULL || first == SC_MARK_ERROR) {
+        reader->failed = true;
+        return 0;
+    }
+    return sc_reader_fixed(reader, first == 0xfc ? 2 : first == 0xfd ? 3 : 8);
+}
+
+/* A length-encoded string. */
+static inline sc_text sc_packet_string(sc_reader *reader)
+{
+    return sc_reader_bytes(reader, sc_packet_number(reader));
+}
+
+/* One value of a text row; NULL has NULL data. */
+static inline sc_text sc_packet_value(sc_reader *reader)
+{
+    if (reader->rest.length > 0 && (unsigned char)reader->rest.data[0] == SC_MARK_NULL) {
+        sc_reader_bytes(reader, 1);
+        return (sc_text){NULL, 0};
+    }
+    return sc_packet_string(reader);
+}
+
+#endif

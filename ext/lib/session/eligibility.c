@@ -1,0 +1,82 @@
+/* Which statements may be cached, and the reason for each that may not. */
+#include "lib/session/session_private.h"
+
+enum {
+    MOST_TABLES = 256,
+    LONGEST_IDENTITY = 256 * 1024,
+};
+
+const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *query)
+{
+    if (session->engine->readings == NULL) {
+        return "selectcache.servers is empty";
+    }
+    if (query->refusal != NULL) {
+        return query->refusal;
+    }
+    if (query->sql.length + query->parameters.length > LONGEST_IDENTITY) {
+        return "the statement is longer than 256 KB";
+    }
+    if (query->preparation != NULL && query->preparation->opaque) {
+        return "it was prepared under settings that are not known";
+    }
+    return sc_state_obstacle(&session->state);
+}
+
+static const char *kind_obstacle(const sc_plan *plan)
+{
+    if (plan->several) {
+        return "several statements at once";
+    }
+    switch (plan->kind) {
+    case SC_STATEMENT_READ:
+        return NULL;
+    case SC_STATEMENT_WRITE:
+    case SC_STATEMENT_TRUNCATE:
+        return "a write";
+    default:
+        return plan->changes_catalog ? "DDL, which invalidates everything" : "not a SELECT";
+    }
+}
+
+/* Such as SELECT 1. Work worth caching that needs no table, a recursive WITH for one, has parentheses. */
+static bool may_be_ping(const sc_query *query)
+{
+    return !query->describes && memchr(query->sql.data, '(', query->sql.length) == NULL;
+}
+
+bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
+{
+    const sc_engine *engine = session->engine;
+    const sc_footprint *footprint = &engine->footprint;
+    sc_report *report = &session->report;
+    /* The reply to preparing this never changes. It is stored with no probe, which would reset the count. */
+    bool is_static = query->describes && session->plan.diagnostics == SC_DIAGNOSTICS_ONLY_FOUND_ROWS &&
+                     !session->state.opaque && !session->plan.needs_probe;
+    report->outcome = SC_OUTCOME_BYPASS;
+    report->reason = NULL;
+    if (footprint->writes_unknown && session->plan.writes_unknown) {
+        SC_ERROR_SET(&report->detail, "%.220s, so it invalidates everything", footprint->reason.message);
+        return true;
+    }
+    report->reason = kind_obstacle(&session->plan);
+    report->reason = report->reason != NULL ? report->reason : sc_eligibility_obstacle(session, query);
+    report->reason = report->reason != NULL || is_static ? report->reason : engine->statement.uncacheable;
+    if (report->reason != NULL) {
+        return true;
+    }
+    sc_text reads = sc_buffer_text(&footprint->reads);
+    sc_text excluded = sc_engine_find_excluded(engine, reads);
+    if (footprint->uncacheable) {
+        report->detail = footprint->reason;
+    } else if (reads.length == 0 && may_be_ping(query)) {
+        report->reason = "it reads no table, and may be a test of the connection";
+    } else if (excluded.length > 0) {
+        SC_ERROR_SET(&report->detail, "%.*s is in selectcache.exclude_tables", SC_TEXT_ARGUMENTS(excluded));
+    } else if (sc_tables_count(reads) > MOST_TABLES) {
+        report->reason = "it reads more than 256 tables";
+    } else {
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,103 @@
+/* The core as a door sees it. A session follows one database connection, and every statement that the
+ * application runs on it passes through:
+ *
+ *     sc_answer answer;
+ *     switch (sc_session_begin(session, &query, &answer)) {
+ *     case SC_STEP_HIT, SC_STEP_FOUND_ROWS: give the answer to the application; nothing else to call
+ *     case SC_STEP_FILL: run it; sc_session_end() with the result's bytes, if they are whole
+ *     case SC_STEP_RUN:  run it; sc_session_end()
+ *     }
+ *
+ * Doors decide nothing about what is cacheable or fresh. No function here calls PHP, so none can bail out. */
+#ifndef SC_SESSION_SESSION_H
+#define SC_SESSION_SESSION_H
+
+#include "lib/connection/state.h"
+#include "lib/mysql/database.h"
+#include "lib/store/local.h"
+
+enum {
+    /* That SQL_CALC_FOUND_ROWS and FOUND_ROWS() are deprecated, which says nothing about the rows. */
+    SC_FIRST_MYSQL_THAT_WARNS = 80017,
+};
+
+typedef struct sc_engine sc_engine;
+typedef struct sc_session sc_session;
+typedef struct sc_preparation sc_preparation;
+
+typedef struct {
+    sc_text sql;
+    sc_text parameters; /* any bytes that tell one set of values and types from every other */
+    char format;        /* tells the door's result formats apart */
+    uint32_t ttl;       /* seconds, at least 1 */
+    uint32_t max_stale; /* seconds */
+    const char
+        *refusal; /* why the door or the application will not have this one cached; a constant, or NULL */
+    const sc_preparation *preparation; /* for a prepared statement */
+    bool describes; /* the statement is only being prepared: its "result" is the reply to that, and it has no
+                       effect */
+} sc_query;
+
+typedef enum {
+    SC_STEP_HIT,
+    SC_STEP_FOUND_ROWS, /* SELECT FOUND_ROWS() about a result from the cache: make up its one row */
+    SC_STEP_FILL,
+    SC_STEP_RUN,
+} sc_step;
+
+/* Valid until the next call on any session of the engine. */
+typedef struct {
+    sc_text result;        /* HIT: the bytes that the door stored; checksummed, but from a socket */
+    sc_local_entry *local; /* HIT: set when it was in the local tier already */
+    uint64_t found_rows;   /* FOUND_ROWS */
+    sc_text column;        /* FOUND_ROWS */
+    bool may_write;        /* RUN: it may write or commit, so clocks tick when it ends */
+    bool changes_context; /* RUN: it may change the schema, settings, locks or catalog that a PREPARE meets */
+} sc_answer;
+
+typedef enum {
+    SC_ENDING_DONE,
+    SC_ENDING_MORE,    /* a result has arrived and others follow: call sc_session_end() again for each */
+    SC_ENDING_ERROR,   /* the server refused it, or it was never sent */
+    SC_ENDING_UNKNOWN, /* a timeout or a lost connection: it may still commit */
+} sc_ending_kind;
+
+typedef struct {
+    sc_ending_kind kind;
+    uint16_t status; /* DONE and MORE: the protocol's server status flags */
+    uint16_t warnings;
+    uint64_t rows;  /* in its result set */
+    sc_text result; /* after FILL: what a hit should return. NULL data if the door has not got it whole */
+    const char *unrecorded; /* then: why not; a constant */
+} sc_ending;
+
+/* Sends nothing anywhere. When a connection is reset or made anew, destroy its session and create another. */
+sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_database database);
+
+/* A statement that has not ended counts as SC_ENDING_UNKNOWN. */
+void sc_session_destroy(sc_session *session);
+
+/* The server status flags, for a door that learns them outside a statement: on connecting, for one. */
+void sc_session_observe(sc_session *session, uint16_t status);
+
+/* The schema was changed by the protocol's own command. */
+void sc_session_use(sc_session *session, sc_text schema);
+
+/* The connection's true dialect; it asks the server the first time. NULL if that failed. */
+const sc_dialect *sc_session_dialect(sc_session *session);
+
+/* Remembers the schema and settings that a statement is prepared under. Release it with free(). */
+sc_preparation *sc_session_prepare(sc_session *session);
+
+/* Whether preparing that statement now would surely meet the same schema and settings. */
+bool sc_session_is_as_prepared(sc_session *session, const sc_preparation *preparation);
+
+/* The latest result counts a warning. The only one that is stored is MySQL's about SQL_CALC_FOUND_ROWS. */
+void sc_session_note_warning(sc_session *session);
+
+/* Both may run statements through the session's sc_database: begin() always, end() only after a FILL that is
+ * DONE with its result whole. The query's texts need last only for the call. */
+sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer);
+void sc_session_end(sc_session *session, const sc_ending *ending);
+
+#endif

@@ -1,0 +1,43 @@
+/* A cached result with all that is needed to tell whether it may be served.
+ *
+ * On a server it is: a checksum of the rest (8 bytes), identity, clocks and stamp (fields), found rows, TTL
+ * and the milliseconds that the query took (numbers), and the packed result. It holds no date, since hosts'
+ * clocks disagree; its age follows from the TTL that the server says is left. */
+#ifndef SC_STORE_ENTRY_H
+#define SC_STORE_ENTRY_H
+
+#include "lib/base/buffer.h"
+#include "lib/base/moment.h"
+
+enum {
+    SC_LARGEST_RESULT = 8 * 1024 * 1024,   /* bytes before compression; a door stops recording past this */
+    SC_LARGEST_ENTRY = 1024 * 1024 - 1024, /* what fits memcached's default item size, with key and header */
+};
+
+typedef struct {
+    sc_text identity;
+    sc_text clocks;
+    sc_text stamp;
+    sc_text result;
+    uint64_t found_rows;
+    uint32_t ttl;
+    sc_moment born;    /* its query began no earlier */
+    sc_moment expires; /* the server drops it no earlier */
+} sc_entry;
+
+void sc_entry_encode(const sc_entry *entry, sc_moment now, sc_buffer *out);
+
+/* Leaves the result packed, so that a stale entry costs no decompression. The texts point into `bytes`.
+ * False for bytes that are no entry. */
+bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *entry);
+
+/* Whether it is young enough for a reader that would have stored it for `ttl` seconds. */
+bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now);
+
+/* Whether it is surely under `max_stale` seconds old, so that the clocks do not matter. */
+static inline bool sc_entry_may_be_stale(const sc_entry *entry, uint32_t max_stale, sc_moment now)
+{
+    return max_stale > 0 && now - entry->born < max_stale * SC_SECOND;
+}
+
+#endif
