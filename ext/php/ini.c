@@ -97,6 +97,17 @@ static ZEND_INI_MH(update_distribution)
     return accept_change();
 }
 
+static ZEND_INI_MH(update_invalidation)
+{
+    static const char *const words[] = {"tables", "rows"};
+    int choice = choose(new_value, words, SC_COUNT(words));
+    if (choice < 0) {
+        return refuse(entry, "it must be rows or tables");
+    }
+    SELECTCACHE_G(settings).invalidates_rows = choice == 1;
+    return accept_change();
+}
+
 static ZEND_INI_MH(update_mysqlnd)
 {
     /* An INI file's bare `off` arrives as an empty string. */
@@ -195,6 +206,8 @@ SETTING("lease_ms", "3000", PHP_INI_ALL, update_number, settings.lease_ms, &leas
 SETTING("clock_reuse_ms", "auto", PHP_INI_ALL, update_clock_reuse, settings.clock_reuse_ms, NULL)
 SETTING("local_size", "16M", PHP_INI_ALL, update_local_size, settings.local_size, NULL)
 SETTING("exclude_tables", "", PHP_INI_ALL, update_text, settings.exclude_tables, &exclusions_check)
+SETTING("invalidation", "rows", PHP_INI_ALL, update_invalidation, settings.invalidates_rows, NULL)
+SETTING("transactions", "0", PHP_INI_ALL, update_switch, settings.caches_transactions, NULL)
 SETTING("require_follower", "0", PHP_INI_ALL, update_switch, settings.require_follower, NULL)
 SETTING("assume_no_hidden_effects", "0", PHP_INI_ALL, update_switch, settings.assume_no_hidden_effects, NULL)
 SETTING("mysqlnd", "off", PHP_INI_SYSTEM, update_mysqlnd, mysqlnd_mode, NULL)

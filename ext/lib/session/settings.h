@@ -27,6 +27,11 @@ typedef struct {
     size_t local_size;
     bool require_follower;
     bool assume_no_hidden_effects;
+    bool invalidates_rows; /* else a write invalidates every read of its tables */
+    bool caches_transactions;
+    /* NULL, or what is wrong with the settings: then nothing is served or stored, and writes still
+     * invalidate. Unlike the other texts it is not copied, and lasts as long as the thread. */
+    const char *fault;
     sc_logger log;
 } sc_settings;
 
