@@ -36,9 +36,9 @@ final class CacheServer extends Service
      * @param list<string|int> $flags
      * @return list<self>
      */
-    public static function cluster(int $count = 3, array $flags = []): array
+    public static function cluster(int $count = 3, array $flags = [], ?string $program = null): array
     {
-        $servers = array_map(static fn () => self::start($flags), range(1, $count));
+        $servers = array_map(static fn () => self::start($flags, $program), range(1, $count));
         ini_set('selectcache.servers', self::addresses($servers));
         ini_set('selectcache.timeout_ms', '5000');
 

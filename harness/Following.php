@@ -9,6 +9,7 @@ final class Following
 {
     public readonly DatabaseServer $database;
     public readonly Schema $schema;
+    /** @var list<CacheServer> */
     public readonly array $servers;
     public Follower $follower;
 

@@ -19,7 +19,7 @@ final class Fpm extends Service
      * @param array<string, scalar> $ini added to this process's selectcache.* settings
      * @param array<string, string> $environment
      */
-    public function __construct(array $ini, int $workers, private readonly array $environment, bool $extension)
+    public function __construct(array $ini, int $workers, private readonly array $environment, bool|string $extension)
     {
         $folder = Scratch::folder();
         $this->socket = "$folder/socket";

@@ -17,14 +17,16 @@ final class PhpProcess
     /**
      * @param array<string, scalar> $ini added to this process's selectcache.* settings
      * @param array<string, string> $environment
+     * @param ?string $extension the file of another build, such as Release::extension()
      */
-    public static function start(array $ini = [], array $environment = []): self
+    public static function start(array $ini = [], array $environment = [], ?string $extension = null): self
     {
         $valgrind = getenv('SELECTCACHE_VALGRIND') ? ['valgrind', '--quiet'] : [];
         // PCRE's compiled patterns read past the end of their subject.
         $ini += $valgrind ? ['pcre.jit' => 0] : [];
+        $arguments = Programs::phpArguments($ini, $extension ?? true);
 
-        return self::launch([...$valgrind, Programs::php()], Programs::phpArguments($ini), $environment);
+        return self::launch([...$valgrind, Programs::php()], $arguments, $environment);
     }
 
     /** The system's PHP, which the cache knows nothing about. */

@@ -75,13 +75,14 @@ final class Programs
      * selectcache.* settings of this process are passed on as well.
      *
      * @param array<string, scalar> $ini
+     * @param bool|string $extension whether to load it, or the file of another build
      * @return list<string>
      */
-    public static function phpArguments(array $ini, bool $extension = true): array
+    public static function phpArguments(array $ini, bool|string $extension = true): array
     {
         $arguments = [];
         if ($extension) {
-            $arguments = ['-d', 'extension=' . self::extension()];
+            $arguments = ['-d', 'extension=' . ($extension === true ? self::extension() : $extension)];
             $inherited = extension_loaded('selectcache') ? ini_get_all('selectcache', false) : [];
             $ini += array_filter($inherited, is_string(...));
         }

@@ -57,6 +57,7 @@ final class Watch
         echo "$sql: ", $this->invalidated(), $grant ? " ($found[1])" : '', "\n";
     }
 
+    /** @return list<array<string, mixed>> */
     private function read(string $table): array
     {
         return $this->reader->query("SELECT * FROM $table");

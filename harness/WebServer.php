@@ -20,6 +20,7 @@ final class WebServer extends Service
      * @param ?string $root by default an empty folder, to fill with script()
      * @param array<string, scalar> $ini added to this process's selectcache.* settings
      * @param array<string, string> $environment
+     * @param bool|string $extension whether to load it, or the file of another build, such as Release::extension()
      */
     public static function start(
         ?string $root = null,
@@ -27,7 +28,7 @@ final class WebServer extends Service
         int $workers = 1,
         array $environment = [],
         ?int $port = null,
-        bool $extension = true,
+        bool|string $extension = true,
     ): self {
         $fpm = new Fpm($ini, $workers, $environment, $extension);
 

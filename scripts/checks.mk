@@ -45,10 +45,20 @@ TIDY_EXTENSION_FLAGS = -std=gnu11 -D_GNU_SOURCE -DHAVE_SELECTCACHE_MYSQLND -Iext
     $(patsubst -I%,-isystem %,$(shell $(PHP_CONFIG) --includes; pkg-config --cflags libmariadb)) \
     $(EXTENSION_WARNINGS)
 
+# $(call source_flags,SOURCE): how the tools that read C are to compile it.
+source_flags = $(if $(filter-out ext/lib/%,$(filter ext/%,$1)),$(TIDY_EXTENSION_FLAGS), \
+                    $(LANGUAGE) $(call part_flags,$1) $(WARNINGS))
+
 tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.passed)
 
 $(BUILD)/tidy/%.passed: % .clang-tidy $(filter %.h,$(C_FILES)) | $(EXTENSION_BUILD)/Makefile
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- -fno-caret-diagnostics \
-	    $(if $(filter-out ext/lib/%,$(filter ext/%,$<)),$(TIDY_EXTENSION_FLAGS),$(LANGUAGE) $(call part_flags,$<) $(WARNINGS))
+	@clang-tidy --quiet $< -- -fno-caret-diagnostics $(call source_flags,$<)
 	@touch $@
+
+# For editors. It is written anew each time, since sources come and go.
+compile_commands.json: FORCE | $(EXTENSION_BUILD)/Makefile
+	$(file >$(BUILD)/commands)
+	$(foreach source,$(filter %.c,$(C_FILES)), \
+	    $(file >>$(BUILD)/commands,cc $(strip $(call source_flags,$(source))) -c $(source)))
+	@php scripts/compile-commands.php <$(BUILD)/commands >$@

@@ -4,6 +4,9 @@ set -euo pipefail
 source scripts/common.sh
 source scripts/results.sh
 
+# The commit of the last release.
+RELEASE=735dcc1
+
 usage() {
     cat <<'TEXT'
 Usage: ./run test [OPTION...] [PATH...]
@@ -71,6 +74,16 @@ build_product() {
     build programs && build BUILD="$(realpath -m --relative-to=. "$folder")" PHP_CONFIG="$php_config" extension
 }
 
+# Builds the last release, once, for the tests that run it beside this checkout. They skip without it.
+build_release() {
+    [[ ! -f $SELECTCACHE_RELEASE/selectcache.so ]] || return 0
+    git cat-file -e "$RELEASE^{commit}" 2>/dev/null || return 0
+    mkdir -p "$SELECTCACHE_RELEASE/source"
+    git archive "$RELEASE" | tar -xC "$SELECTCACHE_RELEASE/source"
+    build -C "$SELECTCACHE_RELEASE/source" BUILD=build PHP_CONFIG="$php_config" CFLAGS=-O1 all &&
+        cp "$SELECTCACHE_RELEASE"/source/build/selectcache{d,.so} "$SELECTCACHE_RELEASE"
+}
+
 run_unit_test() {
     local program=$BUILD/${1%.c} output
     if output=$(build "$program" 2>&1 && "$program" 2>&1); then
@@ -118,11 +131,14 @@ run_everything() {
     # Building the images takes minutes, mostly on one core, so it goes on beside the rest.
     run_phpt '' tests/shipping/docker_compose.phpt &>"$RESULTS.docker" &
     local docker_test=$!
+    build_release &
+    local release_build=$!
 
     source scripts/linters.sh
     run_linters
     check build build_product
     run_unit_tests tests
+    wait $release_build || record FAILED 'building the last release'
     run_phpt '' tests ! -name docker_compose.phpt
     if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
         local folders
@@ -138,6 +154,7 @@ paths=()
 php_config=php-config
 parse_options "$@"
 install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind} ${SELECTCACHE_SLOW_TESTS:+slow}
+export SELECTCACHE_RELEASE=${SELECTCACHE_RELEASE:-$SELECTCACHE_BUILD/$RELEASE-php-$("$php_config" --version)}
 
 if ((${#paths[@]} == 0)); then
     run_everything
@@ -145,6 +162,9 @@ else
     [[ -n $(find "${paths[@]}" -name '*.phpt' -o -name '*_test.c') ]] || fail "there is no test in ${paths[*]}"
     run_unit_tests "${paths[@]}"
     if [[ -n $(find "${paths[@]}" -name '*.phpt') ]]; then
+        if grep -rq 'Release::' "${paths[@]}"; then
+            build_release || record FAILED 'building the last release'
+        fi
         if build_product; then run_phpt '' "${paths[@]}"; else record FAILED build; fi
     fi
 fi
