@@ -90,7 +90,7 @@ static PHP_GINIT_FUNCTION(selectcache)
     ZEND_TSRMLS_CACHE_UPDATE();
 #endif
     *selectcache_globals = (zend_selectcache_globals){
-        .engine = sc_engine_create(), .settings = {.log = log_trouble}, .log_file = -1};
+        .engine = sc_engine_create(sc_system_transport()), .settings = {.log = log_trouble}, .log_file = -1};
 }
 
 static PHP_GSHUTDOWN_FUNCTION(selectcache)

@@ -3,29 +3,18 @@
 #ifndef SC_MEMCACHED_LINK_H
 #define SC_MEMCACHED_LINK_H
 
-#include <sys/socket.h>
-
 #include "lib/base/buffer.h"
-#include "lib/memcached/address.h"
-
-enum {
-    SC_MOST_ENDPOINTS = 4,
-};
+#include "lib/memcached/transport.h"
 
 typedef struct {
-    struct sockaddr_storage address;
-    socklen_t length;
-} sc_endpoint;
-
-typedef struct {
+    const sc_transport *transport;
     int socket;     /* -1 while closed */
     bool connected; /* it has taken a byte */
     sc_buffer output;
     size_t written; /* of `output` */
     sc_buffer input;
 
-    sc_endpoint endpoints[SC_MOST_ENDPOINTS];
-    size_t endpoint_count;
+    sc_endpoints endpoints;
     size_t endpoint; /* the one in use, or to be tried first */
     size_t untried;
 } sc_link;

@@ -20,7 +20,7 @@ sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address)
     sc_node *node = sc_allocate(sizeof(*node));
     node->shared = shared;
     node->address = *address;
-    node->link.socket = -1;
+    node->link = (sc_link){.transport = shared->transport, .socket = -1};
     return node;
 }
 
@@ -41,9 +41,14 @@ uint64_t sc_node_breaks(const sc_node *node)
     return node->breaks;
 }
 
+static sc_moment now(const sc_node *node)
+{
+    return sc_transport_now(node->shared->transport);
+}
+
 bool sc_node_is_backed_off(const sc_node *node)
 {
-    return node->troubled && sc_now() < node->backed_off_until;
+    return node->troubled && now(node) < node->backed_off_until;
 }
 
 bool sc_node_is_behind(const sc_node *node)
@@ -102,7 +107,7 @@ void sc_node_fail(sc_node *node, const char *cause)
     if (sc_node_is_backed_off(node)) {
         return;
     }
-    node->backed_off_until = sc_now() + (node->troubled ? LATER_BACK_OFF : FIRST_BACK_OFF);
+    node->backed_off_until = now(node) + (node->troubled ? LATER_BACK_OFF : FIRST_BACK_OFF);
     if (!node->troubled) {
         node->troubled = true;
         report(node, "is unavailable: ", cause);
@@ -200,10 +205,10 @@ size_t sc_node_read(sc_node *node)
 /* A look-up obeys no timeout of ours, so a slow one that fails is not repeated for many times its length. */
 static bool look_up(sc_node *node)
 {
-    sc_moment start = sc_now();
+    sc_moment start = now(node);
     const char *cause = sc_link_resolve(&node->link, &node->address);
     if (cause != NULL) {
-        sc_moment until = start + (sc_now() - start) * LOOK_UP_BACK_OFF_FACTOR;
+        sc_moment until = start + (now(node) - start) * LOOK_UP_BACK_OFF_FACTOR;
         sc_node_fail(node, cause);
         node->backed_off_until = until > node->backed_off_until ? until : node->backed_off_until;
     }

@@ -5,13 +5,13 @@
 #ifndef SC_MEMCACHED_NODE_H
 #define SC_MEMCACHED_NODE_H
 
-#include "lib/base/moment.h"
 #include "lib/memcached/link.h"
 #include "lib/memcached/protocol.h"
 #include "lib/memcached/replies.h"
 
 /* What the nodes of a pool have in common. */
 typedef struct {
+    const sc_transport *transport;
     sc_moment timeout;
     char *credentials;
     sc_logger log;

@@ -7,9 +7,10 @@
 
 static const sc_moment TIMEOUT_UNTIL_CONFIGURED = SC_SECOND;
 
-sc_pool *sc_pool_create(void)
+sc_pool *sc_pool_create(const sc_transport *transport)
 {
     sc_pool *pool = sc_allocate(sizeof(*pool));
+    pool->shared.transport = pool->round.transport = transport;
     pool->shared.timeout = TIMEOUT_UNTIL_CONFIGURED;
     pool->shared.credentials = sc_text_copy(SC_TEXT(""));
     pool->owner = getpid();
@@ -42,14 +43,13 @@ sc_pool_counters sc_pool_count(const sc_pool *pool)
 
 sc_moment sc_pool_now(const sc_pool *pool)
 {
-    (void)pool;
-    return sc_now();
+    return sc_transport_now(pool->shared.transport);
 }
 
 void sc_pool_sleep(const sc_pool *pool, sc_moment duration)
 {
-    (void)pool;
-    nanosleep(&(struct timespec){duration / SC_SECOND, duration % SC_SECOND}, NULL);
+    const sc_transport *transport = pool->shared.transport;
+    transport->sleep(transport->context, duration);
 }
 
 sc_node *sc_pool_node(sc_pool *pool, const sc_address *address)

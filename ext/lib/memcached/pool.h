@@ -3,9 +3,7 @@
 #ifndef SC_MEMCACHED_POOL_H
 #define SC_MEMCACHED_POOL_H
 
-#include "lib/base/error.h"
-#include "lib/base/moment.h"
-#include "lib/base/text.h"
+#include "lib/memcached/transport.h"
 
 typedef struct sc_pool sc_pool;
 typedef struct sc_node sc_node; /* one server; lives as long as its pool */
@@ -21,7 +19,8 @@ typedef struct {
     uint64_t failures; /* timeouts, and connections refused, broken or sending garbage */
 } sc_pool_counters;
 
-sc_pool *sc_pool_create(void);
+/* The transport must outlive the pool. */
+sc_pool *sc_pool_create(const sc_transport *transport);
 void sc_pool_configure(sc_pool *pool, const sc_pool_settings *settings); /* copies them */
 sc_pool_counters sc_pool_count(const sc_pool *pool);
 

@@ -89,7 +89,8 @@ static void attend(sc_round *round, size_t index, sc_round_goal goal, bool overs
     sc_seat *seat = &round->seats[index];
     bool ready = round->polled[index].revents != 0;
     if (!ready && seat->patience <= 0) {
-        ready = poll(&round->polled[index], 1, 0) > 0;
+        round->transport->poll(round->transport->context, &round->polled[index], 1, 0);
+        ready = round->polled[index].revents != 0;
     }
     if (ready) {
         exchange(seat);
@@ -107,13 +108,12 @@ static void attend(sc_round *round, size_t index, sc_round_goal goal, bool overs
     }
 }
 
-/* A poll that fails, as it does on a signal, is one in which nothing happened. */
 static void wait_once(sc_round *round, sc_round_goal goal)
 {
     int milliseconds = prepare_poll(round);
-    sc_moment start = sc_now();
-    poll(round->polled, round->count, milliseconds);
-    sc_moment elapsed = sc_now() - start;
+    sc_moment start = sc_transport_now(round->transport);
+    round->transport->poll(round->transport->context, round->polled, round->count, milliseconds);
+    sc_moment elapsed = sc_transport_now(round->transport) - start;
     for (size_t i = 0; i < round->count; i++) {
         if (round->seats[i].active) {
             round->seats[i].patience -= elapsed;

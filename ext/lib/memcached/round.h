@@ -1,11 +1,9 @@
-/* One wait on several nodes at once. Private to this folder. A zeroed round is empty.
+/* One wait on several nodes at once. Private to this folder.
  *
  * Each node has its own patience. It starts at the timeout, grows with the bytes that travel, so that size
  * alone never runs it out while a trickle soon does, and is spent only while this process waits. */
 #ifndef SC_MEMCACHED_ROUND_H
 #define SC_MEMCACHED_ROUND_H
-
-#include <poll.h>
 
 #include "lib/memcached/node.h"
 
@@ -27,6 +25,7 @@ typedef struct {
 } sc_seat;
 
 typedef struct {
+    const sc_transport *transport;
     sc_seat *seats;
     size_t count;
     size_t capacity;

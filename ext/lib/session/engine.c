@@ -5,13 +5,13 @@
 
 #include "lib/base/memory.h"
 
-sc_engine *sc_engine_create(void)
+sc_engine *sc_engine_create(const sc_transport *transport)
 {
     if (sodium_init() < 0) {
         abort(); /* it fails only if a mutex does */
     }
     sc_engine *engine = sc_allocate(sizeof(*engine));
-    engine->pool = sc_pool_create();
+    engine->pool = sc_pool_create(transport);
     engine->batch = sc_batch_create(engine->pool);
     engine->local = sc_local_create();
     return engine;

@@ -37,7 +37,7 @@ typedef struct sc_engine {
     sc_buffer identity, stamp, encoded, unpacked;
 } sc_engine;
 
-sc_engine *sc_engine_create(void);
+sc_engine *sc_engine_create(const sc_transport *transport);
 void sc_engine_destroy(sc_engine *engine);
 
 /* Keeps what it has cached unless the settings that it depends on changed. */

@@ -2,7 +2,7 @@
 
 static bool check_list(sc_text servers, size_t *size, sc_error *error)
 {
-    sc_pool *pool = sc_pool_create();
+    sc_pool *pool = sc_pool_create(sc_system_transport());
     sc_ring *ring = sc_ring_create(pool, servers, SC_DISTRIBUTION_MODULO, error);
     bool valid = ring != NULL;
     if (valid) {

@@ -27,7 +27,7 @@ void configure(uint32_t timeout_ms, const char *credentials)
 int set_up_peers(void **state)
 {
     (void)state;
-    pool = sc_pool_create();
+    pool = sc_pool_create(sc_system_transport());
     batch = sc_batch_create(pool);
     log_lines = 0;
     configure(LONG_TIMEOUT_MS, "");
@@ -62,11 +62,11 @@ void end_back_off(sc_node *node)
 
 bool peer_listen(peer *server, const char *address, unsigned port)
 {
-    sc_link link = {0};
+    sc_link link = {.transport = sc_system_transport()};
     sc_address wanted = {.port = address[0] == '/' ? 0 : 1};
     snprintf(wanted.host, sizeof(wanted.host), "%s", address);
     assert_null(sc_link_resolve(&link, &wanted));
-    sc_endpoint *endpoint = &link.endpoints[0];
+    sc_endpoint *endpoint = &link.endpoints.items[0];
     struct sockaddr *bound = (struct sockaddr *)&endpoint->address;
     in_port_t *bound_port = &((struct sockaddr_in *)bound)->sin_port; /* in the same place for IPv6 */
     if (wanted.port != 0) {

@@ -1,0 +1,58 @@
+/* All that the library asks of its host: sockets and time. A pool is created with one, so tests can put a
+ * network and a clock of their own in its place. */
+#ifndef SC_MEMCACHED_TRANSPORT_H
+#define SC_MEMCACHED_TRANSPORT_H
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include "lib/base/moment.h"
+#include "lib/memcached/address.h"
+
+enum {
+    SC_MOST_ENDPOINTS = 4,
+};
+
+typedef struct {
+    struct sockaddr_storage address;
+    socklen_t length;
+} sc_endpoint;
+
+typedef struct {
+    sc_endpoint items[SC_MOST_ENDPOINTS];
+    size_t count;
+} sc_endpoints;
+
+/* Only resolve, poll and sleep may block. A negative number is an errno, negated. */
+typedef struct {
+    void *context; /* the first argument of each function */
+
+    /* Adds to `found`, which is empty. Returns NULL, or the cause of finding nothing. */
+    const char *(*resolve)(void *context, const sc_address *address, sc_endpoints *found);
+
+    /* Returns a socket. While it is connecting, a write gives EAGAIN; if it could not, the cause. */
+    int (*connect)(void *context, const sc_endpoint *endpoint);
+
+    /* As send() and recv(). */
+    ssize_t (*write)(void *context, int socket, sc_text bytes);
+    ssize_t (*read)(void *context, int socket, char *room, size_t size);
+
+    /* Says nothing to the server while another process holds a copy of the socket. */
+    void (*close)(void *context, int socket);
+
+    /* As poll(). One that fails, as on a signal, is one in which nothing happened. */
+    void (*poll)(void *context, struct pollfd *sockets, size_t count, int milliseconds);
+
+    sc_moment (*now)(void *context);
+    void (*sleep)(void *context, sc_moment duration);
+} sc_transport;
+
+/* The operating system's. */
+const sc_transport *sc_system_transport(void);
+
+static inline sc_moment sc_transport_now(const sc_transport *transport)
+{
+    return transport->now(transport->context);
+}
+
+#endif
