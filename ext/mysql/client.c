@@ -117,7 +117,11 @@ static sc_client_status end_in_error(sc_client *client)
 
 static sc_ending describe_ending(MYSQL *mysql, uint64_t rows)
 {
+    bool is_ok_packet = mysql_field_count(mysql) == 0;
     return (sc_ending){
+        .is_ok_packet = is_ok_packet,
+        .affected_rows = is_ok_packet ? mysql_affected_rows(mysql) : 0,
+        .insert_id = is_ok_packet ? mysql_insert_id(mysql) : 0,
         .kind = mysql_more_results(mysql) ? SC_ENDING_MORE : SC_ENDING_DONE,
         .status = (uint16_t)mysql->server_status,
         .warnings = (uint16_t)mysql_warning_count(mysql),

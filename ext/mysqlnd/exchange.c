@@ -123,6 +123,11 @@ static void end_result(sc_proxy *proxy, sc_packet_kind last)
     } else if (proxy->recording && last != SC_PACKET_OK) {
         ending = (sc_ending){.kind = SC_ENDING_DONE, .result = sc_buffer_text(&proxy->inbox)};
     }
+    if (last == SC_PACKET_OK) {
+        ending.is_ok_packet = true;
+        ending.affected_rows = proxy->reply.affected_rows;
+        ending.insert_id = proxy->reply.insert_id;
+    }
     report(proxy, ending);
 }
 

@@ -230,6 +230,7 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner)
         sc_walk_doubt(walk, SC_DOUBT_ROWS, "%s, inside " SC_TABLE_FORMAT, statement->uncacheable,
                       SC_TABLE_ARGUMENTS(scope.schema, owner));
     }
+    walk->footprint->uses_present_time |= scope.gives_rows && statement->uses_present_time;
     walk->footprint->changes_session |= !understood || statement->kind == SC_STATEMENT_SET;
     walk->footprint->changes_catalog |= !understood && !scope.in_function;
     scope.statement = statement;
@@ -246,6 +247,7 @@ void sc_resolve(const sc_resolver *resolver, const sc_statement *statement, sc_f
     if (statement->writes_unknown) {
         sc_walk_doubt(&walk, SC_DOUBT_EFFECTS, "it may change tables that it does not name");
     }
+    footprint->uses_present_time |= statement->uses_present_time;
     walk_names(&walk, &scope);
     if (statement->kind == SC_STATEMENT_CALL) {
         sc_walk_doubt(&walk, SC_DOUBT_EFFECTS, "it calls a stored procedure");
@@ -273,6 +275,7 @@ void sc_footprint_clear(sc_footprint *footprint)
     sc_buffer_clear(&footprint->missing_schema);
     sc_buffer_clear(&footprint->missing_table);
     footprint->uncacheable = false;
+    footprint->uses_present_time = false;
     footprint->writes_unknown = false;
     footprint->changes_catalog = false;
     footprint->changes_session = false;

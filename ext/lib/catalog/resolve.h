@@ -27,6 +27,7 @@ typedef struct {
     sc_tables indirect_writes; /* likewise, or through a cascade */
     sc_tables touched;         /* the subjects of the records that its DDL puts out of date */
     bool uncacheable;          /* what it reads is not understood, or must not be cached */
+    bool uses_present_time;    /* it, or a view or function that it reads, calls NOW() or the like */
     bool writes_unknown;       /* it may change any table */
     bool changes_catalog;      /* it calls a procedure that may run DDL */
     bool changes_session; /* it runs stored code that may set session variables or make temporary tables */

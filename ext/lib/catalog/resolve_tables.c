@@ -48,6 +48,7 @@ void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *catalog
     /* MariaDB lets a virtual column call NOW() or RAND(). */
     for (sc_code *formula = table->formulas; formula != NULL; formula = formula->next) {
         const char *objection = sc_code_statement(formula)->uncacheable;
+        walk->footprint->uses_present_time |= sc_code_statement(formula)->uses_present_time;
         if (objection != NULL) {
             sc_walk_doubt(walk, SC_DOUBT_ROWS, "%s, in a virtual column of " SC_TABLE_FORMAT, objection,
                           SC_TABLE_ARGUMENTS(catalog->schema, table->name));

@@ -55,7 +55,8 @@ static void take_probe(void *context, const sc_text *columns, size_t count)
     }
     sc_buffer_assign(&state->schema, columns[SCHEMA]);
     state->unfit = NULL;
-    if (sc_text_contains_folded(columns[ISOLATION], "uncommitted")) {
+    state->levels.session = sc_isolation_named(columns[ISOLATION]);
+    if (state->levels.session == SC_ISOLATION_READ_UNCOMMITTED) {
         state->unfit = "the isolation level is READ UNCOMMITTED";
     } else if (!is_zero(columns[AUTO_IS_NULL])) {
         state->unfit = "sql_auto_is_null is on";

@@ -114,6 +114,10 @@ void sc_state_observe(sc_state *state, uint16_t status)
 
 void sc_state_obscure_settings(sc_state *state)
 {
+    if (state->in_transaction || state->status_is_unsure || state->levels.is_apart) {
+        sc_levels_set_apart(&state->levels, SC_ISOLATION_UNKNOWN);
+    }
+    state->levels.session = SC_ISOLATION_UNKNOWN;
     state->opaque = true;
     state->probed = false;
 }
@@ -121,6 +125,7 @@ void sc_state_obscure_settings(sc_state *state)
 void sc_state_obscure_temporaries(sc_state *state)
 {
     sc_state_obscure_settings(state);
+    sc_levels_set_apart(&state->levels, SC_ISOLATION_UNKNOWN); /* such code may run SET TRANSACTION too */
     state->may_have_unseen_temporaries = true;
     sc_temporaries_doubt(&state->temporaries);
 }
@@ -168,8 +173,37 @@ static void apply_assignments(sc_state *state, const sc_statement *statement)
     }
 }
 
+static void apply_isolation(sc_state *state, const sc_statement *statement)
+{
+    for (size_t i = 0; i < statement->assignment_count; i++) {
+        if (!sc_text_equal(statement->assignments[i].name, SC_TEXT("transaction_isolation"))) {
+            continue;
+        }
+        sc_isolation level = sc_isolation_named(statement->assignments[i].value);
+        if (statement->kind == SC_STATEMENT_NEXT_TRANSACTION) {
+            sc_levels_set_apart(&state->levels, level);
+        } else if (statement->kind == SC_STATEMENT_SET) {
+            sc_levels_set_session(&state->levels, level, state->in_transaction);
+        }
+    }
+}
+
+void sc_state_follow_isolation(sc_state *state, sc_statement_kind kind, bool hides_set_transaction)
+{
+    sc_levels_follow(&state->levels, kind, state->in_transaction);
+    if (hides_set_transaction) {
+        sc_levels_set_apart(&state->levels, SC_ISOLATION_UNKNOWN);
+    }
+}
+
+sc_isolation sc_state_isolation(const sc_state *state)
+{
+    return sc_levels_present(&state->levels);
+}
+
 void sc_state_apply(sc_state *state, const sc_statement *statement)
 {
+    apply_isolation(state, statement);
     if (statement->kind == SC_STATEMENT_SET) {
         apply_assignments(state, statement);
     } else if (statement->kind == SC_STATEMENT_USE) {

@@ -4,6 +4,7 @@
 #define SC_CONNECTION_STATE_H
 
 #include "lib/base/digest.h"
+#include "lib/connection/isolation.h"
 #include "lib/connection/temporaries.h"
 
 /* The protocol's server status flags. */
@@ -45,6 +46,7 @@ typedef struct {
     bool locks_tables;
     bool next_transaction_is_set;
     bool next_transaction_is_dirty;
+    sc_levels levels;
 
     sc_temporaries temporaries;
     bool may_have_unseen_temporaries; /* only while `opaque` */
@@ -69,6 +71,13 @@ void sc_state_obscure_temporaries(sc_state *state);
 
 /* Follows a SET, USE or DDL statement that succeeded. */
 void sc_state_apply(sc_state *state, const sc_statement *statement);
+
+/* Follows the end of every statement, after its status flags and before sc_state_apply(). `kind` is
+ * SC_STATEMENT_UNKNOWN for several statements, or for one that failed. */
+void sc_state_follow_isolation(sc_state *state, sc_statement_kind kind, bool hides_set_transaction);
+
+/* The level of the present transaction, or else of the next. A probe may make an unknown one known. */
+sc_isolation sc_state_isolation(const sc_state *state);
 
 /* Why reads cannot be cached just now, or NULL. */
 const char *sc_state_obstacle(const sc_state *state);

@@ -59,8 +59,8 @@ static sc_packet_kind follow_result(sc_response *reply, sc_text payload)
         await_definitions(reply, reply->columns, 0);
         return SC_PACKET_OPENING;
     }
-    sc_packet_number(&reader); /* affected rows */
-    sc_packet_number(&reader); /* insert id */
+    reply->affected_rows = sc_packet_number(&reader);
+    reply->insert_id = sc_packet_number(&reader);
     uint16_t status = (uint16_t)sc_reader_fixed(&reader, 2);
     reply->warnings = (uint16_t)sc_reader_fixed(&reader, 2);
     if (reader.failed) {

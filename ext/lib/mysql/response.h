@@ -43,6 +43,7 @@ typedef struct {
     uint16_t warnings;
     uint64_t columns;
     uint64_t rows;
+    uint64_t affected_rows, insert_id; /* from the latest OK */
     uint64_t definitions_left;
     uint64_t definitions_after; /* PREPARE describes the parameters, and then the columns */
     uint32_t statement_id;

@@ -69,6 +69,8 @@ bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
     sc_text excluded = sc_engine_find_excluded(engine, reads);
     if (footprint->uncacheable) {
         report->detail = footprint->reason;
+    } else if (footprint->uses_present_time) {
+        report->reason = "it uses the present time";
     } else if (reads.length == 0 && may_be_ping(query)) {
         report->reason = "it reads no table, and may be a test of the connection";
     } else if (excluded.length > 0) {

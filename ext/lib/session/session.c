@@ -188,6 +188,8 @@ static void follow_transaction(sc_session *session, const sc_ending *ending)
                plan->obscures_settings || plan->kind == SC_STATEMENT_CALL) {
         state->status_is_unsure = true;
     }
+    sc_state_follow_isolation(state, done && !plan->several ? plan->kind : SC_STATEMENT_UNKNOWN,
+                              plan->several && plan->sets_next_transaction);
     state->locks_tables = (state->locks_tables || plan->locks) && !(done && plan->unlocks);
 
     if (plan->sets_next_transaction && (done ? plan->kind != SC_STATEMENT_END : plan->several)) {

@@ -66,6 +66,8 @@ typedef struct {
     sc_ending_kind kind;
     uint16_t status; /* DONE and MORE: the protocol's server status flags */
     uint16_t warnings;
+    bool is_ok_packet; /* DONE and MORE: it has no result set, so the next two are the server's own */
+    uint64_t affected_rows, insert_id;
     uint64_t rows;  /* in its result set */
     sc_text result; /* after FILL: what a hit should return. NULL data if the door has not got it whole */
     const char *unrecorded; /* then: why not; a constant */

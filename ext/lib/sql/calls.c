@@ -6,7 +6,14 @@ enum {
     LONGEST_ARGUMENTS = 64, /* tokens */
 };
 
-static const char volatile_reason[] = "it calls a function whose result can change by itself";
+static void note_traits(sc_scan *scan)
+{
+    unsigned traits = scan->token.word->traits;
+    scan->statement->uses_present_time |= (traits & SC_TRAIT_PRESENT) != 0;
+    if ((traits & SC_TRAIT_VOLATILE) != 0) {
+        sc_scan_refuse(scan, "it calls a function whose result can change by itself");
+    }
+}
 
 static void note_diagnostics(sc_scan *scan, sc_diagnostics diagnostics)
 {
@@ -84,9 +91,9 @@ static void scan_call(sc_scan *scan)
     if (!is_built_in(scan)) {
         sc_scan_add_name(scan, (sc_name){SC_TEXT(""), sc_scan_spelling(scan, &scan->token), 0},
                          SC_NAME_FUNCTION);
-    } else if ((scan->token.word->traits & SC_TRAIT_VOLATILE) != 0 ||
-               (keyword == SC_WORD_UNIX_TIMESTAMP && has_no_arguments(scan))) {
-        sc_scan_refuse(scan, volatile_reason);
+    } else {
+        note_traits(scan);
+        scan->statement->uses_present_time |= keyword == SC_WORD_UNIX_TIMESTAMP && has_no_arguments(scan);
     }
     if (keyword == SC_WORD_FOUND_ROWS || keyword == SC_WORD_ROW_COUNT) {
         note_diagnostics(scan,
@@ -120,7 +127,7 @@ static void scan_variable(sc_scan *scan)
 static bool is_bare_call(sc_scan *scan)
 {
     const sc_lexeme *token = &scan->token;
-    if ((token->word->traits & SC_TRAIT_VOLATILE) == 0) {
+    if ((token->word->traits & (SC_TRAIT_VOLATILE | SC_TRAIT_PRESENT)) == 0) {
         return false;
     }
     return (token->word->traits & SC_TRAIT_NILADIC) != 0 ||
@@ -152,7 +159,7 @@ void sc_scan_operand(sc_scan *scan)
             scan_call(scan);
         }
     } else if (is_bare_call(scan)) {
-        sc_scan_refuse(scan, volatile_reason);
+        note_traits(scan);
     }
     sc_scan_advance(scan);
 }

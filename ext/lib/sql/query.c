@@ -250,16 +250,18 @@ static void follow_clauses(walk *state)
     }
 }
 
-/* The keywords that make a read more than a function of its tables. */
+static bool locks_rows(const sc_scan *scan)
+{
+    sc_keyword keyword = scan->token.keyword;
+    return keyword == SC_WORD_LOCK ||
+           (scan->previous.keyword == SC_WORD_FOR && (keyword == SC_WORD_UPDATE || keyword == SC_WORD_SHARE));
+}
+
+/* The other keywords that make a read more than a function of its tables. */
 static const char *refusal_at(const sc_scan *scan)
 {
     bool after_for = scan->previous.keyword == SC_WORD_FOR;
     switch (scan->token.keyword) {
-    case SC_WORD_UPDATE:
-    case SC_WORD_SHARE:
-        return after_for ? "it locks rows" : NULL;
-    case SC_WORD_LOCK:
-        return "it locks rows";
     case SC_WORD_INTO:
         return "it has INTO";
     case SC_WORD_SQL_NO_CACHE:
@@ -293,7 +295,8 @@ static bool starts_offset(const sc_scan *scan)
 static void take_keyword(walk *state)
 {
     sc_scan *scan = state->scan;
-    sc_scan_refuse(scan, refusal_at(scan));
+    scan->statement->locks_rows |= locks_rows(scan);
+    sc_scan_refuse(scan, locks_rows(scan) ? "it locks rows" : refusal_at(scan));
     scan->statement->counts_found_rows |= scan->token.keyword == SC_WORD_SQL_CALC_FOUND_ROWS;
     scan->statement->skips_rows |= starts_offset(scan);
     follow_clauses(state);

@@ -104,6 +104,22 @@ static sc_statement_kind scan_use(sc_scan *scan)
     return scan->statement->writes_unknown ? SC_STATEMENT_UNKNOWN : SC_STATEMENT_USE;
 }
 
+static sc_statement_kind scan_start(sc_scan *scan)
+{
+    if (scan->token.keyword != SC_WORD_TRANSACTION) {
+        return SC_STATEMENT_HARMLESS;
+    }
+    scan->statement->opens_snapshot = sc_scan_skip_to(scan, SC_WORD_SNAPSHOT);
+    return SC_STATEMENT_BEGIN;
+}
+
+/* COMMIT and ROLLBACK, from where AND CHAIN or AND NO CHAIN may stand. */
+static sc_statement_kind scan_end(sc_scan *scan)
+{
+    scan->statement->chains = !sc_scan_at_end(scan) && scan->next.keyword == SC_WORD_CHAIN;
+    return SC_STATEMENT_END;
+}
+
 /* The statements that are about transactions and locks, from their second word. */
 static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
 {
@@ -113,11 +129,11 @@ static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
     case SC_WORD_BEGIN:
         return sc_scan_at_end(scan) ? SC_STATEMENT_BEGIN : SC_STATEMENT_UNKNOWN;
     case SC_WORD_START:
-        return scan->token.keyword == SC_WORD_TRANSACTION ? SC_STATEMENT_BEGIN : SC_STATEMENT_HARMLESS;
+        return scan_start(scan);
     case SC_WORD_COMMIT:
-        return SC_STATEMENT_END;
+        return scan_end(scan);
     case SC_WORD_ROLLBACK:
-        return scan->token.keyword == SC_WORD_TO ? SC_STATEMENT_SAVEPOINT : SC_STATEMENT_END;
+        return scan->token.keyword == SC_WORD_TO ? SC_STATEMENT_SAVEPOINT : scan_end(scan);
     case SC_WORD_SAVEPOINT:
     case SC_WORD_RELEASE:
         return SC_STATEMENT_SAVEPOINT;

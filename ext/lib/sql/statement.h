@@ -62,11 +62,15 @@ typedef enum {
 /* A zeroed one is ready, and it can be used again and again. Its texts point into the SQL or into itself. */
 typedef struct {
     sc_statement_kind kind;
-    const char *uncacheable;    /* why this READ must not be cached, in a few words for the user; or NULL */
-    uint64_t shape;             /* a hash that statements share if only their literals differ */
-    bool dialect_matters;       /* another dialect could give another classification */
-    bool writes_unknown;        /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
-                                   it may change results that read none of its names */
+    const char *uncacheable; /* why this READ must not be cached, in a few words for the user; or NULL */
+    uint64_t shape;          /* a hash that statements share if only their literals differ */
+    bool dialect_matters;    /* another dialect could give another classification */
+    bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
+                                it may change results that read none of its names */
+    bool uses_present_time;  /* NOW() and the like, which alone leave `uncacheable` NULL */
+    bool locks_rows;         /* FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE, in any of its queries */
+    bool opens_snapshot;     /* BEGIN: WITH CONSISTENT SNAPSHOT */
+    bool chains; /* END: AND CHAIN. The variable completion_type can chain one that does not say so */
     bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */
     bool skips_rows;            /* it has an offset, which FOUND_ROWS() counts as well */
     bool temporary;             /* DDL: CREATE or DROP TEMPORARY */

@@ -14,6 +14,7 @@ enum {
     TIGHT = SC_TRAIT_TIGHT,
     VOLATILE = SC_TRAIT_VOLATILE,
     NILADIC = SC_TRAIT_NILADIC,
+    PRESENT = SC_TRAIT_PRESENT,
     LONGEST_WORD = 32,
     SLOT_COUNT = 2048,
 };
@@ -81,10 +82,11 @@ static const struct {
     {SC_TRAIT_OPTION, ALWAYS, ALWAYS, "sql_buffer_result sql_no_cache"},
     {SC_TRAIT_GEOMETRY, ALWAYS, ALWAYS,
      "geometrycollection linestring multilinestring multipoint multipolygon point polygon"},
-    {TIGHT | VOLATILE, ALWAYS, ALWAYS, "curdate curtime now session_user sysdate system_user"},
-    {NILADIC | VOLATILE, ALWAYS, ALWAYS,
-     "current_date current_role current_time current_timestamp current_user localtime localtimestamp "
-     "utc_date utc_time utc_timestamp"},
+    {TIGHT | PRESENT, ALWAYS, ALWAYS, "curdate curtime now sysdate"},
+    {NILADIC | PRESENT, ALWAYS, ALWAYS,
+     "current_date current_time current_timestamp localtime localtimestamp utc_date utc_time utc_timestamp"},
+    {TIGHT | VOLATILE, ALWAYS, ALWAYS, "session_user system_user"},
+    {NILADIC | VOLATILE, ALWAYS, ALWAYS, "current_role current_user"},
     /* DEFAULT(column) may be the time, or a sequence's next value. */
     {VOLATILE, ALWAYS, ALWAYS,
      "benchmark connection_id database default found_rows get_lock is_free_lock is_used_lock "

@@ -123,7 +123,7 @@ static void engines_decide_what_is_cached_and_when_it_ticks(void **state)
     add(SC_RECORD_TABLE, "log|BASE TABLE|MyISAM");
     add(SC_RECORD_TABLE, "merged|BASE TABLE|MRG_MyISAM");
     add(SC_RECORD_TABLE, "numbers|SEQUENCE|InnoDB");
-    add(SC_RECORD_DERIVED, "stamped|age|SELECT current_timestamp() - `born`");
+    add(SC_RECORD_DERIVED, "stamped|age|SELECT current_timestamp() - rand()");
     add(SC_RECORD_TRIGGER, "INSERT INTO log VALUES (1)" PLAIN "item|INSERT|AFTER");
 
     assert_string_equal(list(&resolve("INSERT INTO item VALUES (1)")->instant_writes), "shop.log");
@@ -132,6 +132,7 @@ static void engines_decide_what_is_cached_and_when_it_ticks(void **state)
     assert_doubt("DELETE FROM merged", true, "MRG_MyISAM");
     assert_doubt("SELECT * FROM numbers", false, "sequence");
     assert_doubt("SELECT * FROM stamped", false, "virtual column");
+    assert_true(resolve("SELECT * FROM stamped")->uses_present_time);
 }
 
 static void assert_call(const char *sql, bool changes_catalog, bool changes_session)

@@ -16,6 +16,11 @@ static void follow(sc_state *state, const char *sql)
     sc_statement statement = {0};
     for (sc_text rest = sc_text_of(sql); rest.length > 0; rest = statement.rest) {
         sc_statement_classify(&statement, &state->dialect, rest);
+        if (statement.kind == SC_STATEMENT_BEGIN || statement.kind == SC_STATEMENT_END) {
+            bool open = statement.kind == SC_STATEMENT_BEGIN || statement.chains;
+            sc_state_observe(state, SC_STATUS_AUTOCOMMIT | (open ? SC_STATUS_IN_TRANSACTION : 0));
+        }
+        sc_state_follow_isolation(state, statement.kind, false);
         sc_state_apply(state, &statement);
     }
     sc_statement_free(&statement);
@@ -85,6 +90,38 @@ static void temporary_tables_are_followed_in_either_letter_case(void **unused)
     sc_state_free(&state);
 }
 
+static sc_isolation level_after(const char *sql)
+{
+    sc_state state;
+    sc_state_start(&state, &ORIGIN, NULL);
+    follow(&state, "SET SESSION tx_isolation = 'REPEATABLE-READ'");
+    follow(&state, sql);
+    sc_isolation level = sc_state_isolation(&state);
+    sc_state_free(&state);
+    return level;
+}
+
+#define NEXT "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+#define SESSION "SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE;"
+
+static void set_transaction_lasts_for_one_transaction_and_its_chain(void **unused)
+{
+    (void)unused;
+    assert_int_equal(level_after(NEXT "BEGIN; SELECT 1; COMMIT AND CHAIN"), SC_ISOLATION_READ_COMMITTED);
+    assert_int_equal(level_after(NEXT "BEGIN; COMMIT"), SC_ISOLATION_REPEATABLE_READ);
+    assert_int_equal(level_after(NEXT SESSION "BEGIN"), SC_ISOLATION_SERIALIZABLE);
+    assert_int_equal(level_after("SET @@tx_isolation = 'read-uncommitted'"), SC_ISOLATION_READ_UNCOMMITTED);
+    assert_int_equal(level_after(NEXT "SELECT 1 FROM t; BEGIN"), SC_ISOLATION_UNKNOWN);
+    assert_int_equal(level_after(NEXT "BEGIN; BEGIN"), SC_ISOLATION_UNKNOWN);
+}
+
+static void a_change_of_level_leaves_the_open_transaction_alone(void **unused)
+{
+    (void)unused;
+    assert_int_equal(level_after("BEGIN;" SESSION), SC_ISOLATION_REPEATABLE_READ);
+    assert_int_equal(level_after("BEGIN;" SESSION "ROLLBACK"), SC_ISOLATION_SERIALIZABLE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +129,8 @@ int main(void)
         cmocka_unit_test(sets_that_overwrite_each_other_keep_their_order),
         cmocka_unit_test(the_password_and_the_secret_count),
         cmocka_unit_test(temporary_tables_are_followed_in_either_letter_case),
+        cmocka_unit_test(set_transaction_lasts_for_one_transaction_and_its_chain),
+        cmocka_unit_test(a_change_of_level_leaves_the_open_transaction_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

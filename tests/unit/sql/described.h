@@ -35,6 +35,9 @@ static inline const char *describe(const sc_statement *statement, sc_buffer *out
                          statement->temporary ? " temporary" : "", statement->computed ? " computed" : "",
                          statement->counts_found_rows ? " counts" : "", statement->skips_rows ? " skips" : "",
                          diagnostics[statement->diagnostics]);
+        sc_buffer_printf(out, "%s%s%s%s", statement->uses_present_time ? " now" : "",
+                         statement->locks_rows ? " locks" : "", statement->opens_snapshot ? " snapshot" : "",
+                         statement->chains ? " chains" : "");
         describe_names(statement, out);
         for (size_t i = 0; i < statement->assignment_count; i++) {
             sc_buffer_printf(out, " %.*s=%.*s", SC_TEXT_ARGUMENTS(statement->assignments[i].name),

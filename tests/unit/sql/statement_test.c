@@ -70,7 +70,7 @@ static void a_common_table_hides_a_real_one_only_within_its_scope(void **state)
 {
     (void)state;
     check("WITH a AS (SELECT 1 FROM a), b (c) AS (TABLE a) (SELECT 1 FROM b, s.b)", "read a:T a: b: s.b:T");
-    check("WITH a AS (SELECT 1) (SELECT 1) ORDER BY 1, f() FOR UPDATE", "read uncacheable f:F");
+    check("WITH a AS (SELECT 1) (SELECT 1) ORDER BY 1, f() FOR UPDATE", "read uncacheable locks f:F");
     check("WITH RECURSIVE a AS (SELECT 1 UNION SELECT 1 FROM a) SELECT 1 FROM a", "read a:");
     check("SELECT 1 FROM (WITH a AS (SELECT 1) SELECT 1 FROM a) t, a", "read a: a:T");
 }
@@ -78,18 +78,21 @@ static void a_common_table_hides_a_real_one_only_within_its_scope(void **state)
 static void a_read_that_depends_on_more_than_its_tables_is_uncacheable(void **state)
 {
     (void)state;
-    check_each(
-        "read uncacheable",
-        "SELECT NOW() | SELECT current_date | SELECT 1 ORDER BY rand () | SELECT UNIX_TIMESTAMP(/**/) |"
-        "SELECT {fn now()} | SELECT @a | SELECT @@time_zone | SELECT 1 INTO @a | SELECT 1 FOR UPDATE |"
-        "SELECT 1 LOCK IN SHARE MODE | SELECT 1 FOR SHARE | SELECT /*!40001 SQL_NO_CACHE */ 1 | DO 1 |"
-        "SELECT NEXT VALUE FOR s | SELECT /*+ SET_VAR(timestamp = 1) */ 1 | HANDLER t READ i = (1) |"
-        "SET STATEMENT a = 1 FOR SELECT 1 | EXPLAIN ANALYZE SELECT 1 | ANALYZE FORMAT=JSON SELECT 1");
+    check_each("read uncacheable",
+               "SELECT 1 ORDER BY rand () | SELECT current_user | SELECT @a | SELECT @@time_zone |"
+               "SELECT 1 INTO @a | SELECT /*!40001 SQL_NO_CACHE */ 1 | DO 1 |"
+               "SELECT NEXT VALUE FOR s | SELECT /*+ SET_VAR(timestamp = 1) */ 1 | HANDLER t READ i = (1) |"
+               "SET STATEMENT a = 1 FOR SELECT 1 | EXPLAIN ANALYZE SELECT 1 | ANALYZE FORMAT=JSON SELECT 1");
+    check_each("read uncacheable locks",
+               "SELECT 1 FOR UPDATE | SELECT 1 LOCK IN SHARE MODE | SELECT (SELECT 1 FOR SHARE)");
+    check_each("read now",
+               "SELECT NOW() | SELECT current_date | SELECT UNIX_TIMESTAMP(/**/) | SELECT {fn now()}");
+    check("SELECT NOW(), RAND()", "read uncacheable now");
     check("SELECT 1 FROM a FOR SYSTEM_TIME FROM x TO y, b", "read uncacheable a:T b:T");
     check("SELECT UNIX_TIMESTAMP(c), now, user, t.current_date, `current_time` FROM t", "read t:T");
     const sc_dialect oracle = {.version = 101106, .mariadb = true, .oracle = true};
     check_in(&oracle, "SELECT s.nextval", "read uncacheable");
-    check_in(&oracle, "SELECT SYSDATE", "read uncacheable");
+    check_in(&oracle, "SELECT SYSDATE", "read now");
     check_in(&mariadb, "SELECT s.nextval, sysdate", "read");
 }
 
@@ -191,7 +194,9 @@ static void other_statements_are_told_by_their_first_words(void **state)
 {
     (void)state;
     check_each("begin", "BEGIN | begin work; | START TRANSACTION READ ONLY | XA START 'x'");
-    check_each("end", "COMMIT AND CHAIN | ROLLBACK WORK | XA PREPARE 'x'");
+    check("START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT", "begin snapshot");
+    check_each("end chains", "COMMIT AND CHAIN | ROLLBACK WORK AND CHAIN NO RELEASE");
+    check_each("end", "COMMIT AND NO CHAIN | ROLLBACK WORK | XA PREPARE 'x'");
     check("XA COMMIT 'x'", "end anything");
     check_each("savepoint", "SAVEPOINT a | ROLLBACK WORK TO a | RELEASE SAVEPOINT a");
     check_each("lock", "LOCK TABLES a READ | FLUSH TABLES WITH READ LOCK | FLUSH TABLES a FOR EXPORT");
@@ -237,7 +242,7 @@ static void a_body_has_the_names_of_all_its_parts_and_the_widest_reach(void **st
 {
     (void)state;
     check_body("select `s`.`a`.`c` AS `c` from (`s`.`a` join `s`.`b` on((now() > 1)))",
-               "read uncacheable s.a:T s.b:T");
+               "read now s.a:T s.b:T");
     check_body("SET NEW.c = (SELECT 1 FROM a)", "read a:T");
     check_body("BEGIN DECLARE v, w DECIMAL(4, 2) DEFAULT f(); DECLARE c CURSOR FOR SELECT 1 FROM a;"
                "DECLARE EXIT HANDLER FOR SQLSTATE '23000', NOT FOUND DELETE FROM b; l:WHILE g() DO SET w = 1;"
