@@ -21,16 +21,18 @@ enum {
     SC_FIRST_MYSQL_THAT_WARNS = 80017,
 };
 
+typedef struct sc_codec sc_codec;
 typedef struct sc_engine sc_engine;
 typedef struct sc_session sc_session;
 typedef struct sc_preparation sc_preparation;
 
 typedef struct {
     sc_text sql;
-    sc_text parameters; /* any bytes that tell one set of values and types from every other */
-    char format;        /* tells the door's result formats apart */
-    uint32_t ttl;       /* seconds, at least 1 */
-    uint32_t max_stale; /* seconds */
+    sc_text parameters;    /* any bytes that tell one set of values and types from every other */
+    char format;           /* tells the door's result formats apart */
+    const sc_codec *codec; /* reads the parameters and the result; without it whole tables are invalidated */
+    uint32_t ttl;          /* seconds, at least 1 */
+    uint32_t max_stale;    /* seconds */
     const char
         *refusal; /* why the door or the application will not have this one cached; a constant, or NULL */
     const sc_preparation *preparation; /* for a prepared statement */

@@ -1,0 +1,46 @@
+/* Which rows and columns one statement reads or changes. No I/O. Whatever is not fully understood stays as
+ * wide as its table. */
+#ifndef SC_ANALYSIS_NARROW_H
+#define SC_ANALYSIS_NARROW_H
+
+#include "lib/catalog/resolve.h"
+
+/* A door's way to read its own parameters and results. */
+typedef struct sc_codec sc_codec;
+
+typedef struct {
+    sc_text sql; /* one statement */
+    sc_text parameters;
+    const sc_codec *codec;     /* NULL: neither parameters nor results can be read */
+    const sc_dialect *dialect; /* zeroed until the server has been asked */
+    sc_text schema;
+    sc_records records;
+    const sc_footprint *footprint; /* of this statement; its indirect tables stay whole */
+} sc_narrow_input;
+
+/* From an OK packet. */
+typedef struct {
+    uint64_t affected_rows;
+    uint64_t insert_id;
+} sc_write_outcome;
+
+typedef struct sc_narrowing sc_narrowing;
+
+/* The result is owned and borrows nothing. NULL, which all functions below take, stands for whole tables. */
+sc_narrowing *sc_narrow(const sc_narrow_input *input);
+void sc_narrowing_destroy(sc_narrowing *narrowing);
+
+/* The dialect was zeroed, and the true one could change the answer: ask the server and narrow again. Until
+ * then the answers are whole tables. */
+bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
+
+/* `table` is a name from the footprint. `result` is in the door's format; with NULL data nothing is concluded
+ * from the rows that it shows. This and the next replace the contents of `out`. */
+void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out);
+
+/* Without `outcome` (before it runs, after an error or a result set): what it may change. False if it surely
+ * changed nothing in this table. */
+bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_write_outcome *outcome,
+                       sc_buffer *out);
+
+#endif

@@ -1,0 +1,65 @@
+/* Turns a column's value into the hash that a pin holds. Two values that the server takes for equal get the
+ * same hash, or one of them gets none and so matches everything. */
+#ifndef SC_ANALYSIS_VALUES_H
+#define SC_ANALYSIS_VALUES_H
+
+#include "lib/catalog/table.h"
+
+typedef enum {
+    SC_VALUE_UNKNOWN, /* a fraction, a date, an expression */
+    SC_VALUE_NULL,
+    SC_VALUE_INTEGER,
+    SC_VALUE_STRING,
+} sc_value_kind;
+
+typedef struct {
+    sc_value_kind kind;
+    bool negative; /* an integer is a sign and a magnitude, to hold both BIGINT and BIGINT UNSIGNED */
+    uint64_t magnitude;
+    sc_text string;
+} sc_value;
+
+static inline sc_value sc_value_of_signed(int64_t number)
+{
+    return (sc_value){.kind = SC_VALUE_INTEGER,
+                      .negative = number < 0,
+                      .magnitude = number < 0 ? 0 - (uint64_t)number : (uint64_t)number};
+}
+
+static inline sc_value sc_value_of_unsigned(uint64_t number)
+{
+    return (sc_value){.kind = SC_VALUE_INTEGER, .magnitude = number};
+}
+
+static inline sc_value sc_value_of_string(sc_text string)
+{
+    return (sc_value){.kind = SC_VALUE_STRING, .string = string};
+}
+
+/* An integer if it is digits, perhaps after a minus; otherwise unknown. */
+sc_value sc_value_of_digits(sc_text digits);
+
+typedef enum {
+    SC_DOMAIN_NONE, /* no value of the column pins */
+    SC_DOMAIN_INTEGER,
+    SC_DOMAIN_BYTES,
+    SC_DOMAIN_TEXT,
+} sc_domain_kind;
+
+/* The values of one column that can pin. Work it out once for many values. */
+typedef struct {
+    sc_domain_kind kind;
+    uint64_t most;          /* the greatest integer, or the longest string */
+    uint64_t most_negative; /* as a magnitude */
+    bool has_null;
+} sc_domain;
+
+sc_domain sc_domain_of(const sc_column *column);
+
+/* False if the value matches everything: it may not fit the column, or its equality is not certain. */
+bool sc_value_hash(const sc_domain *domain, sc_value value, uint32_t *hash);
+
+/* A hash of all that gives a column's index and its values their meaning. */
+uint32_t sc_layout_of(const sc_table *table);
+
+#endif
