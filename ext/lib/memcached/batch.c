@@ -77,7 +77,7 @@ static void dispatch(sc_batch *batch, size_t index, sc_round_goal goal)
     if (allowed && !seat->prepared) {
         /* A dead connection is worth looking for only where the caller could not try again. */
         bool check = goal == SC_ROUND_SENT || request->operation == SC_OPERATION_INCREMENT;
-        seat->open = sc_node_prepare(request->node, check);
+        seat->open = sc_node_prepare(request->node, seat->backed_off, check);
         seat->prepared = true;
     }
     if (!allowed || !seat->open) {
@@ -94,6 +94,7 @@ static void fill_round(sc_batch *batch, sc_round_goal goal)
 {
     sc_round *round = &batch->pool->round;
     sc_pool_claim(batch->pool);
+    sc_pool_probe(batch->pool);
     for (size_t i = 0; i < batch->replies.count; i++) {
         if (!is_pending(batch, i)) {
             sc_reply_status status = batch->replies.items[i].status;

@@ -12,15 +12,13 @@ enum {
     LOOK_UP_BACK_OFF_FACTOR = 10,
 };
 
-static const sc_moment FIRST_BACK_OFF = SC_SECOND;
-static const sc_moment LATER_BACK_OFF = 2 * SC_SECOND;
-
 sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address)
 {
     sc_node *node = sc_allocate(sizeof(*node));
     node->shared = shared;
     node->address = *address;
     node->link = (sc_link){.transport = shared->transport, .socket = -1};
+    sc_health_init(&node->health, shared->transport, sc_text_of(address->name));
     return node;
 }
 
@@ -48,7 +46,7 @@ static sc_moment now(const sc_node *node)
 
 bool sc_node_is_backed_off(const sc_node *node)
 {
-    return node->troubled && now(node) < node->backed_off_until;
+    return sc_health_is_backed_off(&node->health);
 }
 
 bool sc_node_is_behind(const sc_node *node)
@@ -82,6 +80,7 @@ static void disconnect(sc_node *node, sc_reply_status status)
     }
     sc_link_close(&node->link);
     node->logging_in = node->proven = node->speculative = false;
+    node->probed = 0;
     node->breaks++;
 }
 
@@ -99,25 +98,30 @@ void sc_node_hang_up(sc_node *node)
     disconnect(node, SC_REPLY_RESET);
 }
 
-void sc_node_fail(sc_node *node, const char *cause)
+static void give_up(sc_node *node, const char *cause, bool timed_out)
 {
     disconnect(node, SC_REPLY_FAILED);
     node->shared->counters.failures++;
-    /* If urgent requests prolonged a back-off, a busy writer would never look the name up again. */
-    if (sc_node_is_backed_off(node)) {
-        return;
-    }
-    node->backed_off_until = now(node) + (node->troubled ? LATER_BACK_OFF : FIRST_BACK_OFF);
-    if (!node->troubled) {
-        node->troubled = true;
+    if (sc_health_note_failure(&node->health, timed_out)) {
         report(node, "is unavailable: ", cause);
     }
 }
 
+static void fail(sc_node *node, const char *cause)
+{
+    give_up(node, cause, false);
+}
+
+void sc_node_time_out(sc_node *node)
+{
+    give_up(node, node->link.connected ? "no reply in time" : "no connection in time", true);
+}
+
 void sc_node_succeed(sc_node *node)
 {
-    if (node->troubled && !sc_node_is_backed_off(node)) {
-        node->troubled = false;
+    node->speculative = false;
+    node->probed = 0;
+    if (sc_health_note_success(&node->health)) {
         report(node, "is available again", "");
     }
 }
@@ -125,11 +129,11 @@ void sc_node_succeed(sc_node *node)
 /* An old connection that breaks says little about the server as it is now: it may have been restarted. */
 static void handle_break(sc_node *node, int failure)
 {
-    if ((node->proven || node->speculative) && !sc_node_is_backed_off(node)) {
+    if ((node->proven || node->speculative) && !sc_health_has_just_failed(&node->health)) {
         node->shared->counters.failures++;
         sc_node_hang_up(node);
     } else {
-        sc_node_fail(node, strerror(failure));
+        fail(node, strerror(failure));
     }
 }
 
@@ -149,7 +153,7 @@ static void handle_garbage(sc_node *node, sc_text input)
     } else {
         SC_ERROR_SET(&cause, "its reply does not follow memcached's protocol");
     }
-    sc_node_fail(node, cause.message);
+    fail(node, cause.message);
 }
 
 void sc_node_write(sc_node *node)
@@ -209,23 +213,24 @@ static bool look_up(sc_node *node)
     const char *cause = sc_link_resolve(&node->link, &node->address);
     if (cause != NULL) {
         sc_moment until = start + (now(node) - start) * LOOK_UP_BACK_OFF_FACTOR;
-        sc_node_fail(node, cause);
-        node->backed_off_until = until > node->backed_off_until ? until : node->backed_off_until;
+        fail(node, cause);
+        if (until > node->health.backed_off_until) {
+            node->health.backed_off_until = until;
+        }
     }
     return cause == NULL;
 }
 
-static bool open_connection(sc_node *node, bool backed_off)
+static bool open_connection(sc_node *node)
 {
-    if (!backed_off && !look_up(node)) {
+    if (!sc_health_has_just_failed(&node->health) && !look_up(node)) {
         return false;
     }
     int failure = sc_link_open(&node->link);
     if (failure != 0) {
-        sc_node_fail(node, strerror(failure));
+        fail(node, strerror(failure));
         return false;
     }
-    node->speculative = backed_off;
     node->logging_in = node->shared->credentials[0] != '\0';
     if (node->logging_in) {
         sc_protocol_write_login(&node->link.output, sc_text_of(node->shared->credentials));
@@ -233,21 +238,69 @@ static bool open_connection(sc_node *node, bool backed_off)
     return true;
 }
 
-bool sc_node_prepare(sc_node *node, bool check)
+/* Returns whether anything arrived. */
+static bool catch_up(sc_node *node)
 {
-    bool backed_off = sc_node_is_backed_off(node);
-    if (node->link.socket >= 0 && (check || node->troubled)) {
-        sc_node_write(node);
-        sc_node_read(node);
-        if (!backed_off && sc_node_is_backed_off(node)) {
+    sc_node_write(node);
+    bool heard = sc_node_read(node) > 0;
+    sc_node_write(node);
+    if (node->probed != 0 && sc_node_is_idle(node)) {
+        sc_health_note_probe_answered(&node->health);
+    }
+    /* A probe that is seen to be late shows a server that is too slow, whenever the answer comes. */
+    if (sc_node_is_idle(node) ||
+        (!heard && node->probed != 0 && now(node) - node->probed > node->shared->timeout)) {
+        node->probed = 0;
+    }
+    node->speculative = node->speculative && !sc_node_is_idle(node);
+    return heard;
+}
+
+/* A connection that has been stuck through an outage may stay so long after it, as TCP retries ever more
+ * rarely and the address may have changed. So the server is `judged` only on one that moves. */
+static bool prepare(sc_node *node, bool check, bool judged)
+{
+    bool stuck = false;
+    if (node->link.socket >= 0 && (check || node->speculative || node->health.troubled)) {
+        bool had_failed = sc_health_has_just_failed(&node->health);
+        stuck = !catch_up(node) && node->speculative;
+        if (!had_failed && sc_health_has_just_failed(&node->health)) {
             return false;
         }
     }
-    /* A backlog that nobody waits for must stay bounded, and a guess at an address ends with the back-off. */
-    if (backed_off ? sc_node_is_behind(node) : node->speculative && !node->link.connected) {
-        disconnect(node, backed_off ? SC_REPLY_FAILED : SC_REPLY_RESET);
+    if (judged && stuck) {
+        disconnect(node, SC_REPLY_RESET);
+    } else if (!judged && sc_node_is_behind(node)) {
+        disconnect(node, SC_REPLY_FAILED); /* a backlog that nobody waits for must stay bounded */
     }
-    return node->link.socket >= 0 || open_connection(node, backed_off);
+    return node->link.socket >= 0 || open_connection(node);
+}
+
+bool sc_node_prepare(sc_node *node, bool backed_off, bool check)
+{
+    bool prepared = prepare(node, check, !backed_off);
+    node->speculative = prepared && (node->speculative || backed_off);
+    return prepared;
+}
+
+void sc_node_attend(sc_node *node)
+{
+    if (node->speculative) {
+        catch_up(node);
+    }
+}
+
+void sc_node_probe(sc_node *node)
+{
+    if (node->probed != 0) {
+        catch_up(node);
+    }
+    if (sc_health_claim_probe(&node->health) && prepare(node, true, true)) {
+        sc_node_enqueue(node, &(sc_request){.operation = SC_OPERATION_GET, .key = SC_TEXT("probe")}, NULL, 0);
+        node->speculative = true;
+        node->probed = now(node);
+        sc_node_write(node);
+    }
 }
 
 static void grow_queue(sc_node *node)

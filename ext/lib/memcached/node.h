@@ -5,6 +5,7 @@
 #ifndef SC_MEMCACHED_NODE_H
 #define SC_MEMCACHED_NODE_H
 
+#include "lib/memcached/health.h"
 #include "lib/memcached/link.h"
 #include "lib/memcached/protocol.h"
 #include "lib/memcached/replies.h"
@@ -35,7 +36,8 @@ struct sc_node {
     sc_link link;
     bool logging_in;
     bool proven;      /* this connection has carried a reply */
-    bool speculative; /* it was opened during a back-off, to an address that may be out of date */
+    bool speculative; /* it was given requests during a back-off, and has yet to answer them */
+    sc_moment probed; /* when it was given a probe whose answer would still count, or 0 */
 
     sc_unanswered *queue; /* a ring, indexed by ticket */
     size_t queue_capacity;
@@ -44,8 +46,7 @@ struct sc_node {
     size_t unanswered_bytes;
     uint64_t breaks; /* connections closed so far */
 
-    bool troubled; /* it failed, and has not answered in time since */
-    sc_moment backed_off_until;
+    sc_health health;
 
     size_t seat; /* in the pool's current round, plus one; 0 outside of it */
 };
@@ -55,7 +56,7 @@ void sc_node_destroy(sc_node *node);
 
 /* Makes sure of a connection, which may still be under way; false if there can be none. With `check`, an
  * existing one is read first, so that no request is spent on learning that the server has closed it. */
-bool sc_node_prepare(sc_node *node, bool check);
+bool sc_node_prepare(sc_node *node, bool backed_off, bool check);
 
 /* Queues a request on a prepared node. Its reply will go to `index` of `replies`. */
 sc_ticket sc_node_enqueue(sc_node *node, const sc_request *request, sc_replies *replies, size_t index);
@@ -68,13 +69,18 @@ void sc_node_write(sc_node *node);
 size_t sc_node_read(sc_node *node);
 
 /* Closes the connection, fails what is unanswered, and backs off. */
-void sc_node_fail(sc_node *node, const char *cause);
+void sc_node_time_out(sc_node *node);
 
 /* Closes the connection without blaming the server: what is unanswered is reset. */
 void sc_node_hang_up(sc_node *node);
 
 /* To be called when it has answered everything in time. */
 void sc_node_succeed(sc_node *node);
+
+/* Neither blocks. The first moves on what was sent during a back-off, since no wait will. The second asks a
+ * silent server whether it is back, if it is this worker's turn. */
+void sc_node_attend(sc_node *node);
+void sc_node_probe(sc_node *node);
 
 /* True when more should not be sent until it has caught up. */
 bool sc_node_is_behind(const sc_node *node);

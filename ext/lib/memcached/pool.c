@@ -71,6 +71,32 @@ void sc_pool_claim(sc_pool *pool)
     }
 }
 
+static void probe(void *context, sc_text name, void *node)
+{
+    (void)context;
+    (void)name;
+    sc_node_probe(node);
+}
+
+void sc_pool_probe(sc_pool *pool)
+{
+    sc_map_each(&pool->nodes, probe, NULL);
+}
+
+static void attend(void *pool, sc_text name, void *node)
+{
+    (void)name;
+    if (((sc_node *)node)->speculative) {
+        sc_pool_claim(pool);
+        sc_node_attend(node);
+    }
+}
+
+void sc_pool_attend(sc_pool *pool)
+{
+    sc_map_each(&pool->nodes, attend, pool);
+}
+
 static void release_ring(void *ring)
 {
     sc_ring_destroy(ring);
@@ -84,7 +110,9 @@ void sc_pool_forget_rings(sc_pool *pool)
 static void join_round(void *round, sc_text name, void *node)
 {
     (void)name;
-    sc_round_join(round, node)->open = true;
+    if (!sc_node_is_idle(node)) {
+        sc_round_join(round, node)->open = true;
+    }
 }
 
 static void destroy_node(void *node)

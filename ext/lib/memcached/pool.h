@@ -28,6 +28,10 @@ sc_pool_counters sc_pool_count(const sc_pool *pool);
 sc_moment sc_pool_now(const sc_pool *pool);
 void sc_pool_sleep(const sc_pool *pool, sc_moment duration);
 
+/* For before a worker goes idle: moves on, without waiting, what was sent to servers that are backed off
+ * from. */
+void sc_pool_attend(sc_pool *pool);
+
 /* Sees out, within one timeout, what was sent to healthy servers without waiting. */
 void sc_pool_destroy(sc_pool *pool);
 
@@ -37,7 +41,8 @@ const char *sc_node_name(const sc_node *node);
 /* How many of its connections have ended. What is learned of a server holds until this moves. */
 uint64_t sc_node_breaks(const sc_node *node);
 
-/* True for one second after a failure, and for two after each further one in a row. */
+/* True for one second after a failure, and for two after each further one in a row; and while
+ * other workers find the server silent (silence.h). */
 bool sc_node_is_backed_off(const sc_node *node);
 
 #endif

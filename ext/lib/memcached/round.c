@@ -17,7 +17,8 @@ sc_seat *sc_round_join(sc_round *round, sc_node *node)
             round->seats = sc_grow(round->seats, &round->capacity, round->count + 1, sizeof(sc_seat));
             round->polled = sc_reallocate(round->polled, round->capacity * sizeof(struct pollfd));
         }
-        round->seats[round->count++] = (sc_seat){.node = node, .backed_off = sc_node_is_backed_off(node)};
+        bool admitted = sc_health_admit(&node->health, node->shared->timeout);
+        round->seats[round->count++] = (sc_seat){.node = node, .backed_off = !admitted};
         node->seat = round->count;
     }
     return &round->seats[node->seat - 1];
@@ -104,7 +105,7 @@ static void attend(sc_round *round, size_t index, sc_round_goal goal, bool overs
         seat->patience = seat->node->shared->timeout;
     } else {
         seat->active = false;
-        sc_node_fail(seat->node, seat->node->link.connected ? "no reply in time" : "no connection in time");
+        sc_node_time_out(seat->node);
     }
 }
 

@@ -5,6 +5,8 @@
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <pthread.h>
+#include <sys/mman.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -97,17 +99,34 @@ static void system_sleep(void *context, sc_moment duration)
     nanosleep(&(struct timespec){duration / SC_SECOND, duration % SC_SECOND}, NULL);
 }
 
+static sc_transport system_transport = {
+    .resolve = system_resolve,
+    .connect = system_connect,
+    .write = system_write,
+    .read = system_read,
+    .close = system_close,
+    .poll = system_poll,
+    .now = system_now,
+    .sleep = system_sleep,
+};
+
+static void map_silences(void)
+{
+    void *memory = mmap(NULL, sizeof(sc_silences), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    system_transport.silences = memory != MAP_FAILED ? memory : NULL;
+}
+
 const sc_transport *sc_system_transport(void)
 {
-    static const sc_transport transport = {
-        .resolve = system_resolve,
-        .connect = system_connect,
-        .write = system_write,
-        .read = system_read,
-        .close = system_close,
-        .poll = system_poll,
-        .now = system_now,
-        .sleep = system_sleep,
-    };
-    return &transport;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, map_silences);
+    return &system_transport;
+}
+
+/* Apache unloads and loads the extension at each graceful restart. */
+__attribute__((destructor)) static void unmap_silences(void)
+{
+    if (system_transport.silences != NULL) {
+        munmap(system_transport.silences, sizeof(sc_silences));
+    }
 }

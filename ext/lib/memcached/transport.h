@@ -1,13 +1,13 @@
-/* All that the library asks of its host: sockets and time. A pool is created with one, so tests can put a
- * network and a clock of their own in its place. */
+/* All that the library asks of its host: sockets, time, and memory that its workers share. A pool is created
+ * with one, so tests can put a network and a clock of their own in its place. */
 #ifndef SC_MEMCACHED_TRANSPORT_H
 #define SC_MEMCACHED_TRANSPORT_H
 
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "lib/base/moment.h"
 #include "lib/memcached/address.h"
+#include "lib/memcached/silence.h"
 
 enum {
     SC_MOST_ENDPOINTS = 4,
@@ -25,7 +25,8 @@ typedef struct {
 
 /* Only resolve, poll and sleep may block. A negative number is an errno, negated. */
 typedef struct {
-    void *context; /* the first argument of each function */
+    void *context;         /* the first argument of each function */
+    sc_silences *silences; /* NULL if each worker is to back off alone */
 
     /* Adds to `found`, which is empty. Returns NULL, or the cause of finding nothing. */
     const char *(*resolve)(void *context, const sc_address *address, sc_endpoints *found);
@@ -47,7 +48,8 @@ typedef struct {
     void (*sleep)(void *context, sc_moment duration);
 } sc_transport;
 
-/* The operating system's. */
+/* The operating system's. Its silences are shared by all threads, and by all processes that are forked after
+ * the first call. */
 const sc_transport *sc_system_transport(void);
 
 static inline sc_moment sc_transport_now(const sc_transport *transport)

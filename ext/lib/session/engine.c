@@ -129,6 +129,7 @@ void sc_engine_begin_request(sc_engine *engine)
 
 void sc_engine_end_request(sc_engine *engine)
 {
+    sc_pool_attend(engine->pool);
     sc_batch_clear(engine->batch);
     sc_buffer_clear(&engine->unpacked);
 }

@@ -53,7 +53,7 @@ TEST(a_failing_look_up_is_backed_off_from_even_by_urgent_requests)
 {
     name_the_first_server(NULL);
     assert_int_equal(get_status(first.node), SC_REPLY_FAILED);
-    first.node->backed_off_until += 1000 * SC_SECOND;
+    first.node->health.backed_off_until += 1000 * SC_SECOND;
     size_t urgent = add_urgent_set(first.node, SC_TEXT("1"));
     sc_batch_wait(batch);
     assert_status(urgent, SC_REPLY_FAILED);

@@ -27,6 +27,7 @@ void configure(uint32_t timeout_ms, const char *credentials)
 int set_up_peers(void **state)
 {
     (void)state;
+    memset(sc_system_transport()->silences, 0, sizeof(sc_silences));
     pool = sc_pool_create(sc_system_transport());
     batch = sc_batch_create(pool);
     log_lines = 0;
@@ -57,7 +58,8 @@ sc_node *node_named(const char *name)
 
 void end_back_off(sc_node *node)
 {
-    node->backed_off_until = 0;
+    node->health.backed_off_until = 0;
+    sc_silence_end(node->health.silence);
 }
 
 bool peer_listen(peer *server, const char *address, unsigned port)
@@ -160,7 +162,7 @@ void time_out(peer *server)
 {
     configure(SHORT_TIMEOUT_MS, "");
     assert_int_equal(get_status(server->node), SC_REPLY_FAILED);
-    server->node->backed_off_until += 1000 * SC_SECOND; /* however slow the machine is */
+    server->node->health.backed_off_until += 1000 * SC_SECOND; /* however slow the machine is */
     configure(LONG_TIMEOUT_MS, "");
     peer_accept(server);
     sc_batch_clear(batch);
