@@ -75,10 +75,18 @@ function warm(callable $read): mixed
     throw new \RuntimeException('Never a hit: ' . \SelectCache\lastQuery()->reason);
 }
 
-/** Repeats a read until the database's own counter shows that it is left alone, which may take a back-off. */
-function awaitHit(Schema $schema, Door $door, string $sql = READ): void
+/**
+ * Repeats a read until the database's own counter shows that it is left alone, which may take a back-off, and returns
+ * its result. The read is a function, or $sql through a door.
+ */
+function awaitHit(Schema $schema, Door|\Closure $reader, string $sql = READ): mixed
 {
-    Wait::until(fn () => $schema->server->countDuring(fn () => $door->query($sql)) === 0, "a hit through $door->name");
+    $read = function () use ($reader, $sql, &$result) {
+        $result = $reader instanceof Door ? $reader->query($sql) : $reader();
+    };
+    Wait::until(fn () => $schema->server->countDuring($read) === 0, 'a hit');
+
+    return $result;
 }
 
 /** Waits until the database is running the statement, which a lock then holds up. */

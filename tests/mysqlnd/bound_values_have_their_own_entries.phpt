@@ -10,6 +10,8 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items();
 $link = $schema->mysqli();
 $find = $link->prepare('SELECT id FROM item WHERE shelf_id = ? AND qty = ?');
@@ -23,11 +25,11 @@ $echo = function (string $types, ...$values) use ($link) {
 };
 
 foreach ([[1, 0], [1, 5], [1, null]] as [$shelf, $qty]) {
-    show('ids', warm($schema, fn () => $find->execute() ? $find->get_result()->fetch_all() : null));
+    show('ids', awaitHit($schema, fn () => $find->execute() ? $find->get_result()->fetch_all() : null));
 }
 // The last two are the same eight bytes.
 foreach ([['ss', 'x', 'yz'], ['ss', 'xy', 'z'], ['is', 0x3ff8000000000000, ''], ['ds', 1.5, '']] as $bound) {
-    show('values', warm($schema, fn () => $echo(...$bound)));
+    show('values', awaitHit($schema, fn () => $echo(...$bound)));
 }
 
 // After a number, MySQL takes the same statement's strings for numbers too. A new statement must not get those rows.
@@ -40,9 +42,10 @@ $count = function (mysqli_stmt $statement, string $type, $code) {
 };
 $count($reused = $link->prepare($sql), 'i', 5);
 $count($reused, 's', '1');
-show('after a number', SelectCache\lastQuery()->reason, warm($schema, fn () => $count($link->prepare($sql), 's', '1')));
+$countString = fn () => $count($link->prepare($sql), 's', '1');
+show('after a number', SelectCache\lastQuery()->reason, awaitHit($schema, $countString));
 $count($reused = $link->prepare($sql), 's', '1');
-show('after a string', warm($schema, fn () => $count($reused, 'i', 1)));
+show('after a string', awaitHit($schema, fn () => $count($reused, 'i', 1)));
 ?>
 --EXPECT--
 ids: [[2]]

@@ -10,11 +10,13 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items("UPDATE shelf SET label = 'é' WHERE id = 1");
 Harness\Schema::create(ITEMS . 'UPDATE item SET qty = 50', 'other');
 $schema->sql("CREATE USER guest IDENTIFIED BY 'secret'; GRANT SELECT ON test.item TO guest");
 $label = 'SELECT label FROM shelf WHERE id = 1';
-$hex = fn ($link) => bin2hex(warm($schema, fn () => value($link, $label)));
+$hex = fn ($link) => bin2hex(awaitHit($schema, fn () => value($link, $label)));
 
 show('utf8mb4', $hex($schema->pdo()));
 $latin1 = [
@@ -32,15 +34,15 @@ $link = $schema->mysqli();
 $link->set_charset('utf8mb4');
 show('admin', $hex($link));
 $link->change_user('guest', 'secret', 'test');
-show('guest', failure(fn () => value($link, $label)), warm($schema, fn () => value($link)));
+show('guest', failure(fn () => value($link, $label)), awaitHit($schema, fn () => value($link)));
 $link->change_user($schema->user, $schema->password, 'other');
-show('other schema', warm($schema, fn () => value($link)));
+show('other schema', awaitHit($schema, fn () => value($link)));
 $link->real_connect('127.0.0.1', $schema->user, $schema->password, 'test', $schema->server->port);
-show('connected again', warm($schema, fn () => value($link)));
+show('connected again', awaitHit($schema, fn () => value($link)));
 
 // MySQL hangs up after a failed change of user. MariaDB goes on under the old account.
 $reader = $schema->pdo();
-warm($schema, fn () => value($reader));
+awaitHit($schema, fn () => value($reader));
 show('wrong password', failure(fn () => $link->change_user('guest', 'wrong', 'test')));
 ($schema->server->isMariaDb() ? $link : $reader)->query('UPDATE test.item SET qty = 6');
 show('its write', value($reader));

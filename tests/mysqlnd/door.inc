@@ -1,6 +1,6 @@
 <?php
 
-require __DIR__ . '/../../harness/autoload.php';
+require __DIR__ . '/../ext/fixture.inc';
 
 use Harness\{CacheServer, DatabaseServer, Schema, Wait};
 
@@ -28,32 +28,12 @@ function value(PDO|mysqli $link, string $sql = Q): mixed
     return $link instanceof PDO ? $result->fetchColumn() : $result->fetch_column();
 }
 
-/** Runs $read until the database no longer sees it, and returns what it then gives. */
-function warm(Schema $schema, callable $read): mixed
-{
-    // A written table's clock lives for six seconds, and may run out between two reads.
-    for ($tries = 0; $tries < 4; $tries++) {
-        $selects = $schema->server->countDuring(function () use ($read, &$result) {
-            $result = $read();
-        });
-        if ($selects === 0) {
-            return $result;
-        }
-    }
-    throw new LogicException('Not a hit: ' . SelectCache\lastQuery()->reason);
-}
-
 /** Makes the server end this connection. */
 function hangUp(Schema $schema, mysqli $link): void
 {
     $schema->sql("KILL $link->thread_id");
     $listed = "SELECT 1 FROM information_schema.processlist WHERE id = $link->thread_id";
     Wait::until(fn () => $schema->sql($listed) === [], 'the connection to end');
-}
-
-function show(string $label, mixed ...$values): void
-{
-    echo $label, ': ', implode(' ', array_map(json_encode(...), $values)), "\n";
 }
 
 /** The database's error number for what $work throws. */

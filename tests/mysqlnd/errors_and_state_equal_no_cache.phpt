@@ -12,6 +12,8 @@ require __DIR__ . '/door.inc';
 
 use Harness\PhpProcess;
 
+use function Tests\show;
+
 $schema = items();
 $steps = [
     'unknown table' => '$link->query("SELECT * FROM nowhere")',

@@ -17,6 +17,8 @@ selectcache.mysqlnd=off
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items();
 $web = Harness\WebServer::start();
 $web->script('index.php', sprintf(
@@ -30,7 +32,7 @@ show('off', $read(), $schema->server->countDuring($read));
 $pool = dirname($web->fpm->socket) . '/fpm.conf';
 file_put_contents($pool, "\nphp_admin_value[selectcache.mysqlnd] = all\n", FILE_APPEND);
 $web->fpm->restart();
-show('all', warm($schema, $read));
+show('all', awaitHit($schema, $read));
 ?>
 --EXPECT--
 off: "5" 1

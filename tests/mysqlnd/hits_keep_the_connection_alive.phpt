@@ -10,10 +10,12 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items();
 $links = ['text' => $schema->mysqli(), 'prepared' => $schema->pdo(NATIVE), 'lost' => $schema->mysqli()];
 foreach ($links as $link) {
-    warm($schema, fn () => value($link));
+    awaitHit($schema, fn () => value($link));
 }
 hangUp($schema, $links['lost']);
 usleep(1_050_000);

@@ -10,13 +10,15 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items(<<<'SQL'
     CREATE TABLE digit (n INT);
     INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)
     SQL);
 $peak = fn () => (int) substr(strstr(file_get_contents('/proc/self/status'), 'VmHWM:'), 6) >> 10;
 $link = $schema->mysqli();
-warm($schema, fn () => value($link));
+awaitHit($schema, fn () => value($link));
 
 ini_set('memory_limit', '32M');
 $before = $peak();
@@ -27,7 +29,7 @@ foreach ($link->query('SELECT SPACE(200000) AS s FROM digit a, digit b, digit c'
 show('streamed', $bytes, SelectCache\lastQuery()->reason);
 // Valgrind keeps freed memory.
 show('grew by less than 24 MB', $peak() - $before < 24 || getenv('SELECTCACHE_VALGRIND'));
-show('and then', warm($schema, fn () => value($link)));
+show('and then', awaitHit($schema, fn () => value($link)));
 
 $sql = 'SELECT id FROM item ORDER BY id';
 $open = $link->query($sql, MYSQLI_USE_RESULT);
@@ -39,7 +41,7 @@ show('whole', $link->query($sql)->fetch_all());
 // A row of 16 MB takes two packets. The second one here begins like an error.
 ini_set('memory_limit', '256M');
 $row = $link->query("SELECT REPEAT(x'ff', 9000000), REPEAT(x'ff', 9000000) FROM item WHERE id = 1")->fetch_row();
-show('two packets', array_map(strlen(...), $row), warm($schema, fn () => value($link)));
+show('two packets', array_map(strlen(...), $row), awaitHit($schema, fn () => value($link)));
 ?>
 --EXPECT--
 streamed: 200000000 "not stored: the result is larger than 8 MB"

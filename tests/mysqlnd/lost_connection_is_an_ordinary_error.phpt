@@ -10,6 +10,8 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items();
 $sql = 'SELECT qty FROM item WHERE id = ?';
 
@@ -17,12 +19,12 @@ hangUp($schema, $link = $schema->mysqli());
 show('first statement', failure(fn () => value($link)), failure(fn () => value($link)));
 
 $link = $schema->mysqli();
-warm($schema, fn () => $link->execute_query($sql, [1]));
+awaitHit($schema, fn () => $link->execute_query($sql, [1]));
 hangUp($schema, $link);
 show('late prepare', failure(fn () => $link->execute_query($sql, [2])));
 
 $link->real_connect('127.0.0.1', $schema->user, $schema->password, 'test', $schema->server->port);
-show('connected again', warm($schema, fn () => $link->execute_query($sql, [2])->fetch_column()));
+show('connected again', awaitHit($schema, fn () => $link->execute_query($sql, [2])->fetch_column()));
 
 $slow = mysqli_init();
 $slow->options(MYSQLI_OPT_READ_TIMEOUT, 1);

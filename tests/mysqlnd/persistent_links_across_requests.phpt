@@ -19,6 +19,8 @@ require __DIR__ . '/door.inc';
 
 use Harness\{PhpProcess, WebServer};
 
+use function Tests\{awaitHit, show};
+
 $schema = items('CREATE TABLE big (body TEXT); INSERT INTO big VALUES (1)' . str_repeat(', (SPACE(1000))', 5000));
 Harness\Schema::create(ITEMS . 'UPDATE item SET qty = 50', 'other');
 $web = WebServer::start(ini: ['display_errors' => 0]);
@@ -37,9 +39,9 @@ foreach (['PDO', 'mysqli'] as $by) {
     $get = fn ($sql, $memory = '128M') => $web->get("/?by=$by&memory=$memory&sql=" . urlencode($sql));
     $read = fn ($sql = Q) => (int) $get($sql)->json()[0];
     $connection = $read('SELECT CONNECTION_ID()');
-    show("$by, warm", warm($schema, $read));
+    show("$by, warm", awaitHit($schema, $read));
     $get('USE other');
-    show("$by, after USE", warm($schema, $read), $read('SELECT CONNECTION_ID()') === $connection);
+    show("$by, after USE", awaitHit($schema, $read), $read('SELECT CONNECTION_ID()') === $connection);
     $get('USE test');
 
     $get('SELECT body FROM big');
@@ -47,7 +49,7 @@ foreach (['PDO', 'mysqli'] as $by) {
 }
 
 // A command-line job that caches no reads still invalidates the pages' reads.
-warm($schema, $read);
+awaitHit($schema, $read);
 PhpProcess::start(['selectcache.mysqlnd' => 'marked'])
     ->run('(new PDO(...$login))->exec("UPDATE item SET qty = 6")', ['login' => $schema->login()]);
 show('after a job', $read());

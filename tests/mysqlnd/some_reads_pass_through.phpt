@@ -10,6 +10,8 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items('CREATE PROCEDURE two () BEGIN SELECT qty FROM item WHERE id = 1; SELECT COUNT(*) FROM item; END');
 $link = $schema->mysqli();
 $results = function (string $sql) use ($link) {
@@ -46,7 +48,7 @@ $reads = [
     'call' => fn () => $results('CALL two()'),
 ];
 
-warm($schema, fn () => value($link));
+awaitHit($schema, fn () => value($link));
 foreach ($reads as $name => $read) {
     $round = 0;
     $first = $read();

@@ -10,6 +10,8 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items('CREATE TABLE spare (n INT)');
 Harness\Schema::create(ITEMS . 'UPDATE item SET qty = qty + 50', 'other');
 $sql = 'SELECT qty FROM item WHERE id = ?';
@@ -18,7 +20,7 @@ $run = fn (mysqli_stmt $statement, ...$values) => $statement->execute($values)
     ? $statement->get_result()->fetch_column()
     : null;
 $sent = fn (callable $work) => array_map(fn ($line) => strtok($line, ' '), $schema->server->commandsDuring($work));
-warm($schema, fn () => $run($link->prepare($sql), 1));
+awaitHit($schema, fn () => $run($link->prepare($sql), 1));
 
 show('hit', $sent(fn () => $run($link->prepare($sql), 1)));
 show('miss', $sent(fn () => [$run($link->prepare($sql), 2), $link->stat()]));

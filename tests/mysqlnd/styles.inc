@@ -164,8 +164,8 @@ function compareStyles(Harness\Schema $schema, array $way): void
         ['file' => __FILE__, 'way' => $way],
     );
     $differing = fn (array $seen) => array_keys(array_diff_assoc($direct, $seen));
-    show('combinations', count($direct));
-    show('cold, differing', $differing(readInEveryStyle(connectAll($way))));
+    Tests\show('combinations', count($direct));
+    Tests\show('cold, differing', $differing(readInEveryStyle(connectAll($way))));
 
     $links = connectAll($way);
     // Whatever the cache asks on a new connection, it asks now.
@@ -173,11 +173,11 @@ function compareStyles(Harness\Schema $schema, array $way): void
     $sent = $schema->server->commandsDuring(function () use ($links, &$warm) {
         $warm = readInEveryStyle($links);
     });
-    show('warm, differing', $differing($warm));
-    show('warm, sent', array_values(preg_grep('/^Quit/', $sent, PREG_GREP_INVERT)));
+    Tests\show('warm, differing', $differing($warm));
+    Tests\show('warm, sent', array_values(preg_grep('/^Quit/', $sent, PREG_GREP_INVERT)));
 
     $status = fn (string $name) => array_unique(array_map(function ($link) use ($name) {
         return !in_array(iterator_to_array($link->query("SHOW STATUS LIKE '$name'"))[0]['Value'], ['', 'OFF'], true);
     }, array_values($links)));
-    show('encrypted, compressed', $status('Ssl_cipher'), $status('Compression'));
+    Tests\show('encrypted, compressed', $status('Ssl_cipher'), $status('Compression'));
 }

@@ -10,6 +10,8 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\show;
+
 $schema = items();
 $resident = fn () => (int) substr(strstr(file_get_contents('/proc/self/status'), 'VmRSS:'), 6);
 $link = $schema->mysqli();

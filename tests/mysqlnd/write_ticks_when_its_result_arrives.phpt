@@ -12,6 +12,8 @@ require __DIR__ . '/door.inc';
 
 use Harness\{PhpProcess, Wait};
 
+use function Tests\{awaitHit, show};
+
 $schema = items();
 $reader = $schema->pdo();
 $read = fn () => value($reader);
@@ -38,11 +40,11 @@ foreach ($writes as $name => [$code, $sql]) {
     $schema->sql('BEGIN; ' . Q . ' FOR UPDATE');
     $writer->begin('$link = $connect(""); ' . $code, ['sql' => $sql]);
     Wait::until(fn () => $schema->sql($waiting) !== [], 'the write to wait');
-    $before = warm($schema, $read);
+    $before = awaitHit($schema, $read);
     $schema->sql('COMMIT');
     $writer->finish();
     // Being a hit again shows that the outcome did not count as unknown.
-    show($name, $before, $read(), warm($schema, $read));
+    show($name, $before, $read(), awaitHit($schema, $read));
 }
 
 // Nothing waits for these, so no read of their table is stored while they may still commit.

@@ -10,6 +10,8 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use function Tests\{awaitHit, show};
+
 $schema = items(<<<'SQL'
     CREATE PROCEDURE put (amount INT) BEGIN SELECT 'before'; UPDATE item SET qty = amount WHERE id = 1; END
     SQL);
@@ -50,7 +52,7 @@ $writes = [
 ];
 $seen = [];
 foreach ($writes as $write) {
-    warm($schema, $read);
+    awaitHit($schema, $read);
     $write();
     $seen[] = $read();
 }
@@ -58,7 +60,7 @@ show('seen', $seen);
 $schema->sql("SET GLOBAL local_infile = $wasLocal");
 
 $database = $schema->database();
-warm($schema, fn () => $database->query(Q));
+awaitHit($schema, fn () => $database->query(Q));
 $link->query($set(15));
 show('through the other door', $database->query(Q));
 ?>
