@@ -104,10 +104,10 @@ static sc_client_status end_in_error(sc_client *client)
     sc_session_end(client->session, &(sc_ending){.kind = lost ? SC_ENDING_UNKNOWN : SC_ENDING_ERROR});
     /* An error carries no status. A deadlock ends the transaction, and a CALL may have begun one. */
     bool was_in_transaction = sc_client_in_transaction(client);
-    bool status_in_doubt = was_in_transaction || connection->wear == SC_WEAR_STATEFUL;
-    if (lost || (status_in_doubt && !sc_connection_ping(connection))) {
+    bool status_is_unsure = was_in_transaction || connection->wear == SC_WEAR_STATEFUL;
+    if (lost || (status_is_unsure && !sc_connection_ping(connection))) {
         drop_connection(client, SC_LOSS_TO_REPORT);
-    } else if (status_in_doubt) {
+    } else if (status_is_unsure) {
         sc_session_observe(client->session, (uint16_t)connection->mysql->server_status);
         client->transaction_lost =
             client->transaction_depth > 0 && was_in_transaction && !sc_client_in_transaction(client);

@@ -1,8 +1,8 @@
 /* A statement is never sent twice, so a connection is checked before each: a server that hung up makes the
  * socket readable, and one that a firewall dropped in silence fails a ping.
  *
- * The reset at the end of a request is sent without waiting. Its replies are read when the connection is next
- * taken, by which time they have long arrived. */
+ * The reset at the end of a request is sent without waiting. Its responses are read when the connection is
+ * next taken, by which time they have long arrived. */
 #include "mysql/connection.h"
 
 #include <errmsg.h>
@@ -20,17 +20,17 @@ enum {
     MYSQL_IDLE_TIMEOUT = 4031
 };
 
-/* The library's own calls for these commands wait for the reply, and ignore the status in it. */
+/* The library's own calls for these commands wait for the response, and ignore the status in it. */
 static bool send_command(sc_connection *connection, enum enum_server_command command, const char *argument)
 {
     MYSQL *mysql = connection->mysql;
-    connection->unread_replies++;
+    connection->unread_responses++;
     return mysql->methods->db_command(mysql, command, argument, strlen(argument), true, NULL) == 0;
 }
 
-static bool read_replies(sc_connection *connection)
+static bool read_responses(sc_connection *connection)
 {
-    for (; connection->unread_replies > 0; connection->unread_replies--) {
+    for (; connection->unread_responses > 0; connection->unread_responses--) {
         if (mysql_read_query_result(connection->mysql) != 0) {
             return false;
         }
@@ -40,12 +40,12 @@ static bool read_replies(sc_connection *connection)
 
 bool sc_connection_ping(sc_connection *connection)
 {
-    return send_command(connection, COM_PING, "") && read_replies(connection);
+    return send_command(connection, COM_PING, "") && read_responses(connection);
 }
 
 bool sc_connection_check(sc_connection *connection, bool may_ping)
 {
-    if (connection->process != getpid() || !read_replies(connection)) {
+    if (connection->process != getpid() || !read_responses(connection)) {
         return false;
     }
     struct pollfd socket = {.fd = mysql_get_socket(connection->mysql), .events = POLLIN};
@@ -140,7 +140,7 @@ sc_connection *sc_connection_open(const sc_login *login, sc_spares *spares, sc_f
     }
     connection = sc_allocate(sizeof(*connection));
     *connection = (sc_connection){.mysql = mysql, .last_used = sc_now(), .process = getpid()};
-    if (!restate_charset(connection, login, false) || !read_replies(connection)) {
+    if (!restate_charset(connection, login, false) || !read_responses(connection)) {
         sc_failure_take(failure, mysql);
         sc_connection_close(connection);
         return NULL;

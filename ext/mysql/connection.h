@@ -20,7 +20,7 @@ struct sc_connection {
     sc_wear wear;
     sc_moment last_used;
     pid_t process;
-    unsigned unread_replies;
+    unsigned unread_responses;
     bool known_resettable;
     sc_connection *next_spare;
 };

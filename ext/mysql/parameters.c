@@ -225,8 +225,8 @@ sc_render_status sc_parameters_render(const sc_dialect *dialect, sc_text sql, sc
     free(self.parameters);
     sc_map_free(&self.by_name, NULL);
     /* With no parameters the text goes out as it came, and the server is the judge of it. */
-    bool in_doubt = self.lexer.dialect_matters && (self.count > 0 || !done);
-    if (dialect == NULL && (in_doubt || (done && self.quoting_matters))) {
+    bool is_disputed = self.lexer.dialect_matters && (self.count > 0 || !done);
+    if (dialect == NULL && (is_disputed || (done && self.quoting_matters))) {
         return SC_RENDER_NEEDS_DIALECT;
     }
     return done ? SC_RENDER_DONE : SC_RENDER_REFUSED;

@@ -1,4 +1,4 @@
-/* The hooks. Those on the frame codec carry every command and reply; those on the connection and the
+/* The hooks. Those on the frame codec carry every command and response; those on the connection and the
  * statement tell what the packets do not: who logged in, whether the caller will poll, and when something is
  * given up.
  *
@@ -8,6 +8,7 @@
 
 #include "mysqlnd/proxy.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <ext/mysqlnd/mysqlnd_ext_plugin.h>
 
@@ -94,7 +95,7 @@ static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uch
     sc_proxy *proxy = proxy_of(codec);
     /* A command's packet has the number 0, but so has every 256th of an uploaded file. */
     if (proxy == NULL || proxy->session == NULL || codec->data->packet_no != 0 ||
-        proxy->reply.phase == SC_AWAITS_UPLOAD) {
+        proxy->response.phase == SC_AWAITS_UPLOAD) {
         return sc_mysqlnd_codec.send(codec, vio, buffer, size, statistics, error);
     }
     /* A proxy is busy here only if PHP bailed out, or called an error handler, in the middle of a packet. */
@@ -116,7 +117,7 @@ static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const 
     if (proxy == NULL || proxy->busy) {
         return sc_mysqlnd_codec.receive(codec, vio, buffer, size, statistics, error);
     }
-    if (sc_exchange_has_reply(proxy)) {
+    if (sc_exchange_has_response(proxy)) {
         return sc_exchange_deliver(proxy, (char *)buffer, size) ? PASS : FAIL;
     }
     proxy->busy = true;
@@ -125,9 +126,9 @@ static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const 
 
     /* A login ends with an OK, whose flags mysqlnd throws away. */
     if (proxy->session == NULL && status == PASS) {
-        sc_response reply = sc_response_expect(SC_RESPONSE_TO_QUERY, proxy->status);
-        sc_response_follow(&reply, (sc_text){(const char *)buffer, size});
-        proxy->status = reply.status;
+        sc_response response = sc_response_expect(SC_RESPONSE_TO_QUERY, proxy->status);
+        sc_response_follow(&response, (sc_text){(const char *)buffer, size});
+        proxy->status = response.status;
     }
     return status;
 }
@@ -292,8 +293,10 @@ static void install_hooks(void)
     statement->dtor = on_statement_free;
 }
 
-void sc_mysqlnd_startup(void)
+void sc_mysqlnd_startup(sc_mysqlnd_host host)
 {
+    assert(host.engine != NULL && host.apply_scope != NULL);
+    sc_mysqlnd_extension = host;
     const zend_module_entry *mysqlnd = zend_hash_str_find_ptr(&module_registry, ZEND_STRL("mysqlnd"));
     if (mysqlnd == NULL) {
         inactive_reason =

@@ -3,9 +3,17 @@
 #ifndef SC_MYSQLND_DOOR_H
 #define SC_MYSQLND_DOOR_H
 
+#include "lib/session/session.h"
+
+/* What the door needs from the extension that it is part of. */
+typedef struct {
+    sc_engine *(*engine)(void);           /* this thread's, up to date with the settings */
+    void (*apply_scope)(sc_query *query); /* says whether, and how long, the running code wants it cached */
+} sc_mysqlnd_host;
+
 /* Hooks mysqlnd, if it is loaded. Call it once, from MINIT or between requests, unless selectcache.mysqlnd is
  * off. */
-void sc_mysqlnd_startup(void);
+void sc_mysqlnd_startup(sc_mysqlnd_host host);
 
 /* Takes the hooks out again, if there are any. Call it from MSHUTDOWN. */
 void sc_mysqlnd_shutdown(void);

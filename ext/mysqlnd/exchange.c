@@ -21,9 +21,9 @@ static void report(sc_proxy *proxy, sc_ending ending)
     if (!proxy->owes_ending) {
         return;
     }
-    ending.status = proxy->reply.status;
-    ending.warnings = proxy->reply.warnings;
-    ending.rows = proxy->reply.rows;
+    ending.status = proxy->response.status;
+    ending.warnings = proxy->response.warnings;
+    ending.rows = proxy->response.rows;
     proxy->owes_ending = ending.kind == SC_ENDING_MORE;
     proxy->recording = false;
     sc_session_end(proxy->session, &ending);
@@ -65,8 +65,9 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
     const char *refusal = query.refusal != NULL ? query.refusal
                           : polled              ? "it is asynchronous"
                                                 : proxy->refusal;
-    sc_php_engine(); /* for its side effect: the settings may have changed since the session began */
-    sc_php_apply_scope(&query, sc_php_mysqlnd_mode() == SC_MYSQLND_ALL);
+    sc_mysqlnd_extension
+        .engine(); /* for its side effect: the settings may have changed since the session began */
+    sc_mysqlnd_extension.apply_scope(&query);
     query.refusal = refusal != NULL ? refusal : query.refusal;
     query.format = formats[kind];
     query.describes = kind == SC_RESPONSE_TO_PREPARE;
@@ -87,7 +88,7 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
         return SC_EXCHANGE_ANSWERED;
     }
 
-    proxy->reply = (sc_response){.kind = kind};
+    proxy->response = (sc_response){.kind = kind};
     proxy->owes_ending = true;
     proxy->unreaped = polled;
     proxy->recording = step == SC_STEP_FILL;
@@ -107,7 +108,7 @@ bool sc_exchange_send(sc_proxy *proxy, sc_command command)
         sc_exchange_cancel(proxy);
         return false;
     }
-    proxy->reply = sc_response_expect(proxy->reply.kind, proxy->status);
+    proxy->response = sc_response_expect(proxy->response.kind, proxy->status);
     return true;
 }
 
@@ -118,15 +119,15 @@ static void end_result(sc_proxy *proxy, sc_packet_kind last)
         ending.kind = SC_ENDING_UNKNOWN;
     } else if (last == SC_PACKET_ERROR) {
         ending.kind = SC_ENDING_ERROR;
-    } else if (proxy->reply.phase != SC_AWAITS_NOTHING) {
+    } else if (proxy->response.phase != SC_AWAITS_NOTHING) {
         ending.kind = SC_ENDING_MORE;
     } else if (proxy->recording && last != SC_PACKET_OK) {
         ending = (sc_ending){.kind = SC_ENDING_DONE, .result = sc_buffer_text(&proxy->inbox)};
     }
     if (last == SC_PACKET_OK) {
         ending.is_ok_packet = true;
-        ending.affected_rows = proxy->reply.affected_rows;
-        ending.insert_id = proxy->reply.insert_id;
+        ending.affected_rows = proxy->response.affected_rows;
+        ending.insert_id = proxy->response.insert_id;
     }
     report(proxy, ending);
 }
@@ -138,14 +139,15 @@ void sc_exchange_pull(sc_proxy *proxy)
     proxy->unreaped = false;
     sc_packet_kind last;
     do {
-        last = sc_proxy_read(proxy, &proxy->reply, &proxy->inbox);
-    } while (!proxy->reply.result_ended && last != SC_PACKET_UPLOAD_REQUEST && proxy->inbox.length <= limit);
+        last = sc_proxy_read(proxy, &proxy->response, &proxy->inbox);
+    } while (!proxy->response.result_ended && last != SC_PACKET_UPLOAD_REQUEST &&
+             proxy->inbox.length <= limit);
 
     if (proxy->recording && proxy->inbox.length > limit) {
         report(proxy, (sc_ending){.kind = SC_ENDING_MORE,
                                   .unrecorded = "not stored: the result is larger than 8 MB"});
     }
-    if (proxy->reply.result_ended) {
+    if (proxy->response.result_ended) {
         end_result(proxy, last);
     }
 }
@@ -162,7 +164,7 @@ bool sc_exchange_deliver(sc_proxy *proxy, char *place, size_t size)
     if (size == 0) {
         return true;
     }
-    if (proxy->inbox.length == 0 && proxy->reply.phase != SC_AWAITS_NOTHING) {
+    if (proxy->inbox.length == 0 && proxy->response.phase != SC_AWAITS_NOTHING) {
         sc_exchange_pull(proxy);
     }
     if (size > proxy->inbox.length - proxy->delivered) {
@@ -179,10 +181,10 @@ bool sc_exchange_deliver(sc_proxy *proxy, char *place, size_t size)
 void sc_exchange_settle(sc_proxy *proxy)
 {
     /* Applications start long work this way so as not to wait for it. */
-    proxy->broken |= proxy->unreaped && proxy->reply.phase != SC_AWAITS_NOTHING;
+    proxy->broken |= proxy->unreaped && proxy->response.phase != SC_AWAITS_NOTHING;
     bool dropped = false;
-    while (proxy->may_write && !proxy->busy && proxy->reply.phase != SC_AWAITS_NOTHING &&
-           proxy->reply.phase != SC_AWAITS_UPLOAD) {
+    while (proxy->may_write && !proxy->busy && proxy->response.phase != SC_AWAITS_NOTHING &&
+           proxy->response.phase != SC_AWAITS_UPLOAD) {
         sc_exchange_pull(proxy);
         dropped |= proxy->inbox.length > SC_LARGEST_RESULT;
         if (dropped) {
@@ -195,8 +197,8 @@ void sc_exchange_settle(sc_proxy *proxy)
 void sc_exchange_abandon(sc_proxy *proxy)
 {
     sc_exchange_settle(proxy);
-    proxy->broken |= proxy->reply.phase != SC_AWAITS_NOTHING;
+    proxy->broken |= proxy->response.phase != SC_AWAITS_NOTHING;
     report(proxy, (sc_ending){.kind = SC_ENDING_UNKNOWN});
-    proxy->reply = (sc_response){0};
+    proxy->response = (sc_response){0};
     empty_inbox(proxy);
 }

@@ -1,5 +1,5 @@
-/* The reply to PREPARE is cached like a result, and mysqlnd is given an id of our own for the statement. The
- * server meets the statement only when an execution misses, so PREPARE, EXECUTE and CLOSE of a hit send
+/* The response to PREPARE is cached like a result, and mysqlnd is given an id of our own for the statement.
+ * The server meets the statement only when an execution misses, so PREPARE, EXECUTE and CLOSE of a hit send
  * nothing. */
 #include "mysqlnd/prepared.h"
 
@@ -86,10 +86,10 @@ bool sc_prepared_prepare(sc_proxy *proxy, sc_command command)
         if (!sc_exchange_send(proxy, command)) {
             return false;
         }
-        while (proxy->reply.phase != SC_AWAITS_NOTHING) {
+        while (proxy->response.phase != SC_AWAITS_NOTHING) {
             sc_exchange_pull(proxy);
         }
-        server_id = proxy->reply.statement_id;
+        server_id = proxy->response.statement_id;
     }
     if (proxy->inbox.length > 0 && proxy->inbox.data[SC_PACKET_HEADER_SIZE] == SC_MARK_OK) {
         size_t parameter_count = sc_packet_load(sc_buffer_text(&proxy->inbox),
@@ -211,6 +211,6 @@ bool sc_prepared_forward(sc_proxy *proxy, sc_command command)
         }
     }
     bool on_server = prepared != NULL && prepared->server_id != 0;
-    bool has_reply = code == COM_STMT_RESET || code == COM_STMT_FETCH;
-    return on_server || has_reply ? sc_proxy_send(proxy, translate(command, prepared)) : !proxy->broken;
+    bool has_response = code == COM_STMT_RESET || code == COM_STMT_FETCH;
+    return on_server || has_response ? sc_proxy_send(proxy, translate(command, prepared)) : !proxy->broken;
 }

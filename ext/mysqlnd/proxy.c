@@ -5,8 +5,10 @@
 
 #include "lib/base/memory.h"
 
-typedef void (*packet_visitor)(void *context, const sc_response *reply, sc_packet_kind kind, sc_text payload);
+typedef void (*packet_visitor)(void *context, const sc_response *response, sc_packet_kind kind,
+                               sc_text payload);
 
+sc_mysqlnd_host sc_mysqlnd_extension;
 MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
 
 bool sc_proxy_send(sc_proxy *proxy, sc_command command)
@@ -47,7 +49,7 @@ static bool receive_bytes(sc_proxy *proxy, sc_buffer *packets, size_t size)
     return received;
 }
 
-sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *reply, sc_buffer *packets)
+sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *response, sc_buffer *packets)
 {
     size_t start = packets->length;
     sc_text payload = SC_TEXT("");
@@ -60,18 +62,18 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *reply, sc_buffer *pac
         proxy->broken = true;
     }
 
-    sc_packet_kind kind = proxy->broken ? SC_PACKET_MALFORMED : sc_response_follow(reply, payload);
+    sc_packet_kind kind = proxy->broken ? SC_PACKET_MALFORMED : sc_response_follow(response, payload);
     if (kind == SC_PACKET_MALFORMED) {
         proxy->broken = true;
         packets->length = start;
-        *reply = (sc_response){.result_ended = true};
+        *response = (sc_response){.result_ended = true};
     } else {
-        proxy->status = reply->status;
+        proxy->status = response->status;
     }
     return kind;
 }
 
-/* Runs a command of our own, between two of mysqlnd's or while mysqlnd still has a reply to take from the
+/* Runs a command of our own, between two of mysqlnd's or while mysqlnd still has a response to take from the
  * inbox. */
 static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor visit, void *context)
 {
@@ -81,17 +83,17 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
     codec->packet_no = codec->compressed_envelope_packet_no = 0;
 
     bool succeeded = send_own(proxy, code, argument);
-    sc_response reply = sc_response_expect(
+    sc_response response = sc_response_expect(
         code == COM_STMT_PREPARE ? SC_RESPONSE_TO_PREPARE : SC_RESPONSE_TO_QUERY, proxy->status);
     sc_buffer packet = {0};
-    while (!proxy->broken && reply.phase != SC_AWAITS_NOTHING) {
+    while (!proxy->broken && response.phase != SC_AWAITS_NOTHING) {
         packet.length = 0;
-        sc_packet_kind kind = sc_proxy_read(proxy, &reply, &packet);
+        sc_packet_kind kind = sc_proxy_read(proxy, &response, &packet);
         proxy->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
         succeeded &= !proxy->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
         if (!proxy->broken && visit != NULL) {
             sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
-            visit(context, &reply, kind, payload);
+            visit(context, &response, kind, payload);
         }
     }
     sc_buffer_free(&packet);
@@ -113,10 +115,10 @@ typedef struct {
     sc_buffer *failure;
 } preparing;
 
-static void visit_prepared(void *context, const sc_response *reply, sc_packet_kind kind, sc_text payload)
+static void visit_prepared(void *context, const sc_response *response, sc_packet_kind kind, sc_text payload)
 {
     preparing *state = context;
-    state->id = reply->statement_id;
+    state->id = response->statement_id;
     if (kind == SC_PACKET_ERROR) {
         sc_buffer_assign(state->failure, payload);
     }
@@ -136,21 +138,21 @@ typedef struct {
     bool failed;
 } querying;
 
-static void visit_row(void *context, const sc_response *reply, sc_packet_kind kind, sc_text payload)
+static void visit_row(void *context, const sc_response *response, sc_packet_kind kind, sc_text payload)
 {
     querying *state = context;
     if (kind != SC_PACKET_ROW || state->visit == NULL) {
         return;
     }
     /* The count is safe to allocate by: as many definitions have arrived. */
-    state->columns = sc_grow(state->columns, &state->capacity, reply->columns, sizeof(sc_text));
+    state->columns = sc_grow(state->columns, &state->capacity, response->columns, sizeof(sc_text));
     sc_reader reader = {.rest = payload};
-    for (size_t i = 0; i < reply->columns; i++) {
+    for (size_t i = 0; i < response->columns; i++) {
         state->columns[i] = sc_packet_value(&reader);
     }
     state->failed |= reader.failed;
     if (!state->failed) {
-        state->visit(state->context, state->columns, reply->columns);
+        state->visit(state->context, state->columns, response->columns);
     }
 }
 
@@ -174,7 +176,7 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
     sc_buffer_put_number(&options, proxy->client_flags & ~(unsigned)CLIENT_COMPRESS);
     sc_buffer_put_number(&options, charset != NULL ? charset->nr : 0);
     sc_buffer_put_field(&options, sc_text_of(certificate != NULL ? certificate : ""));
-    /* A proxy whose account is in doubt shares nothing, not even a catalog. */
+    /* A proxy whose account is not known shares nothing, not even a catalog. */
     sc_buffer_put_number(&options, proxy->refusal != NULL ? connection->thread_id : 0);
 
     sc_origin origin = {
@@ -185,7 +187,8 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .charset = sc_text_of(charset != NULL ? charset->name : ""),
         .options = sc_buffer_text(&options),
     };
-    proxy->session = sc_session_create(sc_php_engine(), &origin, (sc_database){query_for_core, proxy});
+    proxy->session =
+        sc_session_create(sc_mysqlnd_extension.engine(), &origin, (sc_database){query_for_core, proxy});
     sc_session_observe(proxy->session, proxy->status);
     proxy->last_sent = sc_now();
     sc_buffer_free(&options);

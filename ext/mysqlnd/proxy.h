@@ -1,5 +1,5 @@
 /* A proxy stands between mysqlnd and one of its connections, inside the process and above TLS and
- * compression. mysqlnd hands it each command, and reads each reply from the proxy's inbox, which is filled
+ * compression. mysqlnd hands it each command, and reads each response from the proxy's inbox, which is filled
  * from the cache or from the server. mysqlnd cannot tell which, so every way of fetching rows works
  * unchanged.
  *
@@ -10,13 +10,14 @@
 #ifndef SC_MYSQLND_PROXY_H
 #define SC_MYSQLND_PROXY_H
 
-#include "php/module.h"
+#include <php.h>
 
 #include <ext/mysqlnd/mysqlnd.h>
 
 #include "lib/base/buffer.h"
 #include "lib/base/map.h"
 #include "lib/mysql/response.h"
+#include "mysqlnd/door.h"
 
 typedef struct {
     MYSQLND_CONN_DATA *connection;
@@ -28,14 +29,14 @@ typedef struct {
     sc_moment last_sent;
     bool busy;        /* inside mysqlnd's own send or receive */
     bool broken;      /* out of step with the server, for good */
-    bool synchronous; /* the caller of the query being sent reads the reply at once, without polling */
+    bool synchronous; /* the caller of the query being sent reads the response at once, without polling */
 
     /* The statement in progress. */
-    sc_response reply;
+    sc_response response;
     bool owes_ending; /* to the core */
     bool recording;
     bool may_write;
-    bool unreaped; /* it is asynchronous, and the application has not asked for its reply */
+    bool unreaped; /* it is asynchronous, and the application has not asked for its response */
     sc_buffer inbox;
     size_t delivered; /* of the inbox */
 
@@ -50,6 +51,8 @@ typedef struct {
     size_t payload_size;
 } sc_command;
 
+extern sc_mysqlnd_host sc_mysqlnd_extension;
+
 /* The codec's methods as they were before the hooks. */
 extern MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
 
@@ -61,9 +64,9 @@ static inline sc_text sc_command_argument(sc_command command)
 /* Sends a command. False if the proxy is, or is now, broken. */
 bool sc_proxy_send(sc_proxy *proxy, sc_command command);
 
-/* Appends the next packet of `reply` to `packets`. MALFORMED also stands for a lost connection; it breaks the
- * proxy. */
-sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *reply, sc_buffer *packets);
+/* Appends the next packet of `response` to `packets`. MALFORMED also stands for a lost connection; it breaks
+ * the proxy. */
+sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *response, sc_buffer *packets);
 
 /* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the
  * server's error, if there was one, in `failure`. */

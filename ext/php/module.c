@@ -61,13 +61,20 @@ sc_mysqlnd_mode sc_php_mysqlnd_mode(void)
     return SELECTCACHE_G(mysqlnd_mode);
 }
 
+#ifdef HAVE_SELECTCACHE_MYSQLND
+static void apply_mysqlnd_scope(sc_query *query)
+{
+    sc_php_apply_scope(query, sc_php_mysqlnd_mode() == SC_MYSQLND_ALL);
+}
+#endif
+
 void sc_php_open_mysqlnd_door(void)
 {
 #ifdef HAVE_SELECTCACHE_MYSQLND
     static bool opened = false;
     if (!opened && SELECTCACHE_G(mysqlnd_mode) != SC_MYSQLND_OFF) {
         opened = true;
-        sc_mysqlnd_startup();
+        sc_mysqlnd_startup((sc_mysqlnd_host){sc_php_engine, apply_mysqlnd_scope});
     }
 #endif
 }

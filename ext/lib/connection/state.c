@@ -127,7 +127,7 @@ void sc_state_obscure_temporaries(sc_state *state)
     sc_state_obscure_settings(state);
     sc_levels_set_apart(&state->levels, SC_ISOLATION_UNKNOWN); /* such code may run SET TRANSACTION too */
     state->may_have_unseen_temporaries = true;
-    sc_temporaries_doubt(&state->temporaries);
+    sc_temporaries_obscure(&state->temporaries);
 }
 
 const char *sc_state_obstacle(const sc_state *state)

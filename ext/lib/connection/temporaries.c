@@ -111,7 +111,7 @@ bool sc_temporaries_apply(sc_temporaries *temporaries, sc_text schema, const sc_
     return ddl->temporary ? legible : !(names_one && creates);
 }
 
-void sc_temporaries_doubt(sc_temporaries *temporaries)
+void sc_temporaries_obscure(sc_temporaries *temporaries)
 {
     sc_map_free(&temporaries->certain, NULL);
 }

@@ -21,7 +21,7 @@ bool sc_temporaries_cover(const sc_temporaries *temporaries, sc_text schema, con
 bool sc_temporaries_apply(sc_temporaries *temporaries, sc_text schema, const sc_statement *ddl);
 
 /* Something unseen may have dropped some. */
-void sc_temporaries_doubt(sc_temporaries *temporaries);
+void sc_temporaries_obscure(sc_temporaries *temporaries);
 
 void sc_temporaries_free(sc_temporaries *temporaries);
 

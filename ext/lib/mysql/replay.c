@@ -1,5 +1,5 @@
-/* A recorded reply comes from a cache server, and mysqlnd trusts much of what it reads: it looks a column's
- * type up in a table of functions without a check, for one. So all of it is checked here first. */
+/* A recorded response comes from a cache server, and mysqlnd trusts much of what it reads: it looks a
+ * column's type up in a table of functions without a check, for one. So all of it is checked here first. */
 #include "lib/mysql/replay.h"
 
 #include <inttypes.h>
@@ -110,10 +110,10 @@ static bool adapt(sc_buffer *packets, sc_response_kind kind, uint16_t status)
 {
     unsigned char types[MOST_COLUMNS];
     size_t defined = 0;
-    sc_response reply = sc_response_expect(kind, status);
+    sc_response response = sc_response_expect(kind, status);
     sc_reader reader = {.rest = sc_buffer_text(packets)};
 
-    for (unsigned sequence = 1; !reply.result_ended; sequence++) {
+    for (unsigned sequence = 1; !response.result_ended; sequence++) {
         sc_text header = sc_reader_bytes(&reader, SC_PACKET_HEADER_SIZE);
         sc_text payload = sc_reader_bytes(&reader, sc_packet_load(header, 0, 3));
         if (reader.failed) {
@@ -123,9 +123,9 @@ static bool adapt(sc_buffer *packets, sc_response_kind kind, uint16_t status)
         bytes[-1] = (char)sequence;
 
         bool sound = false;
-        switch (sc_response_follow(&reply, payload)) {
+        switch (sc_response_follow(&response, payload)) {
         case SC_PACKET_OPENING:
-            sound = reply.columns <= MOST_COLUMNS;
+            sound = response.columns <= MOST_COLUMNS;
             break;
         case SC_PACKET_DEFINITION:
             /* PREPARE may define more parameters than that, but has no rows to need their types. */
@@ -139,7 +139,7 @@ static bool adapt(sc_buffer *packets, sc_response_kind kind, uint16_t status)
             sound = payload.length == EOF_SIZE;
             if (sound) {
                 uint16_t flags =
-                    (reply.status & SC_STATUS_INDEX_HINTS) | (status & SC_STATUS_CONNECTION_FLAGS);
+                    (response.status & SC_STATUS_INDEX_HINTS) | (status & SC_STATUS_CONNECTION_FLAGS);
                 sc_packet_store(bytes + EOF_STATUS_OFFSET, flags, 2);
             }
             break;
@@ -150,7 +150,7 @@ static bool adapt(sc_buffer *packets, sc_response_kind kind, uint16_t status)
             return false;
         }
     }
-    return reply.phase == SC_AWAITS_NOTHING && reader.rest.length == 0;
+    return response.phase == SC_AWAITS_NOTHING && reader.rest.length == 0;
 }
 
 bool sc_replay_recorded(sc_buffer *packets, sc_text recorded, sc_response_kind kind, uint16_t status)

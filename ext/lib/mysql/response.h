@@ -1,4 +1,4 @@
-/* Follows a server's reply, packet by packet, to tell what each packet is and where each result ends.
+/* Follows a server's response, packet by packet, to tell what each packet is and where each result ends.
  * It knows the protocol as mysqlnd speaks it: with EOF packets, and without session tracking. */
 #ifndef SC_MYSQL_RESPONSE_H
 #define SC_MYSQL_RESPONSE_H
@@ -50,7 +50,7 @@ typedef struct {
 } sc_response;
 
 enum {
-    SC_PREPARED_ID_OFFSET = 1, /* in the first payload of the reply to PREPARE */
+    SC_PREPARED_ID_OFFSET = 1, /* in the first payload of the response to PREPARE */
     SC_PREPARED_PARAMETERS_OFFSET = 7,
     SC_STATEMENT_ID_SIZE = 4,
 };
@@ -61,7 +61,7 @@ static inline sc_response sc_response_expect(sc_response_kind kind, uint16_t sta
     return (sc_response){.kind = kind, .phase = SC_AWAITS_RESULT, .status = status};
 }
 
-/* Takes the next packet's payload. After an ERROR or a MALFORMED one, the reply awaits nothing. */
-sc_packet_kind sc_response_follow(sc_response *reply, sc_text payload);
+/* Takes the next packet's payload. After an ERROR or a MALFORMED one, the response awaits nothing. */
+sc_packet_kind sc_response_follow(sc_response *response, sc_text payload);
 
 #endif

@@ -215,7 +215,7 @@ static void follow_settings(sc_session *session, const sc_ending *ending)
         } else if (statement->assignment_count > 1) {
             sc_state_obscure_settings(state);
         } else if (plan->kind == SC_STATEMENT_DDL) {
-            sc_temporaries_doubt(&state->temporaries); /* MariaDB drops what it can, and then fails */
+            sc_temporaries_obscure(&state->temporaries); /* MariaDB drops what it can, and then fails */
         }
     }
     if (plan->obscures_temporaries) {

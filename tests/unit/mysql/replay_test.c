@@ -24,10 +24,10 @@ enum {
     NO_INDEX_USED = 0x0020,
 };
 
-static sc_buffer frame(const transcript *reply)
+static sc_buffer frame(const transcript *response)
 {
     sc_buffer bytes = {0};
-    for (const sc_text *payload = reply->payloads; payload->data != NULL; payload++) {
+    for (const sc_text *payload = response->payloads; payload->data != NULL; payload++) {
         char header[SC_PACKET_HEADER_SIZE] = {(char)payload->length, 0, 0, 77};
         sc_buffer_append(&bytes, header, sizeof(header));
         sc_buffer_append_text(&bytes, *payload);
@@ -44,7 +44,7 @@ static bool accepts(sc_text bytes, sc_response_kind kind)
     return accepted;
 }
 
-static void only_a_whole_reply_is_accepted(void **state)
+static void only_a_whole_response_is_accepted(void **state)
 {
     (void)state;
     const transcript sound[] = {
@@ -111,7 +111,7 @@ static void a_replay_is_renumbered_and_has_the_connections_flags(void **state)
     sc_buffer_free(&packets);
 }
 
-static void a_made_up_count_is_a_sound_reply(void **state)
+static void a_made_up_count_is_a_sound_response(void **state)
 {
     (void)state;
     char name[400];
@@ -128,10 +128,10 @@ static void a_made_up_count_is_a_sound_reply(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_a_whole_reply_is_accepted),
+        cmocka_unit_test(only_a_whole_response_is_accepted),
         cmocka_unit_test(what_would_mislead_mysqlnd_is_refused),
         cmocka_unit_test(a_replay_is_renumbered_and_has_the_connections_flags),
-        cmocka_unit_test(a_made_up_count_is_a_sound_reply),
+        cmocka_unit_test(a_made_up_count_is_a_sound_response),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
