@@ -20,9 +20,12 @@ struct command_rule {
 static const struct command_rule rules[] = {
     {"get", classic_retrieve, 0, 2, ANY, false},
     {"mg", meta_get, 0, 2, ANY, false},
+    {"jg", journal_get_command, 0, 2, ANY, false},
     {"set", classic_store, STORE_SET, 5, 6, true},
     {"ms", meta_set, 0, 2, ANY, false},
     {"mn", meta_no_op, 0, 1, ANY, false},
+    {"ja", journal_announce_command, 0, 2, ANY, false},
+    {"jt", journal_tick_command, 0, 2, ANY, false},
     {"md", meta_delete, 0, 2, ANY, false},
     {"ma", meta_arithmetic, 0, 2, ANY, false},
     {"gets", classic_retrieve, RETRIEVAL_WITH_CAS, 2, ANY, false},

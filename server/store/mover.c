@@ -189,20 +189,30 @@ bool mover_release_spare(struct store_client *client)
     return released;
 }
 
+bool mover_shelve_page(struct store_client *client)
+{
+    struct slabs *slabs = &client->store->slabs;
+    /* A writer may take the page from the pool first. */
+    while (!slabs_shelve_page(slabs)) {
+        if (!store_move_page(client, 0, 0))
+            return false;
+    }
+    return true;
+}
+
 bool mover_approach_limit(struct store_client *client)
 {
     struct store *store = client->store;
     struct slabs *slabs = &store->slabs;
-    uint32_t in_use = slabs->page_count - slabs->shelved_count;
+    pthread_mutex_lock(&store->limit_lock);
+    uint32_t for_items = slabs->page_count - slabs->shelved_count;
+    uint32_t in_use = for_items + store->journal_pages;
     uint32_t limit = store->page_limit;
     if (in_use < limit)
         slabs_unshelve_page(slabs);
-    if (in_use <= limit || slabs_shelve_page(slabs))
-        return in_use != limit;
-    /* A writer may take the page from the pool first; then the next call tries again. */
-    bool pooled = store_move_page(client, 0, 0);
-    slabs_shelve_page(slabs);
-    return pooled;
+    bool changed = in_use < limit || (in_use > limit && for_items > 1 && mover_shelve_page(client));
+    pthread_mutex_unlock(&store->limit_lock);
+    return changed;
 }
 
 bool store_limit_pages(struct store *store, size_t page_count)

@@ -16,6 +16,8 @@ void mover_rebalance(struct store_client *client, unsigned class_id);
 bool mover_rescue(struct store_client *client, unsigned class_id);
 /* Returns to the pool one page that its class has no use for. */
 bool mover_release_spare(struct store_client *client);
+/* Takes one page out of use, evicting for it if need be. Needs the limit lock. */
+bool mover_shelve_page(struct store_client *client);
 /* Takes one page out of use, or back into use, if the page limit has changed. */
 bool mover_approach_limit(struct store_client *client);
 

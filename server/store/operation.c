@@ -83,3 +83,12 @@ enum store_status operation_write(struct operation *operation, const struct item
     operation->item = item;
     return STORE_OK;
 }
+
+void operation_remove(struct store_client *client, struct store_key key)
+{
+    struct operation operation = operation_on(client, key);
+    operation_begin(&operation);
+    if (operation.item)
+        items_remove(client, operation.slot, operation.item);
+    operation_end(&operation, STORE_OK);
+}

@@ -32,5 +32,7 @@ void operation_count(const struct operation *operation, enum counter counter);
 /* Replaces the operation's item, or creates it. */
 enum store_status operation_write(struct operation *operation, const struct item_draft *draft,
                                   const char *value);
+/* A whole operation: removes the key's item, if it has one. */
+void operation_remove(struct store_client *client, struct store_key key);
 
 #endif

@@ -76,15 +76,15 @@ static enum store_status put(struct operation *operation, const struct store_put
     return operation_write(operation, &draft, request->value);
 }
 
+static bool is_plain_set(const struct store_put *request)
+{
+    return request->mode == STORE_SET && !request->compare;
+}
+
 static void drop_outdated(struct store_client *client, struct store_key key, const struct store_put *request)
 {
-    if (request->mode != STORE_SET || request->compare)
-        return;
-    struct operation operation = operation_on(client, key);
-    operation_begin(&operation);
-    if (operation.item)
-        items_remove(client, operation.slot, operation.item);
-    operation_end(&operation, STORE_OK);
+    if (is_plain_set(request))
+        operation_remove(client, key);
 }
 
 enum store_status store_admit(struct store_client *client, struct store_key key,
@@ -118,5 +118,8 @@ enum store_status store_put(struct store_client *client, struct store_key key,
     } while (operation_end(&operation, status));
     if (status == STORE_NO_MEMORY)
         drop_outdated(client, key, request);
+    /* Adding is how a reader without journals starts a clock. */
+    if (request->mode != STORE_ADD)
+        journal_table_note_write(client, key, is_plain_set(request) ? request : NULL);
     return status;
 }

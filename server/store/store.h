@@ -30,7 +30,7 @@ struct store_config {
     bool evict;
     unsigned client_count;
     uint64_t hash_seed; /* random, so that nobody can choose keys that collide */
-    uint64_t cas_seed;  /* random, so that CAS values do not repeat after a restart */
+    uint64_t cas_seed;  /* random, so that CAS values and epochs do not repeat after a restart */
 };
 
 struct store_client {
@@ -43,8 +43,9 @@ struct store_client {
     bool (*recall_loans)(void *context);
     void *recall_context;
 
-    uint32_t now;   /* seconds on the store's clock, which expiry times refer to */
-    uint32_t ticks; /* the same clock, finer, for the age of items */
+    uint32_t now;    /* seconds on the store's clock, which expiry times refer to */
+    uint32_t ticks;  /* the same clock, finer, for the age of items */
+    uint64_t now_ms; /* and finer still, for the timers of journals */
     int64_t unix_time;
 
     /* Private to the store. */
@@ -146,7 +147,9 @@ struct store *store_create(const struct store_config *config);
 void store_destroy(struct store *store);
 struct store_client *store_client(struct store *store, unsigned index);
 
-/* Call before each batch of operations. `elapsed_ms` never goes back, and has the same origin in all threads.
+/*
+ * Call before each batch of operations; it fires the timers that are due. `elapsed_ms` never goes back, and
+ * has the same origin in all threads. The first call is the store's start.
  */
 void store_set_time(struct store_client *client, uint64_t elapsed_ms, int64_t unix_time);
 /* From the protocol's expiry: 0 is never, a negative one is past, and one above 30 days is a Unix time. */

@@ -60,7 +60,7 @@ static size_t check_queue(struct store *store, unsigned class_id, enum item_plac
 void fixture_close(struct store_client *client)
 {
     struct store *store = client->store;
-    size_t pages = store->slabs.pool_count;
+    size_t pages = store->slabs.pool_count + store->slabs.shelved_count;
     size_t items = 0;
     for (unsigned id = 1; id <= store->slabs.last_class; id++) {
         const struct slab_class *class = &store->slabs.classes[id];
