@@ -3,6 +3,7 @@
 #define SC_PHP_GLOBALS_H
 
 #include "lib/session/engine.h"
+#include "php/contact.h"
 #include "php/module.h"
 
 /* The cached() or uncached() call that a fiber's code is inside. */
@@ -22,6 +23,7 @@ sc_mysqlnd_mode mysqlnd_mode;
 const char *log_path;
 int log_file;
 bool server_timing;
+sc_contacts contacts;
 sc_scope_frame *scopes; /* innermost first */
 ZEND_END_MODULE_GLOBALS(selectcache)
 

@@ -38,6 +38,9 @@ sc_engine *sc_php_engine(void)
         sc_engine_configure(engine, &SELECTCACHE_G(settings));
         engine->observer = SELECTCACHE_G(log_path)[0] != '\0' ? sc_observing_log : NULL;
     }
+    if (sc_contact_take()) {
+        sc_engine_end_reuse(engine);
+    }
     return engine;
 }
 
@@ -125,6 +128,7 @@ static PHP_MINIT_FUNCTION(selectcache)
     sc_cache_startup();
 
     sc_php_open_mysqlnd_door();
+    sc_contact_startup();
     sc_observing_startup();
     return SUCCESS;
 }
@@ -141,6 +145,7 @@ static PHP_MSHUTDOWN_FUNCTION(selectcache)
 
 static PHP_RINIT_FUNCTION(selectcache)
 {
+    SELECTCACHE_G(contacts) = (sc_contacts){0};
     sc_engine_begin_request(SELECTCACHE_G(engine));
     return SUCCESS;
 }

@@ -19,7 +19,8 @@ extern zend_class_entry *sc_cache_class, *sc_database_class, *sc_distribution_cl
     *sc_query_info_class;
 extern zend_class_entry *sc_argument_exception, *sc_configuration_exception, *sc_database_exception;
 
-/* This thread's engine, up to date with the INI settings. It outlives every request and persistent link. */
+/* This thread's engine, up to date with the INI settings and with the request's contacts (contact.h), so ask
+ * for it before each statement. It outlives every request and persistent link. */
 sc_engine *sc_php_engine(void);
 sc_pool *sc_php_pool(void);
 const sc_settings *sc_php_settings(void);

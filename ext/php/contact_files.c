@@ -1,0 +1,99 @@
+/* A page reads templates, translations and manifests between its queries. A file that has not changed since
+ * before the request began can tell nothing that the request's reading of the clocks has missed. */
+#include "php/contact.h"
+
+#include <SAPI.h>
+#include <php_memory_streams.h>
+
+enum {
+    /* For file systems that keep whole seconds, and file servers whose time is a little off. */
+    MARGIN_SECONDS = 2,
+};
+
+static bool is_recent(const zend_stat_t *status)
+{
+    return (double)status->st_ctime >= sapi_get_request_time() - MARGIN_SECONDS;
+}
+
+/* The times of a pipe or a device say nothing about what comes out of it. */
+static bool has_changed(const zend_stat_t *status)
+{
+    return !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode)) || is_recent(status);
+}
+
+/* The removal of a file shows in the nearest folder that is left, and so does a new match of a pattern. */
+static bool absence_is_news(const zend_string *path)
+{
+    char folder[MAXPATHLEN];
+    size_t length = ZSTR_LEN(path);
+    if (length >= sizeof(folder)) {
+        return true;
+    }
+    memcpy(folder, ZSTR_VAL(path), length + 1);
+    do {
+        length = zend_dirname(folder, length);
+        zend_stat_t status;
+        if (VCWD_STAT(folder, &status) == 0) {
+            return has_changed(&status);
+        }
+    } while (length > 1 && strpbrk(folder, "*?[{") == NULL);
+    return true;
+}
+
+static bool starts_with(const zend_string *path, const char *start)
+{
+    return strncasecmp(ZSTR_VAL(path), start, strlen(start)) == 0;
+}
+
+static bool is_source(const zend_string *path)
+{
+    size_t length = ZSTR_LEN(path);
+    return length >= strlen(".php") && strcmp(ZSTR_VAL(path) + length - strlen(".php"), ".php") == 0;
+}
+
+static bool path_is_news(const zend_string *path, bool spares_source)
+{
+    if (strstr(ZSTR_VAL(path), "://") != NULL) {
+        return !starts_with(path, "php://memory") && !starts_with(path, "php://temp") &&
+               !starts_with(path, "php://output") && !starts_with(path, "php://stderr") &&
+               !starts_with(path, "phar://");
+    }
+    if (spares_source && is_source(path)) {
+        return false;
+    }
+    zend_stat_t status;
+    if (VCWD_LSTAT(ZSTR_VAL(path), &status) != 0) {
+        return absence_is_news(path);
+    }
+    /* A link can be new while its target is old. */
+    if (S_ISLNK(status.st_mode) && (is_recent(&status) || VCWD_STAT(ZSTR_VAL(path), &status) != 0)) {
+        return true;
+    }
+    return has_changed(&status);
+}
+
+static bool stream_is_news(const zend_resource *resource)
+{
+    if (resource->type != php_file_le_stream() && resource->type != php_file_le_pstream()) {
+        return true;
+    }
+    php_stream *stream = resource->ptr;
+    if (php_stream_is(stream, PHP_STREAM_IS_MEMORY) || php_stream_is(stream, PHP_STREAM_IS_TEMP)) {
+        return false;
+    }
+    php_stream_statbuf status;
+    return !php_stream_is(stream, PHP_STREAM_IS_STDIO) || php_stream_stat(stream, &status) != 0 ||
+           has_changed(&status.sb);
+}
+
+bool sc_contact_file_is_news(zval *file, bool spares_source)
+{
+    switch (Z_TYPE_P(file)) {
+    case IS_STRING:
+        return path_is_news(Z_STR_P(file), spares_source);
+    case IS_RESOURCE:
+        return stream_is_news(Z_RES_P(file));
+    default:
+        return true;
+    }
+}
