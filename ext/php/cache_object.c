@@ -118,7 +118,8 @@ ZEND_METHOD(SelectCache_Cache, __construct)
     if (store->ring != NULL) {
         zend_throw_error(NULL, "The SelectCache\\Cache has already been constructed");
     } else if (servers == NULL) {
-        open_store(store, sc_text_of(sc_php_settings()->servers), true, distribution);
+        /* As it was written: with only the good part of a bad list, keys would land on other servers. */
+        open_store(store, sc_text_of(INI_STR("selectcache.servers")), true, distribution);
     } else if (join_servers(servers, &store->scratch)) {
         open_store(store, sc_buffer_text(&store->scratch), false, distribution);
     }

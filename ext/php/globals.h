@@ -2,6 +2,7 @@
 #ifndef SC_PHP_GLOBALS_H
 #define SC_PHP_GLOBALS_H
 
+#include "lib/base/map.h"
 #include "lib/session/engine.h"
 #include "php/contact.h"
 #include "php/module.h"
@@ -18,6 +19,9 @@ typedef struct sc_scope_frame {
 ZEND_BEGIN_MODULE_GLOBALS(selectcache)
 sc_engine *engine;
 sc_settings settings;
+sc_map setting_texts;  /* owns the settings' texts, by the address of their field */
+sc_map setting_faults; /* an sc_error for each setting with a bad value, by name */
+sc_error fault;        /* the one that the engine reports */
 bool settings_changed;
 sc_mysqlnd_mode mysqlnd_mode;
 const char *log_path;
@@ -41,6 +45,15 @@ const char *sc_php_mysqlnd_obstacle(void);
 
 /* ini.c */
 void sc_ini_startup(int type, int module_number);
+sc_settings sc_ini_settings(void); /* as the engine should have them, with their fault */
+
+/* ini_files.c: the first is for before the settings are registered, and the second, which gives a name that
+ * is like ours but is none of them, or NULL, for after. */
+void sc_ini_files_mend(void);
+const zend_string *sc_ini_files_find_unknown(void);
+
+/* info.c */
+void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS);
 
 /* scope.c */
 void sc_scope_end_request(void);

@@ -1,10 +1,9 @@
-/* The extension's life cycle: classes, the engine, requests and phpinfo(). */
+/* The extension's life cycle: classes, the engine and requests. */
 #include "config.h"
 
 #include "php/globals.h"
 
 #include <ext/spl/spl_exceptions.h>
-#include <ext/standard/info.h>
 #include <zend_attributes.h>
 #include <zend_enum.h>
 
@@ -35,7 +34,8 @@ sc_engine *sc_php_engine(void)
     sc_engine *engine = SELECTCACHE_G(engine);
     if (SELECTCACHE_G(settings_changed)) {
         SELECTCACHE_G(settings_changed) = false;
-        sc_engine_configure(engine, &SELECTCACHE_G(settings));
+        sc_settings settings = sc_ini_settings();
+        sc_engine_configure(engine, &settings);
         engine->observer = SELECTCACHE_G(log_path)[0] != '\0' ? sc_observing_log : NULL;
     }
     if (sc_contact_take()) {
@@ -106,6 +106,8 @@ static PHP_GINIT_FUNCTION(selectcache)
 static PHP_GSHUTDOWN_FUNCTION(selectcache)
 {
     sc_engine_destroy(selectcache_globals->engine);
+    sc_map_free(&selectcache_globals->setting_texts, free);
+    sc_map_free(&selectcache_globals->setting_faults, free);
     if (selectcache_globals->log_file >= 0) {
         close(selectcache_globals->log_file);
     }
@@ -163,34 +165,6 @@ static ZEND_MODULE_POST_ZEND_DEACTIVATE_D(selectcache)
     return SUCCESS;
 }
 
-static void print_clock_servers(const sc_clocks *clocks)
-{
-    sc_buffer names = {0};
-    for (size_t i = 0; clocks != NULL && i < sc_clocks_server_count(clocks); i++) {
-        sc_buffer_printf(&names, "%s%s", i > 0 ? ", " : "", sc_node_name(sc_clocks_server(clocks, i)));
-    }
-    php_info_print_table_row(2, "Clock servers",
-                             clocks != NULL ? names.data
-                                            : "none: nothing is cached until selectcache.servers is set");
-    sc_buffer_free(&names);
-}
-
-static PHP_MINFO_FUNCTION(selectcache)
-{
-    const char *obstacle = sc_php_mysqlnd_obstacle();
-    sc_error line;
-    php_info_print_table_start();
-    php_info_print_table_row(2, "selectcache support", "enabled");
-    php_info_print_table_row(2, "Version", SELECTCACHE_VERSION);
-    print_clock_servers(sc_php_engine()->clocks);
-    SC_ERROR_SET(&line, "%u ms", sc_php_settings()->clock_reuse_ms);
-    php_info_print_table_row(2, "Clock reuse", line.message);
-    SC_ERROR_SET(&line, "%s%s", obstacle == NULL ? "active" : "inactive: ", obstacle == NULL ? "" : obstacle);
-    php_info_print_table_row(2, "PDO and mysqli (mysqlnd)", line.message);
-    php_info_print_table_end();
-    DISPLAY_INI_ENTRIES();
-}
-
 static const zend_module_dep dependencies[] = {ZEND_MOD_REQUIRED("spl") ZEND_MOD_OPTIONAL("mysqlnd")
                                                    ZEND_MOD_END};
 
@@ -204,7 +178,7 @@ zend_module_entry selectcache_module_entry = {
     PHP_MSHUTDOWN(selectcache),
     PHP_RINIT(selectcache),
     PHP_RSHUTDOWN(selectcache),
-    PHP_MINFO(selectcache),
+    sc_info_print,
     SELECTCACHE_VERSION,
     PHP_MODULE_GLOBALS(selectcache),
     PHP_GINIT(selectcache),

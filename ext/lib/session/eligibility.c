@@ -8,6 +8,9 @@ enum {
 
 const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *query)
 {
+    if (session->engine->settings.fault != NULL) {
+        return session->engine->settings.fault;
+    }
     if (session->engine->readings == NULL) {
         return "selectcache.servers is empty";
     }

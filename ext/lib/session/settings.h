@@ -2,6 +2,7 @@
 #ifndef SC_SESSION_SETTINGS_H
 #define SC_SESSION_SETTINGS_H
 
+#include "lib/base/buffer.h"
 #include "lib/memcached/ring.h"
 
 #define SC_DEFAULT_NAMESPACE "sc"
@@ -36,8 +37,13 @@ typedef struct {
 } sc_settings;
 
 /* Each is false, with the cause, for a value that the setting cannot have. */
+typedef bool (*sc_settings_check)(sc_text value, sc_error *error);
 bool sc_settings_check_servers(sc_text servers, sc_error *error);
 bool sc_settings_check_clock_servers(sc_text servers, sc_error *error);
 bool sc_settings_check_namespace(sc_text key_namespace, sc_error *error);
+
+/* Appends to `kept` the servers that can be made out in a bad list. False if there are none. */
+bool sc_settings_salvage_servers(sc_text servers, sc_buffer *kept);
+bool sc_settings_salvage_clock_servers(sc_text servers, sc_buffer *kept);
 
 #endif

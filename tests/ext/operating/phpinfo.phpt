@@ -1,20 +1,38 @@
 --TEST--
-phpinfo() names the clock servers and the state of the mysqlnd door, and hides secrets
+phpinfo() says whether the cache can be used, names the clock servers, and hides secrets
+--EXTENSIONS--
+mysqlnd
 --INI--
-selectcache.servers=a,b:11212,c
 selectcache.secret=hunter2
-selectcache.credentials=php:hunter2
+selectcache.mysqlnd=all
 --FILE--
 <?php
-ob_start();
-(new ReflectionExtension('selectcache'))->info();
-$info = ob_get_clean();
-echo implode("\n", preg_grep('/^(Clock|PDO|selectcache.secret)/', explode("\n", $info))), "\n";
-var_dump(str_contains($info, 'hunter2'));
+require __DIR__ . '/../fixture.inc';
+
+use Harness\CacheServer;
+
+function info(string $rows): void
+{
+    ob_start();
+    (new ReflectionExtension('selectcache'))->info();
+    $info = ob_get_clean();
+    echo implode("\n", preg_grep("/^($rows)|hunter2/", explode("\n", $info))), "\n";
+}
+
+Tests\logToFile();
+ini_set('selectcache.credentials', 'php:hunter2');
+info('Query|PDO|Clock|selectcache.(secret|credentials)');
+ini_set('selectcache.credentials', '');
+$servers = CacheServer::cluster(3);
+info('Query|PDO|Clock servers');
 ?>
---EXPECT--
-Clock servers => a:11211, b:11212
+--EXPECTF--
+Query cache => inactive: selectcache.servers is empty
+PDO and mysqli (mysqlnd) => inactive: selectcache.servers is empty
+Clock servers => none
 Clock reuse => 0 ms
-PDO and mysqli (mysqlnd) => inactive: selectcache.mysqlnd is off; set it to marked or all in php.ini
+selectcache.credentials => (set) => no value
 selectcache.secret => (set) => (set)
-bool(false)
+Query cache => active
+PDO and mysqli (mysqlnd) => active
+Clock servers => 127.0.0.1:%d, 127.0.0.1:%d

@@ -1,0 +1,60 @@
+/* What phpinfo() and `php --ri selectcache` show. */
+#include "config.h"
+
+#include "php/globals.h"
+
+#include <ext/standard/info.h>
+
+static const char *cache_obstacle(sc_engine *engine)
+{
+    if (engine->settings.fault != NULL) {
+        return engine->settings.fault;
+    }
+    return engine->clocks == NULL ? "selectcache.servers is empty" : NULL;
+}
+
+static void print_state(const char *title, const char *obstacle)
+{
+    sc_buffer line = {0};
+    sc_buffer_printf(&line, "%s%s",
+                     obstacle == NULL ? "active" : "inactive: ", obstacle == NULL ? "" : obstacle);
+    php_info_print_table_row(2, title, line.data);
+    sc_buffer_free(&line);
+}
+
+static void print_clock_servers(const sc_clocks *clocks)
+{
+    sc_buffer names = {0};
+    for (size_t i = 0; clocks != NULL && i < sc_clocks_server_count(clocks); i++) {
+        sc_buffer_printf(&names, "%s%s", i > 0 ? ", " : "", sc_node_name(sc_clocks_server(clocks, i)));
+    }
+    php_info_print_table_row(2, "Clock servers", clocks != NULL ? names.data : "none");
+    sc_buffer_free(&names);
+}
+
+static void print_clock_reuse(uint32_t milliseconds)
+{
+    sc_error line;
+    if (sc_contact_obstacle() != NULL) {
+        SC_ERROR_SET(&line, "off, because %s", sc_contact_obstacle());
+    } else {
+        SC_ERROR_SET(&line, "%u ms", milliseconds);
+    }
+    php_info_print_table_row(2, "Clock reuse", line.message);
+}
+
+void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS)
+{
+    sc_engine *engine = sc_php_engine();
+    const char *obstacle = cache_obstacle(engine);
+    const char *door_obstacle = sc_php_mysqlnd_obstacle();
+    php_info_print_table_start();
+    php_info_print_table_row(2, "selectcache support", "enabled");
+    php_info_print_table_row(2, "Version", SELECTCACHE_VERSION);
+    print_state("Query cache", obstacle);
+    print_state("PDO and mysqli (mysqlnd)", door_obstacle != NULL ? door_obstacle : obstacle);
+    print_clock_servers(engine->clocks);
+    print_clock_reuse(engine->settings.clock_reuse_ms);
+    php_info_print_table_end();
+    DISPLAY_INI_ENTRIES();
+}

@@ -1,0 +1,122 @@
+#include "php/ini_values.h"
+
+#include "php/module.h"
+
+#include <SAPI.h>
+
+#include "lib/base/memory.h"
+
+/* The index of the value among `words`, or -1. */
+static int choose(sc_text value, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (sc_text_equal_folded(sc_text_trim(value), sc_text_of(words[i]))) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+static bool is_word(sc_text value, const char *word)
+{
+    return choose(value, &word, 1) == 0;
+}
+
+/* An INI file's bare `off` arrives as an empty string. */
+static bool is_off(sc_text value)
+{
+    static const char *const words[] = {"", "0", "off", "no", "false", "none"};
+    return choose(value, words, SC_COUNT(words)) >= 0;
+}
+
+static bool refuse(sc_error *error, const char *cause)
+{
+    SC_ERROR_SET(error, "%s", cause);
+    return false;
+}
+
+bool sc_ini_read_number(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    const sc_ini_range *allowed = detail;
+    uint64_t number = 0;
+    if (!sc_text_to_number(sc_text_trim(value), &number) || number < allowed->least ||
+        number > allowed->most) {
+        value.length = MIN(value.length, 40);
+        SC_ERROR_SET(error, "\"%.*s\" is not a whole number from %u to %u", SC_TEXT_ARGUMENTS(value),
+                     allowed->least, allowed->most);
+        return false;
+    }
+    *(uint32_t *)field = (uint32_t)number;
+    return true;
+}
+
+bool sc_ini_read_switch(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    static const char *const words[] = {"1", "on", "yes", "true"};
+    if (!is_off(value) && choose(value, words, SC_COUNT(words)) < 0) {
+        return refuse(error, "it must be 1 or 0");
+    }
+    *(bool *)field = !is_off(value);
+    return true;
+}
+
+bool sc_ini_read_size(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    zend_string *written = zend_string_init(value.data, value.length, false);
+    zend_string *problem = NULL;
+    zend_long size = zend_ini_parse_quantity(written, &problem);
+    zend_string_release(written);
+    if (problem != NULL) {
+        zend_string_release(problem);
+        size = -1;
+    }
+    if (size < 0) {
+        return refuse(error, "it must be a size such as 16M, 512K or 0");
+    }
+    *(size_t *)field = (size_t)size;
+    return true;
+}
+
+/* Clocks are reused only where a request is a page. A CLI script or a long-lived worker is many pages in one.
+ */
+bool sc_ini_read_clock_reuse(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    static const char *const page_interfaces[] = {"fpm-fcgi", "cgi-fcgi", "apache2handler", "cli-server",
+                                                  "litespeed"};
+    if (is_word(value, "auto")) {
+        bool serves_pages =
+            choose(sc_text_of(sapi_module.name), page_interfaces, SC_COUNT(page_interfaces)) >= 0;
+        value = serves_pages ? SC_TEXT("50") : SC_TEXT("0");
+    }
+    return sc_ini_read_number(is_off(value) ? SC_TEXT("0") : value, field, &(sc_ini_range){0, 60000}, error);
+}
+
+bool sc_ini_read_distribution(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    if (!is_word(value, "ketama") && !is_word(value, "modulo")) {
+        return refuse(error, "it must be ketama or modulo");
+    }
+    *(sc_distribution *)field = is_word(value, "ketama") ? SC_DISTRIBUTION_KETAMA : SC_DISTRIBUTION_MODULO;
+    return true;
+}
+
+bool sc_ini_read_invalidation(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    if (!is_word(value, "rows") && !is_word(value, "tables")) {
+        return refuse(error, "it must be rows or tables");
+    }
+    *(bool *)field = is_word(value, "rows");
+    return true;
+}
+
+bool sc_ini_read_mysqlnd(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    static const char *const words[] = {
+        [SC_MYSQLND_OFF] = "off", [SC_MYSQLND_MARKED] = "marked", [SC_MYSQLND_ALL] = "all"};
+    int choice = is_off(value) ? SC_MYSQLND_OFF : choose(value, words, SC_COUNT(words));
+    if (choice < 0) {
+        return refuse(error, "it must be off, marked or all");
+    }
+    *(sc_mysqlnd_mode *)field = (sc_mysqlnd_mode)choice;
+    return true;
+}

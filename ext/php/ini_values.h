@@ -1,0 +1,24 @@
+/* Reads the values of settings as people type them. */
+#ifndef SC_PHP_INI_VALUES_H
+#define SC_PHP_INI_VALUES_H
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+/* Sets `field`; or leaves it alone and returns false, with the cause. */
+typedef bool sc_ini_read(sc_text value, void *field, const void *detail, sc_error *error);
+typedef sc_ini_read *sc_ini_reader;
+
+typedef struct {
+    uint32_t least, most;
+} sc_ini_range;
+
+sc_ini_read sc_ini_read_number;       /* a uint32_t; `detail` is its sc_ini_range */
+sc_ini_read sc_ini_read_switch;       /* a bool */
+sc_ini_read sc_ini_read_size;         /* a size_t */
+sc_ini_read sc_ini_read_clock_reuse;  /* a uint32_t */
+sc_ini_read sc_ini_read_distribution; /* an sc_distribution */
+sc_ini_read sc_ini_read_invalidation; /* a bool: whether by rows */
+sc_ini_read sc_ini_read_mysqlnd;      /* an sc_mysqlnd_mode */
+
+#endif
