@@ -20,7 +20,7 @@ objects = $(patsubst %.c,$(BUILD)/$1/%.o,$2)
 
 LIBRARY = $(BUILD)/release/library.a
 LIBRARY_SOURCES := $(wildcard ext/lib/*/*.c)
-LIBRARY_LIBS := $(shell pkg-config --libs libxxhash liblz4 libmd libsodium) -lm
+LIBRARY_LIBS := $(shell pkg-config --libs libxxhash liblz4 libmd libsodium openssl) -lm
 
 include $(wildcard */rules.mk)
 include scripts/extension.mk scripts/checks.mk scripts/install.mk

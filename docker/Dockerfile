@@ -3,14 +3,14 @@ ARG BASE=debian:13-slim
 
 FROM $BASE AS base
 COPY docker/install-packages.sh /usr/local/bin/install-packages
-RUN install-packages libevent-2.1-7t64 libmariadb3 libsodium23
+RUN install-packages libevent-2.1-7t64 libmariadb3 libsodium23 libssl3t64
 
 FROM base AS php-base
 RUN install-packages php8.4-cli php8.4-fpm php8.4-mysql php8.4-mbstring
 
 FROM php-base AS build
 RUN install-packages gcc libc6-dev make pkg-config php8.4-dev \
-    libxxhash-dev liblz4-dev libmd-dev libsodium-dev libmariadb-dev libevent-dev libzstd-dev zlib1g-dev
+    libxxhash-dev liblz4-dev libmd-dev libsodium-dev libssl-dev libmariadb-dev libevent-dev libzstd-dev zlib1g-dev
 WORKDIR /source
 COPY Makefile VERSION ./
 COPY scripts/*.mk scripts/

@@ -17,6 +17,7 @@ if test "$PHP_SELECTCACHE" != "no"; then
   SELECTCACHE_LIBRARY([LZ4], [liblz4], [liblz4-dev])
   SELECTCACHE_LIBRARY([MD], [libmd], [libmd-dev])
   SELECTCACHE_LIBRARY([SODIUM], [libsodium], [libsodium-dev])
+  SELECTCACHE_LIBRARY([OPENSSL], [openssl >= 3.0], [libssl-dev])
   SELECTCACHE_LIBRARY([MYSQLCLIENT], [libmariadb], [libmariadb-dev])
   PHP_ADD_LIBRARY([m], [], [SELECTCACHE_SHARED_LIBADD])
 

@@ -62,7 +62,8 @@ static void run(follow_options *options)
     sc_settings *settings = &options->settings;
     settings->log = log_message;
     sc_pool *pool = sc_pool_create(sc_system_transport());
-    sc_pool_configure(pool, &(sc_pool_settings){settings->timeout_ms, settings->credentials, settings->log});
+    sc_pool_configure(
+        pool, &(sc_pool_settings){settings->timeout_ms, settings->credentials, settings->log, settings->tls});
     sc_clocks *clocks = sc_clocks_create(pool, settings);
     follow_for_ever(options, clocks);
     sc_clocks_destroy(clocks);

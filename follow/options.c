@@ -24,6 +24,8 @@ static const char HELP[] =
     "  --clock-servers LIST  as selectcache.clock_servers (default: the first two servers)\n"
     "  --namespace NAME      as selectcache.namespace (default: " SC_DEFAULT_NAMESPACE ")\n"
     "  --timeout-ms N        how long to wait for a cache server (default: 250)\n"
+    "  --cache-tls-ca FILE, --cache-tls-cert FILE, --cache-tls-key FILE\n"
+    "                        for tls:// cache servers: as selectcache.tls_ca, tls_cert, tls_key\n"
     "  --assume-no-hidden-effects\n"
     "                        missing grants hide no trigger or cascading key\n"
     "  --tls                 require TLS to the database, and verify its certificate\n"
@@ -46,6 +48,9 @@ enum {
     OPTION_CLOCK_SERVERS,
     OPTION_NAMESPACE,
     OPTION_TIMEOUT,
+    OPTION_CACHE_CA,
+    OPTION_CACHE_CERTIFICATE,
+    OPTION_CACHE_KEY,
     OPTION_NO_HIDDEN_EFFECTS,
     OPTION_TLS,
     OPTION_TLS_CA,
@@ -62,6 +67,9 @@ static const struct option OPTIONS[] = {
     {"clock-servers", required_argument, NULL, OPTION_CLOCK_SERVERS},
     {"namespace", required_argument, NULL, OPTION_NAMESPACE},
     {"timeout-ms", required_argument, NULL, OPTION_TIMEOUT},
+    {"cache-tls-ca", required_argument, NULL, OPTION_CACHE_CA},
+    {"cache-tls-cert", required_argument, NULL, OPTION_CACHE_CERTIFICATE},
+    {"cache-tls-key", required_argument, NULL, OPTION_CACHE_KEY},
     {"assume-no-hidden-effects", no_argument, NULL, OPTION_NO_HIDDEN_EFFECTS},
     {"tls", no_argument, NULL, OPTION_TLS},
     {"tls-ca", required_argument, NULL, OPTION_TLS_CA},
@@ -117,23 +125,31 @@ static bool set_timeout(uint32_t *timeout_ms, const char *value)
     return true;
 }
 
+/* The libraries' own errors would come later, and might not name the file. */
+static bool set_file(const char **setting, const char *path)
+{
+    if (access(path, R_OK) != 0) {
+        follow_log("cannot read %s: %s", path, strerror(errno));
+        return false;
+    }
+    *setting = path;
+    return true;
+}
+
 static bool set_tls(sc_tls *tls, int option, const char *value)
 {
     tls->required = true;
     tls->unverified |= option == OPTION_TLS_NO_VERIFY;
-    if (option == OPTION_TLS_CA) {
-        tls->ca = value;
-    } else if (option == OPTION_TLS_CERTIFICATE) {
-        tls->certificate = value;
-    } else if (option == OPTION_TLS_KEY) {
-        tls->key = value;
+    switch (option) {
+    case OPTION_TLS_CA:
+        return set_file(&tls->ca, value);
+    case OPTION_TLS_CERTIFICATE:
+        return set_file(&tls->certificate, value);
+    case OPTION_TLS_KEY:
+        return set_file(&tls->key, value);
+    default:
+        return true;
     }
-    /* The library's own error would not name the file. */
-    if (value != NULL && access(value, R_OK) != 0) {
-        follow_log("cannot read %s: %s", value, strerror(errno));
-        return false;
-    }
-    return true;
 }
 
 static bool set_option(follow_options *options, int option, const char *value)
@@ -157,6 +173,12 @@ static bool set_option(follow_options *options, int option, const char *value)
         return set_checked(&settings->key_namespace, "--namespace", sc_settings_check_namespace, value);
     case OPTION_TIMEOUT:
         return set_timeout(&settings->timeout_ms, value);
+    case OPTION_CACHE_CA:
+        return set_file(&settings->tls.ca, value);
+    case OPTION_CACHE_CERTIFICATE:
+        return set_file(&settings->tls.certificate, value);
+    case OPTION_CACHE_KEY:
+        return set_file(&settings->tls.key, value);
     case OPTION_NO_HIDDEN_EFFECTS:
         settings->assume_no_hidden_effects = true;
         return true;

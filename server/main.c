@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "net/server.h"
+#include "net/tls.h"
 #include "options.h"
 #include "protocol/auth.h"
 
@@ -81,11 +82,11 @@ static bool detach(const struct settings *settings)
            (settings->verbosity > 0 || freopen("/dev/null", "w", stderr));
 }
 
-static bool serve(const struct service *service)
+static bool serve(const struct service *service, SSL_CTX *tls)
 {
     const struct settings *settings = service->settings;
     struct listeners listeners;
-    if (!listeners_open(&listeners, settings))
+    if (!listeners_open(&listeners, settings, tls))
         return false;
     bool announced = settings->daemonize
                          ? detach(settings)
@@ -118,8 +119,11 @@ int main(int count, char **arguments)
     randombytes_buf(&settings.store.hash_seed, sizeof settings.store.hash_seed);
     randombytes_buf(&settings.store.cas_seed, sizeof settings.store.cas_seed);
 
-    /* Read as root, so that the file need not be open to the server's user. */
+    /* Read as root, so that the files need not be open to the server's user. */
     struct credentials *credentials = settings.auth_path ? read_credentials(settings.auth_path) : NULL;
+    SSL_CTX *tls = settings.tls.enabled ? tls_load(&settings.tls) : NULL;
+    if (settings.tls.enabled && !tls)
+        exit(EX_CONFIG);
     raise_descriptor_limit(&settings);
     if (settings.user && geteuid() == 0)
         become(settings.user);
@@ -131,8 +135,9 @@ int main(int count, char **arguments)
     store_set_automove(store, settings.automove);
     struct service service = {
         .settings = &settings, .store = store, .credentials = credentials, .verbosity = settings.verbosity};
-    bool served = serve(&service);
+    bool served = serve(&service, tls);
     store_destroy(store);
     auth_free(credentials);
+    SSL_CTX_free(tls);
     return served ? EXIT_SUCCESS : EX_OSERR;
 }

@@ -12,6 +12,8 @@
 #include <string.h>
 #include <sysexits.h>
 
+#include "tls_options.h"
+
 #define KILOBYTE ((size_t)1 << 10)
 #define MEGABYTE ((size_t)1 << 20)
 #define GIGABYTE ((size_t)1 << 30)
@@ -37,6 +39,7 @@ static const struct flag {
     {'M', "disable-evictions", NULL, "answer out-of-memory instead of evicting"},
     {'F', "disable-flush-all", NULL, "refuse flush_all"},
     {'Y', "auth-file", "FILE", "require a login; FILE has lines of user:password"},
+    {'Z', "enable-ssl", NULL, "require TLS, but on addresses that start with notls:"},
     {'u', "user", "USER", "when started as root, run as this user"},
     {'d', "daemon", NULL, "run in the background"},
     {'P', "pidfile", "FILE", "write the process id to FILE"},
@@ -65,6 +68,7 @@ static void print_help(void)
          "  tail_repair_time=SECONDS  when memory is needed, close readers stalled this long (10800)\n"
          "  read_buf_mem_limit=SIZE   memory for unfinished requests and replies (32M per thread)\n"
          "  slab_automove=0|1         move pages to the size classes that need them (1)");
+    tls_options_print_help();
 }
 
 static unsigned read_number(const char *flag, const char *text, int base, unsigned least, unsigned most)
@@ -126,11 +130,10 @@ static void add_address(struct settings *settings, const char *address)
         errx(EX_USAGE, "-l: the addresses are longer than %zu bytes in all", sizeof settings->addresses - 1);
 }
 
-static void read_extended(struct settings *settings, const char *list)
+static void read_words(struct settings *settings, char *words)
 {
-    char *copy = strdupa(list);
     char *rest;
-    for (char *value = strtok_r(copy, ", ", &rest); value; value = strtok_r(NULL, ", ", &rest)) {
+    for (char *value = strtok_r(words, " ", &rest); value; value = strtok_r(NULL, " ", &rest)) {
         const char *name = strsep(&value, "=");
         const char *text = value ? value : "";
         if (strcmp(name, "idle_timeout") == 0)
@@ -141,8 +144,20 @@ static void read_extended(struct settings *settings, const char *list)
             settings->buffer_limit = read_megabytes(name, text);
         else if (strcmp(name, "slab_automove") == 0)
             settings->automove = !value || read_number(name, text, 10, 0, 2) > 0;
-        else if (strcmp(name, "modern") != 0) /* it names memcached's defaults */
+        else if (!tls_options_read(&settings->tls, name, text) &&
+                 strcmp(name, "modern") != 0) /* memcached's defaults */
             errx(EX_USAGE, "-o %s is not supported; -h lists what is", name);
+    }
+}
+
+/* Spaces separate options as commas do, but for those in the name of a file. */
+static void read_extended(struct settings *settings, const char *list)
+{
+    char *rest = strdupa(list);
+    for (char *item; (item = strsep(&rest, ","));) {
+        item += strspn(item, " ");
+        if (!tls_options_read_file(&settings->tls, item))
+            read_words(settings, item);
     }
 }
 
@@ -176,6 +191,8 @@ static void apply_network_flag(struct settings *settings, int letter, const char
         settings->backlog = read_number("-b", text, 10, 1, INT_MAX);
     else if (letter == 'R')
         settings->requests_per_turn = read_number("-R", text, 10, 1, INT_MAX);
+    else if (letter == 'Z')
+        settings->tls.enabled = true;
     else if (letter == 'U' && strcmp(text, "0") != 0)
         errx(EX_USAGE, "-U %s is not supported: there is no UDP, so only -U 0 is accepted", text);
 }
@@ -232,6 +249,7 @@ static void complete(struct settings *settings)
         errx(EX_USAGE, "-I may be at most half of -m");
     if (settings->port == 0 && !settings->socket_path)
         errx(EX_USAGE, "-p 0 turns TCP off, so it needs -s");
+    tls_options_check(settings);
     if (settings->addresses[0] == '\0')
         add_address(settings, "127.0.0.1");
     if (settings->buffer_limit == 0)
@@ -251,6 +269,7 @@ void options_read(struct settings *settings, int count, char **arguments)
         .tail_repair_time = 3 * 60 * 60,
         .flush_enabled = true,
         .automove = true,
+        .tls = {.min_version = 2},
         .store = {.page_count = 64,
                   .item_size_max = MEGABYTE,
                   .smallest_payload = 20,

@@ -1,6 +1,6 @@
 SERVER_SOURCES := $(filter-out server/main.c,$(wildcard server/*.c server/*/*.c))
-SERVER_CFLAGS := $(shell pkg-config --cflags libevent libxxhash libsodium)
-SERVER_LIBS := $(shell pkg-config --libs libevent libxxhash libsodium) -lm -pthread
+SERVER_CFLAGS := $(shell pkg-config --cflags libevent libxxhash libsodium openssl)
+SERVER_LIBS := $(shell pkg-config --libs libevent libxxhash libsodium openssl) -lm -pthread
 
 PROGRAMS += $(BUILD)/selectcached
 

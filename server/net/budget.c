@@ -64,8 +64,8 @@ void budget_note(struct budget *budget, struct connection *connection)
 /* If its socket is ready, the delay is the server's. */
 static bool is_stalled(const struct connection *connection, uint64_t now_ms)
 {
-    struct pollfd socket = {connection->descriptor,
-                            connection->state == CONNECTION_READING ? POLLIN : POLLOUT, 0};
+    struct pollfd socket = {connection->descriptor, connection_waits_for_input(connection) ? POLLIN : POLLOUT,
+                            0};
     return connection->active_at_ms + BUDGET_STALL_MS <= now_ms && poll(&socket, 1, 0) == 0;
 }
 

@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 
+#include "tls.h"
 #include "worker.h"
 
 #define PIECES_PER_WRITE 128
@@ -25,6 +26,8 @@ static bool receive(struct connection *connection)
         wanted = session->needed - buffer_length(input);
     if (!buffer_reserve(input, wanted))
         return false;
+    if (connection->tls)
+        return tls_receive(connection, wanted);
     ssize_t length = recv(connection->descriptor, buffer_tail(input), wanted, 0);
     if (length <= 0)
         return length < 0 && may_try_again();
@@ -35,6 +38,8 @@ static bool receive(struct connection *connection)
 
 static bool transmit(struct connection *connection)
 {
+    if (connection->tls)
+        return tls_transmit(connection);
     struct session *session = &connection->session;
     struct iovec pieces[PIECES_PER_WRITE];
     size_t count = output_gather(&session->output, session->service->store, pieces, PIECES_PER_WRITE);

@@ -3,6 +3,7 @@
 #define SELECTCACHED_CONNECTION_H
 
 #include <event2/event_struct.h>
+#include <openssl/types.h>
 #include <sys/queue.h>
 
 #include "../protocol/session.h"
@@ -17,6 +18,8 @@ struct connection {
     TAILQ_ENTRY(connection) link;
     struct worker *worker;
     int descriptor;
+    SSL *tls;            /* NULL for none */
+    bool tls_must_write; /* before it can read on */
     enum connection_state state;
     uint64_t active_at_ms;
     struct event event;
@@ -29,6 +32,12 @@ struct connection {
 };
 
 TAILQ_HEAD(connection_list, connection);
+
+/* If not, it waits for room to write. */
+static inline bool connection_waits_for_input(const struct connection *connection)
+{
+    return connection->state == CONNECTION_READING && !connection->tls_must_write;
+}
 
 /* Reads, answers and sends as much as one turn allows. Returns false if it is finished. */
 bool connection_serve(struct connection *connection);

@@ -136,9 +136,10 @@ static bool open_tcp(struct listeners *listeners, const struct settings *setting
     return !failed;
 }
 
-bool listeners_open(struct listeners *listeners, const struct settings *settings)
+bool listeners_open(struct listeners *listeners, const struct settings *settings, SSL_CTX *tls)
 {
-    listeners->count = 0;
+    static const char exemption[] = "notls:";
+    *listeners = (struct listeners){0};
     if (settings->socket_path)
         return open_unix(listeners, settings);
 
@@ -146,10 +147,14 @@ bool listeners_open(struct listeners *listeners, const struct settings *settings
     memcpy(list, settings->addresses, sizeof list);
     char *rest;
     for (char *entry = strtok_r(list, ", ", &rest); entry; entry = strtok_r(NULL, ", ", &rest)) {
-        if (!open_tcp(listeners, settings, entry)) {
+        bool exempt = strncasecmp(entry, exemption, strlen(exemption)) == 0;
+        unsigned first = listeners->count;
+        if (!open_tcp(listeners, settings, exempt ? entry + strlen(exemption) : entry)) {
             listeners_close(listeners, settings);
             return false;
         }
+        for (unsigned index = first; index < listeners->count; index++)
+            listeners->tls[index] = exempt ? NULL : tls;
     }
     return true;
 }

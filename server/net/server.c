@@ -57,11 +57,20 @@ static void refuse(struct server *server, int descriptor, const char *reason)
     server_log(server, 1, "refused a connection: %s", reason);
 }
 
-static void admit(struct server *server, int descriptor)
+static SSL_CTX *tls_of(const struct listeners *listeners, int listener)
+{
+    unsigned index = 0;
+    while (listeners->sockets[index] != listener)
+        index++;
+    return listeners->tls[index];
+}
+
+static void admit(struct server *server, int descriptor, SSL_CTX *tls)
 {
     if (server->service.open_connections >= server->service.settings->max_connections)
         refuse(server, descriptor, "the limit of -c is reached");
-    else if (!worker_hand_over(&server->workers[server->next_worker++ % server->worker_count], descriptor))
+    else if (!worker_hand_over(&server->workers[server->next_worker++ % server->worker_count], descriptor,
+                               tls))
         refuse(server, descriptor, "out of memory");
 }
 
@@ -93,7 +102,7 @@ static void on_connection(evutil_socket_t listener, short events, void *context)
     for (unsigned turn = 0; turn < ACCEPTS_PER_TURN; turn++) {
         int descriptor = accept_from(listener);
         if (descriptor >= 0) {
-            admit(server, descriptor);
+            admit(server, descriptor, tls_of(server->listeners, listener));
         } else if (errno == EAGAIN) {
             return;
         } else if (errno == EMFILE && server->reserve_descriptor >= 0) {
@@ -192,6 +201,7 @@ bool server_run(const struct service *service, const struct listeners *listeners
     struct server server = {
         .service = *service,
         .origin_ms = milliseconds(CLOCK_MONOTONIC_COARSE) - milliseconds(CLOCK_REALTIME_COARSE) % 1000,
+        .listeners = listeners,
         .client = store_client(service->store, 0),
         .base = event_base_new(),
         .reserve_descriptor = -1,

@@ -6,6 +6,7 @@
 #define SELECTCACHED_SERVER_H
 
 #include <event2/event.h>
+#include <openssl/types.h>
 
 #include "../protocol/service.h"
 
@@ -13,6 +14,7 @@
 
 struct listeners {
     int sockets[SERVER_LISTENERS_MAX];
+    SSL_CTX *tls[SERVER_LISTENERS_MAX]; /* of each; NULL for none */
     unsigned count;
 };
 
@@ -23,6 +25,7 @@ struct server {
     int64_t origin_ms; /* of the store's clock, on the system's */
 
     /* The master thread's own. */
+    const struct listeners *listeners;
     struct store_client *client;
     struct event_base *base;
     struct event *upkeep;
@@ -32,7 +35,7 @@ struct server {
 };
 
 /* Opens the sockets that the settings name. On failure it says why, and leaves none open. */
-bool listeners_open(struct listeners *listeners, const struct settings *settings);
+bool listeners_open(struct listeners *listeners, const struct settings *settings, SSL_CTX *tls);
 void listeners_close(struct listeners *listeners, const struct settings *settings);
 
 /*

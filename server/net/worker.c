@@ -5,6 +5,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "tls.h"
+
 static const struct timeval check_interval = {0, 250000};
 
 static void count(struct worker *worker, enum counter counter)
@@ -21,6 +23,7 @@ static void close_connection(struct worker *worker, struct connection *connectio
     event_del(&connection->event);
     session_destroy(&connection->session);
     worker->server->service.open_connections--;
+    SSL_free(connection->tls);
     close(connection->descriptor);
     free(connection);
 }
@@ -106,7 +109,7 @@ static void watch(struct connection *connection)
 {
     short events = EV_PERSIST;
     if (!connection->waiting)
-        events |= connection->state == CONNECTION_READING ? EV_READ : EV_WRITE;
+        events |= connection_waits_for_input(connection) ? EV_READ : EV_WRITE;
     if (event_initialized(&connection->event)) {
         if (event_get_events(&connection->event) == events)
             return;
@@ -240,11 +243,13 @@ void worker_stop(struct worker *worker)
     release(worker);
 }
 
-bool worker_hand_over(struct worker *worker, int descriptor)
+bool worker_hand_over(struct worker *worker, int descriptor, SSL_CTX *tls)
 {
     struct connection *connection = calloc(1, sizeof *connection);
-    if (!connection)
+    if (!connection || (tls && !(connection->tls = tls_accept(tls, descriptor)))) {
+        free(connection);
         return false;
+    }
     connection->worker = worker;
     connection->descriptor = descriptor;
     session_init(&connection->session, &worker->server->service, worker->client);

@@ -39,7 +39,7 @@ struct worker {
 bool worker_start(struct worker *worker, struct server *server, struct store_client *client);
 /* Closes its connections and waits for the thread to end. */
 void worker_stop(struct worker *worker);
-/* Called by the master. If it succeeds, the worker owns the descriptor. */
-bool worker_hand_over(struct worker *worker, int descriptor);
+/* Called by the master. If it succeeds, the worker owns the descriptor. `tls` may be NULL. */
+bool worker_hand_over(struct worker *worker, int descriptor, SSL_CTX *tls);
 
 #endif

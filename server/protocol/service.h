@@ -2,12 +2,29 @@
 #ifndef SELECTCACHED_SERVICE_H
 #define SELECTCACHED_SERVICE_H
 
+#include <limits.h>
+
 #include "../store/store.h"
 
 /* Clients choose their features by the first three numbers, so those name the protocol that we speak. */
 #define SERVICE_VERSION "1.6.18-selectcached-" SELECTCACHE_VERSION
 
 #define SETTINGS_ADDRESSES_SIZE 1024
+
+/* The names of files are empty if they were not given. */
+struct tls_settings {
+    bool enabled;
+    bool has_options;
+    char chain_path[PATH_MAX];
+    char key_path[PATH_MAX];
+    char ca_path[PATH_MAX];
+    char ciphers[1024];
+    bool key_is_der;
+    unsigned verify_mode; /* 0 asks for no certificate, 1 checks one if it is given, 2 and 3 require it */
+    unsigned min_version; /* the N of TLS 1.N */
+    bool session_cache;
+    bool kernel;
+};
 
 struct settings {
     char addresses[SETTINGS_ADDRESSES_SIZE]; /* separated by commas */
@@ -28,6 +45,7 @@ struct settings {
     const char *user;
     const char *pid_path;
     const char *auth_path;
+    struct tls_settings tls;
     struct store_config store;
 };
 

@@ -115,6 +115,8 @@ static void report_settings(struct report *report)
     add_switch(report, "flush_enabled", settings->flush_enabled);
     add_switch(report, "dump_enabled", true);
     add(report, "hash_algorithm", "xxh3");
+    add_switch(report, "ssl_enabled", settings->tls.enabled);
+    add_number(report, "ssl_verify_mode", settings->tls.verify_mode);
     add_number(report, "idle_timeout", settings->idle_timeout);
     add_number(report, "read_buf_mem_limit", settings->buffer_limit);
     add_switch(report, "ssl_enabled", false);

@@ -19,6 +19,7 @@
 #define COUNTER_EVENTS(X) \
     X(total_items) X(total_connections) X(rejected_connections) X(shed_connections) X(idle_kicks) \
     X(conn_yields) X(listen_disabled_num) X(bytes_read) X(bytes_written) X(auth_cmds) X(auth_errors) \
+    X(ssl_handshake_errors) \
     X(cmd_get) X(cmd_set) X(cmd_flush) X(cmd_touch) X(cmd_meta) \
     X(get_hits) X(get_misses) X(get_expired) X(get_flushed) X(delete_hits) X(delete_misses) \
     X(incr_hits) X(incr_misses) X(decr_hits) X(decr_misses) X(cas_hits) X(cas_misses) X(cas_badval) \

@@ -73,7 +73,7 @@ static const char *take_host(sc_address *address, sc_text *rest)
         return "an IPv6 address needs brackets, as in [::1]:11211";
     }
     if (sc_text_contains_folded(*rest, "://")) {
-        return "write host:port or /socket, with no scheme";
+        return "write host:port, tls://host:port or /socket";
     }
     const char *problem = set_host(address, take_until(rest, ':'));
     const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_";
@@ -85,6 +85,15 @@ static const char *take_host(sc_address *address, sc_text *rest)
 
 static const char *parse_network(sc_address *address, sc_text rest)
 {
+    sc_text scheme = SC_TEXT(SC_TLS_SCHEME);
+    address->tls =
+        rest.length >= scheme.length && sc_text_equal_folded((sc_text){rest.data, scheme.length}, scheme);
+    if (address->tls) {
+        rest = sc_text_trim((sc_text){rest.data + scheme.length, rest.length - scheme.length});
+        if (rest.length > 0 && rest.data[0] == '/') {
+            return "TLS needs a host, whose name the certificate bears";
+        }
+    }
     const char *problem = take_host(address, &rest);
     if (problem != NULL) {
         return problem;
@@ -119,4 +128,11 @@ bool sc_address_parse(sc_address *address, sc_text text, sc_error *error)
         SC_ERROR_SET(error, "bad cache server \"%.*s\": %s", SC_TEXT_ARGUMENTS(text), problem);
     }
     return problem == NULL;
+}
+
+sc_address_label sc_address_label_of(const sc_address *address)
+{
+    sc_address_label label;
+    snprintf(label.text, sizeof(label.text), "%s%s", address->tls ? SC_TLS_SCHEME : "", address->name);
+    return label;
 }

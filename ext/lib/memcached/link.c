@@ -54,14 +54,15 @@ int sc_link_open(sc_link *link)
     return try_other_endpoints(link, EDESTADDRREQ);
 }
 
-int sc_link_write(sc_link *link)
+/* Empties `bytes` if the socket takes them all. */
+static int flush(sc_link *link, sc_buffer *bytes, size_t *written)
 {
-    while (link->written < link->output.length) {
-        sc_text rest = {link->output.data + link->written, link->output.length - link->written};
+    while (*written < bytes->length) {
+        sc_text rest = {bytes->data + *written, bytes->length - *written};
         ssize_t count = link->transport->write(link->transport->context, link->socket, rest);
         if (count >= 0) {
             link->connected = true;
-            link->written += (size_t)count;
+            *written += (size_t)count;
         } else if (count == -EAGAIN) {
             return 0;
         } else if (count != -EINTR) {
@@ -71,9 +72,42 @@ int sc_link_write(sc_link *link)
             }
         }
     }
-    sc_buffer_clear(&link->output);
-    link->written = 0;
+    sc_buffer_clear(bytes);
+    *written = 0;
     return 0;
+}
+
+static bool seal_next(sc_link *link)
+{
+    sc_text rest = sc_buffer_text(&link->output);
+    rest = (sc_text){rest.data + link->written, rest.length - link->written};
+    if (!sc_tunnel_seal(link->tunnel, &rest, &link->sealed, &link->tunnel_error)) {
+        return false;
+    }
+    if (rest.length == 0) {
+        sc_buffer_clear(&link->output);
+    }
+    link->written = link->output.length - rest.length;
+    return true;
+}
+
+int sc_link_write(sc_link *link)
+{
+    if (link->tunnel == NULL) {
+        return flush(link, &link->output, &link->written);
+    }
+    for (;;) {
+        int failure = flush(link, &link->sealed, &link->sealed_written);
+        if (failure != 0 || link->sealed.length > 0) {
+            return failure;
+        }
+        if (!seal_next(link)) {
+            return SC_LINK_TUNNEL_BROKE;
+        }
+        if (link->sealed.length == 0) {
+            return 0;
+        }
+    }
 }
 
 int sc_link_read(sc_link *link)
@@ -86,6 +120,12 @@ int sc_link_read(sc_link *link)
     ssize_t count =
         link->transport->read(link->transport->context, link->socket, end, input->capacity - input->length);
     if (count > 0) {
+        link->received += (size_t)count;
+        if (link->tunnel != NULL) {
+            sc_text sealed = {end, (size_t)count};
+            return sc_tunnel_open(link->tunnel, sealed, input, &link->tunnel_error) ? 0
+                                                                                    : SC_LINK_TUNNEL_BROKE;
+        }
         input->length += (size_t)count;
         return 0;
     }
@@ -111,5 +151,8 @@ void sc_link_close(sc_link *link)
     close_socket(link);
     sc_buffer_free(&link->output);
     sc_buffer_free(&link->input);
-    link->written = 0;
+    sc_buffer_free(&link->sealed);
+    sc_tunnel_destroy(link->tunnel);
+    link->tunnel = NULL;
+    link->written = link->sealed_written = 0;
 }

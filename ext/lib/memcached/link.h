@@ -3,8 +3,11 @@
 #ifndef SC_MEMCACHED_LINK_H
 #define SC_MEMCACHED_LINK_H
 
-#include "lib/base/buffer.h"
-#include "lib/memcached/transport.h"
+#include "lib/memcached/tunnel.h"
+
+enum {
+    SC_LINK_TUNNEL_BROKE = -1, /* in place of an errno */
+};
 
 typedef struct {
     const sc_transport *transport;
@@ -13,6 +16,12 @@ typedef struct {
     sc_buffer output;
     size_t written; /* of `output` */
     sc_buffer input;
+    uint64_t received; /* bytes from the socket, ever */
+
+    sc_tunnel *tunnel; /* NULL without TLS; the link destroys it on closing */
+    sc_buffer sealed;
+    size_t sealed_written;
+    sc_error tunnel_error; /* after SC_LINK_TUNNEL_BROKE */
 
     sc_endpoints endpoints;
     size_t endpoint; /* the one in use, or to be tried first */
@@ -31,6 +40,12 @@ int sc_link_write(sc_link *link);
 /* Appends to the input what one read gives, which may be nothing. Returns 0 or an errno; the end of the
  * stream is ECONNRESET. */
 int sc_link_read(sc_link *link);
+
+/* Whether output waits for the socket, and not for the server's part of a handshake. */
+static inline bool sc_link_waits_to_write(const sc_link *link)
+{
+    return (link->tunnel != NULL ? link->sealed.length : link->output.length) > 0;
+}
 
 /* Removes the first `count` bytes of the input. */
 void sc_link_consume(sc_link *link, size_t count);

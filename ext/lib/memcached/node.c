@@ -9,7 +9,6 @@ enum {
     KEPT_QUEUE_CAPACITY = 4096,
     MOST_UNANSWERED_BYTES = 1024 * 1024,
     LONGEST_QUOTE = 60,
-    LOOK_UP_BACK_OFF_FACTOR = 10,
 };
 
 sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address)
@@ -18,7 +17,8 @@ sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address)
     node->shared = shared;
     node->address = *address;
     node->link = (sc_link){.transport = shared->transport, .socket = -1};
-    sc_health_init(&node->health, shared->transport, sc_text_of(address->name));
+    sc_address_label label = sc_address_label_of(address);
+    sc_health_init(&node->health, shared->transport, sc_text_of(label.text));
     return node;
 }
 
@@ -37,11 +37,6 @@ const char *sc_node_name(const sc_node *node)
 uint64_t sc_node_breaks(const sc_node *node)
 {
     return node->breaks;
-}
-
-static sc_moment now(const sc_node *node)
-{
-    return sc_transport_now(node->shared->transport);
 }
 
 bool sc_node_is_backed_off(const sc_node *node)
@@ -73,7 +68,7 @@ static void answer_oldest(sc_node *node, const sc_reply *reply)
     }
 }
 
-static void disconnect(sc_node *node, sc_reply_status status)
+void sc_node_hang_up(sc_node *node, sc_reply_status status)
 {
     while (node->oldest < node->next) {
         answer_oldest(node, &(sc_reply){.status = status, .ttl = -1});
@@ -86,35 +81,37 @@ static void disconnect(sc_node *node, sc_reply_status status)
 
 static void report(const sc_node *node, const char *news, const char *detail)
 {
-    char message[sizeof(node->address.name) + 2 * sizeof(sc_error)];
-    snprintf(message, sizeof(message), "cache server %s %s%s", node->address.name, news, detail);
+    sc_address_label label = sc_address_label_of(&node->address);
+    char message[sizeof(label) + 2 * sizeof(sc_error)];
+    snprintf(message, sizeof(message), "cache server %s %s%s", label.text, news, detail);
     if (node->shared->log != NULL) {
         node->shared->log(message);
     }
 }
 
-void sc_node_hang_up(sc_node *node)
-{
-    disconnect(node, SC_REPLY_RESET);
-}
-
 static void give_up(sc_node *node, const char *cause, bool timed_out)
 {
-    disconnect(node, SC_REPLY_FAILED);
+    sc_node_hang_up(node, SC_REPLY_FAILED);
     node->shared->counters.failures++;
     if (sc_health_note_failure(&node->health, timed_out)) {
         report(node, "is unavailable: ", cause);
     }
 }
 
-static void fail(sc_node *node, const char *cause)
+void sc_node_fail(sc_node *node, const char *cause)
 {
     give_up(node, cause, false);
 }
 
+static bool is_shaking_hands(const sc_node *node)
+{
+    return node->link.connected && node->link.tunnel != NULL && !sc_tunnel_is_established(node->link.tunnel);
+}
+
 void sc_node_time_out(sc_node *node)
 {
-    give_up(node, node->link.connected ? "no reply in time" : "no connection in time", true);
+    const char *cause = node->link.connected ? "no reply in time" : "no connection in time";
+    give_up(node, is_shaking_hands(node) ? "no TLS handshake in time" : cause, true);
 }
 
 void sc_node_succeed(sc_node *node)
@@ -131,9 +128,13 @@ static void handle_break(sc_node *node, int failure)
 {
     if ((node->proven || node->speculative) && !sc_health_has_just_failed(&node->health)) {
         node->shared->counters.failures++;
-        sc_node_hang_up(node);
+        sc_node_hang_up(node, SC_REPLY_RESET);
+    } else if (failure == SC_LINK_TUNNEL_BROKE) {
+        sc_node_fail(node, node->link.tunnel_error.message);
+    } else if (is_shaking_hands(node)) {
+        sc_node_fail(node, "it hung up in the TLS handshake");
     } else {
-        fail(node, strerror(failure));
+        sc_node_fail(node, strerror(failure));
     }
 }
 
@@ -153,7 +154,7 @@ static void handle_garbage(sc_node *node, sc_text input)
     } else {
         SC_ERROR_SET(&cause, "its reply does not follow memcached's protocol");
     }
-    fail(node, cause.message);
+    sc_node_fail(node, cause.message);
 }
 
 void sc_node_write(sc_node *node)
@@ -186,13 +187,13 @@ static sc_parse_status take_reply(sc_node *node, sc_text *input)
 size_t sc_node_read(sc_node *node)
 {
     sc_link *link = &node->link;
-    size_t before = link->input.length;
+    uint64_t before = link->received;
     int failure = sc_link_read(link);
     if (failure != 0) {
         handle_break(node, failure);
         return 0;
     }
-    size_t received = link->input.length - before;
+    size_t received = (size_t)(link->received - before);
     sc_text input = sc_buffer_text(&link->input);
     sc_parse_status status = SC_PARSE_COMPLETE;
     while (input.length > 0 && status == SC_PARSE_COMPLETE) {
@@ -204,103 +205,6 @@ size_t sc_node_read(sc_node *node)
         sc_link_consume(link, link->input.length - input.length);
     }
     return received;
-}
-
-/* A look-up obeys no timeout of ours, so a slow one that fails is not repeated for many times its length. */
-static bool look_up(sc_node *node)
-{
-    sc_moment start = now(node);
-    const char *cause = sc_link_resolve(&node->link, &node->address);
-    if (cause != NULL) {
-        sc_moment until = start + (now(node) - start) * LOOK_UP_BACK_OFF_FACTOR;
-        fail(node, cause);
-        if (until > node->health.backed_off_until) {
-            node->health.backed_off_until = until;
-        }
-    }
-    return cause == NULL;
-}
-
-static bool open_connection(sc_node *node)
-{
-    if (!sc_health_has_just_failed(&node->health) && !look_up(node)) {
-        return false;
-    }
-    int failure = sc_link_open(&node->link);
-    if (failure != 0) {
-        fail(node, strerror(failure));
-        return false;
-    }
-    node->logging_in = node->shared->credentials[0] != '\0';
-    if (node->logging_in) {
-        sc_protocol_write_login(&node->link.output, sc_text_of(node->shared->credentials));
-    }
-    return true;
-}
-
-/* Returns whether anything arrived. */
-static bool catch_up(sc_node *node)
-{
-    sc_node_write(node);
-    bool heard = sc_node_read(node) > 0;
-    sc_node_write(node);
-    if (node->probed != 0 && sc_node_is_idle(node)) {
-        sc_health_note_probe_answered(&node->health);
-    }
-    /* A probe that is seen to be late shows a server that is too slow, whenever the answer comes. */
-    if (sc_node_is_idle(node) ||
-        (!heard && node->probed != 0 && now(node) - node->probed > node->shared->timeout)) {
-        node->probed = 0;
-    }
-    node->speculative = node->speculative && !sc_node_is_idle(node);
-    return heard;
-}
-
-/* A connection that has been stuck through an outage may stay so long after it, as TCP retries ever more
- * rarely and the address may have changed. So the server is `judged` only on one that moves. */
-static bool prepare(sc_node *node, bool check, bool judged)
-{
-    bool stuck = false;
-    if (node->link.socket >= 0 && (check || node->speculative || node->health.troubled)) {
-        bool had_failed = sc_health_has_just_failed(&node->health);
-        stuck = !catch_up(node) && node->speculative;
-        if (!had_failed && sc_health_has_just_failed(&node->health)) {
-            return false;
-        }
-    }
-    if (judged && stuck) {
-        disconnect(node, SC_REPLY_RESET);
-    } else if (!judged && sc_node_is_behind(node)) {
-        disconnect(node, SC_REPLY_FAILED); /* a backlog that nobody waits for must stay bounded */
-    }
-    return node->link.socket >= 0 || open_connection(node);
-}
-
-bool sc_node_prepare(sc_node *node, bool backed_off, bool check)
-{
-    bool prepared = prepare(node, check, !backed_off);
-    node->speculative = prepared && (node->speculative || backed_off);
-    return prepared;
-}
-
-void sc_node_attend(sc_node *node)
-{
-    if (node->speculative) {
-        catch_up(node);
-    }
-}
-
-void sc_node_probe(sc_node *node)
-{
-    if (node->probed != 0) {
-        catch_up(node);
-    }
-    if (sc_health_claim_probe(&node->health) && prepare(node, true, true)) {
-        sc_node_enqueue(node, &(sc_request){.operation = SC_OPERATION_GET, .key = SC_TEXT("probe")}, NULL, 0);
-        node->speculative = true;
-        node->probed = now(node);
-        sc_node_write(node);
-    }
 }
 
 static void grow_queue(sc_node *node)

@@ -15,6 +15,7 @@ typedef struct {
     const sc_transport *transport;
     sc_moment timeout;
     char *credentials;
+    sc_trust trust;
     sc_logger log;
     sc_pool_counters counters;
 } sc_node_shared;
@@ -54,10 +55,6 @@ struct sc_node {
 sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address);
 void sc_node_destroy(sc_node *node);
 
-/* Makes sure of a connection, which may still be under way; false if there can be none. With `check`, an
- * existing one is read first, so that no request is spent on learning that the server has closed it. */
-bool sc_node_prepare(sc_node *node, bool backed_off, bool check);
-
 /* Queues a request on a prepared node. Its reply will go to `index` of `replies`. */
 sc_ticket sc_node_enqueue(sc_node *node, const sc_request *request, sc_replies *replies, size_t index);
 
@@ -69,25 +66,21 @@ void sc_node_write(sc_node *node);
 size_t sc_node_read(sc_node *node);
 
 /* Closes the connection, fails what is unanswered, and backs off. */
+void sc_node_fail(sc_node *node, const char *cause);
 void sc_node_time_out(sc_node *node);
 
-/* Closes the connection without blaming the server: what is unanswered is reset. */
-void sc_node_hang_up(sc_node *node);
+/* Closes the connection without blaming the server. What is unanswered gets `status`. */
+void sc_node_hang_up(sc_node *node, sc_reply_status status);
 
 /* To be called when it has answered everything in time. */
 void sc_node_succeed(sc_node *node);
-
-/* Neither blocks. The first moves on what was sent during a back-off, since no wait will. The second asks a
- * silent server whether it is back, if it is this worker's turn. */
-void sc_node_attend(sc_node *node);
-void sc_node_probe(sc_node *node);
 
 /* True when more should not be sent until it has caught up. */
 bool sc_node_is_behind(const sc_node *node);
 
 static inline bool sc_node_has_output(const sc_node *node)
 {
-    return node->link.output.length > 0;
+    return node->link.output.length > 0 || node->link.sealed.length > 0;
 }
 
 static inline bool sc_node_is_idle(const sc_node *node)

@@ -21,7 +21,14 @@ static void hang_up(void *context, sc_text name, void *node)
 {
     (void)context;
     (void)name;
-    sc_node_hang_up(node);
+    sc_node_hang_up(node, SC_REPLY_RESET);
+}
+
+static void hang_up_if_encrypted(void *context, sc_text name, void *node)
+{
+    if (((sc_node *)node)->address.tls) {
+        hang_up(context, name, node);
+    }
 }
 
 void sc_pool_configure(sc_pool *pool, const sc_pool_settings *settings)
@@ -33,6 +40,9 @@ void sc_pool_configure(sc_pool *pool, const sc_pool_settings *settings)
         free(pool->shared.credentials);
         pool->shared.credentials = sc_text_copy(sc_text_of(credentials));
         sc_map_each(&pool->nodes, hang_up, NULL);
+    }
+    if (sc_trust_configure(&pool->shared.trust, &settings->tls)) {
+        sc_map_each(&pool->nodes, hang_up_if_encrypted, NULL);
     }
 }
 
@@ -54,10 +64,11 @@ void sc_pool_sleep(const sc_pool *pool, sc_moment duration)
 
 sc_node *sc_pool_node(sc_pool *pool, const sc_address *address)
 {
-    sc_node *node = sc_map_get(&pool->nodes, sc_text_of(address->name));
+    sc_address_label label = sc_address_label_of(address);
+    sc_node *node = sc_map_get(&pool->nodes, sc_text_of(label.text));
     if (node == NULL) {
         node = sc_node_create(&pool->shared, address);
-        sc_map_put(&pool->nodes, sc_text_of(address->name), node);
+        sc_map_put(&pool->nodes, sc_text_of(label.text), node);
     }
     return node;
 }
@@ -136,6 +147,7 @@ void sc_pool_destroy(sc_pool *pool)
     sc_pool_forget_rings(pool);
     sc_map_free(&pool->nodes, destroy_node);
     sc_round_free(&pool->round);
+    sc_trust_free(&pool->shared.trust);
     free(pool->shared.credentials);
     free(pool);
 }

@@ -8,10 +8,18 @@
 typedef struct sc_pool sc_pool;
 typedef struct sc_node sc_node; /* one server; lives as long as its pool */
 
+/* PEM files for servers whose address starts with tls://. Each may be NULL or empty. */
+typedef struct {
+    const char *ca; /* the authorities to trust, in place of the system's */
+    const char *certificate;
+    const char *key; /* if it is not in the certificate's file */
+} sc_tls_files;
+
 typedef struct {
     uint32_t timeout_ms;
     const char *credentials; /* "user:password" for servers started with -Y; empty for none */
     sc_logger log;
+    sc_tls_files tls;
 } sc_pool_settings;
 
 typedef struct {
@@ -35,7 +43,7 @@ void sc_pool_attend(sc_pool *pool);
 /* Sees out, within one timeout, what was sent to healthy servers without waiting. */
 void sc_pool_destroy(sc_pool *pool);
 
-/* "host:port", "[v6]:port" or "/socket". */
+/* "host:port", "[v6]:port" or "/socket", with or without TLS. */
 const char *sc_node_name(const sc_node *node);
 
 /* How many of its connections have ended. What is learned of a server holds until this moves. */

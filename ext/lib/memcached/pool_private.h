@@ -6,10 +6,11 @@
 
 #include "lib/base/map.h"
 #include "lib/memcached/round.h"
+#include "lib/memcached/upkeep.h"
 
 struct sc_pool {
     sc_node_shared shared;
-    sc_map nodes; /* by name */
+    sc_map nodes; /* by label */
     sc_map rings; /* by distribution and list */
     pid_t owner;  /* of the connections */
     sc_round round;

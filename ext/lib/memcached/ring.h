@@ -11,7 +11,7 @@ typedef enum {
     SC_DISTRIBUTION_MODULO,
 } sc_distribution;
 
-/* `servers` is a comma-separated list of host[:port[:weight]], [v6][:port[:weight]] or /socket; it may be
+/* `servers` is a comma-separated list of addresses (address.h); it may be
  * empty. NULL, with the cause, if it is malformed or names a server twice. Nothing is resolved or connected
  * yet. The pool remembers its latest rings, so asking for the same one again is cheap. */
 sc_ring *sc_ring_create(sc_pool *pool, sc_text servers, sc_distribution distribution, sc_error *error);

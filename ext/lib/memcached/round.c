@@ -69,7 +69,7 @@ static int prepare_poll(sc_round *round)
         const sc_seat *seat = &round->seats[i];
         round->polled[i] = (struct pollfd){
             .fd = seat->active ? seat->node->link.socket : -1,
-            .events = (short)(sc_node_has_output(seat->node) ? POLLIN | POLLOUT : POLLIN),
+            .events = (short)(sc_link_waits_to_write(&seat->node->link) ? POLLIN | POLLOUT : POLLIN),
         };
         if (seat->active && seat->patience < least) {
             least = seat->patience;

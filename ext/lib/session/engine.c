@@ -100,7 +100,8 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
     sc_buffer_free(&engine->setting_texts);
     engine->setting_texts = texts;
     engine->settings = copy;
-    sc_pool_configure(engine->pool, &(sc_pool_settings){copy.timeout_ms, copy.credentials, copy.log});
+    sc_pool_configure(engine->pool,
+                      &(sc_pool_settings){copy.timeout_ms, copy.credentials, copy.log, copy.tls});
     if (changed) {
         leave_cluster(engine);
         join_cluster(engine);

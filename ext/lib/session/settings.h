@@ -21,7 +21,8 @@ typedef struct {
     const char *key_namespace;
     const char *secret;
     const char *exclude_tables;
-    uint32_t ttl; /* the default for results, and the life of catalogs */
+    sc_tls_files tls; /* for the pool alone, which copies them */
+    uint32_t ttl;     /* the default for results, and the life of catalogs */
     uint32_t timeout_ms;
     uint32_t lease_ms;
     uint32_t clock_reuse_ms;

@@ -21,7 +21,7 @@ static void record(const char *message)
 
 void configure(uint32_t timeout_ms, const char *credentials)
 {
-    sc_pool_configure(pool, &(sc_pool_settings){timeout_ms, credentials, record});
+    sc_pool_configure(pool, &(sc_pool_settings){timeout_ms, credentials, record, {0}});
 }
 
 int set_up_peers(void **state)

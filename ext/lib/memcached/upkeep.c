@@ -1,0 +1,115 @@
+#include "lib/memcached/upkeep.h"
+
+enum {
+    LOOK_UP_BACK_OFF_FACTOR = 10,
+};
+
+static sc_moment now(const sc_node *node)
+{
+    return sc_transport_now(node->shared->transport);
+}
+
+/* A look-up obeys no timeout of ours, so a slow one that fails is not repeated for many times its length. */
+static bool look_up(sc_node *node)
+{
+    sc_moment start = now(node);
+    const char *cause = sc_link_resolve(&node->link, &node->address);
+    if (cause != NULL) {
+        sc_moment until = start + (now(node) - start) * LOOK_UP_BACK_OFF_FACTOR;
+        sc_node_fail(node, cause);
+        if (until > node->health.backed_off_until) {
+            node->health.backed_off_until = until;
+        }
+    }
+    return cause == NULL;
+}
+
+static bool open_connection(sc_node *node)
+{
+    if (!sc_health_has_just_failed(&node->health) && !look_up(node)) {
+        return false;
+    }
+    if (node->address.tls) {
+        sc_error error;
+        node->link.tunnel = sc_tunnel_create(&node->shared->trust, node->address.host, now(node), &error);
+        if (node->link.tunnel == NULL) {
+            sc_node_fail(node, error.message);
+            return false;
+        }
+    }
+    int failure = sc_link_open(&node->link);
+    if (failure != 0) {
+        sc_node_fail(node, strerror(failure));
+        return false;
+    }
+    node->logging_in = node->shared->credentials[0] != '\0';
+    if (node->logging_in) {
+        sc_protocol_write_login(&node->link.output, sc_text_of(node->shared->credentials));
+    }
+    return true;
+}
+
+/* Returns whether anything arrived. */
+static bool catch_up(sc_node *node)
+{
+    sc_node_write(node);
+    bool heard = sc_node_read(node) > 0;
+    sc_node_write(node);
+    if (node->probed != 0 && sc_node_is_idle(node)) {
+        sc_health_note_probe_answered(&node->health);
+    }
+    /* A probe that is seen to be late shows a server that is too slow, whenever the answer comes. */
+    if (sc_node_is_idle(node) ||
+        (!heard && node->probed != 0 && now(node) - node->probed > node->shared->timeout)) {
+        node->probed = 0;
+    }
+    node->speculative = node->speculative && !sc_node_is_idle(node);
+    return heard;
+}
+
+/* A connection that has been stuck through an outage may stay so long after it, as TCP retries ever more
+ * rarely and the address may have changed. So the server is `judged` only on one that moves. */
+static bool prepare(sc_node *node, bool check, bool judged)
+{
+    bool stuck = false;
+    if (node->link.socket >= 0 && (check || node->speculative || node->health.troubled)) {
+        bool had_failed = sc_health_has_just_failed(&node->health);
+        stuck = !catch_up(node) && node->speculative;
+        if (!had_failed && sc_health_has_just_failed(&node->health)) {
+            return false;
+        }
+    }
+    if (judged && stuck) {
+        sc_node_hang_up(node, SC_REPLY_RESET);
+    } else if (!judged && sc_node_is_behind(node)) {
+        sc_node_hang_up(node, SC_REPLY_FAILED); /* a backlog that nobody waits for must stay bounded */
+    }
+    return node->link.socket >= 0 || open_connection(node);
+}
+
+bool sc_node_prepare(sc_node *node, bool backed_off, bool check)
+{
+    bool prepared = prepare(node, check || backed_off, !backed_off);
+    node->speculative = prepared && (node->speculative || backed_off);
+    return prepared;
+}
+
+void sc_node_attend(sc_node *node)
+{
+    if (node->speculative) {
+        catch_up(node);
+    }
+}
+
+void sc_node_probe(sc_node *node)
+{
+    if (node->probed != 0) {
+        catch_up(node);
+    }
+    if (sc_health_claim_probe(&node->health) && prepare(node, true, true)) {
+        sc_node_enqueue(node, &(sc_request){.operation = SC_OPERATION_GET, .key = SC_TEXT("probe")}, NULL, 0);
+        node->speculative = true;
+        node->probed = now(node);
+        sc_node_write(node);
+    }
+}
