@@ -7,7 +7,7 @@ namespace Harness;
 /** One selectcached, or one stock memcached under `./run test --memcached`. */
 final class CacheServer extends Service
 {
-    /** As selectcache.servers spells it: 127.0.0.1:PORT. */
+    /** As selectcache.servers spells it: 127.0.0.1:PORT or tls://127.0.0.1:PORT. */
     public readonly string $address;
 
     /** @param list<string|int> $flags */
@@ -15,8 +15,9 @@ final class CacheServer extends Service
         public readonly int $port,
         private readonly string $program,
         private readonly array $flags,
+        private readonly ?string $certificates = null,
     ) {
-        $this->address = "127.0.0.1:$port";
+        $this->address = ($certificates === null ? '' : 'tls://') . "127.0.0.1:$port";
         $this->launch();
     }
 
@@ -27,6 +28,17 @@ final class CacheServer extends Service
     public static function start(array $flags = [], ?string $program = null): self
     {
         return new self(Scratch::port(), $program ?? Programs::cacheServer(), $flags);
+    }
+
+    /**
+     * @param string $certificates a folder that DatabaseFiles::writeCertificates() has filled
+     * @param list<string|int> $flags
+     */
+    public static function startWithTls(string $certificates, array $flags = [], ?string $program = null): self
+    {
+        $tls = ['-Z', '-o', "ssl_chain_cert=$certificates/server.pem,ssl_key=$certificates/server.key"];
+
+        return new self(Scratch::port(), $program ?? Programs::cacheServer(), [...$tls, ...$flags], $certificates);
     }
 
     /**
@@ -54,7 +66,13 @@ final class CacheServer extends Service
     /** @return resource */
     public function connect()
     {
-        return stream_socket_client("tcp://$this->address");
+        if ($this->certificates === null) {
+            return stream_socket_client("tcp://$this->address");
+        }
+        $files = ['cafile' => 'ca.pem', 'local_cert' => 'server.pem', 'local_pk' => 'server.key'];
+        $paths = array_map(fn (string $name) => "$this->certificates/$name", $files);
+
+        return stream_socket_client($this->address, context: stream_context_create(['ssl' => $paths]));
     }
 
     /** Sends text or meta commands, without the last line ending, and returns all that they are answered. */
@@ -83,6 +101,6 @@ final class CacheServer extends Service
         $user = posix_geteuid() === 0 ? ['-u', 'root'] : [];
         $command = [$this->program, '-l', '127.0.0.1', '-p', $this->port, '-t', 1, ...$user, ...$this->flags];
         $this->process = new Process($command);
-        $this->process->waitForListener("tcp://$this->address");
+        $this->process->waitForListener("tcp://127.0.0.1:$this->port");
     }
 }
