@@ -12,6 +12,7 @@ enum Suite: string
     case Reads = 'reads';
     case Worst = 'worst';
     case Orders = 'orders';
+    case Tls = 'tls';
     case Memory = 'memory';
     case Server = 'server';
     case Follower = 'follower';
@@ -26,6 +27,7 @@ enum Suite: string
             self::Reads => 'single hits against apcu_fetch, php-memcached and plain PDO',
             self::Worst => 'queries that never repeat, tables written constantly, and a write',
             self::Orders => 'a Zipf mix of pages in which 0 to 5% of requests place an order',
+            self::Tls => 'a warm page with and without TLS to the cache servers',
             self::Memory => 'memory over 100,000 requests and 1,000,000 queries in one process',
             self::Server => 'selectcached against memcached',
             self::Follower => 'how soon readers see a write made outside PHP',
@@ -50,6 +52,7 @@ enum Suite: string
             self::Reads => (new Suites\Reads($lab, $report))->run(),
             self::Worst => (new Suites\WorstCases($lab, $report))->run(),
             self::Orders => (new Suites\Orders($lab, $report))->run(),
+            self::Tls => (new Suites\Tls($lab, $report))->run(),
             self::Memory => (new Suites\Memory($lab, $report))->run(100_000),
             self::Soak => (new Suites\Memory($lab, $report))->run(1_000_000),
             default => Suites\Script::run($this->value, [...$arguments, ...($lab->options->quick ? ['--quick'] : [])]),

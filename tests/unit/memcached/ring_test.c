@@ -37,14 +37,26 @@ TEST(a_bad_list_is_refused_with_the_cause)
     char long_path[200] = "/";
     memset(long_path + 1, 'x', sizeof(long_path) - 2);
     const char *cases[][2] = {
-        {"a:0", "port"},          {"a:65536", "port"},
-        {"a:", "port"},           {"a:1 b:1", "commas"},
-        {"a b", "commas"},        {"a:1:-1", "weight"},
-        {"a:1:2:3", "host:port"}, {":11211", "missing"},
-        {"::1", "brackets"},      {"[::1", "IPv6"},
-        {"[a]:1", "IPv6"},        {"[::1]x", "host:port"},
-        {"tcp://a:1", "scheme"},  {"a,A:11211:2", "twice"},
-        {long_path, "too long"},  {"run/socket", "absolute"},
+        {"a:0", "port"},
+        {"a:65536", "port"},
+        {"a:", "port"},
+        {"a:1 b:1", "commas"},
+        {"a b", "commas"},
+        {"a:1:-1", "weight"},
+        {"a:1:2:3", "host:port"},
+        {":11211", "missing"},
+        {"::1", "brackets"},
+        {"[::1", "IPv6"},
+        {"[a]:1", "IPv6"},
+        {"[::1]x", "host:port"},
+        {"tcp://a:1", "tls://host"},
+        {"tls:///run/socket", "needs a host"},
+        {"tls://", "missing"},
+        {"tls://tls://a", "tls://host"},
+        {"a,tls://a", "twice"},
+        {"a,A:11211:2", "twice"},
+        {long_path, "too long"},
+        {"run/socket", "absolute"},
     };
     for (size_t i = 0; i < SC_COUNT(cases); i++) {
         sc_error error;
@@ -75,6 +87,20 @@ TEST(a_fourth_server_moves_a_quarter_of_the_keys_under_ketama_only)
     assert_in_range(percent_moved("a,b,c", "a,b,c,d", SC_DISTRIBUTION_MODULO), 70, 80);
 }
 
+TEST(an_address_keeps_its_place_with_tls_but_not_its_connection)
+{
+    sc_ring *plain = ring_of("a,b:1:3,[::1]", SC_DISTRIBUTION_KETAMA);
+    sc_ring *encrypted = ring_of("tls://a, TLS:// b:1:3, tls://[::1]", SC_DISTRIBUTION_KETAMA);
+    for (int i = 0; i < KEYS; i++) {
+        sc_text key = {(const char *)&i, sizeof(i)};
+        assert_string_equal(sc_node_name(sc_ring_locate(plain, key)),
+                            sc_node_name(sc_ring_locate(encrypted, key)));
+        assert_ptr_not_equal(sc_ring_locate(plain, key), sc_ring_locate(encrypted, key));
+    }
+    sc_ring_destroy(plain);
+    sc_ring_destroy(encrypted);
+}
+
 TEST(weights_count_under_ketama_only)
 {
     assert_in_range(percent_moved("a", "a,b:11211:3", SC_DISTRIBUTION_KETAMA), 68, 82);
@@ -103,6 +129,7 @@ int main(void)
         PEER_TEST(lists_are_read_as_people_type_them),
         PEER_TEST(a_bad_list_is_refused_with_the_cause),
         PEER_TEST(a_fourth_server_moves_a_quarter_of_the_keys_under_ketama_only),
+        PEER_TEST(an_address_keeps_its_place_with_tls_but_not_its_connection),
         PEER_TEST(weights_count_under_ketama_only),
         PEER_TEST(a_ring_is_built_once_and_outlives_being_forgotten),
     };
