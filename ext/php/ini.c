@@ -143,6 +143,9 @@ SETTING("distribution", "ketama", settings.distribution, sc_ini_read_distributio
 SETTING("namespace", SC_DEFAULT_NAMESPACE, settings.key_namespace, read_text,
         CHECK(sc_settings_check_namespace))
 SECRET("credentials", settings.credentials, read_text, CHECK(check_credentials))
+SETTING("tls_ca", "", settings.tls.ca, read_text)
+SETTING("tls_cert", "", settings.tls.certificate, read_text)
+SETTING("tls_key", "", settings.tls.key, read_text)
 SECRET("secret", settings.secret, read_text)
 SETTING("ttl", "300", settings.ttl, sc_ini_read_number, RANGE(1, SC_LONGEST_TTL))
 SETTING("timeout_ms", "250", settings.timeout_ms, sc_ini_read_number, RANGE(1, 60000))

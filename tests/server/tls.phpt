@@ -33,9 +33,11 @@ $inClear = function (string $address): string|false {
     return @fgets($connection);
 };
 check('TLS 1.3 and 1.2 are served', $accepts($server) && $accepts($server, $older));
+$errors = $server->stats()['ssl_handshake_errors'];
 check('clear text is not', !str_contains((string) $inClear("127.0.0.1:$server->port"), 'VERSION'));
 check('but for notls:', str_starts_with($inClear($clear), 'VERSION'));
-check('stats tell', $server->stats()['ssl_handshake_errors'] === 1 && $server->stats('settings')['ssl_enabled'] === 'yes');
+$told = [$server->stats()['ssl_handshake_errors'] - $errors, $server->stats('settings')['ssl_enabled']];
+check('stats tell', $told === [1, 'yes'], $told);
 
 // The replies outgrow the socket's buffers before the first is read, so writes must be tried again.
 $value = random_bytes(3_000_000);
