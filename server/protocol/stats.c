@@ -119,7 +119,6 @@ static void report_settings(struct report *report)
     add_number(report, "ssl_verify_mode", settings->tls.verify_mode);
     add_number(report, "idle_timeout", settings->idle_timeout);
     add_number(report, "read_buf_mem_limit", settings->buffer_limit);
-    add_switch(report, "ssl_enabled", false);
 }
 
 static void report_slab(const struct report *report, const struct store_class_summary *class,

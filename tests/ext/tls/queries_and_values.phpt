@@ -34,7 +34,7 @@ $door->execute(write(6));
 show('after a write', $readElsewhere());
 
 foreach ($servers as $server) {
-    $cache = new SelectCache\Cache($server->address);
+    $cache = new SelectCache\Cache([$server->address]);
     $values = array_map(random_bytes(...), [1, 16_000, 16_384, 70_000, 5_000_000]);
     $values = array_combine(['a', 'b', 'c', 'd', 'e'], $values);
     show('values', $cache->setMultiple($values), $cache->getMultiple(array_keys($values)) === $values);
