@@ -1,0 +1,7 @@
+<?php
+
+require __DIR__ . '/../../../harness/autoload.php';
+
+if (Harness\Programs::usesStockMemcached()) {
+    exit('skip stock memcached keeps no journals');
+}
