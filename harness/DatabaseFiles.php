@@ -19,7 +19,7 @@ final class DatabaseFiles
      */
     public static function smallFootprint(): array
     {
-        $redoLog = self::isMariaDb() ? '--innodb-log-file-size=16M' : '--innodb-redo-log-capacity=16M';
+        $redoLog = self::isMariaDb() ? '--innodb-log-file-size=16M' : '--loose-innodb-redo-log-capacity=16M';
 
         return [$redoLog, '--innodb-use-native-aio=0', ...(posix_geteuid() === 0 ? ['--user=root'] : [])];
     }

@@ -3,12 +3,13 @@
 #include "lib/base/memory.h"
 
 /* The casts and the LIMIT make it immune to character_set_results and sql_select_limit. Each server reads
- * just one of the two comments. */
+ * at most one comment of a pair, so one that is too old gives NULL and no error. */
 #define PROBE                                                                                                \
     "SELECT CAST(@@version AS BINARY), CAST(@@sql_mode AS BINARY), CAST(@@character_set_client AS BINARY), " \
-    "CAST(DATABASE() AS BINARY), CAST(/*M! @@tx_isolation */ /*!50720 @@transaction_isolation */ AS "        \
-    "BINARY), "                                                                                              \
-    "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, CAST(CURRENT_ROLE() AS BINARY) LIMIT 1"
+    "CAST(DATABASE() AS BINARY), "                                                                           \
+    "CAST(COALESCE(/*M! @@tx_isolation, */ /*!50720 @@transaction_isolation, */ NULL) AS BINARY), "          \
+    "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, "                                                   \
+    "CAST(COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL) AS BINARY) LIMIT 1"
 
 enum {
     VERSION,
@@ -56,7 +57,9 @@ static void take_probe(void *context, const sc_text *columns, size_t count)
     sc_buffer_assign(&state->schema, columns[SCHEMA]);
     state->unfit = NULL;
     state->levels.session = sc_isolation_named(columns[ISOLATION]);
-    if (state->levels.session == SC_ISOLATION_READ_UNCOMMITTED) {
+    if (sc_dialect_is_too_old(&state->dialect)) {
+        state->unfit = "the database is older than MySQL 8.0 or MariaDB 10.3";
+    } else if (state->levels.session == SC_ISOLATION_READ_UNCOMMITTED) {
         state->unfit = "the isolation level is READ UNCOMMITTED";
     } else if (!is_zero(columns[AUTO_IS_NULL])) {
         state->unfit = "sql_auto_is_null is on";

@@ -10,6 +10,8 @@ static void note_traits(sc_scan *scan)
 {
     unsigned traits = scan->token.word->traits;
     scan->statement->uses_present_time |= (traits & SC_TRAIT_PRESENT) != 0;
+    scan->statement->looks_back |= (traits & SC_TRAIT_LOOKS_BACK) != 0;
+    scan->statement->leaves_state |= (traits & SC_TRAIT_LASTING) != 0;
     if ((traits & SC_TRAIT_VOLATILE) != 0) {
         sc_scan_refuse(scan, "it calls a function whose result can change by itself");
     }
@@ -65,6 +67,19 @@ static bool is_cut_off_from_parenthesis(sc_scan *scan)
     return !reserved && !(dialect->ignore_space && sc_text_trim(gap).length == 0);
 }
 
+/* A server that has not been asked yet is taken to have what the latest of both kinds have. */
+static bool server_has(const sc_dialect *dialect, const sc_word *word)
+{
+    if (dialect->version == 0) {
+        return word->mysql_since != 0 && word->mariadb_since != 0;
+    }
+    if ((word->traits & SC_TRAIT_REMOVED) != 0 && !dialect->mariadb) {
+        return dialect->version < SC_FIRST_MYSQL_WITHOUT_MD5;
+    }
+    uint32_t since = dialect->mariadb ? word->mariadb_since : word->mysql_since;
+    return since != 0 && dialect->version >= since;
+}
+
 static bool is_built_in(sc_scan *scan)
 {
     const sc_word *word = scan->token.word;
@@ -77,12 +92,10 @@ static bool is_built_in(sc_scan *scan)
         (word->keyword == SC_WORD_POINT ? !has_two_arguments(scan) : has_no_arguments(scan))) {
         return !sc_scan_consult(scan)->mariadb;
     }
-    if (word->mysql_since == word->mariadb_since) {
+    if (word->mysql_since == word->mariadb_since && (word->traits & SC_TRAIT_REMOVED) == 0) {
         return word->mysql_since != 0;
     }
-    const sc_dialect *dialect = sc_scan_consult(scan);
-    uint32_t since = dialect->mariadb ? word->mariadb_since : word->mysql_since;
-    return since != 0 && dialect->version >= since;
+    return server_has(sc_scan_consult(scan), word);
 }
 
 static void scan_call(sc_scan *scan)
@@ -152,6 +165,10 @@ void sc_scan_operand(sc_scan *scan)
     }
     if (scan->token.kind == SC_TOKEN_VARIABLE) {
         scan_variable(scan);
+    } else if (scan->token.keyword == SC_WORD_SQL && scan->next.symbol == '%') {
+        /* SQL%ROWCOUNT, as MariaDB's Oracle mode writes ROW_COUNT(). */
+        sc_scan_refuse(scan, "it asks about the statement before it");
+        note_diagnostics(scan, SC_DIAGNOSTICS_OTHER);
     } else if (scan->token.keyword == SC_WORD_MATCH && sc_scan_is_name(&scan->next)) {
         skip_matched_columns(scan);
     } else if (scan->next.symbol == '(') {

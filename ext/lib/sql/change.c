@@ -5,6 +5,9 @@ static void skip_options(sc_scan *scan)
 {
     while (sc_scan_take(scan, SC_WORD_LOW_PRIORITY) || sc_scan_take(scan, SC_WORD_HIGH_PRIORITY) ||
            sc_scan_take(scan, SC_WORD_DELAYED) || sc_scan_take(scan, SC_WORD_IGNORE)) {
+        /* MySQL takes the word and ignores it. */
+        scan->statement->lands_later |=
+            scan->previous.keyword == SC_WORD_DELAYED && sc_scan_consult(scan)->mariadb;
     }
 }
 
@@ -139,6 +142,7 @@ static sc_statement_kind scan_load(sc_scan *scan)
 sc_statement_kind sc_scan_change(sc_scan *scan)
 {
     sc_keyword verb = scan->token.keyword;
+    scan->statement->inserts = verb != SC_WORD_UPDATE && verb != SC_WORD_DELETE;
     sc_scan_advance(scan);
     switch (verb) {
     case SC_WORD_LOAD:

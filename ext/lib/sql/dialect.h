@@ -29,6 +29,12 @@ typedef struct {
 /* From the values of @@version, @@sql_mode and @@character_set_client. */
 sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset);
 
+/* Whether the server's reads are never cached. Its writes are still followed. */
+static inline bool sc_dialect_is_too_old(const sc_dialect *dialect)
+{
+    return dialect->version < (dialect->mariadb ? 100300 : 80000);
+}
+
 /* Whether the bytes at `at` are one character of a set in which the second may look like ASCII. */
 bool sc_dialect_is_pair(const sc_dialect *dialect, const char *at, const char *end);
 

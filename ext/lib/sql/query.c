@@ -93,7 +93,9 @@ static void add_member(sc_scan *scan, size_t name)
         scan->lost = true;
         return;
     }
-    const sc_lexeme *alias = scan->token.keyword == SC_WORD_AS ? &scan->next : &scan->token;
+    bool is_introduced =
+        scan->token.keyword == SC_WORD_AS || scan->token.symbol == '='; /* MariaDB's `a = b` */
+    const sc_lexeme *alias = is_introduced ? &scan->next : &scan->token;
     scan->members[scan->member_count++] = (sc_member){
         .name = name,
         .alias = sc_scan_is_name(alias) ? sc_scan_spelling(scan, alias) : SC_TEXT(""),

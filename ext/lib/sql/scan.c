@@ -41,6 +41,9 @@ void sc_scan_advance(sc_scan *scan)
     if (passed->hash != 0) {
         scan->statement->shape = scan->statement->shape * 31 + passed->hash;
     }
+    scan->statement->names_time |= (passed->word->traits & SC_TRAIT_TIME) != 0 || passed->symbol == '{';
+    scan->statement->leaves_state |=
+        passed->kind == SC_TOKEN_VARIABLE && (passed->text.length < 2 || passed->text.data[1] != '@');
     /* In single-byte character sets some high bytes are spaces, so such a word may hide keywords. */
     scan->lost |= passed->kind == SC_TOKEN_BROKEN ||
                   (scan->dialect->charset == SC_CHARSET_OTHER && scan->lexer.dialect_matters &&
@@ -55,6 +58,7 @@ void sc_scan_start(sc_scan *scan, sc_statement *statement, const sc_dialect *dia
 {
     sc_buffer_clear(&statement->spellings);
     *statement = (sc_statement){
+        .text = sql,
         .names = statement->names,
         .name_capacity = statement->name_capacity,
         .assignments = statement->assignments,

@@ -234,6 +234,10 @@ static sc_statement_kind scan_form(sc_scan *scan)
         return sc_name_list_has(&scan->locals, scan->token.text) ? scan_items(scan) : SC_STATEMENT_DDL;
     case SC_WORD_DEFAULT:
         return SC_STATEMENT_DDL;
+    case SC_WORD_SESSION:
+        /* MariaDB's SET SESSION AUTHORIZATION is a new login, which resets all that is known of the
+         * connection. */
+        return scan->next.keyword == SC_WORD_AUTHORIZATION ? SC_STATEMENT_UNKNOWN : scan_items(scan);
     case SC_WORD_RESOURCE:
         return assigns ? scan_items(scan) : SC_STATEMENT_HARMLESS;
     case SC_WORD_ROLE:

@@ -239,6 +239,13 @@ static sc_statement_kind scan_explanation(sc_scan *scan)
     return runs ? kind : SC_STATEMENT_HARMLESS;
 }
 
+static bool is_fleeting(sc_keyword verb)
+{
+    return verb == SC_WORD_BEGIN || verb == SC_WORD_START || verb == SC_WORD_COMMIT ||
+           verb == SC_WORD_ROLLBACK || verb == SC_WORD_SAVEPOINT || verb == SC_WORD_RELEASE ||
+           verb == SC_WORD_DO || verb == SC_WORD_SHOW || verb == SC_WORD_TRUNCATE;
+}
+
 static sc_statement_kind scan_unwrapped(sc_scan *scan)
 {
     sc_keyword verb = scan->token.keyword;
@@ -250,6 +257,7 @@ static sc_statement_kind scan_unwrapped(sc_scan *scan)
     }
     switch (verb) {
     case SC_WORD_SET:
+        scan->statement->leaves_state = true;
         return sc_scan_set(scan);
     case SC_WORD_CREATE:
     case SC_WORD_ALTER:
@@ -265,6 +273,7 @@ static sc_statement_kind scan_unwrapped(sc_scan *scan)
         if (sc_scan_at_end(scan)) {
             return SC_STATEMENT_HARMLESS;
         }
+        scan->statement->leaves_state |= !is_fleeting(verb);
         sc_scan_advance(scan);
         return scan_command(scan, verb);
     }
@@ -295,6 +304,8 @@ static void conclude(sc_scan *scan, sc_statement_kind kind)
     if (scan->lexer.sets_variables) {
         sc_scan_refuse(scan, "it has a SET_VAR hint");
     }
+    statement->leaves_state |= statement->temporary || statement->kind == SC_STATEMENT_UNKNOWN;
+    statement->looks_back |= statement->diagnostics != SC_DIAGNOSTICS_NONE;
     if (statement->kind == SC_STATEMENT_UNKNOWN) {
         statement->writes_unknown = true;
         statement->uncacheable = "it is not understood";
@@ -338,6 +349,13 @@ void sc_statement_classify_body(sc_statement *statement, const sc_dialect *diale
     sc_scan scan;
     sc_scan_start(&scan, statement, dialect, body);
     conclude(&scan, sc_scan_program(&scan));
+}
+
+bool sc_statement_starts_with_set(sc_text sql)
+{
+    const sc_dialect assumed = {0};
+    sc_lexer lexer = sc_lexer_start(&assumed, sql);
+    return sc_text_equal_folded(sc_lexer_next(&lexer).text, SC_TEXT("set"));
 }
 
 void sc_statement_free(sc_statement *statement)

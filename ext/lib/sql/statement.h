@@ -70,7 +70,13 @@ typedef struct {
     bool uses_present_time;  /* NOW() and the like, which alone leave `uncacheable` NULL */
     bool locks_rows;         /* FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE, in any of its queries */
     bool opens_snapshot;     /* BEGIN: WITH CONSISTENT SNAPSHOT */
-    bool chains; /* END: AND CHAIN. The variable completion_type can chain one that does not say so */
+    bool chains;      /* END: AND CHAIN. The variable completion_type can chain one that does not say so */
+    bool names_time;  /* it has the word TIME, or a function that gives one: see times.h */
+    bool lands_later; /* INSERT DELAYED, whose rows appear some time after its response */
+    bool inserts;     /* INSERT, REPLACE or LOAD, which have an insert id */
+    bool looks_back;  /* it asks about earlier statements, as LAST_INSERT_ID() does */
+    bool
+        leaves_state; /* it may leave something, other than a transaction, that a new connection would lack */
     bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */
     bool skips_rows;            /* it has an offset, which FOUND_ROWS() counts as well */
     bool temporary;             /* DDL: CREATE or DROP TEMPORARY */
@@ -81,6 +87,7 @@ typedef struct {
     size_t name_count;
     sc_assignment *assignments;
     size_t assignment_count;
+    sc_text text; /* all that was given to be classified */
     sc_text rest; /* the statements after this one; empty if only comments and semicolons follow */
 
     size_t name_capacity;
@@ -96,6 +103,9 @@ void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, s
  * or temporary tables) and UNKNOWN (DDL, dynamic SQL, or not understood). The whole
  * CREATE statement of a trigger or routine will do as well. */
 void sc_statement_classify_body(sc_statement *statement, const sc_dialect *dialect, sc_text body);
+
+/* Whether the first word is SET, at the cost of reading only that. */
+bool sc_statement_starts_with_set(sc_text sql);
 
 void sc_statement_free(sc_statement *statement);
 

@@ -43,16 +43,18 @@ static const struct {
      "aes_decrypt aes_encrypt ascii bin bit_length char_length character_length charset coercibility "
      "collation compress concat concat_ws convert elt export_set extractvalue field find_in_set format "
      "from_base64 hex inet6_aton inet6_ntoa inet_aton inet_ntoa insert instr is_ipv4 is_ipv4_compat "
-     "is_ipv4_mapped is_ipv6 lcase left length locate lower lpad ltrim make_set md5 oct octet_length ord "
-     "quote regexp_instr regexp_replace regexp_substr repeat replace reverse right rpad rtrim sha sha1 "
+     "is_ipv4_mapped is_ipv6 lcase left length locate lower lpad ltrim make_set oct octet_length ord "
+     "quote regexp_instr regexp_replace regexp_substr repeat replace reverse right rpad rtrim "
      "sha2 soundex space strcmp substring_index to_base64 ucase uncompress uncompressed_length unhex "
      "updatexml upper weight_string"},
+    {SC_TRAIT_REMOVED, ALWAYS, ALWAYS, "md5 sha sha1"},
     /* Dates. */
+    {SC_TRAIT_TIME, ALWAYS, ALWAYS, "maketime sec_to_time str_to_date time timediff"},
     {0, ALWAYS, ALWAYS,
      "addtime convert_tz date date_format datediff day dayname dayofmonth dayofweek dayofyear from_days "
-     "from_unixtime get_format hour last_day makedate maketime microsecond minute month monthname "
-     "period_add period_diff quarter sec_to_time second str_to_date subtime time time_format time_to_sec "
-     "timediff timestamp timestampadd timestampdiff to_days to_seconds unix_timestamp week weekday "
+     "from_unixtime get_format hour last_day makedate microsecond minute month monthname "
+     "period_add period_diff quarter second subtime time_format time_to_sec "
+     "timestamp timestampadd timestampdiff to_days to_seconds unix_timestamp week weekday "
      "weekofyear year yearweek"},
     {0, ALWAYS, ALWAYS,
      "json_array json_array_append json_array_insert json_contains json_contains_path json_depth "
@@ -89,9 +91,11 @@ static const struct {
     {NILADIC | VOLATILE, ALWAYS, ALWAYS, "current_role current_user"},
     /* DEFAULT(column) may be the time, or a sequence's next value. */
     {VOLATILE, ALWAYS, ALWAYS,
-     "benchmark connection_id database default found_rows get_lock is_free_lock is_used_lock "
-     "last_insert_id load_file master_pos_wait password rand release_all_locks release_lock row_count "
+     "benchmark connection_id database default found_rows is_free_lock is_used_lock "
+     "load_file master_pos_wait password rand release_all_locks release_lock row_count "
      "schema sleep user uuid uuid_short version"},
+    {VOLATILE | SC_TRAIT_LASTING, ALWAYS, ALWAYS, "get_lock"},
+    {VOLATILE | SC_TRAIT_LOOKS_BACK, ALWAYS, ALWAYS, "last_insert_id"},
 
     {TIGHT, ALWAYS, 100500, "json_arrayagg json_objectagg"},
     {0, 80021, ALWAYS, "json_value"},
@@ -128,8 +132,9 @@ static const struct {
     {0, NEVER, 101100,
      "add_months crc32c json_equals json_normalize natural_sort_key rownum sformat to_char"},
     {VOLATILE, NEVER, ALWAYS,
-     "binlog_gtid_pos decode des_decrypt des_encrypt encode encrypt lastval master_gtid_wait nextval "
+     "binlog_gtid_pos decode des_decrypt des_encrypt encode encrypt master_gtid_wait nextval "
      "old_password setval"},
+    {VOLATILE | SC_TRAIT_LOOKS_BACK, NEVER, ALWAYS, "lastval"},
     {VOLATILE, NEVER, 100601, "sys_guid"},
 };
 

@@ -224,6 +224,49 @@ static void questions_about_the_last_statement_are_noticed(void **state)
     check_each("harmless diagnostics", "SHOW WARNINGS | GET DIAGNOSTICS @a = NUMBER");
 }
 
+static void each_server_is_read_in_its_own_dialect(void **state)
+{
+    (void)state;
+    check_in(&mysql, "SELECT MD5(1), SHA(1), SHA1(1)", "read");
+    check_in(&(sc_dialect){.version = 90600}, "SELECT MD5(1), SHA(1), SHA1(1)", "read MD5:F SHA:F SHA1:F");
+    check_in(&(sc_dialect){0}, "SELECT MD5(1)", "read");
+    assert_true(statement.dialect_matters);
+    check("UPDATE a = b, b = a SET b.v = 1", "write a:TU b:TU v:L");
+    check("DELETE b FROM a = b, b = a", "write a:TD b:TD");
+    check("SELECT SQL%ROWCOUNT FROM a", "read uncacheable diagnostics a:T");
+    check("SET SESSION AUTHORIZATION u@h", "unknown");
+    check_in(&mariadb, "REPLACE DELAYED a VALUES (1)", "write a:TID");
+    assert_true(statement.lands_later);
+    check_in(&mysql, "INSERT DELAYED a VALUES (1)", "write a:TI");
+    assert_false(statement.lands_later);
+}
+
+static void check_flag(const bool *flag, bool expected, const char *list)
+{
+    sc_text rest = sc_text_of(list);
+    for (sc_text sql; sc_text_next_item(&rest, '|', &sql);) {
+        sc_statement_classify(&statement, &mariadb, sql);
+        if (*flag != expected) {
+            fail_msg("%.*s", SC_TEXT_ARGUMENTS(sql));
+        }
+    }
+}
+
+static void what_ties_a_statement_to_its_connection_is_noticed(void **state)
+{
+    (void)state;
+    check_flag(
+        &statement.leaves_state, true,
+        "SET a = 1 | USE s | SELECT @a := 1 | DO GET_LOCK('a', 0) | CREATE TEMPORARY TABLE a (c INT) |"
+        "LOCK TABLES a READ | PREPARE s FROM 'DO 1' | HANDLER a OPEN | CALL p | XA START 'x' | EXECUTE s");
+    check_flag(&statement.leaves_state, false,
+               "SELECT @@version | BEGIN | COMMIT | DELETE FROM a | SHOW TABLES | DROP TABLE a | DESC a");
+    check_flag(&statement.looks_back, true, "INSERT a VALUES (LAST_INSERT_ID()) | SELECT ROW_COUNT()");
+    check_flag(&statement.looks_back, false, "SELECT last_insert_id FROM a");
+    check_flag(&statement.inserts, true, "INSERT a VALUES (1) | REPLACE a VALUES (1)");
+    check_flag(&statement.inserts, false, "UPDATE a SET c = 1 | SELECT REPLACE(a, b, c)");
+}
+
 static void the_rest_starts_after_the_whole_statement(void **state)
 {
     (void)state;
@@ -315,6 +358,8 @@ int main(void)
         cmocka_unit_test(ddl_names_its_tables_or_may_change_anything),
         cmocka_unit_test(other_statements_are_told_by_their_first_words),
         cmocka_unit_test(questions_about_the_last_statement_are_noticed),
+        cmocka_unit_test(each_server_is_read_in_its_own_dialect),
+        cmocka_unit_test(what_ties_a_statement_to_its_connection_is_noticed),
         cmocka_unit_test(the_rest_starts_after_the_whole_statement),
         cmocka_unit_test(a_body_has_the_names_of_all_its_parts_and_the_widest_reach),
         cmocka_unit_test(statements_share_a_shape_if_only_their_literals_differ),

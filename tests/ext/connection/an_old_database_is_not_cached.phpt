@@ -1,0 +1,41 @@
+--TEST--
+A database that is too old gets a reason and uncached queries, and its writes still invalidate
+--SKIPIF--
+<?php
+require __DIR__ . '/../../../harness/autoload.php';
+
+$version = Harness\Process::run([Harness\Programs::mysqld(), '--version']);
+echo preg_match('/MariaDB|Ver 5\./', $version) ? '' : 'skip it needs MySQL 5.7, or a MariaDB to claim an old version';
+?>
+--INI--
+selectcache.mysqlnd=all
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Harness\{DatabaseFiles, DatabaseServer, Door};
+use Tests\Fixture;
+
+use function Tests\show;
+
+use const Tests\WRITE;
+
+$old = DatabaseServer::start(options: DatabaseFiles::isMariaDb() ? ['--version=10.2.44-MariaDB'] : []);
+
+Fixture::eachDoor(function (Fixture $fixture, Door $door) {
+    show('a backslash', $door->value('SELECT CONCAT(label, ?) FROM shelf WHERE id = 1', ['\\']));
+    show('cached', $fixture->caches(), SelectCache\lastQuery()->reason);
+
+    // In an upgrade, a newer replica's readers go by these clocks.
+    $clocks = fn () => array_map(
+        fn ($name) => Fixture::$servers[0]->command("get sc:clock:$name"),
+        ['everything', "{$fixture->schema->name}.item"],
+    );
+    $before = $clocks();
+    show('its write', $door->execute(WRITE), $clocks() !== $before);
+}, Fixture::all(server: $old));
+?>
+--EXPECT--
+a backslash: "north\\"
+cached: false "the database is older than MySQL 8.0 or MariaDB 10.3"
+its write: 1 true
