@@ -72,13 +72,68 @@ final class QueryInfo
     }
 }
 
+/** What code that uses a Database can ask for, so that a test can hand it a mock. */
+interface DatabaseInterface
+{
+    /**
+     * Returns what PDO's fetchAll(PDO::FETCH_ASSOC) would.
+     *
+     * @param array<int|string, mixed> $params
+     * @return list<array<string, int|float|string|null>>
+     */
+    public function query(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array;
+
+    /**
+     * Returns the first row, or null if there is none.
+     *
+     * @param array<int|string, mixed> $params
+     * @return array<string, int|float|string|null>|null
+     */
+    public function queryRow(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): ?array;
+
+    /**
+     * Returns the first column of the first row, or null if there is no row.
+     *
+     * @param array<int|string, mixed> $params
+     */
+    public function queryValue(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null
+    ): int|float|string|null;
+
+    /**
+     * Returns the first column of every row.
+     *
+     * @param array<int|string, mixed> $params
+     * @return list<int|float|string|null>
+     */
+    public function queryColumn(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array;
+
+    /**
+     * Returns the number of affected rows.
+     *
+     * @param array<int|string, mixed> $params
+     */
+    public function execute(string $sql, array $params = []): int;
+
+    /** Calls $work($this) in a transaction: commits if it returns, rolls back if it throws. */
+    public function transaction(callable $work): mixed;
+
+    public function inTransaction(): bool;
+
+    /** A string, as in PDO. */
+    public function lastInsertId(): string;
+}
+
 /**
  * A MySQL connection that caches reads. It connects when a statement first has to reach the database.
  *
  * @strict-properties
  * @not-serializable
  */
-final class Database
+final class Database implements DatabaseInterface
 {
     /** @param array<string, mixed> $options */
     public function __construct(
@@ -89,26 +144,30 @@ final class Database
     ) {
     }
 
-    /**
-     * Returns what PDO's fetchAll(PDO::FETCH_ASSOC) would.
-     *
-     * @param array<int|string, mixed> $params
-     * @return list<array<string, int|float|string|null>>
-     */
     public function query(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array
     {
     }
 
-    /**
-     * Returns the number of affected rows.
-     *
-     * @param array<int|string, mixed> $params
-     */
+    public function queryRow(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): ?array
+    {
+    }
+
+    public function queryValue(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null
+    ): int|float|string|null {
+    }
+
+    public function queryColumn(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array
+    {
+    }
+
     public function execute(string $sql, array $params = []): int
     {
     }
 
-    /** Calls $work($this) in a transaction: commits if it returns, rolls back if it throws. */
     public function transaction(callable $work): mixed
     {
     }
@@ -117,7 +176,6 @@ final class Database
     {
     }
 
-    /** A string, as in PDO. */
     public function lastInsertId(): string
     {
     }

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: c39b2c435d2193bb5e6a5736bd8d4832409edfab */
+ * Stub hash: 4f2424a9122b626e206d296d763fd4edb44df002 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_cached, 0, 1, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, work, IS_CALLABLE, 0)
@@ -28,6 +28,41 @@ ZEND_END_ARG_INFO()
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_SelectCache_QueryInfo___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_DatabaseInterface_query, 0, 1, IS_ARRAY, 0)
+	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, params, IS_ARRAY, 0, "[]")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, maxStale, IS_LONG, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_DatabaseInterface_queryRow, 0, 1, IS_ARRAY, 1)
+	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, params, IS_ARRAY, 0, "[]")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, maxStale, IS_LONG, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_MASK_EX(arginfo_class_SelectCache_DatabaseInterface_queryValue, 0, 1, MAY_BE_LONG|MAY_BE_DOUBLE|MAY_BE_STRING|MAY_BE_NULL)
+	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, params, IS_ARRAY, 0, "[]")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, maxStale, IS_LONG, 1, "null")
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_SelectCache_DatabaseInterface_queryColumn arginfo_class_SelectCache_DatabaseInterface_query
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_DatabaseInterface_execute, 0, 1, IS_LONG, 0)
+	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, params, IS_ARRAY, 0, "[]")
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_SelectCache_DatabaseInterface_transaction arginfo_SelectCache_uncached
+
+#define arginfo_class_SelectCache_DatabaseInterface_inTransaction arginfo_SelectCache_invalidateAll
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_DatabaseInterface_lastInsertId, 0, 0, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_SelectCache_Database___construct, 0, 0, 1)
 	ZEND_ARG_TYPE_INFO(0, dsn, IS_STRING, 0)
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, user, IS_STRING, 1, "null")
@@ -35,24 +70,21 @@ ZEND_BEGIN_ARG_INFO_EX(arginfo_class_SelectCache_Database___construct, 0, 0, 1)
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, options, IS_ARRAY, 0, "[]")
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Database_query, 0, 1, IS_ARRAY, 0)
-	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
-	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, params, IS_ARRAY, 0, "[]")
-	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
-	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, maxStale, IS_LONG, 1, "null")
-ZEND_END_ARG_INFO()
+#define arginfo_class_SelectCache_Database_query arginfo_class_SelectCache_DatabaseInterface_query
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Database_execute, 0, 1, IS_LONG, 0)
-	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
-	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, params, IS_ARRAY, 0, "[]")
-ZEND_END_ARG_INFO()
+#define arginfo_class_SelectCache_Database_queryRow arginfo_class_SelectCache_DatabaseInterface_queryRow
+
+#define arginfo_class_SelectCache_Database_queryValue arginfo_class_SelectCache_DatabaseInterface_queryValue
+
+#define arginfo_class_SelectCache_Database_queryColumn arginfo_class_SelectCache_DatabaseInterface_query
+
+#define arginfo_class_SelectCache_Database_execute arginfo_class_SelectCache_DatabaseInterface_execute
 
 #define arginfo_class_SelectCache_Database_transaction arginfo_SelectCache_uncached
 
 #define arginfo_class_SelectCache_Database_inTransaction arginfo_SelectCache_invalidateAll
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Database_lastInsertId, 0, 0, IS_STRING, 0)
-ZEND_END_ARG_INFO()
+#define arginfo_class_SelectCache_Database_lastInsertId arginfo_class_SelectCache_DatabaseInterface_lastInsertId
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_SelectCache_Cache___construct, 0, 0, 0)
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, servers, IS_ARRAY, 1, "null")
@@ -116,6 +148,9 @@ ZEND_FUNCTION(SelectCache_stats);
 ZEND_METHOD(SelectCache_QueryInfo, __construct);
 ZEND_METHOD(SelectCache_Database, __construct);
 ZEND_METHOD(SelectCache_Database, query);
+ZEND_METHOD(SelectCache_Database, queryRow);
+ZEND_METHOD(SelectCache_Database, queryValue);
+ZEND_METHOD(SelectCache_Database, queryColumn);
 ZEND_METHOD(SelectCache_Database, execute);
 ZEND_METHOD(SelectCache_Database, transaction);
 ZEND_METHOD(SelectCache_Database, inTransaction);
@@ -180,9 +215,25 @@ static const zend_function_entry class_SelectCache_QueryInfo_methods[] = {
 };
 
 
+static const zend_function_entry class_SelectCache_DatabaseInterface_methods[] = {
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, query, arginfo_class_SelectCache_DatabaseInterface_query, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, queryRow, arginfo_class_SelectCache_DatabaseInterface_queryRow, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, queryValue, arginfo_class_SelectCache_DatabaseInterface_queryValue, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, queryColumn, arginfo_class_SelectCache_DatabaseInterface_queryColumn, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, execute, arginfo_class_SelectCache_DatabaseInterface_execute, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, transaction, arginfo_class_SelectCache_DatabaseInterface_transaction, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, inTransaction, arginfo_class_SelectCache_DatabaseInterface_inTransaction, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_ABSTRACT_ME_WITH_FLAGS(SelectCache_DatabaseInterface, lastInsertId, arginfo_class_SelectCache_DatabaseInterface_lastInsertId, ZEND_ACC_PUBLIC|ZEND_ACC_ABSTRACT)
+	ZEND_FE_END
+};
+
+
 static const zend_function_entry class_SelectCache_Database_methods[] = {
 	ZEND_ME(SelectCache_Database, __construct, arginfo_class_SelectCache_Database___construct, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Database, query, arginfo_class_SelectCache_Database_query, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Database, queryRow, arginfo_class_SelectCache_Database_queryRow, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Database, queryValue, arginfo_class_SelectCache_Database_queryValue, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Database, queryColumn, arginfo_class_SelectCache_Database_queryColumn, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Database, execute, arginfo_class_SelectCache_Database_execute, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Database, transaction, arginfo_class_SelectCache_Database_transaction, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Database, inTransaction, arginfo_class_SelectCache_Database_inTransaction, ZEND_ACC_PUBLIC)
@@ -331,13 +382,24 @@ static zend_class_entry *register_class_SelectCache_QueryInfo(void)
 	return class_entry;
 }
 
-static zend_class_entry *register_class_SelectCache_Database(void)
+static zend_class_entry *register_class_SelectCache_DatabaseInterface(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "DatabaseInterface", class_SelectCache_DatabaseInterface_methods);
+	class_entry = zend_register_internal_interface(&ce);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_SelectCache_Database(zend_class_entry *class_entry_SelectCache_DatabaseInterface)
 {
 	zend_class_entry ce, *class_entry;
 
 	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Database", class_SelectCache_Database_methods);
 	class_entry = zend_register_internal_class_ex(&ce, NULL);
 	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
+	zend_class_implements(class_entry, 1, class_entry_SelectCache_DatabaseInterface);
 
 
 	zend_add_parameter_attribute(zend_hash_str_find_ptr(&class_entry->function_table, "__construct", sizeof("__construct") - 1), 0, ZSTR_KNOWN(ZEND_STR_SENSITIVEPARAMETER), 0);

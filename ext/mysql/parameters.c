@@ -5,9 +5,7 @@
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
 #include "lib/sql/lexer.h"
-
-/* SQL has no empty list, and NULL in its place would make NOT IN match nothing. */
-#define EMPTY_LIST SC_TEXT("SELECT NULL FROM DUAL WHERE FALSE")
+#include "mysql/tuples.h"
 
 typedef struct {
     sc_item_kind kind;
@@ -26,6 +24,8 @@ typedef struct {
     sc_token before[2]; /* the token before the current one, and the one before that */
     sc_token current;
     sc_token after;
+    bool has_lists;
+    sc_tuples tuples; /* followed only if it has lists */
     bool in_limit;
     bool past_semicolon;
     bool quoting_matters;
@@ -53,9 +53,10 @@ static void index_parameters(renderer *self, sc_text bytes)
         sc_text name = named ? read_item(&reader).bytes : SC_TEXT("");
         self->parameters = sc_grow(self->parameters, &capacity, self->count + 1, sizeof(parameter));
         self->parameters[self->count++] = (parameter){name, reader, false};
-        item value = read_item(&reader);
-        for (size_t i = 0; value.kind == SC_ITEM_LIST && i < value.size; i++) {
-            read_item(&reader);
+        for (size_t left = 1; left > 0 && !reader.failed; left--) {
+            item value = read_item(&reader);
+            self->has_lists |= value.kind == SC_ITEM_LIST;
+            left += value.kind == SC_ITEM_LIST ? value.size : 0;
         }
     }
     for (size_t i = 0; named && i < self->count; i++) {
@@ -80,6 +81,9 @@ static bool advance(renderer *self)
     self->before[0] = passed;
     self->current = self->after;
     self->after = sc_lexer_next(&self->lexer);
+    if (self->has_lists) {
+        sc_tuples_pass(&self->tuples, self->before[1], passed);
+    }
     self->past_semicolon |= is(passed, ";");
     self->in_limit = is(passed, "limit") || (self->in_limit && (passed.kind == SC_TOKEN_NUMBER ||
                                                                 passed.kind == SC_TOKEN_PLACEHOLDER ||
@@ -121,6 +125,60 @@ static void put_scalar(renderer *self, item value)
     sc_dialect_quote(self->lexer.dialect, value.bytes, self->out);
 }
 
+static void put_scalars(renderer *self, sc_reader *reader, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sc_buffer_append(self->out, ",", i > 0);
+        put_scalar(self, read_item(reader));
+    }
+}
+
+static void put_rows(renderer *self, sc_reader *reader, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sc_buffer_append_text(self->out, i > 0 ? SC_TEXT(",(") : SC_TEXT("("));
+        put_scalars(self, reader, read_item(reader).size);
+        sc_buffer_append_byte(self->out, ')');
+    }
+}
+
+/* SQL has no empty list, and NULL in its place would make NOT IN match nothing. */
+static void put_empty_list(renderer *self)
+{
+    for (size_t i = 0; i < sc_tuples_width(&self->tuples); i++) {
+        sc_buffer_append_text(self->out, i > 0 ? SC_TEXT(",NULL") : SC_TEXT("SELECT NULL"));
+    }
+    sc_buffer_append_text(self->out, SC_TEXT(" FROM DUAL WHERE FALSE"));
+}
+
+/* `row_size` is 0 unless the list is of rows. Anywhere else, an array from a form would add arguments or
+ * columns. */
+static bool list_fits(const renderer *self, size_t row_size)
+{
+    if (is(self->before[0], "values")) {
+        SC_ERROR_SET(self->error, "VALUES takes a list of at least one row, such as [[1, 'a'], [2, 'b']]");
+        return row_size > 0;
+    }
+    if (!is(self->before[1], "in") || !is(self->before[0], "(") || !is(self->after, ")")) {
+        sc_text name = self->current.text;
+        SC_ERROR_SET(self->error,
+                     "An array can stand only for the whole list of IN (%.*s), or in VALUES %.*s",
+                     SC_TEXT_ARGUMENTS(name), SC_TEXT_ARGUMENTS(name));
+        return false;
+    }
+    size_t width = sc_tuples_width(&self->tuples);
+    if (row_size > 0 && width == 1) {
+        SC_ERROR_SET(self->error, "A list of rows needs a tuple before IN, as in (a, b) IN (?)");
+        return false;
+    }
+    if (row_size > 0 && row_size != width) {
+        SC_ERROR_SET(self->error, "The tuple before IN has %zu columns, but each row has %zu", width,
+                     row_size);
+        return false;
+    }
+    return true;
+}
+
 static bool put_value(renderer *self, sc_reader reader)
 {
     item value = read_item(&reader);
@@ -128,17 +186,18 @@ static bool put_value(renderer *self, sc_reader reader)
         put_scalar(self, value);
         return true;
     }
-    /* Anywhere else, an array from a form would add arguments or columns. */
-    if (!is(self->before[1], "in") || !is(self->before[0], "(") || !is(self->after, ")")) {
-        SC_ERROR_SET(self->error, "An array can stand only for the whole list of IN (%.*s)",
-                     SC_TEXT_ARGUMENTS(self->current.text));
+    sc_reader ahead = reader;
+    item first = value.size > 0 ? read_item(&ahead) : (item){.kind = SC_ITEM_LITERAL};
+    if (!list_fits(self, first.kind == SC_ITEM_LIST ? first.size : 0)) {
         return false;
     }
-    for (size_t i = 0; i < value.size; i++) {
-        sc_buffer_append(self->out, ",", i > 0);
-        put_scalar(self, read_item(&reader));
+    if (value.size == 0) {
+        put_empty_list(self);
+    } else if (first.kind == SC_ITEM_LIST) {
+        put_rows(self, &reader, value.size);
+    } else {
+        put_scalars(self, &reader, value.size);
     }
-    sc_buffer_append_text(self->out, value.size == 0 ? EMPTY_LIST : SC_TEXT(""));
     return true;
 }
 
@@ -223,6 +282,7 @@ sc_render_status sc_parameters_render(const sc_dialect *dialect, sc_text sql, sc
     index_parameters(&self, parameters);
     bool done = render(&self, sql);
     free(self.parameters);
+    free(self.tuples.commas);
     sc_map_free(&self.by_name, NULL);
     /* With no parameters the text goes out as it came, and the server is the judge of it. */
     bool is_disputed = self.lexer.dialect_matters && (self.count > 0 || !done);

@@ -2,8 +2,8 @@
  *
  * Parameters arrive as a run of items, which is also what tells one cache entry from another. An item is its
  * kind (1 byte), a size (4, little-endian) and, but for a list, that many bytes. A parameter is a name, if
- * all have one, and then a literal, a string, or a list followed by as many literals and strings as its size
- * says. */
+ * all have one, and then a literal, a string, or a list followed by as many elements as its size says. Those
+ * are literals and strings, or they are rows: lists of literals and strings, all of one size above zero. */
 #ifndef SC_MYSQL_PARAMETERS_H
 #define SC_MYSQL_PARAMETERS_H
 

@@ -7,6 +7,7 @@
 #include "lib/base/memory.h"
 #include "mysql/client.h"
 #include "mysql/origin.h"
+#include "php/column.h"
 #include "php/database_options.h"
 #include "php/database_parameters.h"
 #include "php/module.h"
@@ -141,14 +142,44 @@ static bool take_seconds(const char *name, zend_long seconds, zend_long least, u
     return sc_php_check_seconds(name, seconds, least);
 }
 
+/* Turns a result into what one of the query methods returns. */
+typedef sc_array_status (*converter)(const sc_client_result *result, zval *out);
+
+static sc_array_status to_rows(const sc_client_result *result, zval *out)
+{
+    return sc_rows_to_array(result->rows, result->local, out);
+}
+
+static sc_array_status to_row(const sc_client_result *result, zval *out)
+{
+    zval rows;
+    sc_array_status status = to_rows(result, &rows);
+    if (status == SC_ARRAY_BUILT) {
+        const zval *first = zend_hash_index_find(Z_ARR(rows), 0);
+        ZVAL_COPY(out, first != NULL ? first : &EG(uninitialized_zval));
+        zval_ptr_dtor(&rows);
+    }
+    return status;
+}
+
+static sc_array_status to_value(const sc_client_result *result, zval *out)
+{
+    return sc_column_to_value(result->rows, out);
+}
+
+static sc_array_status to_column(const sc_client_result *result, zval *out)
+{
+    return sc_column_to_array(result->rows, out);
+}
+
 /* False if the rows came from the cache and cannot be read. */
-static bool fetch_rows(sc_client *client, sc_query query, zval *rows)
+static bool fetch(sc_client *client, sc_query query, converter convert, zval *out)
 {
     sc_client_result result;
     if (!check(client, sc_client_run(client, sc_php_engine(), query, sc_php_memory_left(), &result))) {
         return true;
     }
-    sc_array_status status = sc_rows_to_array(result.rows, result.local, rows);
+    sc_array_status status = convert(&result, out);
     if (status == SC_ARRAY_TOO_LARGE || (status == SC_ARRAY_MALFORMED && query.refusal != NULL)) {
         check(client, sc_client_refuse_result(client));
         return true;
@@ -156,7 +187,7 @@ static bool fetch_rows(sc_client *client, sc_query query, zval *rows)
     return status == SC_ARRAY_BUILT;
 }
 
-ZEND_METHOD(SelectCache_Database, query)
+static void run_query(INTERNAL_FUNCTION_PARAMETERS, converter convert)
 {
     zend_string *sql;
     HashTable *parameters = NULL;
@@ -179,12 +210,32 @@ ZEND_METHOD(SelectCache_Database, query)
     if (client != NULL && (no_ttl || take_seconds("ttl", ttl, 1, &query.ttl)) &&
         (no_max_stale || take_seconds("maxStale", max_stale, 0, &query.max_stale)) &&
         take_parameters(&query, parameters, &storage)) {
-        while (!fetch_rows(client, query, return_value)) {
+        while (!fetch(client, query, convert, return_value)) {
             query.refusal = "its cached rows are damaged";
         }
         sc_client_tidy(client);
     }
     smart_str_free(&storage);
+}
+
+ZEND_METHOD(SelectCache_Database, query)
+{
+    run_query(INTERNAL_FUNCTION_PARAM_PASSTHRU, to_rows);
+}
+
+ZEND_METHOD(SelectCache_Database, queryRow)
+{
+    run_query(INTERNAL_FUNCTION_PARAM_PASSTHRU, to_row);
+}
+
+ZEND_METHOD(SelectCache_Database, queryValue)
+{
+    run_query(INTERNAL_FUNCTION_PARAM_PASSTHRU, to_value);
+}
+
+ZEND_METHOD(SelectCache_Database, queryColumn)
+{
+    run_query(INTERNAL_FUNCTION_PARAM_PASSTHRU, to_column);
 }
 
 static sc_client_status execute(sc_client *client, sc_query query, uint64_t *affected)

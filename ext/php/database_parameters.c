@@ -100,7 +100,7 @@ static bool put_object(smart_str *out, zval *value)
     return put;
 }
 
-static bool put_list(smart_str *out, zval *list)
+static bool put_values(smart_str *out, zval *list)
 {
     sc_item_write_head(smart_str_extend(out, SC_ITEM_HEAD), SC_ITEM_LIST, zend_array_count(Z_ARR_P(list)));
     zval *element;
@@ -142,10 +142,61 @@ static bool put_scalar(smart_str *out, zval *value)
     case IS_OBJECT:
         return put_held(out, value, put_object);
     case IS_ARRAY:
-        return refuse("An array within an array");
+        return refuse("An array within a row or among values");
     default:
         return refuse("A resource");
     }
+}
+
+static int compare_nothing(const void *left, const void *right)
+{
+    return 0;
+}
+
+/* Values go by position, so rows with other keys, or another order, would put them in the wrong columns. */
+static bool is_like(zval *row, const zval *first)
+{
+    return Z_TYPE_P(row) == IS_ARRAY && zend_array_count(Z_ARR_P(row)) > 0 &&
+           zend_hash_compare(Z_ARR_P(row), Z_ARR_P(first), compare_nothing, true) == 0;
+}
+
+static bool put_rows(smart_str *out, zval *rows, const zval *first)
+{
+    sc_item_write_head(smart_str_extend(out, SC_ITEM_HEAD), SC_ITEM_LIST, zend_array_count(Z_ARR_P(rows)));
+    zval *row;
+    ZEND_HASH_FOREACH_VAL(Z_ARR_P(rows), row)
+    {
+        ZVAL_DEREF(row);
+        if (!is_like(row, first)) {
+            zend_throw_exception(
+                sc_argument_exception,
+                "Each row must be an array with the same keys, in the same order, and not empty", 0);
+            return false;
+        }
+        if (!put_held(out, row, put_values)) {
+            return false;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return true;
+}
+
+/* Its first element tells a list of rows from a list of values. */
+static bool put_list(smart_str *out, zval *list)
+{
+    HashPosition start = 0;
+    zval *first = zend_hash_get_current_data_ex(Z_ARR_P(list), &start);
+    if (first != NULL) {
+        ZVAL_DEREF(first);
+    }
+    if (first == NULL || Z_TYPE_P(first) != IS_ARRAY) {
+        return put_values(out, list);
+    }
+    zval held;
+    ZVAL_COPY(&held, first);
+    bool put = put_rows(out, list, &held);
+    zval_ptr_dtor(&held);
+    return put;
 }
 
 static bool put_name(smart_str *out, const zend_string *key)

@@ -124,7 +124,7 @@ static PHP_MINIT_FUNCTION(selectcache)
     sc_distribution_class = register_class_SelectCache_Distribution();
     sc_outcome_class = register_class_SelectCache_Outcome();
     sc_query_info_class = register_class_SelectCache_QueryInfo();
-    sc_database_class = register_class_SelectCache_Database();
+    sc_database_class = register_class_SelectCache_Database(register_class_SelectCache_DatabaseInterface());
     sc_cache_class = register_class_SelectCache_Cache();
     sc_database_startup(module_number);
     sc_cache_startup();

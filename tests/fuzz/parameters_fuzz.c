@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "mysql/parameters.c"
+#include "mysql/tuples.c"
 
 static void compare_tokens(const sc_dialect *dialect, sc_text template, sc_text rendered)
 {

@@ -47,9 +47,9 @@ ArgumentException: The statement has :a, but the parameters are a list; the two 
 ArgumentException: The statement has ?, but the parameters are named; the two styles do not mix
 ArgumentException: The parameters must be a list for ? (see array_values()), or all have names
 ArgumentException: The parameters must be a list for ? (see array_values()), or all have names
-ArgumentException: An array can stand only for the whole list of IN (?)
-ArgumentException: An array can stand only for the whole list of IN (?)
-ArgumentException: An array within an array cannot be a parameter
+ArgumentException: An array can stand only for the whole list of IN (?), or in VALUES ?
+ArgumentException: An array can stand only for the whole list of IN (?), or in VALUES ?
+ArgumentException: A list of rows needs a tuple before IN, as in (a, b) IN (?)
 ArgumentException: A placeholder cannot stand next to a string or another placeholder, because MySQL would join them
 ArgumentException: A placeholder cannot stand next to a string or another placeholder, because MySQL would join them
 ArgumentException: Only the first of several statements can have placeholders, because %s
