@@ -40,6 +40,14 @@ static follow_visibility probe(void *source, const follow_mark *mark)
     return follow_source_visibility(source, mark);
 }
 
+static void tick_whole(follower_state *follower, sc_text clocks)
+{
+    sc_changes changes = {0};
+    sc_changes_add_whole(&changes, clocks);
+    sc_clocks_tick(follower->clocks, &changes);
+    sc_changes_free(&changes);
+}
+
 static void take_in(follower_state *follower, const follow_changes *changes, sc_tables *due)
 {
     sc_tables clocks = {0};
@@ -76,7 +84,7 @@ static void tick(follower_state *follower, const follow_changes *changes)
         take_in(follower, changes, &due);
     }
     if (due.length > 0 || sc_clocks_owe(follower->clocks)) {
-        sc_clocks_tick(follower->clocks, sc_buffer_text(&due));
+        tick_whole(follower, sc_buffer_text(&due));
     }
     sc_buffer_free(&due);
 }
@@ -84,7 +92,7 @@ static void tick(follower_state *follower, const follow_changes *changes)
 static void vouch(follower_state *follower)
 {
     /* Paying may take a timeout, so it comes before the reckoning. */
-    bool some_server_is_paid = sc_clocks_tick(follower->clocks, SC_TEXT(""));
+    bool some_server_is_paid = sc_clocks_tick(follower->clocks, &(sc_changes){0});
     sc_moment left = follower->check.asked + VOUCH_HORIZON - sc_now();
     if (!some_server_is_paid || left < SC_SECOND) {
         return;
@@ -149,7 +157,7 @@ static void run_rounds(follower_state *follower)
     }
     sc_tables due = {0};
     follow_echoes_drain(&follower->echoes, &due);
-    sc_clocks_tick(follower->clocks, sc_buffer_text(&due));
+    tick_whole(follower, sc_buffer_text(&due));
     sc_buffer_free(&due);
 }
 

@@ -45,7 +45,7 @@ static void follow_for_ever(const follow_options *options, sc_clocks *clocks)
         previous = trouble;
         nanosleep(&(struct timespec){.tv_nsec = RECONNECT_PAUSE}, NULL);
         if (sc_clocks_owe(clocks)) {
-            sc_clocks_tick(clocks, SC_TEXT(""));
+            sc_clocks_tick(clocks, &(sc_changes){0});
         }
     }
 }
@@ -64,7 +64,11 @@ static void run(follow_options *options)
     sc_pool *pool = sc_pool_create(sc_system_transport());
     sc_pool_configure(
         pool, &(sc_pool_settings){settings->timeout_ms, settings->credentials, settings->log, settings->tls});
-    sc_clocks *clocks = sc_clocks_create(pool, settings);
+    sc_clocks *clocks = sc_clocks_create(pool);
+    sc_clocks_configure(clocks, &(sc_clock_settings){.servers = settings->servers,
+                                                     .clock_servers = settings->clock_servers,
+                                                     .key_namespace = settings->key_namespace,
+                                                     .log = settings->log});
     follow_for_ever(options, clocks);
     sc_clocks_destroy(clocks);
     sc_pool_destroy(pool);

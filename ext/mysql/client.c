@@ -195,7 +195,8 @@ static sc_wear wear_of(sc_traits traits, const sc_answer *answer, const sc_engin
     if (traits.leaves_state) {
         return SC_WEAR_STATEFUL;
     }
-    bool only_reads = traits.selects && !traits.looks_back && !answer->may_write && engine->clocks != NULL;
+    bool only_reads =
+        traits.selects && !traits.looks_back && !answer->may_write && sc_engine_has_servers(engine);
     return only_reads ? SC_WEAR_NONE : SC_WEAR_USED;
 }
 

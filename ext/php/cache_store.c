@@ -108,7 +108,10 @@ static void await_value(remembering *call, sc_text key)
     lease->node = sc_ring_locate(call->store->ring, key);
     sc_key_from_name(&lease->value_key, settings->key_namespace, SC_KEY_VALUE, key);
     sc_key_from_hash(&lease->lease_key, settings->key_namespace, SC_KEY_LEASE, SC_TEXT(SC_KEY_VALUE), key);
-    sc_lease_await(lease, call->store->batch, settings->lease_ms, accept_sound_value, call);
+    lease->pool = sc_php_pool();
+    sc_moment deadline = sc_pool_now(lease->pool) + settings->lease_ms * SC_MILLISECOND;
+    sc_lease_await(lease, call->store->batch,
+                   &(sc_lease_terms){.accepts = accept_sound_value, .context = call, .deadline = deadline});
 }
 
 static void compute_and_store(remembering *call, zend_fcall_info *compute, zend_fcall_info_cache *resolved,

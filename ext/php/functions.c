@@ -99,7 +99,7 @@ ZEND_FUNCTION(SelectCache_stats)
     ZEND_PARSE_PARAMETERS_NONE();
     const sc_engine *engine = SELECTCACHE_G(engine);
     const sc_totals *totals = &engine->totals;
-    sc_pool_counters counters = sc_pool_count(engine->pool);
+    sc_pool_counters counters = sc_pool_count(engine->cluster.pool);
     sc_local_usage local = sc_local_measure(engine->local);
     array_init(return_value);
     add_assoc_long(return_value, "hits", (zend_long)totals->outcomes[SC_OUTCOME_HIT]);

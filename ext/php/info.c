@@ -10,7 +10,7 @@ static const char *cache_obstacle(sc_engine *engine)
     if (engine->settings.fault != NULL) {
         return engine->settings.fault;
     }
-    return engine->clocks == NULL ? "selectcache.servers is empty" : NULL;
+    return sc_engine_has_servers(engine) ? NULL : "selectcache.servers is empty";
 }
 
 static void print_state(const char *title, const char *obstacle)
@@ -25,10 +25,10 @@ static void print_state(const char *title, const char *obstacle)
 static void print_clock_servers(const sc_clocks *clocks)
 {
     sc_buffer names = {0};
-    for (size_t i = 0; clocks != NULL && i < sc_clocks_server_count(clocks); i++) {
+    for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
         sc_buffer_printf(&names, "%s%s", i > 0 ? ", " : "", sc_node_name(sc_clocks_server(clocks, i)));
     }
-    php_info_print_table_row(2, "Clock servers", clocks != NULL ? names.data : "none");
+    php_info_print_table_row(2, "Clock servers", names.length > 0 ? names.data : "none");
     sc_buffer_free(&names);
 }
 
@@ -53,7 +53,7 @@ void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS)
     php_info_print_table_row(2, "Version", SELECTCACHE_VERSION);
     print_state("Query cache", obstacle);
     print_state("PDO and mysqli (mysqlnd)", door_obstacle != NULL ? door_obstacle : obstacle);
-    print_clock_servers(engine->clocks);
+    print_clock_servers(engine->cluster.clocks);
     print_clock_reuse(engine->settings.clock_reuse_ms);
     php_info_print_table_end();
     DISPLAY_INI_ENTRIES();

@@ -46,7 +46,7 @@ sc_engine *sc_php_engine(void)
 
 sc_pool *sc_php_pool(void)
 {
-    return sc_php_engine()->pool;
+    return sc_php_engine()->cluster.pool;
 }
 
 const sc_settings *sc_php_settings(void)

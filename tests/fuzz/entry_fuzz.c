@@ -10,7 +10,7 @@ static void check_round_trip(const sc_entry *entry, sc_moment now)
     sc_buffer bytes = {0};
     sc_buffer scratch = {0};
     sc_entry again;
-    sc_entry_encode(entry, entry->born, &bytes);
+    sc_entry_encode(entry, &bytes);
     if (!sc_entry_decode(sc_buffer_text(&bytes), 1, now, &again) ||
         !sc_unpack(again.result, SC_LARGEST_RESULT, &scratch, &again.result) ||
         !sc_text_equal(again.result, entry->result) || !sc_text_equal(again.identity, entry->identity)) {

@@ -26,11 +26,14 @@ typedef struct {
         indirect_reads; /* those reached through a view or stored code, whether or not it names them too */
     sc_tables indirect_writes; /* likewise, or through a cascade */
     sc_tables touched;         /* the subjects of the records that its DDL puts out of date */
-    bool uncacheable;          /* what it reads is not understood, or must not be cached */
-    bool uses_present_time;    /* it, or a view or function that it reads, calls NOW() or the like */
-    bool writes_unknown;       /* it may change any table */
-    bool changes_catalog;      /* it calls a procedure that may run DDL */
-    bool changes_session; /* it runs stored code that may set session variables or make temporary tables */
+    sc_buffer snapshot_table;
+    bool reads_transactional;
+    bool writes_only_if_view;
+    bool uncacheable;       /* what it reads is not understood, or must not be cached */
+    bool uses_present_time; /* it, or a view or function that it reads, calls NOW() or the like */
+    bool writes_unknown;    /* it may change any table */
+    bool changes_catalog;   /* it calls a procedure that may run DDL */
+    bool changes_session;   /* it runs stored code that may set session variables or make temporary tables */
     bool through_view;
     sc_error reason;          /* for the user, when uncacheable or writes_unknown; names the table or grant */
     sc_buffer missing_schema; /* set when a name that must be a table is not in its schema's catalog */

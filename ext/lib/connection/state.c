@@ -130,12 +130,12 @@ void sc_state_obscure_temporaries(sc_state *state)
     sc_temporaries_obscure(&state->temporaries);
 }
 
-const char *sc_state_obstacle(const sc_state *state)
+const char *sc_state_obstacle(const sc_state *state, bool caches_transactions)
 {
-    if (state->in_transaction) {
+    if (state->in_transaction && !caches_transactions) {
         return "in a transaction";
     }
-    if (state->autocommit_is_off) {
+    if (state->autocommit_is_off && !caches_transactions) {
         return "autocommit is off";
     }
     if (state->status_is_unsure) {
@@ -144,7 +144,7 @@ const char *sc_state_obstacle(const sc_state *state)
     if (state->locks_tables) {
         return "under LOCK TABLES";
     }
-    if (state->next_transaction_is_set) {
+    if (state->next_transaction_is_set && !state->in_transaction && !state->autocommit_is_off) {
         return "after SET TRANSACTION";
     }
     return state->probed && state->unfit != NULL ? state->unfit : state->ruined;

@@ -80,7 +80,7 @@ void sc_state_follow_isolation(sc_state *state, sc_statement_kind kind, bool hid
 sc_isolation sc_state_isolation(const sc_state *state);
 
 /* Why reads cannot be cached just now, or NULL. */
-const char *sc_state_obstacle(const sc_state *state);
+const char *sc_state_obstacle(const sc_state *state, bool caches_transactions);
 
 /* Whether the core's own reads of tables would disturb nothing. */
 bool sc_state_is_idle(const sc_state *state);

@@ -10,25 +10,27 @@
 
 void sc_session_note_warning(sc_session *session)
 {
-    session->stand_in = STAND_IN("SQL_CALC_FOUND_ROWS 1");
+    session->arrears.stand_in = STAND_IN("SQL_CALC_FOUND_ROWS 1");
 }
 
 void sc_diagnostics_fall_behind(sc_session *session, uint64_t found_rows)
 {
-    session->stand_in = STAND_IN("1");
-    session->count_is_behind = true;
-    session->found_rows = found_rows;
+    session->arrears.stand_in = STAND_IN("1");
+    session->arrears.count_is_behind = true;
+    session->arrears.found_rows = found_rows;
 }
 
 bool sc_diagnostics_answer(sc_session *session, const sc_query *query, sc_answer *answer)
 {
-    if (!session->count_is_behind || session->plan.diagnostics != SC_DIAGNOSTICS_ONLY_FOUND_ROWS ||
-        session->plan.several || query->describes || query->refusal != NULL) {
+    if (!session->arrears.count_is_behind ||
+        session->work.plan.effects.diagnostics != SC_DIAGNOSTICS_ONLY_FOUND_ROWS ||
+        session->work.plan.effects.several || query->describes || query->refusal != NULL) {
         return false;
     }
-    *answer = (sc_answer){.found_rows = session->found_rows, .column = session->engine->statement.subject};
-    session->found_rows = 1; /* its own */
-    session->stand_in = query->preparation == NULL ? STAND_IN("FOUND_ROWS()") : STAND_IN("1");
+    *answer = (sc_answer){.found_rows = session->arrears.found_rows,
+                          .column = session->work.plan.statement.subject};
+    session->arrears.found_rows = 1; /* its own */
+    session->arrears.stand_in = query->preparation == NULL ? STAND_IN("FOUND_ROWS()") : STAND_IN("1");
     return true;
 }
 
@@ -79,22 +81,24 @@ static void write_stand_in(sc_buffer *sql, uint64_t count)
 
 void sc_diagnostics_catch_up(sc_session *session)
 {
-    const sc_plan *plan = &session->plan;
+    const sc_plan *plan = &session->work.plan;
     sc_buffer sql = {0};
-    if (session->count_is_behind && plan->diagnostics >= SC_DIAGNOSTICS_FOUND_ROWS) {
-        write_stand_in(&sql, session->found_rows);
-    } else if (session->stand_in != NULL && plan->diagnostics == SC_DIAGNOSTICS_OTHER) {
-        sc_buffer_append_text(&sql, sc_text_of(session->stand_in));
+    if (session->arrears.count_is_behind && plan->effects.diagnostics >= SC_DIAGNOSTICS_FOUND_ROWS) {
+        write_stand_in(&sql, session->arrears.found_rows);
+    } else if (session->arrears.stand_in != NULL && plan->effects.diagnostics == SC_DIAGNOSTICS_OTHER) {
+        sc_buffer_append_text(&sql, sc_text_of(session->arrears.stand_in));
     }
     if (sql.length > 0) {
         session->database.query(session->database.link, sc_buffer_text(&sql), ignore_row, NULL);
         sc_buffer_free(&sql);
     }
-    session->stand_in = NULL;
+    session->arrears.stand_in = NULL;
     /* Statements that look for no rows leave FOUND_ROWS() as it was. */
-    bool lists = plan->kind == SC_STATEMENT_HARMLESS && plan->diagnostics == SC_DIAGNOSTICS_NONE;
-    if (lists || plan->several || plan->kind == SC_STATEMENT_READ || plan->kind == SC_STATEMENT_WRITE ||
-        plan->kind == SC_STATEMENT_CALL || plan->kind == SC_STATEMENT_UNKNOWN) {
-        session->count_is_behind = false;
+    bool lists =
+        plan->statement.kind == SC_STATEMENT_HARMLESS && plan->effects.diagnostics == SC_DIAGNOSTICS_NONE;
+    if (lists || plan->effects.several || plan->statement.kind == SC_STATEMENT_READ ||
+        plan->statement.kind == SC_STATEMENT_WRITE || plan->statement.kind == SC_STATEMENT_CALL ||
+        plan->statement.kind == SC_STATEMENT_UNKNOWN) {
+        session->arrears.count_is_behind = false;
     }
 }

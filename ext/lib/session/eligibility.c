@@ -11,7 +11,11 @@ const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *q
     if (session->engine->settings.fault != NULL) {
         return session->engine->settings.fault;
     }
-    if (session->engine->readings == NULL) {
+    const sc_settings *settings = &session->engine->settings;
+    if (settings->fault != NULL) {
+        return settings->fault;
+    }
+    if (!sc_engine_has_servers(session->engine)) {
         return "selectcache.servers is empty";
     }
     if (query->refusal != NULL) {
@@ -23,22 +27,23 @@ const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *q
     if (query->preparation != NULL && query->preparation->opaque) {
         return "it was prepared under settings that are not known";
     }
-    return sc_state_obstacle(&session->state);
+    const char *obstacle = sc_state_obstacle(&session->state, settings->caches_transactions);
+    return obstacle != NULL ? obstacle : sc_snapshot_obstacle(&session->state);
 }
 
 static const char *kind_obstacle(const sc_plan *plan)
 {
-    if (plan->several) {
+    if (plan->effects.several) {
         return "several statements at once";
     }
-    switch (plan->kind) {
+    switch (plan->statement.kind) {
     case SC_STATEMENT_READ:
         return NULL;
     case SC_STATEMENT_WRITE:
     case SC_STATEMENT_TRUNCATE:
         return "a write";
     default:
-        return plan->changes_catalog ? "DDL, which invalidates everything" : "not a SELECT";
+        return plan->effects.changes_definitions ? "DDL" : "not a SELECT";
     }
 }
 
@@ -51,20 +56,21 @@ static bool may_be_ping(const sc_query *query)
 bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
 {
     const sc_engine *engine = session->engine;
-    const sc_footprint *footprint = &engine->footprint;
-    sc_report *report = &session->report;
+    const sc_plan *plan = &session->work.plan;
+    const sc_footprint *footprint = &plan->footprint;
+    sc_report *report = &session->work.report;
     /* The reply to preparing this never changes. It is stored with no probe, which would reset the count. */
-    bool is_static = query->describes && session->plan.diagnostics == SC_DIAGNOSTICS_ONLY_FOUND_ROWS &&
-                     !session->state.opaque && !session->plan.needs_probe;
-    report->outcome = SC_OUTCOME_BYPASS;
+    bool is_static = query->describes && plan->effects.diagnostics == SC_DIAGNOSTICS_ONLY_FOUND_ROWS &&
+                     !session->state.opaque && (session->state.probed || !plan->effects.dialect_matters);
+    const char *earlier_reason = report->reason;
     report->reason = NULL;
-    if (footprint->writes_unknown && session->plan.writes_unknown) {
+    if (footprint->writes_unknown && plan->effects.writes_unknown) {
         SC_ERROR_SET(&report->detail, "%.220s, so it invalidates everything", footprint->reason.message);
         return true;
     }
-    report->reason = kind_obstacle(&session->plan);
+    report->reason = kind_obstacle(plan);
     report->reason = report->reason != NULL ? report->reason : sc_eligibility_obstacle(session, query);
-    report->reason = report->reason != NULL || is_static ? report->reason : engine->statement.uncacheable;
+    report->reason = report->reason != NULL || is_static ? report->reason : plan->statement.uncacheable;
     if (report->reason != NULL) {
         return true;
     }
@@ -81,6 +87,7 @@ bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
     } else if (sc_tables_count(reads) > MOST_TABLES) {
         report->reason = "it reads more than 256 tables";
     } else {
+        report->reason = earlier_reason;
         return false;
     }
     return true;

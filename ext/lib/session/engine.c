@@ -1,65 +1,59 @@
 #include "lib/session/engine.h"
 
 #include <fnmatch.h>
-#include <sodium.h>
 
 #include "lib/base/memory.h"
 
 sc_engine *sc_engine_create(const sc_transport *transport)
 {
-    if (sodium_init() < 0) {
-        abort(); /* it fails only if a mutex does */
-    }
     sc_engine *engine = sc_allocate(sizeof(*engine));
-    engine->pool = sc_pool_create(transport);
-    engine->batch = sc_batch_create(engine->pool);
+    sc_cluster *cluster = &engine->cluster;
+    cluster->pool = sc_pool_create(transport);
+    cluster->clocks = sc_clocks_create(cluster->pool);
+    cluster->readings = sc_readings_create(cluster->pool, cluster->clocks);
     engine->local = sc_local_create();
     return engine;
 }
 
 static void leave_cluster(sc_engine *engine)
 {
-    sc_readings_destroy(engine->readings);
-    sc_clocks_destroy(engine->clocks);
-    if (engine->ring != NULL) {
-        sc_ring_destroy(engine->ring);
+    if (engine->cluster.ring != NULL) {
+        sc_ring_destroy(engine->cluster.ring);
+        engine->cluster.ring = NULL;
     }
-    engine->readings = NULL;
-    engine->clocks = NULL;
-    engine->ring = NULL;
-    sc_catalogs_clear(&engine->catalogs);
+    sc_copies_free(&engine->copies);
 }
 
 static void join_cluster(sc_engine *engine)
 {
     const sc_settings *settings = &engine->settings;
+    sc_cluster *cluster = &engine->cluster;
+    sc_clocks_configure(cluster->clocks, &(sc_clock_settings){.servers = settings->servers,
+                                                              .clock_servers = settings->clock_servers,
+                                                              .key_namespace = settings->key_namespace,
+                                                              .ignores_journals = !settings->invalidates_rows,
+                                                              .log = settings->log});
+    sc_readings_reset(cluster->readings);
     sc_error error;
-    engine->ring =
-        sc_ring_create(engine->pool, sc_text_of(settings->servers), settings->distribution, &error);
-    if (engine->ring != NULL && sc_ring_size(engine->ring) > 0) {
-        engine->clocks = sc_clocks_create(engine->pool, settings);
-    }
-    if (engine->clocks == NULL) {
+    cluster->ring =
+        sc_ring_create(cluster->pool, sc_text_of(settings->servers), settings->distribution, &error);
+    if (cluster->ring != NULL &&
+        (sc_ring_size(cluster->ring) == 0 || sc_clocks_server_count(cluster->clocks) == 0)) {
         leave_cluster(engine);
-        return;
     }
-    engine->readings = sc_readings_create(engine->pool, engine->clocks, settings);
 }
 
 void sc_engine_destroy(sc_engine *engine)
 {
     leave_cluster(engine);
     sc_local_destroy(engine->local);
-    sc_batch_destroy(engine->batch);
-    sc_pool_destroy(engine->pool);
-    sc_statement_free(&engine->statement);
-    sc_footprint_free(&engine->footprint);
-    sc_buffer *buffers[] = {&engine->setting_texts, &engine->excluded, &engine->last.clocks,
-                            &engine->last.shape,    &engine->identity, &engine->stamp,
-                            &engine->encoded,       &engine->unpacked};
-    for (size_t i = 0; i < SC_COUNT(buffers); i++) {
-        sc_buffer_free(buffers[i]);
-    }
+    sc_readings_destroy(engine->cluster.readings);
+    sc_clocks_destroy(engine->cluster.clocks);
+    sc_pool_destroy(engine->cluster.pool);
+    sc_buffer_free(&engine->setting_texts);
+    sc_buffer_free(&engine->excluded);
+    sc_buffer_free(&engine->last.clocks);
+    sc_buffer_free(&engine->last.shape);
     free(engine);
 }
 
@@ -75,6 +69,7 @@ static sc_buffer gather_texts(sc_settings *settings)
     }
     sc_buffer_put_number(&gathered, settings->distribution);
     sc_buffer_put_number(&gathered, settings->local_size);
+    sc_buffer_put_number(&gathered, settings->invalidates_rows);
     sc_buffer_put_number(&gathered, settings->assume_no_hidden_effects);
     const char *copy = gathered.data;
     for (size_t i = 0; i < SC_COUNT(texts); i++, copy += strlen(copy) + 1) {
@@ -100,7 +95,7 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
     sc_buffer_free(&engine->setting_texts);
     engine->setting_texts = texts;
     engine->settings = copy;
-    sc_pool_configure(engine->pool,
+    sc_pool_configure(engine->cluster.pool,
                       &(sc_pool_settings){copy.timeout_ms, copy.credentials, copy.log, copy.tls});
     if (changed) {
         leave_cluster(engine);
@@ -110,9 +105,10 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
         engine->secret = sc_digest_of(NULL, &(sc_text){copy.secret, strlen(copy.secret)}, 1);
         read_exclusions(engine);
     }
-    if (engine->readings != NULL) {
-        sc_readings_forget(engine->readings);
-    }
+    engine->cluster.key_namespace = copy.key_namespace;
+    engine->cluster.lease_ms = copy.lease_ms;
+    sc_readings_configure(engine->cluster.readings,
+                          (sc_reading_settings){copy.clock_reuse_ms * SC_MILLISECOND, copy.require_follower});
 }
 
 void sc_engine_begin_request(sc_engine *engine)
@@ -121,34 +117,33 @@ void sc_engine_begin_request(sc_engine *engine)
      * and lent strings can be their keys. */
     sc_local_take_back(engine->local);
     engine->totals = (sc_totals){0};
-    engine->counters_before = sc_pool_count(engine->pool);
+    engine->counters_before = sc_pool_count(engine->cluster.pool);
     engine->has_last = false;
-    if (engine->readings != NULL) {
-        sc_readings_begin_request(engine->readings);
-    }
+    sc_readings_begin_request(engine->cluster.readings);
 }
 
 void sc_engine_end_request(sc_engine *engine)
 {
-    sc_pool_attend(engine->pool);
-    sc_batch_clear(engine->batch);
-    sc_buffer_clear(&engine->unpacked);
+    sc_pool_attend(engine->cluster.pool);
 }
 
 void sc_engine_end_reuse(sc_engine *engine)
 {
-    if (engine->readings != NULL) {
-        sc_readings_forget(engine->readings);
-    }
+    sc_readings_end_reuse(engine->cluster.readings);
 }
 
 bool sc_engine_tick(sc_engine *engine, sc_text names)
 {
-    if (engine->readings == NULL) {
+    if (!sc_engine_has_servers(engine)) {
         return false;
     }
     engine->totals.ticks++;
-    return sc_readings_tick(engine->readings, names);
+    sc_changes changes = {0};
+    sc_changes_add_whole(&changes, names);
+    sc_engine_end_reuse(engine);
+    bool confirmed = sc_clocks_tick(engine->cluster.clocks, &changes);
+    sc_changes_free(&changes);
+    return confirmed;
 }
 
 sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables)

@@ -1,13 +1,13 @@
-/* All that one worker keeps across requests. Sessions share it; it belongs to one thread. */
+/* All that one worker keeps across requests. Sessions share it; it belongs to one thread. It holds nothing
+ * that belongs to a statement, so another connection may run while one waits for its database. */
 #ifndef SC_SESSION_ENGINE_H
 #define SC_SESSION_ENGINE_H
 
-#include "lib/catalog/resolve.h"
-#include "lib/freshness/readings.h"
-#include "lib/session/catalogs.h"
 #include "lib/session/report.h"
+#include "lib/session/settings.h"
 #include "lib/store/admission.h"
 #include "lib/store/local.h"
+#include "lib/store/records.h"
 
 typedef struct sc_engine {
     sc_settings settings; /* its texts are in `setting_texts` */
@@ -16,12 +16,9 @@ typedef struct sc_engine {
     sc_tables excluded; /* patterns */
     sc_observer observer;
 
-    sc_pool *pool;
-    sc_ring *ring; /* these three are NULL while no server is named */
-    sc_clocks *clocks;
-    sc_readings *readings;
+    sc_cluster cluster;
     sc_local *local;
-    sc_catalogs catalogs;
+    sc_copies copies;
     sc_admission admission;
 
     /* This request. */
@@ -29,12 +26,6 @@ typedef struct sc_engine {
     sc_pool_counters counters_before;
     sc_report last;
     bool has_last;
-
-    /* Room for the statement under way, kept so that a statement allocates nothing. */
-    sc_batch *batch;
-    sc_statement statement;
-    sc_footprint footprint;
-    sc_buffer identity, stamp, encoded, unpacked;
 } sc_engine;
 
 sc_engine *sc_engine_create(const sc_transport *transport);
@@ -43,6 +34,16 @@ void sc_engine_destroy(sc_engine *engine);
 /* Keeps what it has cached unless the settings that it depends on changed. */
 void sc_engine_configure(sc_engine *engine, const sc_settings *settings);
 
+static inline bool sc_engine_has_servers(const sc_engine *engine)
+{
+    return engine->cluster.ring != NULL;
+}
+
+static inline sc_moment sc_engine_now(const sc_engine *engine)
+{
+    return sc_pool_now(engine->cluster.pool);
+}
+
 /* Takes back what the local tier lent to the request before. */
 void sc_engine_begin_request(sc_engine *engine);
 void sc_engine_end_request(sc_engine *engine);
@@ -50,8 +51,7 @@ void sc_engine_end_request(sc_engine *engine);
 /* The application may have heard from another process, so its next read must read the clocks anew. */
 void sc_engine_end_reuse(sc_engine *engine);
 
-/* Ticks the clocks and waits; the catalog's clock has been read when it returns. False if no server
- * confirmed. */
+/* Ticks whole clocks and waits. False if no server confirmed. */
 bool sc_engine_tick(sc_engine *engine, sc_text names);
 
 /* The first of `tables` that selectcache.exclude_tables names, or an empty text. */

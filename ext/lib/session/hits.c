@@ -1,12 +1,14 @@
 /* Serves entries: from the local tier, before the SQL is even read, or as they arrive from a cache server. */
 #include "lib/session/session_private.h"
 
-void sc_hits_identify(sc_session *session, const sc_query *query, sc_buffer *identity)
+void sc_hits_identify(sc_session *session, const sc_query *query)
 {
     const sc_digest *context = sc_state_context(&session->state);
     const sc_preparation *preparation = query->preparation;
     bool prepared_otherwise = sc_prepared_otherwise(preparation, context);
     char form[] = {query->format, (char)(query->describes | prepared_otherwise << 1)};
+
+    sc_buffer *identity = &session->work.identity;
     identity->length = 0;
     sc_buffer_append(identity, context, sizeof(*context));
     sc_buffer_append(identity, form, sizeof(form));
@@ -15,6 +17,25 @@ void sc_hits_identify(sc_session *session, const sc_query *query, sc_buffer *ide
     }
     sc_buffer_put_field(identity, query->sql);
     sc_buffer_append_text(identity, query->parameters);
+}
+
+void sc_hits_explain(sc_session *session, sc_verdict verdict)
+{
+    sc_report *report = &session->work.report;
+    const sc_clocks *clocks = session->engine->cluster.clocks;
+    bool has_journals = true;
+    for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
+        has_journals = has_journals && sc_clocks_has_journals(clocks, i);
+    }
+    const char *subject = sc_text_equal(verdict.clock, SC_CLOCK_CATALOG) ? "the " : "";
+    const char *remark = verdict.kind == SC_VERDICT_UNDER_WAY ? " is under way"
+                         : verdict.kind == SC_VERDICT_CHANGED ? " invalidated it"
+                         : has_journals ? " may have been missed, as a journal does not reach back to it"
+                         : session->engine->settings.invalidates_rows
+                             ? " invalidated it, by table, as a clock server keeps no journals"
+                             : " invalidated it, by table";
+    report->reason = NULL;
+    SC_ERROR_SET(&report->detail, "a change to %s%.*s%s", subject, SC_TEXT_ARGUMENTS(verdict.clock), remark);
 }
 
 static void serve(sc_session *session, const sc_query *query, const sc_local_item *item, const char *reason)
@@ -29,48 +50,97 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
     report->outcome = SC_OUTCOME_HIT;
     report->reason = reason;
     report->node = item->node;
-    sc_buffer_assign(&report->clocks, item->entry.clocks);
+    sc_buffer_assign(&report->clocks, item->entry.basis.clocks);
 }
 
-bool sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer)
+/* Whether this connection must not have an entry that others may. */
+static bool is_refused(sc_session *session, const sc_query *query, sc_basis basis)
+{
+    const char *objection = sc_writes_objection(&session->writes, basis, session->work.started);
+    if (objection == NULL && !query->describes) {
+        objection = sc_snapshot_objection(session, basis);
+    }
+    if (objection != NULL) {
+        session->work.report.reason = objection;
+    }
+    return objection != NULL;
+}
+
+/* The entry is dropped if it can never be served again. */
+static sc_recall check(sc_session *session, sc_local_entry *local)
+{
+    sc_readings *readings = session->engine->cluster.readings;
+    sc_basis basis = sc_local_item_of(local)->entry.basis;
+    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_ALL);
+    const char *obstacle =
+        verdict.kind == SC_VERDICT_UNANSWERED ? "no clock server answered" : sc_readings_obstacle(readings);
+    if (obstacle != NULL) {
+        session->work.report.reason = obstacle;
+        return SC_RECALL_REFUSED;
+    }
+    if (verdict.kind == SC_VERDICT_RENEWED) {
+        sc_readings_stamp(readings, basis.clocks, sc_local_stamps_of(local));
+    }
+    if (sc_verdict_holds(verdict)) {
+        return SC_RECALL_HIT;
+    }
+    sc_hits_explain(session, verdict);
+    if (verdict.kind == SC_VERDICT_UNDER_WAY) {
+        return SC_RECALL_REFUSED;
+    }
+    sc_local_drop(local);
+    return SC_RECALL_MISS;
+}
+
+sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer)
 {
     sc_engine *engine = session->engine;
-    const sc_state *state = &session->state;
-    if (sc_eligibility_obstacle(session, query) != NULL || state->opaque || state->probe_is_due) {
-        return false;
+    sc_hits_identify(session, query);
+    sc_local_entry *local = sc_local_find(engine->local, sc_buffer_text(&session->work.identity));
+    /* The snapshot is opened first, since another connection may change the tier while that takes. */
+    if (local != NULL && !query->describes && sc_snapshot_needs_plan(session)) {
+        if (!sc_snapshot_open(session)) {
+            return SC_RECALL_REFUSED;
+        }
+        local = sc_local_find(engine->local, sc_buffer_text(&session->work.identity));
     }
-    sc_hits_identify(session, query, &engine->identity);
-    sc_local_entry *local = sc_local_find(engine->local, sc_buffer_text(&engine->identity));
     if (local == NULL) {
-        return false;
+        return SC_RECALL_MISS;
     }
     const sc_local_item *item = sc_local_item_of(local);
     const sc_entry *entry = &item->entry;
-    sc_moment now = session->started;
-    bool valid = now < entry->expires && sc_entry_is_within(entry, query->ttl, now);
-    bool excused = valid && sc_entry_may_be_stale(entry, query->max_stale, now);
-    if (valid && !excused) {
-        if (!sc_readings_take(engine->readings, entry->clocks, NULL, &engine->stamp) ||
-            sc_readings_lack_follower(engine->readings)) {
-            return false;
-        }
-        valid = sc_stamp_holds(entry->stamp, sc_buffer_text(&engine->stamp));
-    }
-    if (!valid) {
+    sc_moment now = session->work.started;
+    if (now >= entry->expires || !sc_entry_is_within(entry, query->ttl, now)) {
+        session->work.report.reason = SC_REASON_EXPIRED;
         sc_local_drop(local);
-        return false;
+        return SC_RECALL_MISS;
+    }
+    bool excused =
+        sc_entry_may_be_stale(entry, query->max_stale, now) && !sc_snapshot_applies(&session->state);
+    sc_recall recall = excused ? SC_RECALL_HIT : check(session, local);
+    if (recall != SC_RECALL_HIT || (!excused && is_refused(session, query, entry->basis))) {
+        return recall == SC_RECALL_MISS ? SC_RECALL_MISS : SC_RECALL_REFUSED;
     }
     *answer = (sc_answer){.result = entry->result, .local = local};
     engine->totals.local_hits += !query->describes;
     serve(session, query, item, excused ? "from the local tier, within maxStale" : "from the local tier");
-    return true;
+    return SC_RECALL_HIT;
 }
 
-void sc_hits_take(sc_session *session, const sc_query *query, const sc_entry *entry, const char *reason,
-                  sc_answer *answer)
+bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason, sc_answer *answer)
 {
-    sc_local_item item = {*entry, session->plan.shape, session->lookup.lease.node};
+    const sc_lookup *lookup = &session->work.lookup;
+    sc_local_item item = {lookup->entry, sc_work_shape(&session->work), lookup->lease.node};
+    sc_engine_end_reuse(session->engine);
     sc_local_keep(session->engine->local, &item);
-    *answer = (sc_answer){.result = entry->result};
+    bool excused = sc_entry_may_be_stale(&item.entry, lookup->max_stale, session->work.started);
+    if (!query->describes && !sc_snapshot_open(session)) {
+        return false;
+    }
+    if (!excused && is_refused(session, query, item.entry.basis)) {
+        return false;
+    }
+    *answer = (sc_answer){.result = item.entry.result};
     serve(session, query, &item, reason);
+    return true;
 }

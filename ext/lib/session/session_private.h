@@ -1,9 +1,18 @@
-/* What the parts of a session share: session.c leads a statement through the others. */
+/* What the parts of a session share. session.c begins and ends a statement, and loop.c leads it through the
+ * others. */
 #ifndef SC_SESSION_SESSION_PRIVATE_H
 #define SC_SESSION_SESSION_PRIVATE_H
 
+#include "lib/analysis/narrow.h"
+#include "lib/analysis/plan.h"
+#include "lib/session/diagnostics.h"
 #include "lib/session/engine.h"
 #include "lib/session/session.h"
+#include "lib/session/snapshot.h"
+#include "lib/session/writes.h"
+
+#define SC_REASON_EXPIRED "the entry expired"
+#define SC_REASON_OWN_CHANGE "its transaction may have changed what it reads"
 
 struct sc_preparation {
     sc_digest context;
@@ -18,84 +27,75 @@ static inline bool sc_prepared_otherwise(const sc_preparation *preparation, cons
     return preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
 }
 
-/* What the SQL, which may be several statements, can do. Its tables are in the engine's footprint. */
+/* The statement under way. Its buffers are kept for the next. */
 typedef struct {
-    sc_statement_kind kind; /* of the last statement */
-    uint64_t shape;
-    uint64_t generation; /* of the catalogs that it rests on */
-    bool several;
-    bool uses_catalog;
-    bool needs_probe; /* it was read in a dialect that may be wrong */
-    bool plain;       /* it commits nothing but itself */
-    bool touches_data;
-    bool writes_unknown;
-    bool changes_catalog;
-    bool obscures_settings;
-    bool obscures_temporaries;
-    bool may_change_schema;
-    bool locks, unlocks;
-    bool sets_next_transaction;
-    bool counts_found_rows, skips_rows;
-    sc_diagnostics diagnostics;
-} sc_plan;
+    sc_moment started;
+    bool is_running; /* on the database */
+    bool describes;
+    bool fills;
+    sc_buffer identity;
+    sc_buffer sql; /* kept for those that change the state */
+
+    sc_plan plan;
+    sc_consultation consultation;
+    sc_narrowing *narrowing;
+
+    sc_lookup lookup;
+    bool entry_was_absent;
+    sc_report report;
+} sc_work;
 
 struct sc_session {
     sc_engine *engine;
     sc_database database;
     sc_state state;
-    sc_moment catalog_failed_at;
-
-    /* The open transaction. */
-    sc_tables written;
-    uint64_t written_generation;
-
-    /* The latest result, when the server's own account of it would be wrong. */
-    const char *stand_in; /* a statement that leaves the same warnings and ROW_COUNT(), or NULL */
-    bool count_is_behind; /* FOUND_ROWS() outlasts the rest */
-    uint64_t found_rows;
-
-    /* The statement under way. */
-    bool running;
-    bool describes;
-    bool fills;
-    bool entry_was_absent;
-    sc_moment started;
-    sc_plan plan;
-    sc_buffer sql;     /* kept for those that change the state */
-    sc_tables instant; /* ticked around it even inside a transaction */
-    sc_lookup lookup;
-    sc_report report;
+    sc_moment load_failed_at;
+    sc_arrears arrears;
+    sc_writes writes;
+    sc_snapshot snapshot;
+    sc_work work;
 };
 
-/* plan.c: fills in the session's plan and the engine's statement and footprint. */
-void sc_plan_make(sc_session *session, const sc_query *query);
+/* Statements that share it differ only in their values. */
+static inline uint64_t sc_work_shape(const sc_work *work)
+{
+    return work->plan.statement.shape + work->describes;
+}
+
+/* loop.c: takes a statement that the local tier could not answer to a hit, a fill or a bypass. It leaves the
+ * outcome of the last two in the work's report, and has announced what they may write. */
+sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answer);
+
+/* analysis.c: gives the pure analysis what the session knows. No I/O. */
+void sc_analysis_plan(sc_session *session, const sc_query *query);
+void sc_analysis_narrow(sc_session *session, const sc_query *query);
+/* Sets the uses of the look-up's basis. `result` has NULL data until there is one. */
+void sc_analysis_uses(sc_session *session, sc_text result);
 
 /* eligibility.c: what rules out caching before the SQL is read, or NULL; and whether anything does once it is
- * planned, with the reason in the session's report. */
+ * planned, with the reason in the work's report. */
 const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *query);
 bool sc_eligibility_rules_out(sc_session *session, const sc_query *query);
 
 /* hits.c: a hit's report goes straight to the engine. */
-void sc_hits_identify(sc_session *session, const sc_query *query, sc_buffer *identity);
-bool sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer);
-void sc_hits_take(sc_session *session, const sc_query *query, const sc_entry *entry, const char *reason,
-                  sc_answer *answer);
-
-/* reads.c: makes the plan, and leaves the outcome of a fill or a bypass in the session's report. */
-sc_step sc_reads_begin(sc_session *session, const sc_query *query, sc_answer *answer);
+typedef enum {
+    SC_RECALL_HIT,
+    SC_RECALL_MISS,    /* the cache servers may do better */
+    SC_RECALL_REFUSED, /* no entry will do now; the work's report says why */
+} sc_recall;
+void sc_hits_identify(sc_session *session, const sc_query *query);
+sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer);
+/* Serves the entry that the look-up found, unless this connection must not have it. */
+bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason, sc_answer *answer);
+/* Puts into the work's report why an entry with this verdict is not served. */
+void sc_hits_explain(sc_session *session, sc_verdict verdict);
 
 /* fills.c */
 void sc_fills_end(sc_session *session, const sc_ending *ending);
 
-/* writes.c: the ticks around a statement that goes to the database. End before the state takes in the ending.
- */
-bool sc_writes_begin(sc_session *session); /* whether it may write or commit */
-void sc_writes_end(sc_session *session, const sc_ending *ending);
-
-/* diagnostics.c: FOUND_ROWS(), ROW_COUNT() and warnings after a result that the server did not send. */
-void sc_diagnostics_fall_behind(sc_session *session, uint64_t found_rows);
-bool sc_diagnostics_answer(sc_session *session, const sc_query *query, sc_answer *answer);
-bool sc_diagnostics_count(sc_session *session, uint64_t *found_rows);
-void sc_diagnostics_catch_up(sc_session *session);
+/* following.c: what a statement does to the connection's state. */
+bool sc_following_changes_state(const sc_plan *plan);
+void sc_following_result(sc_session *session, const sc_ending *ending);
+void sc_following_end(sc_session *session, const sc_ending *ending);
 
 #endif

@@ -3,14 +3,13 @@
 #define SC_SESSION_SETTINGS_H
 
 #include "lib/base/buffer.h"
+#include "lib/freshness/basis.h"
 #include "lib/memcached/ring.h"
 
 #define SC_DEFAULT_NAMESPACE "sc"
 
 enum {
-    SC_LONGEST_TTL = 30 * 24 * 3600, /* memcached reads anything longer as a date */
     SC_LONGEST_NAMESPACE = 64,
-    SC_CLOCK_SERVERS = 2,
 };
 
 typedef struct {

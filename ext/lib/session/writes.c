@@ -1,91 +1,261 @@
-/* Ticks before a statement that may make a change visible, without waiting, and after each of its results,
- * waiting.
- *
- * A transaction collects the tables that it wrote. They are ticked around everything but plain DML, and after
- * errors, because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still
- * set. */
 #include "lib/session/session_private.h"
+
+/* Long enough for the follower to tick for a write from outside. */
+#define PRESUMED_TIME SC_SECOND
+
+/* What some statements change. */
+typedef struct {
+    sc_changes instant;  /* visible at once, even inside a transaction */
+    sc_changes deferred; /* until the commit */
+    sc_changes spared;   /* what they might have changed, and did not */
+    bool is_plain;
+} effect;
+
+static void add_tables(effect *all, const sc_plan_part *part, const sc_narrowing *narrowing,
+                       const sc_write_outcome *outcome)
+{
+    sc_buffer note = {0};
+    for (sc_text rest = sc_buffer_text(&part->writes), table; sc_tables_next(&rest, &table);) {
+        if (!sc_narrowing_note(narrowing, table, outcome, &note)) {
+            if (outcome != NULL && sc_narrowing_note(narrowing, table, NULL, &note)) {
+                sc_changes_add(&all->spared, table, sc_buffer_text(&note));
+            }
+            continue;
+        }
+        sc_changes_add(&all->deferred, table, sc_buffer_text(&note));
+        if (sc_tables_hold(sc_buffer_text(&part->instant_writes), table)) {
+            sc_changes_add(&all->instant, table, sc_buffer_text(&note));
+        }
+    }
+    sc_buffer_free(&note);
+}
+
+static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part)
+{
+    if (part->writes_unknown || part->changes_catalog) {
+        sc_changes_add(&all->instant, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+        sc_changes_add(&all->deferred, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+    }
+    if (part->changes_catalog) {
+        sc_changes_add(&all->instant, SC_CLOCK_CATALOG, SC_TEXT(""));
+    } else if (part->defines && plan->footprint.touched.length > 0) {
+        sc_buffer note = {0};
+        sc_note_of_names(sc_buffer_text(&plan->footprint.touched), &note);
+        sc_changes_add(&all->instant, SC_CLOCK_CATALOG, sc_buffer_text(&note));
+        sc_buffer_free(&note);
+    }
+}
+
+/* Of the parts from `first` up to `end`. */
+static effect effect_of(const sc_work *work, size_t first, size_t end, const sc_write_outcome *outcome)
+{
+    effect all = {.is_plain = true};
+    for (const sc_plan_part *part = work->plan.parts + first; part < work->plan.parts + end; part++) {
+        add_tables(&all, part, work->narrowing, outcome);
+        add_definitions(&all, &work->plan, part);
+        all.is_plain &= part->is_plain;
+    }
+    return all;
+}
+
+static void free_effect(effect *all)
+{
+    sc_changes_free(&all->instant);
+    sc_changes_free(&all->deferred);
+    sc_changes_free(&all->spared);
+}
 
 static bool stays_hidden(const sc_session *session)
 {
     const sc_state *state = &session->state;
-    return session->plan.plain && !state->status_is_unsure &&
+    return session->work.plan.effects.plain && !state->status_is_unsure &&
            (state->in_transaction || state->autocommit_is_off);
 }
 
-static sc_text due(sc_session *session, bool commits)
+bool sc_writes_announce(sc_session *session)
 {
-    sc_tables *names = &session->engine->encoded;
-    sc_buffer_assign(names, sc_buffer_text(&session->instant));
-    if (commits) {
-        sc_tables_add_all(names, sc_buffer_text(&session->written));
+    sc_writes *writes = &session->writes;
+    const sc_cluster *cluster = &session->engine->cluster;
+    effect may = effect_of(&session->work, 0, session->work.plan.part_count, NULL);
+    sc_changes_add_all(&writes->announced, &may.instant);
+    if (!stays_hidden(session)) {
+        sc_changes_add_all(&writes->announced, &may.deferred);
+        sc_changes_add_all(&writes->announced, &writes->uncommitted);
     }
-    return sc_buffer_text(names);
+    free_effect(&may);
+    if (writes->announced.count > 0 && !sc_clocks_announce_plainly(cluster->clocks, &writes->announced)) {
+        sc_message message = {SC_MESSAGE_ANNOUNCE, &writes->announced, &writes->announcement};
+        sc_readings_take(cluster->readings, (sc_reading_order){.message = &message});
+    }
+    return writes->announced.count > 0;
 }
 
-bool sc_writes_begin(sc_session *session)
+bool sc_writes_begin(sc_session *session, bool records_are_confirmed)
 {
-    sc_engine *engine = session->engine;
-    const sc_plan *plan = &session->plan;
-    if (session->written.length == 0) {
-        session->written_generation = plan->generation;
+    sc_writes *writes = &session->writes;
+    bool writes_tables = session->work.plan.effects.writes;
+    if (writes_tables) {
+        if (writes->subjects.length == 0 || !records_are_confirmed) {
+            writes->stamp = (sc_stamp){0};
+        }
+        if (writes->subjects.length == 0 && records_are_confirmed) {
+            sc_readings_stamp(session->engine->cluster.readings, SC_CLOCKS_CATALOG, &writes->stamp);
+        }
+        sc_consultation_subjects(&session->work.consultation, &writes->subjects);
     }
-    sc_buffer_assign(&session->instant, sc_buffer_text(&engine->footprint.instant_writes));
-    sc_tables_add_all(&session->written, sc_buffer_text(&engine->footprint.writes));
-    if (plan->writes_unknown || plan->changes_catalog) {
-        sc_tables_add_name(&session->instant, SC_CLOCK_EVERYTHING);
-        sc_tables_add_name(&session->written, SC_CLOCK_EVERYTHING);
-    }
-    if (plan->changes_catalog) {
-        sc_tables_add_name(&session->instant, SC_CLOCK_CATALOG);
-    }
-    sc_text names = due(session, !stays_hidden(session));
-    if (names.length > 0 && engine->clocks != NULL) {
-        sc_clocks_announce(engine->clocks, names);
-    }
-    return names.length > 0 || engine->footprint.writes.length > 0;
+    return writes_tables || writes->announced.count > 0;
 }
 
-/* The tables came from catalogs that nobody had checked. If those were behind, a new trigger or key may have
- * changed others. */
-static void tick(sc_session *session, sc_text names, bool is_in_doubt)
+/* The tables came from records that were confirmed before the write. If a DDL has touched those since, a new
+ * trigger or key may have changed others. */
+static bool may_have_reached_further(sc_session *session)
 {
-    sc_engine *engine = session->engine;
-    bool confirmed = sc_engine_tick(engine, names);
-    sc_catalogs_check(engine);
-    if (!confirmed || session->written_generation == engine->catalogs.generation ||
-        sc_tables_hold(names, SC_CLOCK_EVERYTHING)) {
+    sc_writes *writes = &session->writes;
+    if (writes->subjects.length == 0) {
+        return false;
+    }
+    sc_buffer uses = {0};
+    sc_buffer field = {0};
+    sc_uses_of_names(sc_buffer_text(&writes->subjects), &uses);
+    sc_buffer_put_field(&field, sc_buffer_text(&uses));
+    sc_basis basis = {
+        SC_CLOCKS_CATALOG, sc_buffer_text(&field), {(const char *)&writes->stamp, sizeof(writes->stamp)}};
+    sc_verdict verdict = sc_readings_check(session->engine->cluster.readings, basis, SC_RULES_ALL);
+    sc_buffer_free(&uses);
+    sc_buffer_free(&field);
+    return !sc_verdict_holds(verdict);
+}
+
+static void send_ticks(const sc_cluster *cluster, sc_message message, bool is_in_doubt)
+{
+    if (is_in_doubt) {
+        sc_clocks_doubt(cluster->clocks, message.changes);
+    }
+    sc_readings_take(cluster->readings, (sc_reading_order){.message = &message});
+}
+
+static bool ticks_everything(const sc_changes *changes)
+{
+    const sc_clock_change *everything = sc_changes_find(changes, SC_CLOCK_EVERYTHING);
+    return everything != NULL && !everything->is_nothing;
+}
+
+static void tick(sc_session *session, sc_changes *due, const sc_ending *ending)
+{
+    sc_writes *writes = &session->writes;
+    const sc_cluster *cluster = &session->engine->cluster;
+    bool is_last = ending->kind != SC_ENDING_MORE;
+    for (size_t i = 0; i < due->count; i++) {
+        if (sc_changes_find(&writes->announced, due->items[i]->clock) == NULL) {
+            writes->announcement = (sc_announcement){0}; /* so the servers learn of a write without one */
+        }
+    }
+    for (size_t i = 0; is_last && i < writes->announced.count; i++) {
+        sc_changes_add_nothing(due, writes->announced.items[i]->clock);
+    }
+    if (due->count == 0 || !sc_engine_has_servers(session->engine)) {
         return;
     }
-    sc_tables_add_name(&session->instant, SC_CLOCK_EVERYTHING);
-    sc_tables_add_name(&session->written, SC_CLOCK_EVERYTHING);
-    if (is_in_doubt) {
-        sc_clocks_doubt(engine->clocks, sc_buffer_text(&session->instant));
+    session->engine->totals.ticks++;
+    bool is_in_doubt = ending->kind == SC_ENDING_UNKNOWN;
+    send_ticks(cluster,
+               (sc_message){is_last ? SC_MESSAGE_LAST_TICK : SC_MESSAGE_TICK, due, &writes->announcement},
+               is_in_doubt);
+    if (!ticks_everything(due) && may_have_reached_further(session)) {
+        sc_changes everything = {0};
+        sc_changes_add(&everything, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+        send_ticks(cluster, (sc_message){SC_MESSAGE_TICK, &everything, NULL}, is_in_doubt);
+        sc_changes_free(&everything);
     }
-    sc_readings_tick(engine->readings, sc_buffer_text(&session->instant));
+}
+
+static void forget_presumed(sc_writes *writes, sc_moment now)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < writes->presumed_count; i++) {
+        if (now < writes->presumed[i].until) {
+            writes->presumed[kept++] = writes->presumed[i];
+        } else {
+            sc_changes_free(&writes->presumed[i].changes);
+        }
+    }
+    writes->presumed_count = kept;
+}
+
+static void presume(sc_writes *writes, const sc_changes *spared, sc_moment now)
+{
+    forget_presumed(writes, now);
+    if (writes->presumed_count < SC_MOST_PRESUMED) {
+        writes->presumed[writes->presumed_count++] = (sc_presumed){0};
+    }
+    sc_presumed *latest = &writes->presumed[writes->presumed_count - 1];
+    sc_changes_add_all(&latest->changes, spared);
+    latest->until = now + PRESUMED_TIME;
+}
+
+/* Each result belongs to one statement, until one comes that may give several. From there on, and after the
+ * last result, any of the rest may have run. */
+static effect effect_of_result(sc_session *session, const sc_ending *ending)
+{
+    const sc_work *work = &session->work;
+    size_t first = session->writes.results;
+    bool is_alone = ending->kind == SC_ENDING_MORE && first + 1 < work->plan.part_count &&
+                    work->plan.parts[first].gives_one_result;
+    session->writes.results += is_alone;
+    sc_write_outcome outcome = {ending->affected_rows, ending->insert_id};
+    bool is_told = ending->kind == SC_ENDING_DONE && ending->is_ok_packet;
+    return effect_of(work, first, is_alone ? first + 1 : work->plan.part_count, is_told ? &outcome : NULL);
 }
 
 void sc_writes_end(sc_session *session, const sc_ending *ending)
 {
-    sc_engine *engine = session->engine;
-    bool answered = ending->kind == SC_ENDING_DONE || ending->kind == SC_ENDING_MORE;
-    bool is_open =
-        answered ? (ending->status & SC_STATUS_IN_TRANSACTION) != 0 : !sc_state_is_idle(&session->state);
-    bool was_hidden = stays_hidden(session);
-    /* When the connection is lost, an open transaction is rolled back; only what could commit is in doubt. */
-    bool is_unknown = ending->kind == SC_ENDING_UNKNOWN;
-    bool commits = is_unknown ? !was_hidden : !(answered && is_open && session->plan.plain);
+    sc_writes *writes = &session->writes;
+    effect did = effect_of_result(session, ending);
+    if (did.spared.count > 0) {
+        presume(writes, &did.spared, sc_engine_now(session->engine));
+    }
+    sc_changes_add_all(&writes->uncommitted, &did.deferred);
 
-    sc_text names = due(session, commits);
-    if (names.length > 0 && engine->readings != NULL) {
-        if (is_unknown) {
-            sc_clocks_doubt(engine->clocks, names);
+    /* An error or a lost connection may roll an open transaction back, but commits nothing that was hidden.
+     */
+    bool answered = ending->kind == SC_ENDING_DONE || ending->kind == SC_ENDING_MORE;
+    bool is_open = answered ? (ending->status & SC_STATUS_IN_TRANSACTION) != 0
+                            : !sc_state_is_idle(&session->state) || !session->work.plan.effects.plain;
+    if (answered ? !(is_open && did.is_plain) : !stays_hidden(session)) {
+        sc_changes_add_all(&did.instant, &writes->uncommitted);
+    }
+    tick(session, &did.instant, ending);
+    free_effect(&did);
+
+    if (!is_open && ending->kind != SC_ENDING_UNKNOWN) {
+        sc_changes_free(&writes->uncommitted);
+        writes->subjects.length = ending->kind == SC_ENDING_MORE ? writes->subjects.length : 0;
+    }
+    if (ending->kind != SC_ENDING_MORE) {
+        sc_changes_free(&writes->announced);
+        writes->announcement = (sc_announcement){0};
+        writes->results = 0;
+    }
+}
+
+const char *sc_writes_objection(sc_writes *writes, sc_basis basis, sc_moment now)
+{
+    if (sc_changes_overlap(&writes->uncommitted, basis).length > 0) {
+        return SC_REASON_OWN_CHANGE;
+    }
+    forget_presumed(writes, now);
+    for (size_t i = 0; i < writes->presumed_count; i++) {
+        if (sc_changes_overlap(&writes->presumed[i].changes, basis).length > 0) {
+            return "this connection has just tried to change what it reads";
         }
-        tick(session, names, is_unknown);
     }
-    bool is_settled =
-        ending->kind == SC_ENDING_DONE || (ending->kind == SC_ENDING_ERROR && session->plan.plain);
-    if (is_settled && !is_open) {
-        sc_buffer_clear(&session->written);
-    }
+    return NULL;
+}
+
+void sc_writes_free(sc_writes *writes)
+{
+    forget_presumed(writes, INT64_MAX);
+    sc_changes_free(&writes->uncommitted);
+    sc_changes_free(&writes->announced);
+    sc_buffer_free(&writes->subjects);
 }

@@ -1,13 +1,12 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * On a server it is: a checksum of the rest (8 bytes), identity, clocks and stamp (fields), found rows, TTL
- * and the milliseconds that the query took (numbers), and the packed result. It holds no date, since hosts'
- * clocks disagree; its age follows from the TTL that the server says is left. */
+ * On a server it is: a checksum of the rest (8 bytes), identity, clocks, uses and stamps (fields), found
+ * rows, TTL and the microseconds that the query took (numbers), and the packed result. It holds no date,
+ * since hosts' clocks disagree; its age follows from the TTL that the server says is left. */
 #ifndef SC_STORE_ENTRY_H
 #define SC_STORE_ENTRY_H
 
-#include "lib/base/buffer.h"
-#include "lib/base/moment.h"
+#include "lib/freshness/basis.h"
 
 enum {
     SC_LARGEST_RESULT = 8 * 1024 * 1024,   /* bytes before compression; a door stops recording past this */
@@ -16,16 +15,16 @@ enum {
 
 typedef struct {
     sc_text identity;
-    sc_text clocks;
-    sc_text stamp;
+    sc_basis basis;
     sc_text result;
     uint64_t found_rows;
     uint32_t ttl;
+    sc_moment query_time;
     sc_moment born;    /* its query began no earlier */
     sc_moment expires; /* the server drops it no earlier */
 } sc_entry;
 
-void sc_entry_encode(const sc_entry *entry, sc_moment now, sc_buffer *out);
+void sc_entry_encode(const sc_entry *entry, sc_buffer *out);
 
 /* Leaves the result packed, so that a stale entry costs no decompression. The texts point into `bytes`.
  * False for bytes that are no entry. */

@@ -1,6 +1,9 @@
 #include "lib/store/lease.h"
 
-#include "lib/base/moment.h"
+#include <unistd.h>
+
+#include "lib/base/buffer.h"
+#include "lib/base/reader.h"
 
 #define FIRST_PAUSE (SC_MILLISECOND / 2)
 #define LONGEST_PAUSE (20 * SC_MILLISECOND)
@@ -9,34 +12,54 @@ typedef enum {
     LOOK_ACCEPTED,
     LOOK_OVER, /* nobody else is computing the value */
     LOOK_TAKEN,
+    LOOK_DECLINED,
     LOOK_RESET,
 } look_result;
 
-/* Tries to take the lease (ADD) or checks on it (GET). The value is read second: a holder stores before it
- * lets go, so a lease that is gone cannot hide a value that is there. */
-static look_result look(sc_lease *lease, sc_batch *batch, const sc_request *on_lease, sc_lease_judge judge,
-                        void *context)
+/* A lease's value begins with this. Another coroutine of the holder's thread must not wait, since it would
+ * keep the holder from running. */
+static uint64_t holder_of(const sc_lease *lease)
+{
+    return (uintptr_t)lease->pool ^ (uint64_t)getpid() << 40;
+}
+
+static look_result judge_holder(const sc_lease *lease, const sc_lease_terms *terms, sc_text value)
+{
+    sc_reader reader = {.rest = value};
+    if (sc_reader_number(&reader) == holder_of(lease)) {
+        return LOOK_OVER;
+    }
+    return terms->awaits == NULL || terms->awaits(terms->context, reader.rest) ? LOOK_TAKEN : LOOK_DECLINED;
+}
+
+/* Looks at the lease, after trying to take it if there is a `claim`. The value is read last: a holder stores
+ * before it lets go, so a lease that is gone cannot hide a value that is there. */
+static look_result look(sc_lease *lease, sc_batch *batch, const sc_request *claim,
+                        const sc_lease_terms *terms)
 {
     sc_batch_clear(batch);
-    size_t lease_index = sc_batch_add(batch, on_lease);
-    size_t value_index = sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_GET,
-                                                           .node = lease->node,
-                                                           .key = sc_key_text(&lease->value_key),
-                                                           .wants_ttl = true});
+    if (claim != NULL) {
+        sc_batch_add(batch, claim);
+    }
+    sc_request get = {
+        .operation = SC_OPERATION_GET, .node = lease->node, .key = sc_key_text(&lease->lease_key)};
+    size_t index = sc_batch_add(batch, &get);
+    get.key = sc_key_text(&lease->value_key);
+    get.wants_ttl = true;
+    sc_batch_add(batch, &get);
     sc_batch_wait(batch);
 
-    sc_reply_status status = sc_batch_reply(batch, lease_index).status;
-    bool adding = on_lease->operation == SC_OPERATION_ADD;
-    lease->held = adding && status == SC_REPLY_DONE;
-
-    sc_reply value = sc_batch_reply(batch, value_index);
-    if (value.status == SC_REPLY_DONE && judge(context, &value)) {
+    lease->held = claim != NULL && sc_batch_reply(batch, 0).status == SC_REPLY_DONE;
+    sc_reply holder = sc_batch_reply(batch, index);
+    sc_reply value = sc_batch_reply(batch, index + 1);
+    if (value.status == SC_REPLY_DONE && terms->accepts(terms->context, &value)) {
         return LOOK_ACCEPTED;
     }
-    if (status == SC_REPLY_RESET) {
+    if (holder.status == SC_REPLY_RESET) {
         return LOOK_RESET;
     }
-    return status == (adding ? SC_REPLY_NO : SC_REPLY_DONE) ? LOOK_TAKEN : LOOK_OVER;
+    return !lease->held && holder.status == SC_REPLY_DONE ? judge_holder(lease, terms, holder.value)
+                                                          : LOOK_OVER;
 }
 
 static void let_go(sc_lease *lease, sc_batch *batch)
@@ -48,30 +71,40 @@ static void let_go(sc_lease *lease, sc_batch *batch)
     lease->held = false;
 }
 
-bool sc_lease_await(sc_lease *lease, sc_batch *batch, uint32_t wait_ms, sc_lease_judge judge, void *context)
+static look_result claim(sc_lease *lease, sc_batch *batch, const sc_lease_terms *terms)
 {
-    sc_moment deadline = sc_now() + wait_ms * SC_MILLISECOND;
+    sc_buffer value = {0};
+    sc_buffer_put_number(&value, holder_of(lease));
+    sc_buffer_append_text(&value, terms->label);
+    sc_moment left = terms->deadline - sc_pool_now(lease->pool);
     /* Servers count whole seconds, so a key may go up to one early. */
     sc_request request = {.operation = SC_OPERATION_ADD,
                           .node = lease->node,
                           .key = sc_key_text(&lease->lease_key),
-                          .value = SC_TEXT("1"),
-                          .ttl = (wait_ms + 999) / 1000 + 1};
-    look_result result = look(lease, batch, &request, judge, context);
+                          .value = sc_buffer_text(&value),
+                          .ttl = (uint32_t)(left > 0 ? (left + SC_SECOND - 1) / SC_SECOND : 0) + 1};
+    look_result result = look(lease, batch, &request, terms);
     if (result == LOOK_RESET) {
-        result = look(lease, batch, &request, judge, context);
+        result = look(lease, batch, &request, terms);
     }
+    sc_buffer_free(&value);
+    return result;
+}
 
-    request = (sc_request){.operation = SC_OPERATION_GET, .node = lease->node, .key = request.key};
-    for (sc_moment pause = FIRST_PAUSE; result == LOOK_TAKEN && sc_now() < deadline;) {
-        nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+sc_lease_status sc_lease_await(sc_lease *lease, sc_batch *batch, const sc_lease_terms *terms)
+{
+    look_result result = claim(lease, batch, terms);
+    for (sc_moment pause = FIRST_PAUSE; result == LOOK_TAKEN && sc_pool_now(lease->pool) < terms->deadline;) {
+        sc_pool_sleep(lease->pool, pause);
         pause = 2 * pause < LONGEST_PAUSE ? 2 * pause : LONGEST_PAUSE;
-        result = look(lease, batch, &request, judge, context);
+        result = look(lease, batch, NULL, terms);
     }
     if (result == LOOK_ACCEPTED && lease->held) {
         let_go(lease, batch); /* not cleared first: the caller still reads the reply */
     }
-    return result == LOOK_ACCEPTED;
+    return result == LOOK_ACCEPTED   ? SC_LEASE_ACCEPTED
+           : result == LOOK_DECLINED ? SC_LEASE_DECLINED
+                                     : SC_LEASE_COMPUTE;
 }
 
 void sc_lease_fulfil(sc_lease *lease, sc_batch *batch, sc_text value, uint32_t ttl)

@@ -7,18 +7,33 @@
 #include "lib/memcached/keys.h"
 
 typedef struct {
+    sc_pool *pool;
     sc_node *node;    /* holds both keys */
     sc_key value_key; /* where the value goes */
     sc_key lease_key; /* of kind SC_KEY_LEASE */
     bool held;
 } sc_lease;
 
-/* Says whether the value that arrived will do. The reply lasts until the batch is next used. */
-typedef bool (*sc_lease_judge)(void *context, const sc_reply *reply);
+typedef struct {
+    /* Whether the value that arrived will do. The reply lasts until the batch is next used. */
+    bool (*accepts)(void *context, const sc_reply *reply);
+    /* Whether a holder that left this label is worth waiting for. NULL if any is. */
+    bool (*awaits)(void *context, sc_text label);
+    void *context;
+    sc_text label; /* to leave with the lease */
+    sc_moment deadline;
+} sc_lease_terms;
 
-/* True if a value arrived that `judge` accepted. Otherwise the caller computes it: it got the lease, or the
- * holder gave up, or `wait_ms` passed, or the server failed. Uses and overwrites `batch`. */
-bool sc_lease_await(sc_lease *lease, sc_batch *batch, uint32_t wait_ms, sc_lease_judge judge, void *context);
+typedef enum {
+    SC_LEASE_ACCEPTED,
+    /* The caller computes the value: it got the lease, or the holder gave up or is this very thread, or the
+     * deadline passed, or the server failed. */
+    SC_LEASE_COMPUTE,
+    SC_LEASE_DECLINED, /* by `awaits` */
+} sc_lease_status;
+
+/* Uses and overwrites `batch`. */
+sc_lease_status sc_lease_await(sc_lease *lease, sc_batch *batch, const sc_lease_terms *terms);
 
 /* Each ends the wait of the others, and waits for nothing itself. */
 void sc_lease_fulfil(sc_lease *lease, sc_batch *batch, sc_text value, uint32_t ttl);

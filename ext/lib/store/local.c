@@ -24,7 +24,7 @@ struct sc_local_entry {
     size_t size;
     block *attached;
     uint64_t refused_in; /* the request in which its block did not fit */
-    char bytes[];
+    char bytes[];        /* the stamps come first */
 };
 
 struct sc_local {
@@ -124,7 +124,8 @@ void sc_local_keep(sc_local *local, const sc_local_item *item)
     if (entry != NULL) {
         sc_local_drop(entry);
     }
-    size_t own_size = sizeof(*entry) + source->clocks.length + source->stamp.length + source->result.length;
+    size_t own_size = sizeof(*entry) + source->basis.stamps.length + source->basis.clocks.length +
+                      source->basis.uses.length + source->result.length;
     size_t size = own_size + source->identity.length + BOOKKEEPING;
     if (size > local->budget / 8 || !shrink_to(local, local->budget - size, NULL)) {
         return;
@@ -132,8 +133,9 @@ void sc_local_keep(sc_local *local, const sc_local_item *item)
     entry = sc_reallocate(NULL, own_size);
     *entry = (sc_local_entry){.local = local, .item = *item, .size = size};
     char *out = entry->bytes;
-    entry->item.entry.clocks = copy_to(&out, source->clocks);
-    entry->item.entry.stamp = copy_to(&out, source->stamp);
+    entry->item.entry.basis.stamps = copy_to(&out, source->basis.stamps);
+    entry->item.entry.basis.clocks = copy_to(&out, source->basis.clocks);
+    entry->item.entry.basis.uses = copy_to(&out, source->basis.uses);
     entry->item.entry.result = copy_to(&out, source->result);
     entry->item.entry.identity = sc_map_put(&local->entries, source->identity, entry);
     TAILQ_INSERT_TAIL(&local->by_use, entry, by_use);
@@ -153,6 +155,11 @@ sc_local_entry *sc_local_find(sc_local *local, sc_text identity)
 const sc_local_item *sc_local_item_of(const sc_local_entry *entry)
 {
     return &entry->item;
+}
+
+sc_stamp *sc_local_stamps_of(sc_local_entry *entry)
+{
+    return (sc_stamp *)entry->bytes;
 }
 
 static bool may_lend(const sc_local *local, size_t size)

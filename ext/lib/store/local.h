@@ -53,6 +53,7 @@ void sc_local_keep(sc_local *local, const sc_local_item *item);
 /* NULL if there is none. The entry lasts until the tier is next changed. */
 sc_local_entry *sc_local_find(sc_local *local, sc_text identity);
 const sc_local_item *sc_local_item_of(const sc_local_entry *entry);
+sc_stamp *sc_local_stamps_of(sc_local_entry *entry); /* for renewing it */
 void sc_local_drop(sc_local_entry *entry);
 
 #endif

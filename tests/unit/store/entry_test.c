@@ -5,7 +5,6 @@
 
 #include <cmocka.h>
 
-#include "lib/freshness/readings.h"
 #include "lib/memcached/keys.h"
 #include "lib/store/entry.h"
 #include "lib/store/packing.h"
@@ -16,13 +15,12 @@ static sc_buffer encoded(sc_text result)
 {
     sc_buffer bytes = {0};
     sc_entry entry = {.identity = SC_TEXT("who"),
-                      .clocks = SC_TEXT("shop.item\0"),
-                      .stamp = SC_TEXT("tokens"),
+                      .basis = {SC_TEXT("shop.item\0"), SC_TEXT("uses"), SC_TEXT("tokens")},
                       .result = result,
                       .found_rows = 77,
                       .ttl = 60,
-                      .born = NOW - 2 * SC_SECOND};
-    sc_entry_encode(&entry, NOW, &bytes);
+                      .query_time = 2 * SC_SECOND};
+    sc_entry_encode(&entry, &bytes);
     return bytes;
 }
 
@@ -36,7 +34,7 @@ static void an_entry_reads_back_and_shrinks_where_it_can(void **state)
     assert_true(bytes.length < 1000);
     assert_true(sc_entry_decode(sc_buffer_text(&bytes), 60, NOW, &entry));
     assert_true(sc_text_equal(entry.identity, SC_TEXT("who")) &&
-                sc_text_equal(entry.stamp, SC_TEXT("tokens")));
+                sc_text_equal(entry.basis.stamps, SC_TEXT("tokens")));
     assert_int_equal(entry.found_rows, 77);
     assert_false(sc_unpack(entry.result, sizeof(rows) - 1, &scratch, &entry.result));
     assert_true(sc_unpack(entry.result, sizeof(rows), &scratch, &entry.result));
@@ -75,23 +73,6 @@ static void age_counts_the_query_and_errs_on_the_old_side(void **state)
     sc_buffer_free(&bytes);
 }
 
-static bool holds(char stored_a, char stored_b, char current_a, char current_b)
-{
-    char stored[SC_STAMP_SIZE] = {[0] = stored_a, [SC_TOKEN_SIZE] = stored_b};
-    char current[SC_STAMP_SIZE] = {[0] = current_a, [SC_TOKEN_SIZE] = current_b};
-    return sc_stamp_holds((sc_text){stored, sizeof(stored)}, (sc_text){current, sizeof(current)});
-}
-
-static void a_stamp_must_match_every_server_that_answered(void **state)
-{
-    (void)state;
-    assert_true(holds('a', 'b', 'a', 'b'));
-    assert_true(holds('a', 'b', 0, 'b'));
-    assert_false(holds('a', 'b', 'a', 'c'));
-    assert_false(holds('a', 'b', 'c', 0));
-    assert_false(holds(0, 'b', 'a', 'b'));
-}
-
 static void clock_keys_never_change(void **state)
 {
     (void)state;
@@ -108,7 +89,6 @@ int main(void)
         cmocka_unit_test(an_entry_reads_back_and_shrinks_where_it_can),
         cmocka_unit_test(any_changed_or_missing_byte_is_noticed),
         cmocka_unit_test(age_counts_the_query_and_errs_on_the_old_side),
-        cmocka_unit_test(a_stamp_must_match_every_server_that_answered),
         cmocka_unit_test(clock_keys_never_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,211 @@
+/* Classifies each statement of the SQL and resolves its names. */
+#include "lib/analysis/plan.h"
+
+#include <assert.h>
+
+#include "lib/base/memory.h"
+
+typedef struct {
+    sc_plan *plan;
+    const sc_plan_input *input;
+    sc_plan_part *part;
+} planner;
+
+static bool is_temporary(void *context, sc_text schema, sc_text table)
+{
+    const planner *work = context;
+    return sc_temporaries_may_hold(work->input->temporaries, schema, table);
+}
+
+static sc_text schema_for(const planner *work)
+{
+    return work->plan->effects.may_change_schema ? SC_TEXT("") : work->input->schema;
+}
+
+static void resolve(planner *work)
+{
+    sc_resolver resolver = {.records = work->input->records,
+                            .is_temporary = is_temporary,
+                            .context = work,
+                            .schema = schema_for(work),
+                            .dialect = work->input->dialect,
+                            .assume_no_hidden_effects = work->input->assume_no_hidden_effects};
+    if (resolver.records.find != NULL) {
+        sc_resolve(&resolver, &work->plan->statement, &work->plan->footprint);
+    }
+}
+
+static void give_up(planner *work, const char *reason)
+{
+    sc_footprint *footprint = &work->plan->footprint;
+    work->plan->effects.may_change_schema = true;
+    work->part->is_plain = work->part->gives_one_result = false;
+    footprint->uncacheable = footprint->writes_unknown = true;
+    footprint->changes_catalog = footprint->changes_session = true;
+    SC_ERROR_SET(&footprint->reason, "%s", reason);
+}
+
+static bool dialect_matters(const planner *work, const sc_statement *statement)
+{
+    bool legible = statement->name_count == 0 || sc_text_is_ascii(schema_for(work));
+    for (size_t i = 0; legible && i < statement->name_count; i++) {
+        legible = sc_text_is_ascii(statement->names[i].schema) && sc_text_is_ascii(statement->names[i].name);
+    }
+    return statement->dialect_matters || !legible;
+}
+
+static void plan_ddl(planner *work, const sc_statement *statement)
+{
+    struct sc_effects *effects = &work->plan->effects;
+    const sc_temporaries *temporaries = work->input->temporaries;
+    resolve(work);
+    if (!effects->several && sc_temporaries_cover(temporaries, schema_for(work), statement)) {
+        return;
+    }
+    work->part->defines = true;
+    work->part->changes_catalog =
+        work->plan->footprint.writes_unknown || work->plan->footprint.touched.length == 0;
+    /* Only a lone statement is followed, and one that lacks the word TEMPORARY may still drop or rename such
+     * a table. */
+    effects->obscures_temporaries |=
+        effects->several && (statement->temporary || temporaries->possible.count > 0);
+}
+
+static void plan_effects(planner *work, const sc_statement *statement)
+{
+    struct sc_effects *effects = &work->plan->effects;
+    switch (statement->kind) {
+    case SC_STATEMENT_UNKNOWN:
+        give_up(work, "the statement is not understood");
+        break;
+    case SC_STATEMENT_DDL:
+        plan_ddl(work, statement);
+        break;
+    case SC_STATEMENT_USE:
+        effects->may_change_schema = effects->several;
+        break;
+    case SC_STATEMENT_SET:
+        resolve(work);
+        effects->obscures_settings |=
+            statement->computed || (effects->several && statement->assignment_count > 0);
+        break;
+    case SC_STATEMENT_LOCK:
+        effects->locks = true;
+        effects->unlocks = false;
+        break;
+    case SC_STATEMENT_BEGIN:
+    case SC_STATEMENT_UNLOCK:
+        effects->unlocks = true;
+        break;
+    case SC_STATEMENT_NEXT_TRANSACTION:
+        effects->sets_next_transaction = true;
+        break;
+    case SC_STATEMENT_SAVEPOINT:
+    case SC_STATEMENT_END:
+        work->part->writes_unknown = statement->writes_unknown;
+        break;
+    default:
+        resolve(work);
+    }
+}
+
+static sc_plan_part *add_part(sc_plan *plan, sc_statement_kind kind)
+{
+    plan->parts = sc_grow(plan->parts, &plan->part_capacity, plan->part_count + 1, sizeof(sc_plan_part));
+    sc_plan_part *part = &plan->parts[plan->part_count++];
+    *part = (sc_plan_part){.is_plain = kind == SC_STATEMENT_READ || kind == SC_STATEMENT_WRITE ||
+                                       kind == SC_STATEMENT_SAVEPOINT,
+                           .gives_one_result = kind != SC_STATEMENT_CALL};
+    return part;
+}
+
+/* The footprint's flags stay set once a statement has set them, which only makes later parts wider. */
+static void finish_part(sc_plan *plan, sc_plan_part *part)
+{
+    const sc_footprint *footprint = &plan->footprint;
+    struct sc_effects *effects = &plan->effects;
+    if (footprint->writes.length > 0) {
+        sc_buffer_assign(&part->writes, sc_buffer_text(&footprint->writes));
+        sc_buffer_assign(&part->instant_writes, sc_buffer_text(&footprint->instant_writes));
+    }
+    part->changes_catalog |= footprint->changes_catalog;
+    part->writes_unknown |= footprint->writes_unknown;
+
+    effects->plain &= part->is_plain;
+    effects->writes |= part->writes.length > 0;
+    effects->writes_unknown |= part->writes_unknown;
+    effects->changes_definitions |= part->defines || part->changes_catalog;
+    effects->obscures_settings |= footprint->changes_session;
+    effects->obscures_temporaries |= footprint->changes_session;
+}
+
+static void plan_statement(planner *work, const sc_statement *statement)
+{
+    struct sc_effects *effects = &work->plan->effects;
+    sc_statement_kind kind = statement->kind;
+    work->part = add_part(work->plan, kind);
+    work->plan->footprint.writes.length = work->plan->footprint.instant_writes.length = 0;
+    effects->several |= statement->rest.length > 0;
+    effects->touches_data |=
+        kind != SC_STATEMENT_USE && (kind != SC_STATEMENT_SET || statement->name_count > 0);
+    effects->names_tables |= statement->name_count > 0;
+    effects->dialect_matters |= dialect_matters(work, statement);
+    if (statement->diagnostics > effects->diagnostics) {
+        effects->diagnostics = statement->diagnostics;
+    }
+    if (statement->dialect_matters && (work->input->dialect_is_lost || effects->obscures_settings)) {
+        give_up(work, "the settings that its text is read under have changed");
+    } else if (!work->input->describes || kind == SC_STATEMENT_READ) {
+        plan_effects(work, statement);
+    }
+    finish_part(work->plan, work->part);
+}
+
+static void drop_parts(sc_plan *plan)
+{
+    while (plan->part_count > 0) {
+        sc_plan_part *part = &plan->parts[--plan->part_count];
+        sc_buffer_free(&part->writes);
+        sc_buffer_free(&part->instant_writes);
+    }
+}
+
+void sc_plan_make(sc_plan *plan, const sc_plan_input *input)
+{
+    planner work = {.plan = plan, .input = input};
+    drop_parts(plan);
+    sc_footprint_clear(&plan->footprint);
+    plan->effects = (struct sc_effects){.plain = true};
+    sc_text rest = input->sql;
+    do {
+        sc_statement_classify(&plan->statement, input->dialect, rest);
+        plan_statement(&work, &plan->statement);
+        rest = plan->statement.rest;
+    } while (rest.length > 0);
+}
+
+void sc_plan_trust_read(sc_plan *plan)
+{
+    assert(plan->part_count == 1 && plan->statement.kind == SC_STATEMENT_READ);
+    struct sc_effects *effects = &plan->effects;
+    plan->parts[0].writes_unknown = plan->parts[0].changes_catalog = false;
+    effects->writes_unknown = effects->changes_definitions = false;
+    effects->obscures_settings = effects->obscures_temporaries = false;
+}
+
+void sc_plan_distrust(sc_plan *plan)
+{
+    plan->effects.writes_unknown = true;
+    for (size_t i = 0; i < plan->part_count; i++) {
+        plan->parts[i].writes_unknown = true;
+        plan->parts[i].changes_catalog |= plan->parts[i].defines;
+    }
+}
+
+void sc_plan_free(sc_plan *plan)
+{
+    drop_parts(plan);
+    free(plan->parts);
+    sc_statement_free(&plan->statement);
+    sc_footprint_free(&plan->footprint);
+}

@@ -1,0 +1,67 @@
+/* What some SQL, which may be several statements, can do. Making a plan takes no I/O: it goes by the records
+ * and settings at hand, and is safe without them, but says when they would make it better. */
+#ifndef SC_ANALYSIS_PLAN_H
+#define SC_ANALYSIS_PLAN_H
+
+#include "lib/catalog/resolve.h"
+#include "lib/connection/temporaries.h"
+
+typedef struct {
+    sc_text sql;
+    bool describes; /* it is only being prepared */
+    sc_text schema; /* empty if there is none, or it is not known */
+    const sc_dialect *dialect;
+    bool dialect_is_lost; /* the server reads it in another, for all we know */
+    const sc_temporaries *temporaries;
+    sc_records records; /* without `find`, no name is resolved */
+    bool assume_no_hidden_effects;
+} sc_plan_input;
+
+/* What one statement writes. */
+typedef struct {
+    sc_tables writes;
+    sc_tables instant_writes; /* those of them that no transaction hides */
+    bool writes_unknown;
+    bool defines;         /* it changes the definitions in the footprint's `touched` */
+    bool changes_catalog; /* it may change any definition or grant */
+    bool is_plain;        /* it commits nothing but itself */
+    bool gives_one_result;
+} sc_plan_part;
+
+/* A zeroed one is ready, and it can be made again and again. */
+typedef struct {
+    sc_statement statement; /* the last; its texts point into the SQL */
+    sc_footprint footprint; /* of all, but for the written tables, which are the last one's */
+    sc_plan_part *parts;
+    size_t part_count, part_capacity;
+
+    /* Of all the statements together. */
+    struct sc_effects {
+        bool several;
+        bool plain;
+        bool names_tables;    /* so the current schema matters */
+        bool dialect_matters; /* another dialect could give another plan */
+        bool touches_data;
+        bool writes;
+        bool writes_unknown;
+        bool changes_definitions;
+        bool obscures_settings;
+        bool obscures_temporaries;
+        bool may_change_schema;
+        bool locks, unlocks;
+        bool sets_next_transaction;
+        sc_diagnostics diagnostics;
+    } effects;
+} sc_plan;
+
+void sc_plan_make(sc_plan *plan, const sc_plan_input *input);
+
+/* Takes a lone read at its word, though records are missing that could show it to write. */
+void sc_plan_trust_read(sc_plan *plan);
+
+/* Lets it write anything, for when it may have been read in the wrong dialect. */
+void sc_plan_distrust(sc_plan *plan);
+
+void sc_plan_free(sc_plan *plan);
+
+#endif

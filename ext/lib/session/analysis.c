@@ -1,0 +1,82 @@
+/* Gives the pure analysis what the session knows, and keeps its results with the statement. */
+#include "lib/session/session_private.h"
+
+static sc_text schema_for(const sc_session *session, const sc_query *query)
+{
+    if (query->preparation != NULL) {
+        return (sc_text){query->preparation->schema, query->preparation->schema_length};
+    }
+    return session->state.schema_is_unsure ? SC_TEXT("") : sc_buffer_text(&session->state.schema);
+}
+
+static bool dialect_is_lost(sc_session *session, const sc_query *query)
+{
+    return sc_prepared_otherwise(query->preparation, sc_state_context(&session->state));
+}
+
+void sc_analysis_plan(sc_session *session, const sc_query *query)
+{
+    sc_engine *engine = session->engine;
+    sc_work *work = &session->work;
+    sc_records records = sc_consultation_begin(&work->consultation, &engine->copies,
+                                               sc_state_account(&session->state), work->started);
+    sc_plan_make(&work->plan,
+                 &(sc_plan_input){.sql = query->sql,
+                                  .describes = query->describes,
+                                  .schema = schema_for(session, query),
+                                  .dialect = &session->state.dialect,
+                                  .dialect_is_lost = dialect_is_lost(session, query),
+                                  .temporaries = &session->state.temporaries,
+                                  .records = sc_engine_has_servers(engine) ? records : (sc_records){0},
+                                  .assume_no_hidden_effects = engine->settings.assume_no_hidden_effects});
+    sc_narrowing_destroy(work->narrowing);
+    work->narrowing = NULL;
+}
+
+void sc_analysis_narrow(sc_session *session, const sc_query *query)
+{
+    static const sc_dialect unknown = {0};
+    sc_work *work = &session->work;
+    const sc_state *state = &session->state;
+    if (work->narrowing != NULL || !session->engine->settings.invalidates_rows || query->describes ||
+        work->plan.effects.several || work->plan.effects.writes_unknown || dialect_is_lost(session, query) ||
+        state->temporaries.possible.count > 0 || state->may_have_unseen_temporaries ||
+        state->ruined != NULL) {
+        return;
+    }
+    work->narrowing = sc_narrow(&(sc_narrow_input){.sql = query->sql,
+                                                   .parameters = query->parameters,
+                                                   .codec = query->codec,
+                                                   .dialect = state->probed ? &state->dialect : &unknown,
+                                                   .schema = schema_for(session, query),
+                                                   .records = sc_consultation_records(&work->consultation),
+                                                   .footprint = &work->plan.footprint});
+}
+
+/* The first two fields stay, because the records that they name may be gone by the time there is a result. */
+void sc_analysis_uses(sc_session *session, sc_text result)
+{
+    sc_work *work = &session->work;
+    sc_owned_basis *basis = &work->lookup.basis;
+    sc_buffer uses = {0};
+    if (result.data == NULL) {
+        sc_tables subjects = {0};
+        sc_consultation_subjects(&work->consultation, &subjects);
+        basis->uses.length = 0;
+        sc_uses_of_names(sc_buffer_text(&subjects), &uses);
+        sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
+        sc_uses_of_names(SC_TEXT(""), &uses);
+        sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
+        sc_buffer_free(&subjects);
+    }
+    sc_basis rest = sc_basis_of(basis);
+    sc_dependency on;
+    sc_basis_next(&rest, &on);
+    sc_basis_next(&rest, &on);
+    basis->uses.length -= rest.uses.length;
+    while (sc_tables_next(&rest.clocks, &on.clock)) {
+        sc_narrowing_uses(work->narrowing, on.clock, result, &uses);
+        sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
+    }
+    sc_buffer_free(&uses);
+}

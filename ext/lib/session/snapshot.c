@@ -1,0 +1,177 @@
+#include "lib/session/session_private.h"
+
+#define CHANGED "its rows may have changed since the transaction began"
+
+static bool repeats_reads(const sc_state *state)
+{
+    return sc_snapshot_applies(state) && sc_state_isolation(state) != SC_ISOLATION_READ_COMMITTED;
+}
+
+const char *sc_snapshot_obstacle(const sc_state *state)
+{
+    switch (sc_snapshot_applies(state) ? sc_state_isolation(state) : SC_ISOLATION_READ_COMMITTED) {
+    case SC_ISOLATION_READ_UNCOMMITTED:
+        return "the isolation level is READ UNCOMMITTED";
+    case SC_ISOLATION_SERIALIZABLE:
+        return "in a SERIALIZABLE transaction";
+    case SC_ISOLATION_UNKNOWN:
+        return state->probed ? "the transaction's isolation level is not known" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+bool sc_snapshot_needs_plan(const sc_session *session)
+{
+    return repeats_reads(&session->state) && (session->snapshot.phase != SC_SNAPSHOT_OPEN ||
+                                              sc_state_isolation(&session->state) == SC_ISOLATION_UNKNOWN);
+}
+
+static bool may_open_snapshot(const sc_session *session)
+{
+    const sc_plan *plan = &session->work.plan;
+    if (plan->effects.several || plan->statement.kind == SC_STATEMENT_CALL ||
+        plan->statement.kind == SC_STATEMENT_UNKNOWN || plan->statement.opens_snapshot) {
+        return true;
+    }
+    return plan->effects.names_tables &&
+           (sc_snapshot_applies(&session->state) || session->state.status_is_unsure);
+}
+
+void sc_snapshot_anticipate(sc_session *session)
+{
+    sc_snapshot *snapshot = &session->snapshot;
+    sc_engine *engine = session->engine;
+    if (snapshot->phase != SC_SNAPSHOT_NONE || session->work.describes || !may_open_snapshot(session)) {
+        return;
+    }
+    snapshot->phase = SC_SNAPSHOT_POSSIBLE;
+    snapshot->before.clocks.length = 0;
+    if (engine->settings.caches_transactions && sc_engine_has_servers(engine) &&
+        sc_state_isolation(&session->state) != SC_ISOLATION_READ_COMMITTED) {
+        sc_readings_copy(engine->cluster.readings, sc_buffer_text(&session->work.plan.footprint.reads),
+                         &snapshot->before);
+    }
+}
+
+/* Gives the basis the stamps from before. False if that reading lacks one of its clocks. */
+static bool backdate(sc_snapshot *snapshot, sc_basis *basis)
+{
+    snapshot->stamps.length = 0;
+    for (sc_text rest = basis->clocks, name; sc_tables_next(&rest, &name);) {
+        sc_basis before = sc_basis_of(&snapshot->before);
+        sc_dependency then;
+        do {
+            if (!sc_basis_next(&before, &then)) {
+                return false;
+            }
+        } while (!sc_text_equal(then.clock, name));
+        sc_buffer_append(&snapshot->stamps, then.stamp, sizeof(sc_stamp));
+    }
+    basis->stamps = sc_buffer_text(&snapshot->stamps);
+    return true;
+}
+
+/* A row that a result no longer shows may be one that the snapshot still has, so that excuses nothing. */
+static const char *objection_since_before(sc_session *session, sc_basis basis)
+{
+    sc_readings *readings = session->engine->cluster.readings;
+    if (!backdate(&session->snapshot, &basis)) {
+        return "this worker had not read its tables lately when the transaction began";
+    }
+    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_WITHOUT_SHOWN);
+    if (!sc_readings_know_all_writes(readings, basis.clocks)) {
+        return "in a transaction, while a write to its tables may be under way unannounced";
+    }
+    return sc_verdict_holds(verdict) ? NULL : CHANGED;
+}
+
+static void ignore_row(void *context, const sc_text *columns, size_t count)
+{
+    (void)context;
+    (void)columns;
+    (void)count;
+}
+
+/* The read itself will not do for this: with LIMIT 0 or WHERE 1 = 0 it opens none. */
+static const char *run_stand_in(sc_session *session)
+{
+    const sc_footprint *footprint = &session->work.plan.footprint;
+    if (session->snapshot.phase == SC_SNAPSHOT_OPEN || !footprint->reads_transactional) {
+        return NULL;
+    }
+    if (footprint->snapshot_table.length == 0) {
+        return "it is the transaction's first read, and names no table to open the snapshot with";
+    }
+    sc_buffer sql = {0};
+    sc_buffer_printf(&sql, "SELECT 1 FROM %.*s LIMIT 1",
+                     SC_TEXT_ARGUMENTS(sc_buffer_text(&footprint->snapshot_table)));
+    bool opened = session->database.query(session->database.link, sc_buffer_text(&sql), ignore_row, NULL);
+    sc_buffer_free(&sql);
+    sc_engine_end_reuse(session->engine);
+    if (!opened) {
+        session->state.status_is_unsure = true;
+        return "the transaction's snapshot could not be opened";
+    }
+    session->snapshot.phase = SC_SNAPSHOT_OPEN;
+    session->state.in_transaction = true;
+    return NULL;
+}
+
+bool sc_snapshot_open(sc_session *session)
+{
+    const char *failure = repeats_reads(&session->state) ? run_stand_in(session) : NULL;
+    if (failure != NULL) {
+        session->work.report.reason = failure;
+    }
+    return failure == NULL;
+}
+
+const char *sc_snapshot_objection(sc_session *session, sc_basis basis)
+{
+    if (!repeats_reads(&session->state)) {
+        return NULL;
+    }
+    const char *objection = objection_since_before(session, basis);
+    if (objection == NULL &&
+        !sc_verdict_holds(sc_readings_check(session->engine->cluster.readings, basis, SC_RULES_ALL))) {
+        return CHANGED;
+    }
+    return objection;
+}
+
+const char *sc_snapshot_stamp(sc_session *session, sc_owned_basis *basis)
+{
+    if (!repeats_reads(&session->state)) {
+        return NULL;
+    }
+    const char *objection = objection_since_before(session, sc_basis_of(basis));
+    if (objection == NULL) {
+        sc_buffer_assign(&basis->stamps, sc_buffer_text(&session->snapshot.stamps));
+    }
+    return objection;
+}
+
+/* Whatever may have ended the transaction and begun another leaves the reading from before as good as it was,
+ * since that is still from before. */
+void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
+{
+    sc_snapshot *snapshot = &session->snapshot;
+    const sc_plan *plan = &session->work.plan;
+    sc_statement_kind kind = plan->effects.several ? SC_STATEMENT_UNKNOWN : plan->statement.kind;
+    bool done = ending->kind == SC_ENDING_DONE;
+    if (done &&
+        (!session->state.in_transaction || (kind == SC_STATEMENT_BEGIN && !plan->statement.opens_snapshot))) {
+        snapshot->phase = SC_SNAPSHOT_NONE;
+    } else if (done && kind == SC_STATEMENT_BEGIN) {
+        snapshot->phase = SC_SNAPSHOT_OPEN;
+    } else if (snapshot->phase == SC_SNAPSHOT_OPEN && !(done && plan->effects.plain)) {
+        snapshot->phase = SC_SNAPSHOT_POSSIBLE;
+    }
+}
+
+void sc_snapshot_free(sc_snapshot *snapshot)
+{
+    sc_basis_free(&snapshot->before);
+    sc_buffer_free(&snapshot->stamps);
+}

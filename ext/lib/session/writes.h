@@ -1,0 +1,53 @@
+/* Announces a statement that may make a change visible, and ticks after each of its results.
+ *
+ * A transaction collects what it changes. That is announced and ticked around everything but plain DML,
+ * because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still set. */
+#ifndef SC_SESSION_WRITES_H
+#define SC_SESSION_WRITES_H
+
+#include "lib/freshness/clocks.h"
+#include "lib/session/session.h"
+
+enum {
+    SC_MOST_PRESUMED = 8,
+};
+
+/* What a write announced and then found nothing to do about, perhaps because a writer that announces nothing
+ * had just done it. */
+typedef struct {
+    sc_changes changes;
+    sc_moment until;
+} sc_presumed;
+
+/* A zeroed one is ready. */
+typedef struct {
+    sc_changes uncommitted;
+    /* The records that told which tables are written, and the catalog's stamp when the first was confirmed.
+     */
+    sc_tables subjects;
+    sc_stamp stamp;
+
+    sc_presumed presumed[SC_MOST_PRESUMED];
+    size_t presumed_count;
+
+    /* The statement under way. */
+    sc_changes announced;
+    sc_announcement announcement;
+    size_t results;
+} sc_writes;
+
+/* Announces what the planned statement may make visible; again if it is planned again. False if nothing. */
+bool sc_writes_announce(sc_session *session);
+
+/* Just before it is sent. Whether it may write or commit. */
+bool sc_writes_begin(sc_session *session, bool records_are_confirmed);
+
+/* Before the state takes in the ending. */
+void sc_writes_end(sc_session *session, const sc_ending *ending);
+
+/* Why this connection's own writes rule out what has this basis, or NULL. */
+const char *sc_writes_objection(sc_writes *writes, sc_basis basis, sc_moment now);
+
+void sc_writes_free(sc_writes *writes);
+
+#endif
