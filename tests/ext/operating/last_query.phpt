@@ -33,12 +33,12 @@ ini_set('selectcache.servers', '');
 show('with no servers', $db->query(READ), lastQuery()->reason);
 show('totals', array_slice(stats(), 0, 5));
 ?>
---EXPECT--
+--EXPECTF--
 at first: null
 miss: "not in the cache" ["test.item"] true true
 hit: "from the local tier" ["test.item"] true true
 bypass: "a write" ["test.item"] null true
-miss: "the entry was invalidated" ["test.item"] true true
+miss: "a change to test.item invalidated it%S" ["test.item"] true true
 miss: "not stored: it raised warnings" ["test.item"] true true
 bypass: "information_schema is a system schema" [] null true
 bypass: "inside uncached()" ["test.item"] null true

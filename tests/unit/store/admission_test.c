@@ -13,7 +13,7 @@ static sc_admission admission;
 
 static bool admit(uint64_t shape, int value, sc_moment now)
 {
-    return sc_admission_admit(&shapes, shape, (sc_text){(char *)&shape, sizeof(shape)},
+    return sc_admission_admit(&admission, shape, (sc_text){(char *)&shape, sizeof(shape)},
                               (sc_text){(char *)&value, sizeof(value)}, now);
 }
 
@@ -24,7 +24,7 @@ static int miss(uint64_t shape, int count, sc_moment query_time)
     int admitted = 0;
     for (int i = 0; i < count; i++) {
         if (admit(shape, ++value, 0)) {
-            sc_admission_note_miss(&shapes, shape, (sc_miss){query_time, true}, 0);
+            sc_admission_note_miss(&admission, shape, (sc_miss){query_time, true}, 0);
             admitted++;
         }
     }
@@ -52,7 +52,7 @@ static void hits_end_the_rest(void **state)
     (void)state;
     miss(4, SC_ADMISSION_DEBT_LIMIT, QUICK);
     for (int i = 0; i < 50; i++) {
-        sc_admission_note_hit(&shapes, 4);
+        sc_admission_note_hit(&admission, 4);
     }
     assert_int_equal(miss(4, 100, QUICK), 100);
 }
@@ -63,7 +63,7 @@ static void a_repeat_is_let_through_unless_writes_outdate_the_entries(void **sta
     miss(6, SC_ADMISSION_DEBT_LIMIT, QUICK);
     assert_false(admit(6, -1, 0));
     assert_true(admit(6, -1, 0));
-    sc_admission_note_miss(&shapes, 6, (sc_miss){QUICK, false}, 0);
+    sc_admission_note_miss(&admission, 6, (sc_miss){QUICK, false}, 0);
     assert_false(admit(6, -2, 0));
     assert_false(admit(6, -2, 0));
 }
