@@ -6,6 +6,7 @@
 #include <errmsg.h>
 
 #include "lib/session/engine.h"
+#include "mysql/codec.h"
 #include "mysql/origin.h"
 #include "mysql/parameters.h"
 #include "mysql/result.h"
@@ -269,6 +270,7 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
     client->unreachable = false;
     client->looks_back = false;
     query.format = SC_ROWS_VERSION;
+    query.codec = &sc_database_codec;
     *result = (sc_client_result){0};
     sc_buffer settings = {0};
     sc_client_status status = inline_settings(client, &query, &settings);

@@ -3,6 +3,7 @@
  * returns. Anything else, and whatever outgrows SC_LARGEST_RESULT, passes through in small pieces. */
 #include "mysqlnd/exchange.h"
 
+#include "lib/analysis/packet_codec.h"
 #include "lib/mysql/replay.h"
 
 enum {
@@ -70,6 +71,7 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
     sc_mysqlnd_extension.apply_scope(&query);
     query.refusal = refusal != NULL ? refusal : query.refusal;
     query.format = formats[kind];
+    query.codec = kind == SC_RESPONSE_TO_QUERY ? &sc_text_packet_codec : query.codec;
     query.describes = kind == SC_RESPONSE_TO_PREPARE;
 
     sc_answer answer = {0};

@@ -3,6 +3,7 @@
  * nothing. */
 #include "mysqlnd/prepared.h"
 
+#include "lib/analysis/packet_codec.h"
 #include "lib/base/memory.h"
 #include "lib/mysql/replay.h"
 #include "mysqlnd/exchange.h"
@@ -171,6 +172,7 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
     sc_query query = {
         .sql = {prepared->sql, prepared->length},
         .parameters = argument.rest,
+        .codec = as_new && !prepared->has_long_data ? &sc_binary_packet_codec : NULL,
         .preparation = prepared->preparation,
         .refusal = wants_cursor              ? "it opens a cursor"
                    : prepared->has_long_data ? "a parameter was sent as long data"

@@ -1,32 +1,162 @@
-#include "lib/analysis/narrow.h"
+#include "lib/analysis/analysis.h"
+
+#include "lib/base/memory.h"
+
+enum {
+    MOST_STEPS = 2000000, /* some milliseconds */
+};
+
+bool sc_analysis_spend(sc_analysis *analysis, size_t steps)
+{
+    analysis->steps += steps;
+    analysis->gave_up |= analysis->steps > MOST_STEPS;
+    return !analysis->gave_up;
+}
+
+/* A trigger may write though no row changed, and so may a function. A cascade may not. */
+static void analyse_write(sc_analysis *analysis)
+{
+    const sc_tree *tree = analysis->tree;
+    sc_narrowing *narrowing = analysis->narrowing;
+    sc_scope *scope = sc_scope_open(analysis, tree->block, NULL);
+    analysis->top = scope;
+    sc_check_targets(analysis);
+    narrowing->counts_rows = !tree->returns_rows;
+    narrowing->acts_only_by_rows = !tree->has_calls_or_subqueries;
+    for (size_t i = 0; i < scope->count; i++) {
+        const sc_table *table = scope->mentions[i].table;
+        narrowing->acts_only_by_rows &= table != NULL && table->trigger_events == 0;
+    }
+    if (tree->kind == SC_TREE_UPDATE || tree->kind == SC_TREE_DELETE) {
+        sc_analyse_change(analysis);
+    } else if (scope->mentions[0].table != NULL) {
+        sc_analyse_insertion(analysis, &scope->mentions[0]);
+    }
+}
+
+static bool analyse(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing)
+{
+    sc_analysis analysis = {.input = input, .tree = tree, .narrowing = narrowing, .arena = &narrowing->arena};
+    const sc_footprint *footprint = input->footprint;
+    narrowing->is_write = tree->kind != SC_TREE_SELECT;
+    narrowing->indirect =
+        sc_arena_copy(analysis.arena, sc_buffer_text(narrowing->is_write ? &footprint->indirect_writes
+                                                                         : &footprint->indirect_reads));
+    sc_read_parameters(&analysis);
+    if (narrowing->is_write) {
+        analyse_write(&analysis);
+    } else {
+        sc_analyse_select(&analysis);
+    }
+    sc_map_free(&analysis.named_parameters, NULL);
+    return !analysis.gave_up;
+}
 
 sc_narrowing *sc_narrow(const sc_narrow_input *input)
 {
-    (void)input;
-    return NULL;
+    sc_narrowing *narrowing = sc_allocate(sizeof(sc_narrowing));
+    narrowing->codec = input->codec;
+    sc_arena syntax = {0};
+    sc_tree tree;
+    bool parsed = sc_parse(&syntax, input->dialect, input->sql, &tree);
+    narrowing->needs_dialect =
+        input->dialect->version == 0 && (tree.dialect_matters || (parsed && tree.kind == SC_TREE_SELECT));
+    bool of_use = narrowing->needs_dialect || (parsed && analyse(input, &tree, narrowing));
+    sc_arena_free(&syntax);
+    if (!of_use) {
+        sc_narrowing_destroy(narrowing);
+        return NULL;
+    }
+    return narrowing;
 }
 
 void sc_narrowing_destroy(sc_narrowing *narrowing)
 {
-    (void)narrowing;
+    if (narrowing != NULL) {
+        sc_arena_free(&narrowing->arena);
+        free(narrowing);
+    }
 }
 
 bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing)
 {
-    (void)narrowing;
-    return false;
+    return narrowing != NULL && narrowing->needs_dialect;
+}
+
+static const sc_mention *next_of(const sc_mention *mention, sc_text table)
+{
+    while (mention != NULL && !sc_text_equal(mention->name, table)) {
+        mention = mention->next;
+    }
+    return mention;
+}
+
+/* The table's first mention, if the statement reaches it only through mentions that are understood. Tables
+ * whose names differ only by case share a name here, and may have different layouts. */
+static const sc_mention *first_if_understood(const sc_narrowing *narrowing, sc_text table, bool is_write)
+{
+    if (narrowing == NULL || narrowing->needs_dialect || narrowing->is_write != is_write ||
+        sc_tables_hold(narrowing->indirect, table)) {
+        return NULL;
+    }
+    const sc_mention *first = next_of(narrowing->mentions, table);
+    for (const sc_mention *mention = first; mention != NULL; mention = next_of(mention->next, table)) {
+        if (mention->is_whole || mention->layout != first->layout) {
+            return NULL;
+        }
+    }
+    return first;
 }
 
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out)
 {
-    (void)narrowing, (void)table, (void)result;
+    const sc_mention *mention = first_if_understood(narrowing, table, false);
     out->length = 0;
+    if (mention == NULL) {
+        return;
+    }
+    sc_parts_start(out, mention->layout);
+    sc_part use = {0};
+    for (; mention != NULL; mention = next_of(mention->next, table)) {
+        sc_part_reset(&use, 0);
+        use.columns = mention->columns;
+        use.deciding = mention->deciding;
+        for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
+            for (size_t i = 0; i < pin->count; i++) {
+                sc_part_pin(&use, SC_PIN_WANTED, pin->column, pin->hashes[i]);
+            }
+        }
+        if (mention->is_traceable && result.data != NULL && narrowing->codec != NULL) {
+            sc_add_shown(narrowing, mention, result, &use);
+        }
+        sc_uses_add(out, &use);
+    }
+    sc_part_free(&use);
 }
 
 bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_write_outcome *outcome,
                        sc_buffer *out)
 {
-    (void)narrowing, (void)table, (void)outcome;
+    const sc_mention *mention = first_if_understood(narrowing, table, true);
     out->length = 0;
-    return true;
+    outcome = narrowing != NULL && narrowing->counts_rows ? outcome : NULL;
+    if (outcome != NULL && outcome->affected_rows == 0 && (mention != NULL || narrowing->acts_only_by_rows)) {
+        return false;
+    }
+    if (mention == NULL) {
+        return true;
+    }
+    sc_parts_start(out, mention->layout);
+    if (narrowing->insertion != NULL) {
+        sc_insertion_note(narrowing->insertion, outcome, out);
+        return true;
+    }
+    bool changes = false;
+    for (; mention != NULL; mention = next_of(mention->next, table)) {
+        if (mention->note.length > 0) {
+            sc_note_merge(out, mention->note);
+            changes = true;
+        }
+    }
+    return changes;
 }

@@ -9,7 +9,8 @@
     "CAST(DATABASE() AS BINARY), "                                                                           \
     "CAST(COALESCE(/*M! @@tx_isolation, */ /*!50720 @@transaction_isolation, */ NULL) AS BINARY), "          \
     "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, "                                                   \
-    "CAST(COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL) AS BINARY) LIMIT 1"
+    "CAST(COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL) AS BINARY), "                   \
+    "CAST(@@character_set_connection AS BINARY), CAST(@@character_set_results AS BINARY) LIMIT 1"
 
 enum {
     VERSION,
@@ -20,6 +21,8 @@ enum {
     AUTO_IS_NULL,
     LIMITS_ROWS,
     ROLE,
+    CONNECTION_CHARSET,
+    RESULTS_CHARSET,
     PROBE_COLUMNS,
 };
 
@@ -43,6 +46,13 @@ static bool is_zero(sc_text number)
     return number.length > 0;
 }
 
+/* The results' set is empty when it is NULL: each column then comes in its own. */
+static bool departs_from_ascii(sc_text charset)
+{
+    return sc_text_contains_folded(charset, "utf16") || sc_text_contains_folded(charset, "utf32") ||
+           sc_text_equal(charset, SC_TEXT("ucs2")) || sc_text_equal(charset, SC_TEXT("swe7"));
+}
+
 static void take_probe(void *context, const sc_text *columns, size_t count)
 {
     findings *found = context;
@@ -51,6 +61,9 @@ static void take_probe(void *context, const sc_text *columns, size_t count)
         return;
     }
     state->dialect = sc_dialect_of(columns[VERSION], columns[SQL_MODE], columns[CHARSET]);
+    state->dialect.converts_strings =
+        !sc_text_equal(columns[CHARSET], columns[CONNECTION_CHARSET]) || departs_from_ascii(columns[CHARSET]);
+    state->dialect.garbles_results = departs_from_ascii(columns[RESULTS_CHARSET]);
     if (state->schema_is_unsure || columns[SCHEMA].length == 0) {
         sc_state_use(state, columns[SCHEMA]);
     }

@@ -27,6 +27,26 @@ enum {
     SC_STATUS_CONNECTION_FLAGS = 0x0001 | 0x0002 | 0x0200 | 0x2000 | 0x8000,
 };
 
+typedef enum {
+    SC_TYPE_TINY = 1,
+    SC_TYPE_SHORT = 2,
+    SC_TYPE_LONG = 3,
+    SC_TYPE_FLOAT = 4,
+    SC_TYPE_DOUBLE = 5,
+    SC_TYPE_NULL = 6,
+    SC_TYPE_TIMESTAMP = 7,
+    SC_TYPE_LONGLONG = 8,
+    SC_TYPE_INT24 = 9,
+    SC_TYPE_DATE = 10,
+    SC_TYPE_TIME = 11,
+    SC_TYPE_DATETIME = 12,
+    SC_TYPE_YEAR = 13,
+    SC_TYPE_NEWDATE = 14,
+    SC_TYPE_BIT = 16,
+    SC_TYPE_JSON = 245,      /* the types from here up are all sent as strings */
+    SC_TYPE_TINY_BLOB = 249, /* and from here up they are text or bytes, but for geometry */
+} sc_column_type;
+
 static inline void sc_packet_store(char *place, uint64_t number, size_t size)
 {
     for (size_t i = 0; i < size; i++) {

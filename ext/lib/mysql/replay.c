@@ -15,25 +15,6 @@ enum {
     EOF_STATUS_OFFSET = 3,
 };
 
-typedef enum {
-    TYPE_TINY = 1,
-    TYPE_SHORT = 2,
-    TYPE_LONG = 3,
-    TYPE_FLOAT = 4,
-    TYPE_DOUBLE = 5,
-    TYPE_NULL = 6,
-    TYPE_TIMESTAMP = 7,
-    TYPE_LONGLONG = 8,
-    TYPE_INT24 = 9,
-    TYPE_DATE = 10,
-    TYPE_TIME = 11,
-    TYPE_DATETIME = 12,
-    TYPE_YEAR = 13,
-    TYPE_NEWDATE = 14,
-    TYPE_BIT = 16,
-    TYPE_JSON = 245, /* the types from here up are all strings */
-} column_type;
-
 static bool definition_is_sound(sc_text payload, unsigned char *type)
 {
     sc_reader reader = {.rest = payload};
@@ -44,37 +25,37 @@ static bool definition_is_sound(sc_text payload, unsigned char *type)
     bool has_tail =
         sc_reader_fixed(&reader, 1) == DEFINITION_TAIL_SIZE && reader.rest.length == DEFINITION_TAIL_SIZE;
     *type = (unsigned char)sc_packet_load(reader.rest, DEFINITION_TYPE_OFFSET, 1);
-    return has_tail && (*type <= TYPE_BIT || *type >= TYPE_JSON);
+    return has_tail && (*type <= SC_TYPE_BIT || *type >= SC_TYPE_JSON);
 }
 
-static bool binary_value_is_sound(sc_reader *reader, column_type type)
+static bool binary_value_is_sound(sc_reader *reader, sc_column_type type)
 {
     size_t size = 0;
     switch (type) {
-    case TYPE_NULL:
+    case SC_TYPE_NULL:
         return false;
-    case TYPE_TINY:
+    case SC_TYPE_TINY:
         return sc_reader_bytes(reader, 1).length > 0;
-    case TYPE_SHORT:
-    case TYPE_YEAR:
+    case SC_TYPE_SHORT:
+    case SC_TYPE_YEAR:
         return sc_reader_bytes(reader, 2).length > 0;
-    case TYPE_LONG:
-    case TYPE_INT24:
-    case TYPE_FLOAT:
+    case SC_TYPE_LONG:
+    case SC_TYPE_INT24:
+    case SC_TYPE_FLOAT:
         return sc_reader_bytes(reader, 4).length > 0;
-    case TYPE_LONGLONG:
-    case TYPE_DOUBLE:
+    case SC_TYPE_LONGLONG:
+    case SC_TYPE_DOUBLE:
         return sc_reader_bytes(reader, 8).length > 0;
-    case TYPE_TIME:
+    case SC_TYPE_TIME:
         size = sc_packet_string(reader).length;
         return size == 0 || size == 8 || size == 12;
-    case TYPE_DATE:
-    case TYPE_NEWDATE:
-    case TYPE_DATETIME:
-    case TYPE_TIMESTAMP:
+    case SC_TYPE_DATE:
+    case SC_TYPE_NEWDATE:
+    case SC_TYPE_DATETIME:
+    case SC_TYPE_TIMESTAMP:
         size = sc_packet_string(reader).length;
         return size == 0 || size == 4 || size == 7 || size == 11;
-    case TYPE_BIT:
+    case SC_TYPE_BIT:
         size = sc_packet_string(reader).length;
         return size >= 1 && size <= 8;
     default:

@@ -20,9 +20,11 @@ typedef struct {
     bool ansi_quotes;
     bool no_backslash_escapes;
     bool ignore_space;
-    bool brackets_quote; /* MariaDB's MSSQL mode */
-    bool oracle;         /* MariaDB's ORACLE mode */
-    bool printed;        /* the server wrote the text, and quoted every stored function's name */
+    bool brackets_quote;   /* MariaDB's MSSQL mode */
+    bool oracle;           /* MariaDB's ORACLE mode */
+    bool printed;          /* the server wrote the text, and quoted every stored function's name */
+    bool converts_strings; /* a literal's bytes may change on their way to a column, even in ASCII */
+    bool garbles_results;  /* ASCII in a result may stand for other characters */
     sc_charset charset;
 } sc_dialect;
 

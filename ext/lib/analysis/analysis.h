@@ -1,0 +1,172 @@
+/* What the files behind narrow.h share.
+ *
+ *     mentions.c   finds each mention of a table, and reading.c the columns that are read through it
+ *     conditions.c turns WHERE and ON into pins
+ *     literals.c   gives the values of literals and parameters
+ *     outputs.c    works out what a result will tell, and shown.c reads it from the result
+ *     changes.c    makes the notes of UPDATE and DELETE, and insertion.c those of INSERT and REPLACE
+ */
+#ifndef SC_ANALYSIS_ANALYSIS_H
+#define SC_ANALYSIS_ANALYSIS_H
+
+#include "lib/analysis/codec.h"
+#include "lib/analysis/narrow.h"
+#include "lib/base/map.h"
+#include "lib/freshness/parts.h"
+#include "lib/sql/tree.h"
+
+#define SC_NO_COLUMN SIZE_MAX
+
+typedef struct sc_mention sc_mention;
+
+/* Rows of the mention whose column holds none of these values make no difference to the statement. */
+typedef struct sc_pin {
+    sc_mention *mention;
+    size_t column;
+    uint32_t *hashes; /* none if the one value has no hash */
+    size_t count, capacity;
+    bool is_single; /* it allows one value, so a unique key allows one row */
+    struct sc_pin *next;
+} sc_pin;
+
+/* A column of a unique key that the result shows. */
+typedef struct sc_shown_key {
+    size_t column;
+    size_t output; /* its place in the result */
+    sc_domain domain;
+    struct sc_shown_key *next;
+} sc_shown_key;
+
+/* One item of a FROM. */
+struct sc_mention {
+    sc_text name;  /* as in the footprint; empty for a derived table */
+    bool is_whole; /* nothing is known of it but its name */
+    uint32_t layout;
+    sc_pin *pins;
+
+    /* In a read. */
+    uint64_t columns, deciding;
+    bool is_optional;   /* an outer join puts NULLs in place of its missing rows */
+    bool is_traceable;  /* each row of the result comes from one of its rows, whatever the others hold */
+    bool has_fixed_key; /* its pins allow one row */
+    sc_shown_key *shown_keys;
+
+    /* In an UPDATE or DELETE; empty if it changes no row through this mention. */
+    sc_text note;
+
+    /* Borrowed, and valid only within sc_narrow(). */
+    const sc_table *table; /* NULL unless it is a base table that the catalog knows well */
+    sc_text alias;
+
+    sc_mention *next; /* in the statement */
+};
+
+/* The mentions of one block, within those of the blocks around it. */
+typedef struct sc_scope {
+    sc_mention *mentions;
+    size_t count;
+    bool has_using;
+    const struct sc_scope *outer;
+} sc_scope;
+
+typedef struct sc_insertion sc_insertion;
+
+/* What the rows of a result tell, besides their keys. */
+typedef struct {
+    size_t width;   /* 0 if it is not known */
+    uint64_t limit; /* 0 if there is none, or it is not known */
+    bool may_skip_rows;
+    bool counts_found_rows;
+    bool may_garble_text;
+} sc_result_plan;
+
+struct sc_narrowing {
+    sc_arena arena; /* holds all of it */
+    const sc_codec *codec;
+    bool needs_dialect;
+    bool is_write;
+    sc_text indirect; /* the tables that it reaches in some other way too */
+    sc_mention *mentions;
+    sc_result_plan result;
+    const sc_insertion *insertion;
+    bool counts_rows;       /* its outcome's count of affected rows can be believed */
+    bool acts_only_by_rows; /* it runs no stored code, so that without a changed row nothing else changes */
+};
+
+typedef struct {
+    const sc_value *values; /* several for a list */
+    size_t count;
+} sc_values;
+
+typedef struct {
+    const sc_narrow_input *input;
+    const sc_tree *tree;
+    sc_narrowing *narrowing;
+    sc_arena *arena;
+    sc_values *parameters; /* by position */
+    sc_map named_parameters;
+    const sc_scope *top; /* of a write, or of a SELECT whose result is that one block's rows */
+    bool top_aggregates;
+    size_t steps;
+    bool gave_up;
+} sc_analysis;
+
+/* Counts work that could grow faster than the statement. False once there has been too much. */
+bool sc_analysis_spend(sc_analysis *analysis, size_t steps);
+
+/* Makes the block's mentions and their pins. */
+sc_scope *sc_scope_open(sc_analysis *analysis, const sc_block *block, const sc_scope *outer);
+size_t sc_find_column(sc_analysis *analysis, const sc_mention *mention, sc_text name);
+bool sc_is_key_column(const sc_table *table, size_t column);
+bool sc_may_qualify(const sc_expression *column, const sc_mention *mention);
+
+/* The mention in this scope that the expression is surely a column of, or NULL. */
+sc_mention *sc_scope_resolve(sc_analysis *analysis, const sc_scope *scope, const sc_expression *expression,
+                             size_t *column);
+void sc_scope_pin(sc_analysis *analysis, const sc_scope *scope, const sc_block *block);
+
+void sc_read_parameters(sc_analysis *analysis);
+
+/* None unless it is a literal or a parameter. */
+sc_values sc_values_of(sc_analysis *analysis, const sc_expression *expression);
+
+/* Unknown unless it has exactly one. */
+sc_value sc_value_of(sc_analysis *analysis, const sc_expression *expression);
+
+/* As sc_value_hash(), for a value that has yet to pass through the connection's character sets. If it
+ * `finds_rows`, its hash is worth asking the server for the dialect. */
+bool sc_literal_hash(sc_analysis *analysis, const sc_domain *domain, sc_value value, bool finds_rows,
+                     uint32_t *hash);
+
+void sc_analyse_select(sc_analysis *analysis);
+void sc_plan_result(sc_analysis *analysis, const sc_block *block);
+
+/* Adds to the use what the result shows of the mention. */
+void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_part *use);
+
+/* What one column of a written row holds. */
+typedef struct {
+    bool is_pinned;
+    bool is_null;
+    uint32_t hash;
+} sc_cell_pin;
+
+sc_cell_pin sc_stored_value(sc_analysis *analysis, const sc_table *table, size_t column, sc_value value);
+
+/* Makes `change` an update by the statement's assignments to the mention, with the pins of the new values.
+ * `inserted` is the row of an upsert, or NULL. False if it assigns to none of the mention's columns. */
+bool sc_start_update(sc_analysis *analysis, const sc_mention *mention, const sc_cell_pin *inserted,
+                     sc_part *change);
+
+/* Pins what the rows held, and still hold unless the change sets that column. */
+void sc_pin_old_value(sc_part *change, size_t column, uint32_t hash);
+
+/* Gives up if a name that is assigned to or deleted from fits no mention. */
+void sc_check_targets(sc_analysis *analysis);
+void sc_analyse_change(sc_analysis *analysis);
+void sc_analyse_insertion(sc_analysis *analysis, sc_mention *mention);
+
+/* Adds to a note that has been started. */
+void sc_insertion_note(const sc_insertion *insertion, const sc_write_outcome *outcome, sc_buffer *note);
+
+#endif

@@ -1,0 +1,154 @@
+/* The notes of UPDATE and DELETE. */
+#include "lib/analysis/analysis.h"
+
+/* What is given for a generated column is ignored, and 0 or NULL for an AUTO_INCREMENT one may be. */
+sc_cell_pin sc_stored_value(sc_analysis *analysis, const sc_table *table, size_t column, sc_value value)
+{
+    const sc_column *target = &table->columns[column];
+    sc_cell_pin cell = {0};
+    if (target->is_generated) {
+        return cell;
+    }
+    cell.is_null = value.kind == SC_VALUE_NULL && (target->is_nullable || target->auto_increments);
+    if (target->auto_increments &&
+        (value.kind == SC_VALUE_STRING ? sc_value_of_digits(value.string) : value).magnitude == 0) {
+        return cell;
+    }
+    sc_domain domain = sc_domain_of(target);
+    cell.is_pinned = sc_literal_hash(analysis, &domain, value, sc_is_key_column(table, column), &cell.hash);
+    return cell;
+}
+
+static size_t assigned_column(sc_analysis *analysis, const sc_mention *mention, const sc_expression *name)
+{
+    return sc_may_qualify(name, mention) ? sc_find_column(analysis, mention, name->text) : SC_NO_COLUMN;
+}
+
+/* `qty = VALUES(qty)`, or `qty = new.qty` after `AS new`. */
+static bool copies_inserted(const sc_tree *tree, const sc_expression *name, const sc_expression *value)
+{
+    bool by_alias = tree->row_alias.length > 0 && sc_text_equal(value->qualifier, tree->row_alias);
+    const sc_expression *source = value->kind == SC_EXPRESSION_INSERTED ? value->operands
+                                  : by_alias                            ? value
+                                                                        : NULL;
+    return source != NULL && source->kind == SC_EXPRESSION_COLUMN &&
+           sc_text_equal_folded(source->text, name->text);
+}
+
+/* The columns that change along with any other. A trigger may rewrite them all. */
+static uint64_t set_implicitly(const sc_table *table)
+{
+    uint64_t columns = table->trigger_events & SC_NAME_UPDATE ? UINT64_MAX : 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        columns |=
+            table->columns[i].is_generated || table->columns[i].changes_on_update ? sc_column_bit(i) : 0;
+    }
+    return columns;
+}
+
+/* A value pins only if it is surely the last that its column gets: not in `SET qty = 1, qty = qty + 1`. */
+bool sc_start_update(sc_analysis *analysis, const sc_mention *mention, const sc_cell_pin *inserted,
+                     sc_part *change)
+{
+    const sc_tree *tree = analysis->tree;
+    uint64_t assigned = 0;
+    uint64_t unsure = set_implicitly(mention->table);
+    for (const sc_expression *pair = tree->assignments; pair != NULL; pair = pair->next) {
+        size_t column = assigned_column(analysis, mention, pair->operands);
+        uint64_t bit = column != SC_NO_COLUMN ? sc_column_bit(column) : 0;
+        size_t resolved;
+        bool is_sure = sc_scope_resolve(analysis, analysis->top, pair->operands, &resolved) == mention;
+        unsure |= is_sure ? assigned & bit : bit;
+        assigned |= bit;
+    }
+    sc_part_reset(change, SC_CHANGE_UPDATE);
+    change->columns = assigned | unsure;
+    for (const sc_expression *pair = tree->assignments; pair != NULL; pair = pair->next) {
+        const sc_expression *name = pair->operands;
+        size_t column = assigned_column(analysis, mention, name);
+        if (column == SC_NO_COLUMN || (unsure & sc_column_bit(column))) {
+            continue;
+        }
+        sc_cell_pin cell =
+            inserted != NULL && copies_inserted(tree, name, name->next)
+                ? inserted[column]
+                : sc_stored_value(analysis, mention->table, column, sc_value_of(analysis, name->next));
+        if (cell.is_pinned) {
+            sc_part_pin(change, SC_PIN_AFTER, column, cell.hash);
+        }
+    }
+    return assigned != 0;
+}
+
+void sc_pin_old_value(sc_part *change, size_t column, uint32_t hash)
+{
+    bool stays = change->traits == SC_CHANGE_UPDATE && (change->columns & sc_column_bit(column)) == 0;
+    sc_part_pin(change, stays ? SC_PIN_BEFORE | SC_PIN_AFTER : SC_PIN_BEFORE, column, hash);
+}
+
+static bool may_be_target(const sc_expression *target, const sc_mention *mention)
+{
+    return sc_text_equal_folded(target->text, mention->alias);
+}
+
+static bool start_delete(const sc_tree *tree, const sc_mention *mention, sc_part *change)
+{
+    bool is_target = tree->targets == NULL;
+    for (const sc_expression *target = tree->targets; target != NULL; target = target->next) {
+        is_target |= may_be_target(target, mention);
+    }
+    sc_part_reset(change, SC_CHANGE_DELETE);
+    return is_target;
+}
+
+void sc_check_targets(sc_analysis *analysis)
+{
+    const sc_scope *scope = analysis->top;
+    bool deletes = analysis->tree->kind == SC_TREE_DELETE;
+    const sc_expression *item = deletes ? analysis->tree->targets : analysis->tree->assignments;
+    for (; item != NULL && sc_analysis_spend(analysis, 2 * scope->count); item = item->next) {
+        bool fits = false;
+        for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count;
+             mention++) {
+            fits |= deletes ? may_be_target(item, mention)
+                    : mention->table == NULL
+                        ? sc_may_qualify(item->operands, mention)
+                        : assigned_column(analysis, mention, item->operands) != SC_NO_COLUMN;
+        }
+        analysis->gave_up |= !fits;
+    }
+}
+
+static void write_note(sc_analysis *analysis, sc_mention *mention, sc_part *change)
+{
+    for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
+        for (size_t i = 0; i < pin->count; i++) {
+            sc_pin_old_value(change, pin->column, pin->hashes[i]);
+        }
+    }
+    sc_buffer note = {0};
+    sc_parts_start(&note, mention->layout);
+    sc_note_add(&note, change);
+    mention->note = sc_arena_copy(analysis->arena, sc_buffer_text(&note));
+    sc_buffer_free(&note);
+}
+
+void sc_analyse_change(sc_analysis *analysis)
+{
+    const sc_scope *scope = analysis->top;
+    bool updates = analysis->tree->kind == SC_TREE_UPDATE;
+    sc_part change = {0};
+    for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
+        if (mention->table == NULL || !(updates ? sc_start_update(analysis, mention, NULL, &change)
+                                                : start_delete(analysis->tree, mention, &change))) {
+            continue;
+        }
+        write_note(analysis, mention, &change);
+        /* `UPDATE part a, part b SET a.qty = 1, b.sku = 'x'` may leave a row as neither change describes it.
+         */
+        for (const sc_mention *other = scope->mentions; updates && other < mention; other++) {
+            mention->is_whole |= other->note.length > 0 && sc_text_equal(other->name, mention->name);
+        }
+    }
+    sc_part_free(&change);
+}

@@ -1,0 +1,52 @@
+/* Notes and uses are read within bounds whatever they hold, and merging keeps within the largest size. The
+ * input is a byte that says where to cut the rest in two. */
+#include <assert.h>
+
+#include "lib/freshness/parts.h"
+
+static void check_merging(sc_text first, sc_text second, void (*merge)(sc_buffer *, sc_text), size_t largest)
+{
+    sc_buffer merged = {0};
+    sc_buffer_assign(&merged, first);
+    /* A long part takes it past the limit, so that it is decoded and widened. */
+    sc_buffer filler = {0};
+    sc_part part = {.traits = SC_CHANGE_DELETE};
+    for (uint32_t hash = 0; hash < largest / 4 - 8; hash++) {
+        sc_part_pin(&part, SC_PIN_BEFORE, 0, hash);
+    }
+    sc_parts_start(&filler, 0);
+    (largest == SC_LARGEST_NOTE ? sc_note_add : sc_uses_add)(&filler, &part);
+    merge(&merged, second);
+    merge(&merged, sc_buffer_text(&filler));
+    assert(merged.length <= largest);
+    sc_overlaps(sc_buffer_text(&merged), sc_buffer_text(&merged), SC_RULES_ALL);
+    sc_part_free(&part);
+    sc_buffer_free(&filler);
+    sc_buffer_free(&merged);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0) {
+        return 0;
+    }
+    size_t cut = data[0] % size;
+    sc_buffer note = {0};
+    sc_buffer uses = {0};
+    sc_parts_start(&note, 0);
+    sc_parts_start(&uses, 0);
+    sc_buffer_append(&note, data + 1, cut);
+    sc_buffer_append(&uses, data + 1 + cut, size - 1 - cut);
+
+    /* Fewer rules spare no more. */
+    bool overlaps = sc_overlaps(sc_buffer_text(&note), sc_buffer_text(&uses), SC_RULES_ALL);
+    assert(sc_overlaps(sc_buffer_text(&note), sc_buffer_text(&uses), SC_RULES_WITHOUT_SHOWN) || !overlaps);
+    sc_overlaps((sc_text){(const char *)data, size}, (sc_text){(const char *)data, size}, SC_RULES_ALL);
+
+    bool as_uses = size % 16 == 0; /* seldom, since their filler is slow to make */
+    check_merging(sc_buffer_text(&note), sc_buffer_text(&uses), as_uses ? sc_uses_merge : sc_note_merge,
+                  as_uses ? SC_LARGEST_USES : SC_LARGEST_NOTE);
+    sc_buffer_free(&note);
+    sc_buffer_free(&uses);
+    return 0;
+}
