@@ -2,6 +2,8 @@
 A forked child has connections and tokens of its own
 --SKIPIF--
 <?php echo extension_loaded('pcntl') ? '' : 'skip needs the pcntl extension'; ?>
+--INI--
+selectcache.invalidation=tables
 --FILE--
 <?php
 

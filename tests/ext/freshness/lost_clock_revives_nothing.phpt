@@ -2,6 +2,7 @@
 A clock that vanishes, before and after a write, never comes back with an old value
 --INI--
 selectcache.mysqlnd=all
+selectcache.invalidation=tables
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';

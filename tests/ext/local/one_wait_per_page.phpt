@@ -66,7 +66,8 @@ show('a write in mid-page', $before, $after);
 warm(fn () => $db->query(READ));
 $waits = fn (callable $work) => -stats()['waits'] + ($work() ? stats()['waits'] : 0);
 show('a script reuses no clocks', $waits(fn () => [$db->query(READ), $db->query(READ)]));
-show('a write adds one wait', $waits(fn () => $db->execute(WRITE)));
+$expected = Harness\Programs::usesStockMemcached() ? 1 : 2;
+show('a write waits to announce and to tick', $waits(fn () => $db->execute(WRITE)) === $expected);
 
 $other = PhpProcess::start();
 $other->run('$db = new SelectCache\Database(...$login)', ['login' => $schema->login()]);
@@ -85,5 +86,5 @@ after a write: [6,6]
 after its own write: [6,7]
 a write in mid-page: 7 8
 a script reuses no clocks: 2
-a write adds one wait: 1
+a write waits to announce and to tick: true
 a hit from a server: ["hit",1]

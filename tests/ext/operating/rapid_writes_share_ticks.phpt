@@ -1,5 +1,7 @@
 --TEST--
-A write ticks before and after its statement, but a rapid run of writes to one table needs fewer ticks
+Without journals a write ticks before and after its statement, but a rapid run of writes to one table needs fewer ticks
+--INI--
+selectcache.invalidation=tables
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
