@@ -91,7 +91,7 @@ static void resolve_write(void *context, sc_text key, void *value)
         statement.names[i].flags = (unsigned)sc_reader_number(&reader);
     }
     if (kind == WRITE_OF_ROWS) {
-        sc_resolve_rows(&resolver, &statement.names[0], work->footprint);
+        sc_resolve_rows(&resolver, &statement.names[0], NULL, 0, work->footprint);
     } else {
         sc_resolve(&resolver, &statement, work->footprint);
     }

@@ -43,7 +43,7 @@ $db->execute('DO 1');
 $schema->sql('GRANT TRIGGER ON my_shop.* TO late');
 $watch->report($db, 'INSERT INTO item VALUES ()');
 
-echo "-- plain, vouched for\n";
+echo "-- plain, said to hide nothing\n";
 ini_set('selectcache.assume_no_hidden_effects', '1');
 $watch->report(new Database($schema->dsn, 'plain', 'secret'), 'DELETE FROM item');
 ?>
@@ -73,6 +73,6 @@ INSERT INTO item VALUES (): everything (SELECT grant)
 DELETE FROM item: everything (SELECT grant)
 SELECT * FROM listed: nothing
 -- a connection from before the grant
-INSERT INTO item VALUES (): item part
--- plain, vouched for
+INSERT INTO item VALUES (): everything (TRIGGER grant)
+-- plain, said to hide nothing
 DELETE FROM item: item part

@@ -26,4 +26,4 @@ $watch->report($schema->database(), 'INSERT INTO ÉTAGÈRE VALUES (1)');
 ?>
 --EXPECT--
 INSERT INTO sHoP.iTeM VALUES (1): item SHOP.Note
-INSERT INTO ÉTAGÈRE VALUES (1): everything
+INSERT INTO ÉTAGÈRE VALUES (1): étagère

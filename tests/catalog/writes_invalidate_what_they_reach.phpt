@@ -62,5 +62,5 @@ REPLACE INTO shelf VALUES (2, 'west'): shelf item far.tag renamed far.tagged
 INSERT INTO far.tagged SELECT NULL FROM renamed: far.tag far.tagged
 UPDATE coded SET n = 2: label
 TRUNCATE note: note
-SELECT * FROM bumping: everything
-CALL tidy(): everything
+SELECT * FROM bumping: total
+CALL tidy(): note

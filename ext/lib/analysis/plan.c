@@ -63,8 +63,7 @@ static void plan_ddl(planner *work, const sc_statement *statement)
         return;
     }
     work->part->defines = true;
-    work->part->changes_catalog =
-        work->plan->footprint.writes_unknown || work->plan->footprint.touched.length == 0;
+    work->part->changes_catalog = work->plan->footprint.writes_unknown;
     /* Only a lone statement is followed, and one that lacks the word TEMPORARY may still drop or rename such
      * a table. */
     effects->obscures_temporaries |=

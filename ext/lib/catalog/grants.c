@@ -1,15 +1,15 @@
 #include "lib/catalog/grants.h"
 
 #include <fnmatch.h>
+#include <xxhash.h>
 
 #include "lib/base/memory.h"
-#include "lib/catalog/catalog.h"
 #include "lib/sql/lexer.h"
 
 enum {
-    RIGHT_SELECT = 1 << 0,
-    RIGHT_TRIGGER = 1 << 1,
-    ALL_RIGHTS = RIGHT_SELECT | RIGHT_TRIGGER,
+    SELECT_RIGHTS = SC_RIGHT_SELECT_SCHEMA | SC_RIGHT_SELECT_TABLE,
+    SCHEMA_RIGHTS = SELECT_RIGHTS | SC_RIGHT_TRIGGER, /* all that a grant on a schema can give */
+    TABLE_RIGHTS = SC_RIGHT_SELECT_TABLE | SC_RIGHT_TRIGGER,
 };
 
 /* Of the schema-level grants that match, the server applies only one for each user or role: one without
@@ -45,11 +45,13 @@ static bool read_privileges(sc_lexer *lexer, unsigned *rights)
                 next = sc_lexer_next(lexer);
             }
         } else if (is(token, "ALL")) {
-            *rights |= ALL_RIGHTS;
+            *rights |= SCHEMA_RIGHTS | SC_RIGHT_PROCESS;
         } else if (is(token, "SELECT")) {
-            *rights |= RIGHT_SELECT;
+            *rights |= SELECT_RIGHTS;
         } else if (is(token, "TRIGGER")) {
-            *rights |= RIGHT_TRIGGER;
+            *rights |= SC_RIGHT_TRIGGER;
+        } else if (is(token, "PROCESS")) {
+            *rights |= SC_RIGHT_PROCESS;
         }
         token = next;
     }
@@ -88,9 +90,9 @@ static char *unquote(sc_token token)
     return name;
 }
 
-static bool is_this_schema(const sc_grants *grants, const char *name)
+static bool is_named(const sc_grants *grants, sc_text wanted, const char *name)
 {
-    return (grants->folds_names ? sc_text_equal_folded : sc_text_equal)(sc_text_of(name), grants->schema);
+    return (grants->folds_names ? sc_text_equal_folded : sc_text_equal)(sc_text_of(name), wanted);
 }
 
 static bool matches_pattern(const sc_grants *grants, const char *pattern, bool *exact)
@@ -117,26 +119,30 @@ static bool matches_pattern(const sc_grants *grants, const char *pattern, bool *
 static void read_schema_grant(sc_grants *grants, const grant_line *line, const char *pattern)
 {
     bool exact = true;
-    if (grants->partial_revokes ? !is_this_schema(grants, pattern)
+    if (grants->partial_revokes ? !is_named(grants, grants->schema, pattern)
                                 : !matches_pattern(grants, pattern, &exact)) {
         return;
     }
     grantee_rights *grantee = sc_map_get(&grants->grantees, line->grantee);
     if (grantee == NULL) {
         grantee = sc_allocate(sizeof(*grantee));
-        grantee->common = ALL_RIGHTS;
+        grantee->common = SCHEMA_RIGHTS;
         sc_map_put(&grants->grantees, line->grantee, grantee);
     }
     grantee->common &= line->rights;
     if (exact) {
         grantee->has_exact = true;
-        grantee->exact = line->rights;
+        grantee->exact = line->rights & SCHEMA_RIGHTS;
     }
 }
 
-static void put_grant(const sc_grants *grants, const char *privilege, const char *table)
+/* It leaves out the rest of the line, where MariaDB shows the password's hash. Lines may come in any order.
+ */
+static uint64_t hash_of(const grant_line *line)
 {
-    sc_catalog_put(grants->out, SC_RECORD_GRANT, (sc_text[]){sc_text_of(privilege), sc_text_of(table)}, 2);
+    uint64_t hash = XXH3_64bits_withSeed(line->schema.text.data, line->schema.text.length,
+                                         line->rights << 1 | line->revokes);
+    return XXH3_64bits_withSeed(line->table.text.data, line->table.text.length, hash);
 }
 
 void sc_grants_read(sc_grants *grants, sc_text text)
@@ -145,18 +151,19 @@ void sc_grants_read(sc_grants *grants, sc_text text)
     if (!parse(text, &line)) {
         return;
     }
+    grants->hash += hash_of(&line);
     char *schema = unquote(line.schema);
     char *table = unquote(line.table);
     if (line.revokes) {
         /* The line is in the connection's character set, so a name beyond ASCII may be this one. */
-        bool applies = is_this_schema(grants, schema) || !sc_text_is_ascii(grants->schema);
-        grants->revoked |= applies ? line.rights : 0;
+        bool applies = is_named(grants, grants->schema, schema) || !sc_text_is_ascii(grants->schema);
+        grants->revoked |= applies ? line.rights & SCHEMA_RIGHTS : 0;
     } else if (is(line.schema, "*")) {
         grants->global |= line.rights;
     } else if (is(line.table, "*")) {
         read_schema_grant(grants, &line, schema);
-    } else if ((line.rights & RIGHT_TRIGGER) && is_this_schema(grants, schema)) {
-        put_grant(grants, "TRIGGER", table);
+    } else if (is_named(grants, grants->schema, schema) && is_named(grants, grants->table, table)) {
+        grants->on_table |= line.rights & TABLE_RIGHTS;
     }
     free(schema);
     free(table);
@@ -169,15 +176,10 @@ static void add_rights(void *rights, sc_text name, void *value)
     *(unsigned *)rights |= grantee->has_exact ? grantee->exact : grantee->common;
 }
 
-void sc_grants_finish(sc_grants *grants)
+unsigned sc_grants_finish(sc_grants *grants)
 {
-    unsigned rights = grants->global & ~grants->revoked;
+    unsigned rights = (grants->global & ~grants->revoked) | grants->on_table;
     sc_map_each(&grants->grantees, add_rights, &rights);
     sc_map_free(&grants->grantees, free);
-    if (rights & RIGHT_SELECT) {
-        put_grant(grants, "SELECT", "");
-    }
-    if (rights & RIGHT_TRIGGER) {
-        put_grant(grants, "TRIGGER", "");
-    }
+    return rights;
 }

@@ -1,27 +1,34 @@
-/* Works out from SHOW GRANTS whether information_schema shows an account all of a schema's tables and
- * triggers. It hides them silently, and its own privilege tables leave out roles. When in doubt, a grant is
- * not held. */
+/* Works out from SHOW GRANTS how much of a table information_schema shows an account. It hides things
+ * silently, and its own privilege tables leave out roles. A grant that is not sure is not held. */
 #ifndef SC_CATALOG_GRANTS_H
 #define SC_CATALOG_GRANTS_H
 
 #include "lib/base/buffer.h"
 #include "lib/base/map.h"
 
+enum {
+    SC_RIGHT_SELECT_SCHEMA = 1 << 0, /* no child table in its schema is hidden */
+    SC_RIGHT_SELECT_TABLE = 1 << 1,  /* no column or index is */
+    SC_RIGHT_TRIGGER = 1 << 2,       /* no trigger is */
+    SC_RIGHT_PROCESS = 1 << 3,       /* it may read InnoDB's own list of foreign keys */
+};
+
 /* Set the first four and zero the rest. */
 typedef struct {
-    sc_text schema;
+    sc_text schema, table;
     bool folds_names;     /* lower_case_table_names */
     bool partial_revokes; /* MySQL then takes % and _ literally */
-    sc_buffer *out;       /* gets SC_RECORD_GRANT records */
+    uint64_t hash;        /* of what the lines give, on any schema */
     unsigned global;
     unsigned revoked;
+    unsigned on_table;
     sc_map grantees;
 } sc_grants;
 
 /* One line of SHOW GRANTS. */
 void sc_grants_read(sc_grants *grants, sc_text text);
 
-/* Writes the last records and frees what was kept. */
-void sc_grants_finish(sc_grants *grants);
+/* Returns SC_RIGHT_ flags, and frees what was kept. */
+unsigned sc_grants_finish(sc_grants *grants);
 
 #endif

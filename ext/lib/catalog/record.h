@@ -27,7 +27,10 @@ typedef enum {
     SC_LOAD_FAILED,
 } sc_load_status;
 
-/* Appends the bytes for sc_record_decode(). It works under any session settings, and changes none. */
+/* Appends the bytes for sc_record_decode(), or nothing. It works under any session settings, and changes
+ * none. Its statements do replace the connection's warnings and row counts, and use up a pending SET
+ * TRANSACTION. Only MariaDB loads in a transaction: MySQL's catalog would open the snapshot, and be as old as
+ * it. */
 sc_load_status sc_record_load(const sc_database *database, sc_text key, sc_load_occasion occasion,
                               sc_buffer *out);
 

@@ -2,90 +2,86 @@
  */
 #include "lib/catalog/resolve_walk.h"
 
-static void walk_views(sc_walk *walk, const sc_record *catalog, const sc_catalog_table *table, sc_scope scope)
+enum {
+    FIRST_MYSQL_WITH_CASCADE_TRIGGERS = 90600,
+};
+
+#define NAME_OF(record) SC_TABLE_ARGUMENTS((record)->table.schema, (record)->table.name)
+
+static void walk_view(sc_walk *walk, const sc_record *view, sc_scope scope)
 {
-    bool hidden = table->views == NULL && !table->stores_rows;
-    for (sc_code *view = table->views; view != NULL; view = view->next) {
-        walk->footprint->through_view = true;
-        if (view->text.length == 0) {
-            hidden = true;
-        } else {
-            sc_walk_code(walk, view, scope, table->name);
-        }
-    }
-    if (hidden) {
+    walk->footprint->through_view = true;
+    scope.schema = view->table.schema;
+    scope.in_function = true;
+    if (view->code != NULL && view->code->text.length > 0) {
+        sc_walk_code(walk, view->code, scope, view->table.name);
+    } else {
         /* Even a read of it may call a function that writes. */
-        sc_walk_doubt(walk, scope.events != 0 ? SC_DOUBT_EFFECTS : SC_DOUBT_HIDDEN,
-                      "the account needs the SELECT and SHOW VIEW grants on the view " SC_TABLE_FORMAT,
-                      SC_TABLE_ARGUMENTS(catalog->schema, table->name));
+        sc_walk_object(
+            walk, (scope.events != 0 ? SC_OBJECTION_EFFECTS : SC_OBJECTION_HIDDEN) | SC_OBJECTION_GRANT,
+            "the account needs the SELECT and SHOW VIEW grants on the view " SC_TABLE_FORMAT, NAME_OF(view));
     }
 }
 
-static void doubt_engine(sc_walk *walk, sc_doubt doubt, const sc_record *catalog,
-                         const sc_catalog_table *table)
+static void check_engine(sc_walk *walk, unsigned objection, const sc_record *record)
 {
-    if (table->foreign_engine.length > 0) {
-        sc_walk_doubt(walk, doubt, SC_TABLE_FORMAT " uses the %.*s engine, whose rows may live elsewhere",
-                      SC_TABLE_ARGUMENTS(catalog->schema, table->name),
-                      SC_TEXT_ARGUMENTS(table->foreign_engine));
+    if (!record->table.is_transactional &&
+        !sc_is_one_of(record->engine, "MyISAM,Aria,MEMORY,CSV,ARCHIVE,BLACKHOLE,S3")) {
+        sc_walk_object(walk, objection,
+                       SC_TABLE_FORMAT " uses the %.*s engine, whose rows may live elsewhere",
+                       NAME_OF(record), SC_TEXT_ARGUMENTS(record->engine));
     }
 }
 
-void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *catalog,
-                  const sc_catalog_table *table)
+static void check_rows_are_steady(sc_walk *walk, const sc_record *record)
 {
-    sc_scope inner = {.schema = catalog->schema, .gives_rows = scope->gives_rows, .in_function = true};
-    walk_views(walk, catalog, table, inner);
-    if (!scope->gives_rows || !table->stores_rows) {
-        return;
+    check_engine(walk, SC_OBJECTION_ROWS, record);
+    if (sc_is_one_of(record->engine, "MEMORY")) {
+        sc_walk_object(walk, SC_OBJECTION_ROWS, SC_TABLE_FORMAT " is a MEMORY table, which a restart empties",
+                       NAME_OF(record));
     }
-    sc_tables_add(&walk->footprint->reads, catalog->schema, table->name);
-    doubt_engine(walk, SC_DOUBT_ROWS, catalog, table);
-    if (table->is_sequence) {
-        sc_walk_doubt(walk, SC_DOUBT_ROWS, SC_TABLE_FORMAT " is a sequence",
-                      SC_TABLE_ARGUMENTS(catalog->schema, table->name));
+    if (record->is_sequence) {
+        sc_walk_object(walk, SC_OBJECTION_ROWS, SC_TABLE_FORMAT " is a sequence", NAME_OF(record));
     }
     /* MariaDB lets a virtual column call NOW() or RAND(). */
-    for (sc_code *formula = table->formulas; formula != NULL; formula = formula->next) {
-        const char *objection = sc_code_statement(formula)->uncacheable;
-        walk->footprint->uses_present_time |= sc_code_statement(formula)->uses_present_time;
-        if (objection != NULL) {
-            sc_walk_doubt(walk, SC_DOUBT_ROWS, "%s, in a virtual column of " SC_TABLE_FORMAT, objection,
-                          SC_TABLE_ARGUMENTS(catalog->schema, table->name));
+    for (sc_code *formula = record->formulas; formula != NULL; formula = formula->next) {
+        const sc_statement *statement = sc_code_statement(formula);
+        walk->footprint->uses_present_time |= statement->uses_present_time;
+        if (statement->uncacheable != NULL) {
+            sc_walk_object(walk, SC_OBJECTION_ROWS, "%s, in a virtual column of " SC_TABLE_FORMAT,
+                           statement->uncacheable, NAME_OF(record));
         }
     }
 }
 
-static void doubt_missing_grant(sc_walk *walk, const char *grant, const char *hidden,
-                                const sc_record *catalog, const sc_catalog_table *table)
+static void offer_for_snapshot(sc_footprint *footprint, const sc_scope *scope, const sc_table *table)
 {
-    if (!walk->resolver->assume_no_hidden_effects) {
-        sc_walk_doubt(walk, SC_DOUBT_EFFECTS,
-                      "the account needs the %s grant on %.*s.* to see the %s of %.*s", grant,
-                      SC_TEXT_ARGUMENTS(catalog->schema), hidden, SC_TEXT_ARGUMENTS(table->name));
+    bool can_be_spelled = (sc_text_is_ascii(table->schema) && sc_text_is_ascii(table->name)) ||
+                          scope->dialect->charset == SC_CHARSET_UTF8;
+    if (footprint->snapshot_table.length == 0 && can_be_spelled) {
+        sc_append_quoted_name(&footprint->snapshot_table, table->schema, table->name);
     }
 }
 
-static void fire_triggers(sc_walk *walk, const sc_record *catalog, const sc_catalog_table *table,
-                          unsigned events)
+void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *record)
 {
-    bool visible = catalog->shows_triggers || table->shows_triggers;
-    if (!visible) {
-        doubt_missing_grant(walk, "TRIGGER", "triggers", catalog, table);
+    sc_footprint *footprint = walk->footprint;
+    const sc_table *table = &record->table;
+    if (record->is_view) {
+        walk_view(walk, record, (sc_scope){.gives_rows = scope->gives_rows});
+        return;
     }
-    for (sc_code *trigger = table->triggers; trigger != NULL; trigger = trigger->next) {
-        if (!(trigger->events & events)) {
-            continue;
-        }
-        if (trigger->text.length > 0) {
-            sc_walk_code(walk, trigger, (sc_scope){.schema = catalog->schema, .in_function = true},
-                         table->name);
-        } else {
-            sc_walk_doubt(walk, SC_DOUBT_EFFECTS, "a trigger of " SC_TABLE_FORMAT " cannot be read%s",
-                          SC_TABLE_ARGUMENTS(catalog->schema, table->name),
-                          visible ? "" : " without the TRIGGER grant");
-        }
+    if (!scope->gives_rows) {
+        return;
     }
+    sc_tables_add(&footprint->reads, table->schema, table->name);
+    footprint->reads_transactional |= table->is_transactional;
+    if (walk->depth > 0) {
+        sc_tables_add(&footprint->indirect_reads, table->schema, table->name);
+    } else if (table->is_transactional) {
+        offer_for_snapshot(footprint, scope, table);
+    }
+    check_rows_are_steady(walk, record);
 }
 
 /* The server ignores case in every alphabet here, and takes _rowid for an integer primary key. */
@@ -107,71 +103,105 @@ static bool assigns_any(const sc_name *names, size_t count, const sc_columns *co
     return false;
 }
 
-static bool may_update_key(const sc_catalog_table *parent, const sc_foreign_key *key,
-                           const sc_row_write *change)
+static bool may_update(const sc_record *record, const sc_row_write *change, const sc_columns *columns)
 {
-    return change->any_column || parent->rewrites_updates ||
-           assigns_any(change->columns, change->column_count, &key->parent_columns) ||
-           assigns_any(parent->derived_columns.names, parent->derived_columns.count, &key->parent_columns);
+    return (change->events & SC_NAME_UPDATE) &&
+           (change->any_column || record->rewrites_updates ||
+            assigns_any(change->columns, change->column_count, columns) ||
+            assigns_any(record->derived_columns.names, record->derived_columns.count, columns));
 }
 
-static void cascade(sc_walk *walk, const sc_record *catalog, const sc_catalog_table *table,
-                    const sc_row_write *change)
+/* Finding children is the costly question, so it is asked only where it can matter. */
+static bool may_cascade(const sc_record *record, const sc_row_write *change)
 {
-    if (!catalog->shows_all_tables) {
-        doubt_missing_grant(walk, "SELECT", "cascading keys", catalog, table);
+    if (!record->table.is_transactional || (record->is_complete && record->indexed_columns.count == 0)) {
+        return false;
     }
-    for (const sc_foreign_key *key = table->keys; key != NULL; key = key->next) {
-        unsigned events = change->events & SC_NAME_DELETE ? key->on_delete : 0;
-        if ((change->events & SC_NAME_UPDATE) && key->on_update != 0 && may_update_key(table, key, change)) {
-            events |= key->on_update;
-        }
+    return (change->events & SC_NAME_DELETE) || ((change->events & SC_NAME_UPDATE) && !record->is_complete) ||
+           may_update(record, change, &record->indexed_columns);
+}
+
+/* `known` is any table's record: it tells the server and the account's rights. */
+static sc_record_key key_of_children(const sc_record *known, sc_text schema, sc_text table)
+{
+    if (known->server.mariadb && !(known->rights & SC_RIGHT_PROCESS)) {
+        return (sc_record_key){.kind = SC_RECORD_ALL_KEYS, .rights = known->rights_hash};
+    }
+    return (sc_record_key){SC_RECORD_CHILDREN, schema, table, known->rights_hash};
+}
+
+static void add_write(sc_walk *walk, sc_text schema, sc_text table)
+{
+    sc_tables_add(&walk->footprint->writes, schema, table);
+    if (walk->depth > 0) {
+        sc_tables_add(&walk->footprint->indirect_writes, schema, table);
+    }
+}
+
+static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_key *key, unsigned events)
+{
+    sc_text schema = key->child_schema;
+    sc_text name = key->child_table;
+    const sc_record *child =
+        sc_walk_record(walk, (sc_record_key){.kind = SC_RECORD_TABLE, .schema = schema, .name = name}, false);
+    if (child != NULL && child->exists) {
+        sc_row_write effect = {.events = events,
+                               .columns = key->child_columns.names,
+                               .column_count = key->child_columns.count,
+                               .fires_triggers = !child->server.mariadb &&
+                                                 child->server.version >= FIRST_MYSQL_WITH_CASCADE_TRIGGERS};
+        sc_walk_write(walk, child, &effect);
+        return;
+    }
+    add_write(walk, schema, name);
+    if (child == NULL && (events & SC_NAME_DELETE)) {
+        /* Asked for now, it comes together with the child's own record. */
+        sc_record_find(&walk->resolver->records, key_of_children(parent, schema, name));
+    } else if (child != NULL && !(child->rights & SC_RIGHT_SELECT_TABLE)) {
+        /* With the grant, it has just been dropped. */
+        sc_walk_object(walk, SC_OBJECTION_HIDDEN | SC_OBJECTION_GRANT,
+                       "a key cascades to " SC_TABLE_FORMAT ", which needs the SELECT grant",
+                       SC_TABLE_ARGUMENTS(schema, name));
+    }
+}
+
+static void cascade(sc_walk *walk, const sc_record *record, const sc_row_write *change)
+{
+    const sc_table *table = &record->table;
+    if (!(record->rights & SC_RIGHT_SELECT_SCHEMA) && !walk->resolver->assume_no_hidden_effects) {
+        sc_walk_object(walk, SC_OBJECTION_EFFECTS | SC_OBJECTION_GRANT,
+                       "the account needs the SELECT grant on %.*s.* to see the cascading keys of %.*s",
+                       NAME_OF(record));
+        return;
+    }
+    const sc_record *keys = sc_walk_record(walk, key_of_children(record, table->schema, table->name), false);
+    for (const sc_foreign_key *key = keys != NULL ? sc_foreign_keys_to(keys, table) : NULL; key != NULL;
+         key = key->next) {
+        unsigned events = (change->events & SC_NAME_DELETE ? key->on_delete : 0) |
+                          (may_update(record, change, &key->parent_columns) ? key->on_update : 0);
         if (events != 0 && sc_walk_enter(walk, key, events)) {
-            sc_row_write effect = {.events = events,
-                                   .columns = key->child_columns.names,
-                                   .column_count = key->child_columns.count,
-                                   .fires_triggers = catalog->cascades_fire_triggers};
-            sc_walk_write_named(walk, key->child_schema, key->child_table, &effect);
+            walk_child(walk, record, key, events);
             sc_walk_leave(walk);
         }
     }
 }
 
-void sc_walk_write(sc_walk *walk, const sc_record *catalog, const sc_catalog_table *table,
-                   const sc_row_write *change)
+void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *change)
 {
-    walk_views(walk, catalog, table,
-               (sc_scope){.schema = catalog->schema, .events = change->events, .in_function = true});
-    if (!table->stores_rows) {
+    const sc_table *table = &record->table;
+    if (record->is_view) {
+        walk_view(walk, record, (sc_scope){.events = change->events});
         return;
     }
-    sc_tables_add(&walk->footprint->writes, catalog->schema, table->name);
-    if (table->is_instant) {
-        sc_tables_add(&walk->footprint->instant_writes, catalog->schema, table->name);
+    add_write(walk, table->schema, table->name);
+    if (!table->is_transactional) {
+        sc_tables_add(&walk->footprint->instant_writes, table->schema, table->name);
     }
-    doubt_engine(walk, SC_DOUBT_EFFECTS, catalog, table);
+    check_engine(walk, SC_OBJECTION_EFFECTS, record);
     if (change->fires_triggers && change->events != SC_NAME_TRUNCATE) {
-        fire_triggers(walk, catalog, table, change->events);
+        sc_walk_triggers(walk, record, change->events);
     }
-    if (change->events & (SC_NAME_UPDATE | SC_NAME_DELETE)) {
-        cascade(walk, catalog, table, change);
+    if (may_cascade(record, change)) {
+        cascade(walk, record, change);
     }
-}
-
-void sc_walk_write_named(sc_walk *walk, sc_text schema, sc_text name, const sc_row_write *change)
-{
-    const sc_record *catalog = sc_walk_catalog(walk, schema);
-    const sc_catalog_table *table = catalog != NULL ? sc_catalog_find_table(catalog, name) : NULL;
-    if (table == NULL) {
-        sc_tables_add(&walk->footprint->writes, schema, name);
-        sc_walk_doubt(walk, SC_DOUBT_HIDDEN, SC_TABLE_FORMAT " is missing or needs the SELECT grant",
-                      SC_TABLE_ARGUMENTS(schema, name));
-        return;
-    }
-    sc_row_write effect = *change;
-    /* The binlog shows a DELETE from a system-versioned table as an UPDATE. */
-    if (table->is_versioned && (effect.events & SC_NAME_UPDATE)) {
-        effect.events |= SC_NAME_DELETE;
-    }
-    sc_walk_write(walk, catalog, table, &effect);
 }

@@ -1,9 +1,10 @@
 /* The resolver's own parts. It walks depth first from a statement's names: resolve.c finds what a name stands
- * for, and resolve_tables.c follows a read or a write of one table. */
+ * for, resolve_tables.c follows a read or a write of one table, resolve_code.c follows stored code, and
+ * resolve_definition.c tells what DDL touches. */
 #ifndef SC_CATALOG_RESOLVE_WALK_H
 #define SC_CATALOG_RESOLVE_WALK_H
 
-#include "lib/catalog/catalog_data.h"
+#include "lib/catalog/record_data.h"
 #include "lib/catalog/resolve.h"
 
 enum {
@@ -14,7 +15,7 @@ typedef struct {
     const sc_resolver *resolver;
     sc_footprint *footprint;
     sc_map visited;
-    unsigned depth;
+    unsigned depth; /* 0 among the statement's own names */
 } sc_walk;
 
 /* The statement or stored code that a name stands in. */
@@ -24,7 +25,7 @@ typedef struct {
     const sc_dialect *dialect;
     unsigned events;  /* a view that is written passes these on to all of its tables */
     bool gives_rows;  /* what it reads reaches the client */
-    bool in_function; /* the server refuses DDL here: a trigger, a function, and all that they call */
+    bool in_function; /* the server refuses DDL and COMMIT here: a trigger, a function, and all they call */
 } sc_scope;
 
 /* A change to the rows of one table. */
@@ -39,14 +40,19 @@ typedef struct {
 #define SC_TABLE_FORMAT "%.*s.%.*s"
 #define SC_TABLE_ARGUMENTS(schema, table) SC_TEXT_ARGUMENTS(schema), SC_TEXT_ARGUMENTS(table)
 
-typedef enum {
-    SC_DOUBT_ROWS,    /* the result must not be cached */
-    SC_DOUBT_HIDDEN,  /* as the next, unless the user vouches that missing grants hide nothing */
-    SC_DOUBT_EFFECTS, /* any table may change */
-} sc_doubt;
+/* What stands against caching a statement, or against knowing what it changes. */
+enum {
+    SC_OBJECTION_ROWS = 0,         /* the result must not be cached */
+    SC_OBJECTION_EFFECTS = 1 << 0, /* besides, any table may change */
+    SC_OBJECTION_HIDDEN = 1 << 1,  /* the same, unless the user says that missing grants hide nothing */
+    SC_OBJECTION_IF_VIEW = 1 << 2, /* the same, should a name that is only read turn out to be a view */
+    SC_OBJECTION_GRANT = 1 << 3,   /* with any of those: a grant would help */
+};
 
-/* The first of the gravest doubts gives the footprint its reason. */
-void sc_walk_doubt(sc_walk *walk, sc_doubt doubt, const char *format, ...)
+/* resolve.c */
+
+/* The first of the gravest objections gives the footprint its reason. */
+void sc_walk_object(sc_walk *walk, unsigned objection, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* False if `place` was entered in this `manner` before, or the walk has gone too far. After true, call leave.
@@ -54,18 +60,28 @@ void sc_walk_doubt(sc_walk *walk, sc_doubt doubt, const char *format, ...)
 bool sc_walk_enter(sc_walk *walk, const void *place, unsigned manner);
 void sc_walk_leave(sc_walk *walk);
 
+/* NULL, with an objection, if it is not at hand or the server is too old. */
+const sc_record *sc_walk_record(sc_walk *walk, sc_record_key key, bool only_reads);
+
+/* The schema that the name is in; empty if there is none, or it is not known in UTF-8. */
+sc_text sc_scope_schema_of(const sc_scope *scope, const sc_name *name);
+
+void sc_walk_names(sc_walk *walk, const sc_scope *scope);
+
+/* resolve_tables.c. The record's table or view exists. */
+
+void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *record);
+void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *change);
+
+/* resolve_code.c */
+
 /* Walks code whose text is visible. It fills in the scope's statement and dialect. */
 void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner);
+void sc_walk_call(sc_walk *walk, const sc_scope *scope, const sc_name *name);
+void sc_walk_triggers(sc_walk *walk, const sc_record *record, unsigned events);
 
-/* NULL, with the doubt recorded, if the catalog cannot be had. */
-const sc_record *sc_walk_catalog(sc_walk *walk, sc_text schema);
+/* resolve_definition.c */
 
-void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *catalog,
-                  const sc_catalog_table *table);
-void sc_walk_write(sc_walk *walk, const sc_record *catalog, const sc_catalog_table *table,
-                   const sc_row_write *change);
-
-/* A write to a table that is known by name alone. */
-void sc_walk_write_named(sc_walk *walk, sc_text schema, sc_text name, const sc_row_write *change);
+void sc_walk_definition(sc_walk *walk, const sc_scope *scope);
 
 #endif

@@ -259,7 +259,8 @@ static void prepare_run(progress *so_far)
     sc_verdict_kind verdict = confirm_records(so_far);
     if (so_far->is_planned) {
         sc_snapshot_anticipate(session);
-        so_far->answer->may_write = sc_writes_begin(session, verdict != SC_VERDICT_CHANGED);
+        so_far->answer->may_write = sc_writes_begin(session, verdict != SC_VERDICT_CHANGED) ||
+                                    session->work.plan.footprint.leaves_state;
         decide(so_far, SC_STEP_RUN);
     }
 }

@@ -1,5 +1,5 @@
-/* CREATE, ALTER, DROP and RENAME. DDL on tables names them. DDL that can change a result in another way (a
- * view replaced, a schema or an account dropped) sets writes_unknown. */
+/* CREATE, ALTER, DROP and RENAME name what they define. DDL that can change a result in another way, as on an
+ * account, sets writes_unknown. */
 #include "lib/sql/scan.h"
 
 static bool is_object_kind(sc_keyword keyword)
@@ -50,7 +50,7 @@ sc_keyword sc_scan_object_kind(sc_scan *scan)
     return is_object_kind(scan->token.keyword) ? scan->token.keyword : SC_WORD_NONE;
 }
 
-static sc_name take_table(sc_scan *scan)
+static sc_name take_object(sc_scan *scan)
 {
     if (sc_scan_take(scan, SC_WORD_IF)) {
         sc_scan_take(scan, SC_WORD_NOT);
@@ -59,28 +59,58 @@ static sc_name take_table(sc_scan *scan)
     return sc_scan_take_name(scan);
 }
 
-/* Column definitions can hold no query and no stored function, so only what follows SELECT or TABLE matters.
- */
+static bool is_word(const sc_lexeme *token, const char *word)
+{
+    return token->kind == SC_TOKEN_WORD && sc_text_equal_folded(token->text, sc_text_of(word));
+}
+
+/* Takes REFERENCES and the parent, which is in the child's schema unless it says otherwise. */
+static bool take_reference(sc_scan *scan, sc_name child)
+{
+    if (!is_word(&scan->token, "references") || scan->previous.symbol == '.' || scan->next.symbol == '.') {
+        return false;
+    }
+    sc_scan_advance(scan);
+    sc_name parent = sc_scan_take_name(scan);
+    parent.schema = parent.schema.length > 0 ? parent.schema : child.schema;
+    sc_scan_add_name(scan, parent, SC_NAME_REDEFINED);
+    scan->statement->changes_keys = true;
+    return true;
+}
+
+/* Column definitions can hold no query and no stored function, so only keys and what follows SELECT or TABLE
+ * matter. */
 static void create_table(sc_scan *scan, bool replaces)
 {
-    sc_scan_add_name(scan, take_table(scan), SC_NAME_CREATED | (replaces ? SC_NAME_ALTERED : 0));
-    for (; !sc_scan_at_end(scan); sc_scan_advance(scan)) {
+    sc_name table = take_object(scan);
+    sc_scan_add_name(scan, table, SC_NAME_CREATED | (replaces ? SC_NAME_ALTERED : 0));
+    while (!sc_scan_at_end(scan)) {
         sc_keyword keyword = scan->token.keyword;
         bool rows =
             keyword == SC_WORD_VALUES && (scan->next.symbol == '(' || scan->next.keyword == SC_WORD_ROW);
         if (keyword == SC_WORD_SELECT || keyword == SC_WORD_TABLE || rows) {
             sc_scan_query(scan, 0);
-            return;
+        } else if (!take_reference(scan, table)) {
+            sc_scan_advance(scan);
         }
     }
 }
 
+static bool may_change_key(const sc_lexeme *token)
+{
+    return token->keyword == SC_WORD_RENAME || token->keyword == SC_WORD_CHANGE ||
+           is_word(token, "foreign") || is_word(token, "constraint");
+}
+
 static void alter_table(sc_scan *scan)
 {
-    sc_name table = take_table(scan);
+    sc_name table = take_object(scan);
     sc_scan_add_name(scan, table, SC_NAME_ALTERED);
+    bool renames = false;
+    bool refers = false;
     while (!sc_scan_at_end(scan)) {
         sc_keyword following = scan->next.keyword;
+        scan->statement->changes_keys |= may_change_key(&scan->token);
         if (sc_scan_take(scan, SC_WORD_TABLE)) {
             /* A partition is exchanged with it, or converted from or to it. */
             sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_ALTERED);
@@ -91,16 +121,22 @@ static void alter_table(sc_scan *scan)
             }
             sc_scan_add_name(scan, table, SC_NAME_REMOVED);
             sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_CREATED);
+            renames = true;
+        } else if (take_reference(scan, table)) {
+            refers = true;
         } else {
             sc_scan_advance(scan);
         }
     }
+    /* The parent might be in the schema that the table moves to. */
+    scan->statement->writes_unknown |= renames && refers;
 }
 
 static void remove_tables(sc_scan *scan, bool renames)
 {
+    scan->statement->changes_keys |= renames;
     do {
-        sc_scan_add_name(scan, take_table(scan), SC_NAME_REMOVED);
+        sc_scan_add_name(scan, take_object(scan), SC_NAME_REMOVED);
         if (renames && sc_scan_skip_to(scan, SC_WORD_TO)) {
             sc_scan_advance(scan);
             sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_CREATED);
@@ -122,12 +158,52 @@ static void define_table(sc_scan *scan, sc_keyword verb, bool replaces)
     scan->lost |= scan->statement->temporary && scan->statement->writes_unknown;
 }
 
+static void define_views(sc_scan *scan)
+{
+    sc_scan_advance(scan);
+    do {
+        sc_scan_add_name(scan, take_object(scan), SC_NAME_REDEFINED);
+    } while (sc_scan_take_symbol(scan, ','));
+}
+
+static void define_schema(sc_scan *scan, sc_keyword verb, bool only_adds)
+{
+    if (verb == SC_WORD_ALTER) {
+        scan->statement->writes_unknown = true;
+        return;
+    }
+    sc_scan_advance(scan);
+    sc_scan_add_name(scan, (sc_name){take_object(scan).name, SC_TEXT(""), 0}, SC_NAME_REDEFINED);
+    scan->statement->changes_keys = !only_adds;
+}
+
+/* A trigger, procedure or function, from that word, which it does not pass. */
+static void name_program(const sc_scan *scan, sc_keyword verb)
+{
+    sc_scan ahead = *scan;
+    sc_scan_advance(&ahead);
+    sc_name program = take_object(&ahead);
+    sc_scan_add_name(&ahead, program, SC_NAME_REDEFINED);
+    if (verb == SC_WORD_CREATE && scan->token.keyword == SC_WORD_TRIGGER) {
+        sc_scan_skip_to(&ahead, SC_WORD_ON);
+        sc_scan_take(&ahead, SC_WORD_ON);
+        sc_name table = sc_scan_take_name(&ahead);
+        table.schema = table.schema.length > 0 ? table.schema : program.schema;
+        sc_scan_add_name(&ahead, table, SC_NAME_REDEFINED);
+    } else if (verb == SC_WORD_CREATE) {
+        /* With no parameter list it is a loadable function, which every schema sees. */
+        scan->statement->writes_unknown |= ahead.token.symbol != '(';
+    }
+    scan->statement->writes_unknown |= ahead.lost;
+}
+
 sc_statement_kind sc_scan_definition(sc_scan *scan)
 {
     sc_keyword verb = scan->token.keyword;
     bool replaces = sc_text_equal_folded(scan->next.text, SC_TEXT("or"));
     bool only_adds = verb == SC_WORD_CREATE && !replaces;
-    switch (sc_scan_object_kind(scan)) {
+    sc_keyword kind = sc_scan_object_kind(scan);
+    switch (kind) {
     case SC_WORD_TABLE:
     case SC_WORD_TABLES:
     case SC_WORD_SEQUENCE:
@@ -142,16 +218,29 @@ sc_statement_kind sc_scan_definition(sc_scan *scan)
         return SC_STATEMENT_HARMLESS;
     case SC_WORD_PACKAGE:
         return SC_STATEMENT_UNKNOWN;
+    case SC_WORD_VIEW:
+        define_views(scan);
+        break;
+    case SC_WORD_DATABASE:
+    case SC_WORD_SCHEMA:
+        define_schema(scan, verb, only_adds);
+        break;
     case SC_WORD_TRIGGER:
     case SC_WORD_PROCEDURE:
     case SC_WORD_FUNCTION:
+        name_program(scan, verb);
+        if (verb == SC_WORD_CREATE) {
+            sc_scan_skip_program(scan);
+        }
+        break;
     case SC_WORD_EVENT:
-        if (verb == SC_WORD_CREATE || (verb == SC_WORD_ALTER && scan->token.keyword == SC_WORD_EVENT)) {
+        if (verb != SC_WORD_DROP) {
             sc_scan_skip_program(scan);
         }
         break;
     default:
-        scan->statement->writes_unknown |= !only_adds;
+        /* Words that are not known may stand before a kind of object that matters. */
+        scan->statement->writes_unknown |= !only_adds || (kind != SC_WORD_USER && kind != SC_WORD_ROLE);
     }
     return SC_STATEMENT_DDL;
 }

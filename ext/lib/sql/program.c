@@ -32,7 +32,12 @@ static sc_statement_kind reach_of(const sc_statement *statement, sc_statement_ki
     case SC_STATEMENT_WRITE:
     case SC_STATEMENT_UNKNOWN:
         return kind;
-    case SC_STATEMENT_CALL:
+    case SC_STATEMENT_CALL: /* the procedure's own body tells */
+        return SC_STATEMENT_READ;
+    case SC_STATEMENT_TRUNCATE:
+    case SC_STATEMENT_BEGIN:
+    case SC_STATEMENT_END:
+    case SC_STATEMENT_SAVEPOINT:
         return SC_STATEMENT_WRITE;
     case SC_STATEMENT_SET:
         return statement->computed || statement->assignment_count > 0 ? SC_STATEMENT_SET : SC_STATEMENT_READ;
@@ -43,13 +48,30 @@ static sc_statement_kind reach_of(const sc_statement *statement, sc_statement_ki
     }
 }
 
+static bool may_commit(const sc_statement *statement, sc_statement_kind kind)
+{
+    switch (kind) {
+    case SC_STATEMENT_READ:
+    case SC_STATEMENT_WRITE:
+    case SC_STATEMENT_CALL:
+        return false;
+    case SC_STATEMENT_SET: /* it may be of autocommit */
+        return reach_of(statement, kind) == SC_STATEMENT_SET;
+    case SC_STATEMENT_DDL:
+        return !statement->temporary;
+    default:
+        return true;
+    }
+}
+
 static void take_plain_statement(program *state)
 {
     sc_scan *scan = state->scan;
     if (state->classifies) {
         scan->statement->temporary = false;
-        scan->common_tables.count = 0;
-        widen(state, reach_of(scan->statement, sc_scan_statement(scan)));
+        sc_statement_kind kind = sc_scan_statement(scan);
+        widen(state, reach_of(scan->statement, kind));
+        scan->statement->may_commit |= may_commit(scan->statement, kind);
     }
     sc_scan_skip_to(scan, SC_WORD_NONE);
 }
@@ -85,6 +107,9 @@ static void take_condition(sc_scan *scan, sc_keyword closing)
 static void skip_handled_conditions(sc_scan *scan)
 {
     do {
+        if (sc_text_equal_folded(scan->token.text, SC_TEXT("sqlexception"))) {
+            sc_scan_refuse(scan, "it handles every error, so that a timeout could pass for a result");
+        }
         if (sc_scan_take(scan, SC_WORD_SQLSTATE)) {
             sc_scan_take(scan, SC_WORD_VALUE);
         }
@@ -111,6 +136,10 @@ static bool take_declaration(sc_scan *scan)
             sc_name_list_add(&scan->locals, name);
         }
     } while (sc_scan_take_symbol(scan, ','));
+    if (sc_text_equal_folded(scan->next.text, SC_TEXT("of")) ||
+        sc_text_equal_folded(scan->next.text, SC_TEXT("type"))) {
+        sc_scan_refuse(scan, "it takes a variable's type from a table");
+    }
     if (sc_scan_skip_to(scan, kind == SC_WORD_CURSOR ? SC_WORD_FOR : SC_WORD_DEFAULT)) {
         sc_scan_advance(scan);
         sc_scan_query(scan, 0);
@@ -161,6 +190,7 @@ static bool take_opening(program *state)
 static bool take_step(program *state)
 {
     sc_scan *scan = state->scan;
+    scan->common_tables.count = 0;
     if (scan->next.symbol == ':') {
         sc_scan_advance(scan); /* a label */
         sc_scan_advance(scan);
@@ -208,12 +238,15 @@ static sc_statement_kind take_body(sc_scan *scan, bool classifies)
     return state.reach;
 }
 
-static void take_parameters(sc_scan *scan)
+/* Returns whether one has a default, which may be any expression. */
+static bool take_parameters(sc_scan *scan)
 {
+    bool has_default = false;
     size_t depth = 0;
     bool expects_name = false;
     for (; !sc_scan_at_end(scan) && !(scan->previous.symbol == ')' && depth == 0); sc_scan_advance(scan)) {
         sc_text text = scan->token.text;
+        has_default |= scan->token.keyword == SC_WORD_DEFAULT;
         if (scan->token.kind == SC_TOKEN_SYMBOL) {
             depth += scan->token.symbol == '(';
             depth -= scan->token.symbol == ')' && depth > 0;
@@ -226,6 +259,21 @@ static void take_parameters(sc_scan *scan)
             expects_name = false;
         }
     }
+    return has_default;
+}
+
+static bool is_characteristic(const sc_lexeme *token)
+{
+    static const char *const words[] = {
+        "comment",  "language", "sql",  "not",      "deterministic", "contains", "no",
+        "modifies", "reads",    "data", "security", "definer",       "invoker",  NULL,
+    };
+    for (const char *const *word = words; *word != NULL; word++) {
+        if (sc_text_equal_folded(token->text, sc_text_of(*word))) {
+            return true;
+        }
+    }
+    return token->kind == SC_TOKEN_STRING;
 }
 
 /* Whether the token is still part of a routine's heading: its characteristics, and a function's type. */
@@ -235,10 +283,6 @@ static bool in_heading(const sc_scan *scan, bool function)
         return false;
     }
     switch (scan->token.keyword) {
-    case SC_WORD_NONE:
-        return function || scan->token.symbol != '(';
-    case SC_WORD_NOT:
-        return true;
     case SC_WORD_BEGIN:
     case SC_WORD_RETURN:
     case SC_WORD_IF:
@@ -249,7 +293,7 @@ static bool in_heading(const sc_scan *scan, bool function)
     case SC_WORD_FOR:
         return false;
     default:
-        return function;
+        return function || is_characteristic(&scan->token);
     }
 }
 
@@ -269,7 +313,7 @@ static bool take_heading(sc_scan *scan)
             sc_scan_advance(scan);
         }
     } else {
-        take_parameters(scan);
+        scan->lost |= take_parameters(scan) && scan->in_program;
         while (!sc_scan_at_end(scan) && in_heading(scan, kind == SC_WORD_FUNCTION)) {
             sc_scan_advance(scan);
         }
@@ -280,16 +324,18 @@ static bool take_heading(sc_scan *scan)
 void sc_scan_skip_program(sc_scan *scan)
 {
     sc_statement *statement = scan->statement;
+    size_t name_count = statement->name_count;
     if (take_heading(scan)) {
         take_body(scan, false);
     }
     /* Defining a program runs none of it. */
-    statement->name_count = 0;
+    statement->name_count = name_count;
     statement->diagnostics = SC_DIAGNOSTICS_NONE;
 }
 
 sc_statement_kind sc_scan_program(sc_scan *scan)
 {
+    scan->in_program = true;
     if (scan->token.keyword == SC_WORD_CREATE) {
         sc_scan ahead = *scan;
         sc_keyword kind = sc_scan_object_kind(&ahead);

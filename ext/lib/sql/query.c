@@ -32,6 +32,7 @@ typedef struct {
     sc_scan *scan;
     unsigned stops;
     size_t open_cases;
+    size_t with_count;
     level *top;
     level levels[DEEPEST_NESTING];
 } walk;
@@ -103,11 +104,28 @@ static void add_member(sc_scan *scan, size_t name)
     };
 }
 
-static void take_table(sc_scan *scan, const level *top)
+/* The servers differ on letter case here, and on what a nested WITH sees, so otherwise a common table's name
+ * still might be a real one. */
+static bool is_surely_common(const walk *state, sc_text name)
 {
+    const sc_name_list *defined = &state->scan->common_tables;
+    for (size_t i = 0; state->with_count == 1 && !state->top->own_join && i < defined->count; i++) {
+        if (sc_text_equal(defined->names[i], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take_table(const walk *state)
+{
+    sc_scan *scan = state->scan;
+    const level *top = state->top;
     sc_name name = sc_scan_take_name(scan);
-    /* The servers differ on letter case here, so a common table's name still might be a real one. */
     bool common = name.schema.length == 0 && sc_name_list_has(&scan->common_tables, name.name);
+    if (common && is_surely_common(state, name.name)) {
+        return;
+    }
     scan->counts = top->own_join;
     size_t index = sc_scan_add_name(scan, name, common ? 0 : SC_NAME_TABLE);
     scan->counts = false;
@@ -117,8 +135,10 @@ static void take_table(sc_scan *scan, const level *top)
 }
 
 /* Returns false if the token starts no name after all. */
-static bool take_expected_name(sc_scan *scan, level *top)
+static bool take_expected_name(const walk *state)
 {
+    sc_scan *scan = state->scan;
+    level *top = state->top;
     sc_keyword keyword = scan->token.keyword;
     bool before_parenthesis = scan->next.symbol == '(';
     if (scan->token.symbol == '(' || keyword == SC_WORD_SELECT || keyword == SC_WORD_WITH ||
@@ -138,7 +158,7 @@ static bool take_expected_name(sc_scan *scan, level *top)
     if (top->clause == IN_WITH && scan->token.symbol != '.') {
         begin_definition(scan, top);
     } else if (!before_parenthesis) {
-        take_table(scan, top);
+        take_table(state);
     } else if (sc_text_equal_folded(scan->token.text, SC_TEXT("json_table"))) {
         sc_scan_advance(scan);
     } else {
@@ -221,6 +241,7 @@ static void follow_clauses(walk *state)
     case SC_WORD_WITH:
         if (top->clause == IN_EXPRESSION || top->expects_name) {
             enter(top, IN_WITH);
+            state->with_count++;
             top->recursive = scan->next.keyword == SC_WORD_RECURSIVE && sc_scan_take(scan, SC_WORD_WITH);
         }
         break;
@@ -259,13 +280,19 @@ static bool locks_rows(const sc_scan *scan)
            (scan->previous.keyword == SC_WORD_FOR && (keyword == SC_WORD_UPDATE || keyword == SC_WORD_SHARE));
 }
 
+static bool names_file(const sc_lexeme *token)
+{
+    return sc_text_equal_folded(token->text, SC_TEXT("outfile")) ||
+           sc_text_equal_folded(token->text, SC_TEXT("dumpfile"));
+}
+
 /* The other keywords that make a read more than a function of its tables. */
 static const char *refusal_at(const sc_scan *scan)
 {
     bool after_for = scan->previous.keyword == SC_WORD_FOR;
     switch (scan->token.keyword) {
     case SC_WORD_INTO:
-        return "it has INTO";
+        return scan->in_program && !names_file(&scan->next) ? NULL : "it has INTO";
     case SC_WORD_SQL_NO_CACHE:
         return "it has SQL_NO_CACHE";
     case SC_WORD_PROCEDURE:
@@ -330,12 +357,12 @@ static void walk_from(sc_scan *scan, clause_kind clause, unsigned stops)
     walk state;
     state.scan = scan;
     state.stops = stops;
-    state.open_cases = 0;
+    state.open_cases = state.with_count = 0;
     state.top = state.levels;
     *state.top = (level){.own_join = true};
     enter(state.top, clause);
     while (!sc_scan_at_end(scan) && !stops_here(&state)) {
-        if (state.top->expects_name && take_expected_name(scan, state.top)) {
+        if (state.top->expects_name && take_expected_name(&state)) {
             continue;
         }
         if (scan->token.kind == SC_TOKEN_SYMBOL) {

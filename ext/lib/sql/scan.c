@@ -70,7 +70,7 @@ void sc_scan_start(sc_scan *scan, sc_statement *statement, const sc_dialect *dia
     scan->dialect = dialect;
     scan->lexer = sc_lexer_start(dialect, sql);
     scan->sql_length = sql.length;
-    scan->lost = scan->counts = false;
+    scan->lost = scan->in_program = scan->counts = false;
     scan->common_tables.count = scan->locals.count = scan->member_count = 0;
     scan->token = (sc_lexeme){.word = &no_word};
     read_next(scan);

@@ -42,8 +42,9 @@ typedef struct {
     sc_lexer lexer;
     sc_lexeme previous, token, next;
     size_t sql_length;
-    bool lost;   /* the statement is not understood */
-    bool counts; /* an UPDATE's or DELETE's own join is being read: its tables go to `members` */
+    bool lost;       /* the statement is not understood */
+    bool in_program; /* INTO may then name local variables */
+    bool counts;     /* an UPDATE's or DELETE's own join is being read: its tables go to `members` */
     sc_name_list common_tables;
     sc_name_list locals; /* variables of the stored program */
     sc_member members[SC_SCAN_MOST_NAMES];

@@ -37,6 +37,8 @@ enum {
     SC_NAME_CREATED = 1 << 8,  /* DDL: a table has this name afterwards (CREATE TABLE, RENAME TO) */
     SC_NAME_REMOVED = 1 << 9,  /* DDL: the table is dropped or renamed away */
     SC_NAME_ALTERED = 1 << 10, /* DDL: the table or its indexes change */
+    /* DDL: a view, routine or trigger, a trigger's table, a new key's parent; with no name, the schema */
+    SC_NAME_REDEFINED = 1 << 11,
 };
 
 typedef struct {
@@ -80,6 +82,8 @@ typedef struct {
     bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */
     bool skips_rows;            /* it has an offset, which FOUND_ROWS() counts as well */
     bool temporary;             /* DDL: CREATE or DROP TEMPORARY */
+    bool changes_keys;          /* DDL: it may add or drop a foreign key, or rename a part of one */
+    bool may_commit;            /* a body: it may begin or end a transaction */
     bool computed;              /* SET: a session variable gets something other than a literal */
     sc_diagnostics diagnostics; /* how it asks about the statement before it */
     sc_text subject;            /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */
@@ -99,7 +103,7 @@ typedef struct {
 void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, sc_text sql);
 
 /* Classifies a whole trigger or routine body, or a view's text, as one statement: the names of all its parts,
- * and as its kind the most far-reaching of READ, WRITE, SET (it changes the session's variables, transaction
+ * and as its kind the most far-reaching of READ, WRITE, SET (it changes the session's variables
  * or temporary tables) and UNKNOWN (DDL, dynamic SQL, or not understood). The whole
  * CREATE statement of a trigger or routine will do as well. */
 void sc_statement_classify_body(sc_statement *statement, const sc_dialect *dialect, sc_text body);

@@ -1,7 +1,8 @@
 /* A classification as one line of text, for tests to compare.
  *
  * The kind comes first, then flags, then each name with a letter for each of its uses (Table, Insert, Update,
- * Delete, trunCate, Function, Procedure, coLumn, + created, - removed, ~ altered), then assignments. */
+ * Delete, trunCate, Function, Procedure, coLumn, + created, - removed, ~ altered, = redefined), then
+ * assignments. */
 #ifndef TESTS_SQL_DESCRIBED_H
 #define TESTS_SQL_DESCRIBED_H
 
@@ -9,7 +10,7 @@
 
 static inline void describe_names(const sc_statement *statement, sc_buffer *out)
 {
-    static const char letters[] = "TIUDCFPL+-~";
+    static const char letters[] = "TIUDCFPL+-~=";
     for (size_t i = 0; i < statement->name_count; i++) {
         const sc_name *name = &statement->names[i];
         sc_buffer_printf(out, " %.*s%s%.*s:", SC_TEXT_ARGUMENTS(name->schema),
@@ -38,6 +39,8 @@ static inline const char *describe(const sc_statement *statement, sc_buffer *out
         sc_buffer_printf(out, "%s%s%s%s", statement->uses_present_time ? " now" : "",
                          statement->locks_rows ? " locks" : "", statement->opens_snapshot ? " snapshot" : "",
                          statement->chains ? " chains" : "");
+        sc_buffer_printf(out, "%s%s", statement->changes_keys ? " keys" : "",
+                         statement->may_commit ? " commits" : "");
         describe_names(statement, out);
         for (size_t i = 0; i < statement->assignment_count; i++) {
             sc_buffer_printf(out, " %.*s=%.*s", SC_TEXT_ARGUMENTS(statement->assignments[i].name),

@@ -69,10 +69,11 @@ static void a_read_names_every_table_and_nothing_else(void **state)
 static void a_common_table_hides_a_real_one_only_within_its_scope(void **state)
 {
     (void)state;
-    check("WITH a AS (SELECT 1 FROM a), b (c) AS (TABLE a) (SELECT 1 FROM b, s.b)", "read a:T a: b: s.b:T");
+    check("WITH a AS (SELECT 1 FROM a), b (c) AS (TABLE a) (SELECT 1 FROM b, s.b)", "read a:T s.b:T");
+    check("WITH a AS (SELECT 1) SELECT 1 FROM A, (WITH b AS (TABLE a) TABLE b) c", "read A: a: b:");
     check("WITH a AS (SELECT 1) (SELECT 1) ORDER BY 1, f() FOR UPDATE", "read uncacheable locks f:F");
-    check("WITH RECURSIVE a AS (SELECT 1 UNION SELECT 1 FROM a) SELECT 1 FROM a", "read a:");
-    check("SELECT 1 FROM (WITH a AS (SELECT 1) SELECT 1 FROM a) t, a", "read a: a:T");
+    check("WITH RECURSIVE a AS (SELECT 1 UNION SELECT 1 FROM a) SELECT 1 FROM a", "read");
+    check("SELECT 1 FROM (WITH a AS (SELECT 1) SELECT 1 FROM a) t, a", "read a:T");
 }
 
 static void a_read_that_depends_on_more_than_its_tables_is_uncacheable(void **state)
@@ -179,13 +180,16 @@ static void ddl_names_its_tables_or_may_change_anything(void **state)
           "ddl temporary a:+ b:T");
     check("CREATE TABLE a SELECT f()", "ddl anything a:+ f:F");
     check("DROP TEMPORARY TABLE IF EXISTS a, s.b", "ddl temporary a:- s.b:-");
-    check("RENAME TABLE a TO c, b TO a, c TO b", "ddl a:- c:+ b:- a:+ c:- b:+");
-    check("ALTER TABLE a RENAME COLUMN c TO d, RENAME TO b", "ddl a:~ a:- b:+");
+    check("RENAME TABLE a TO c, b TO a, c TO b", "ddl keys a:- c:+ b:- a:+ c:- b:+");
+    check("ALTER TABLE a RENAME COLUMN c TO d, RENAME TO b", "ddl keys a:~ a:- b:+");
     check("ALTER TABLE a EXCHANGE PARTITION p WITH TABLE b", "ddl a:~ b:~");
     check_each("ddl a:~", "CREATE UNIQUE INDEX i ON a (c) | DROP INDEX i ON a");
-    check_each("ddl",
-               "CREATE ALGORITHM=MERGE DEFINER=user@h VIEW v AS SELECT 1 | DROP TRIGGER t | CREATE USER u");
-    check_each("ddl anything", "CREATE OR REPLACE VIEW v AS SELECT 1 | DROP DATABASE s | DROP USER u |"
+    check("CREATE TABLE s.a (c INT REFERENCES b (c), d INT REFERENCES t.b (c))",
+          "ddl keys s.a:+ s.b:= t.b:=");
+    check_each("ddl v:=", "CREATE ALGORITHM=MERGE DEFINER=user@h VIEW v AS SELECT 1 | DROP TRIGGER v");
+    check("DROP DATABASE s", "ddl keys s.:=");
+    check_each("ddl", "CREATE USER u | DROP EVENT e");
+    check_each("ddl anything", "ALTER DATABASE s READ ONLY 1 | DROP USER u |"
                                "REVOKE ALL ON a FROM u | FLUSH LOGS, PRIVILEGES");
     check_each("truncate a:TC", "TRUNCATE a | TRUNCATE TABLE a | REPAIR LOCAL TABLE a QUICK");
 }
@@ -273,12 +277,13 @@ static void the_rest_starts_after_the_whole_statement(void **state)
     check("SELECT ';'; -- x\n ;", "read");
     check("SELECT 1;; DO 1", "read | DO 1");
     check("/*! SELECT 1; DO 1 */", "unknown");
-    check_in(&mysql, "CREATE TRIGGER t AFTER DELETE ON a FOR EACH ROW DELETE FROM b; DO 1", "ddl | DO 1");
+    check_in(&mysql, "CREATE TRIGGER t AFTER DELETE ON a FOR EACH ROW DELETE FROM b; DO 1",
+             "ddl t:= a:= | DO 1");
     check_in(
         &mysql,
         "CREATE FUNCTION f(a INT) RETURNS CHAR(1) CHARACTER SET utf8 l: BEGIN IF CASE WHEN a THEN 1 END THEN "
         "UPDATE t SET begin = end; END IF; REPEAT DO 1; UNTIL a END REPEAT; RETURN 1; END l; DO 1",
-        "ddl | DO 1");
+        "ddl f:= | DO 1");
 }
 
 static void a_body_has_the_names_of_all_its_parts_and_the_widest_reach(void **state)
@@ -291,9 +296,10 @@ static void a_body_has_the_names_of_all_its_parts_and_the_widest_reach(void **st
                "DECLARE EXIT HANDLER FOR SQLSTATE '23000', NOT FOUND DELETE FROM b; l:WHILE g() DO SET w = 1;"
                "CASE v WHEN 1 THEN INSERT c VALUES (1); ELSE CALL p; END CASE; END WHILE l; END",
                "write f:F a:T b:TD g:F c:TI p:P");
-    check_body("BEGIN BEGIN DECLARE time_zone INT; END; SET time_zone = 'UTC'; END", "set time_zone='UTC'");
+    check_body("BEGIN BEGIN DECLARE time_zone INT; END; SET time_zone = 'UTC'; END",
+               "set commits time_zone='UTC'");
     check_body("CREATE DEFINER=`u`@`%` PROCEDURE `p`(OUT n INT) COMMENT 'x' SET n = 1", "read");
-    check_body("BEGIN COMMIT; END", "set");
+    check_body("BEGIN COMMIT; END", "write commits");
     check_body("BEGIN DROP TABLE a; END", "unknown");
     check_body("BEGIN EXECUTE IMMEDIATE 'DO 1'; END", "unknown");
     check_body("BEGIN DO 1;", "unknown");
