@@ -1,27 +1,24 @@
 /* The notes of UPDATE and DELETE. */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
-/* What is given for a generated column is ignored, and 0 or NULL for an AUTO_INCREMENT one may be. */
-sc_cell_pin sc_stored_value(sc_analysis *analysis, const sc_table *table, size_t column, sc_value value)
+/* An AUTO_INCREMENT column may take 0 or NULL as a call for a new id. */
+sc_cell_pin sc_stored_value(sc_narrower *narrower, const sc_table *table, size_t column, sc_value value)
 {
     const sc_column *target = &table->columns[column];
     sc_cell_pin cell = {0};
-    if (target->is_generated) {
-        return cell;
-    }
-    cell.is_null = value.kind == SC_VALUE_NULL && (target->is_nullable || target->auto_increments);
-    if (target->auto_increments &&
-        (value.kind == SC_VALUE_STRING ? sc_value_of_digits(value.string) : value).magnitude == 0) {
+    cell.is_null = value.kind == SC_VALUE_NULL && !target->is_generated &&
+                   (target->is_nullable || target->auto_increments);
+    if (target->auto_increments && sc_value_as_integer(value).magnitude == 0) {
         return cell;
     }
     sc_domain domain = sc_domain_of(target);
-    cell.is_pinned = sc_literal_hash(analysis, &domain, value, sc_is_key_column(table, column), &cell.hash);
+    cell.is_pinned = sc_literal_hash(narrower, &domain, value, sc_is_key_column(table, column), &cell.hash);
     return cell;
 }
 
-static size_t assigned_column(sc_analysis *analysis, const sc_mention *mention, const sc_expression *name)
+static size_t assigned_column(sc_narrower *narrower, const sc_mention *mention, const sc_expression *name)
 {
-    return sc_may_qualify(name, mention) ? sc_find_column(analysis, mention, name->text) : SC_NO_COLUMN;
+    return sc_may_qualify(name, mention) ? sc_find_column(narrower, mention, name->text) : SC_NO_COLUMN;
 }
 
 /* `qty = VALUES(qty)`, or `qty = new.qty` after `AS new`. */
@@ -47,17 +44,17 @@ static uint64_t set_implicitly(const sc_table *table)
 }
 
 /* A value pins only if it is surely the last that its column gets: not in `SET qty = 1, qty = qty + 1`. */
-bool sc_start_update(sc_analysis *analysis, const sc_mention *mention, const sc_cell_pin *inserted,
+bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_cell_pin *inserted,
                      sc_part *change)
 {
-    const sc_tree *tree = analysis->tree;
+    const sc_tree *tree = narrower->tree;
     uint64_t assigned = 0;
     uint64_t unsure = set_implicitly(mention->table);
     for (const sc_expression *pair = tree->assignments; pair != NULL; pair = pair->next) {
-        size_t column = assigned_column(analysis, mention, pair->operands);
+        size_t column = assigned_column(narrower, mention, pair->operands);
         uint64_t bit = column != SC_NO_COLUMN ? sc_column_bit(column) : 0;
         size_t resolved;
-        bool is_sure = sc_scope_resolve(analysis, analysis->top, pair->operands, &resolved) == mention;
+        bool is_sure = sc_scope_resolve(narrower, narrower->top, pair->operands, &resolved) == mention;
         unsure |= is_sure ? assigned & bit : bit;
         assigned |= bit;
     }
@@ -65,14 +62,14 @@ bool sc_start_update(sc_analysis *analysis, const sc_mention *mention, const sc_
     change->columns = assigned | unsure;
     for (const sc_expression *pair = tree->assignments; pair != NULL; pair = pair->next) {
         const sc_expression *name = pair->operands;
-        size_t column = assigned_column(analysis, mention, name);
+        size_t column = assigned_column(narrower, mention, name);
         if (column == SC_NO_COLUMN || (unsure & sc_column_bit(column))) {
             continue;
         }
         sc_cell_pin cell =
             inserted != NULL && copies_inserted(tree, name, name->next)
                 ? inserted[column]
-                : sc_stored_value(analysis, mention->table, column, sc_value_of(analysis, name->next));
+                : sc_stored_value(narrower, mention->table, column, sc_value_of(narrower, name->next));
         if (cell.is_pinned) {
             sc_part_pin(change, SC_PIN_AFTER, column, cell.hash);
         }
@@ -101,25 +98,25 @@ static bool start_delete(const sc_tree *tree, const sc_mention *mention, sc_part
     return is_target;
 }
 
-void sc_check_targets(sc_analysis *analysis)
+void sc_check_targets(sc_narrower *narrower)
 {
-    const sc_scope *scope = analysis->top;
-    bool deletes = analysis->tree->kind == SC_TREE_DELETE;
-    const sc_expression *item = deletes ? analysis->tree->targets : analysis->tree->assignments;
-    for (; item != NULL && sc_analysis_spend(analysis, 2 * scope->count); item = item->next) {
+    const sc_scope *scope = narrower->top;
+    bool deletes = narrower->tree->kind == SC_TREE_DELETE;
+    const sc_expression *item = deletes ? narrower->tree->targets : narrower->tree->assignments;
+    for (; item != NULL && sc_narrower_spend(narrower, 2 * scope->count); item = item->next) {
         bool fits = false;
         for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count;
              mention++) {
             fits |= deletes ? may_be_target(item, mention)
                     : mention->table == NULL
                         ? sc_may_qualify(item->operands, mention)
-                        : assigned_column(analysis, mention, item->operands) != SC_NO_COLUMN;
+                        : assigned_column(narrower, mention, item->operands) != SC_NO_COLUMN;
         }
-        analysis->gave_up |= !fits;
+        narrower->gave_up |= !fits;
     }
 }
 
-static void write_note(sc_analysis *analysis, sc_mention *mention, sc_part *change)
+static void write_note(sc_narrower *narrower, sc_mention *mention, sc_part *change)
 {
     for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
         for (size_t i = 0; i < pin->count; i++) {
@@ -129,21 +126,21 @@ static void write_note(sc_analysis *analysis, sc_mention *mention, sc_part *chan
     sc_buffer note = {0};
     sc_parts_start(&note, mention->layout);
     sc_note_add(&note, change);
-    mention->note = sc_arena_copy(analysis->arena, sc_buffer_text(&note));
+    mention->note = sc_arena_copy(narrower->arena, sc_buffer_text(&note));
     sc_buffer_free(&note);
 }
 
-void sc_analyse_change(sc_analysis *analysis)
+void sc_narrow_change(sc_narrower *narrower)
 {
-    const sc_scope *scope = analysis->top;
-    bool updates = analysis->tree->kind == SC_TREE_UPDATE;
+    const sc_scope *scope = narrower->top;
+    bool updates = narrower->tree->kind == SC_TREE_UPDATE;
     sc_part change = {0};
     for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
-        if (mention->table == NULL || !(updates ? sc_start_update(analysis, mention, NULL, &change)
-                                                : start_delete(analysis->tree, mention, &change))) {
+        if (mention->table == NULL || !(updates ? sc_start_update(narrower, mention, NULL, &change)
+                                                : start_delete(narrower->tree, mention, &change))) {
             continue;
         }
-        write_note(analysis, mention, &change);
+        write_note(narrower, mention, &change);
         /* `UPDATE part a, part b SET a.qty = 1, b.sku = 'x'` may leave a row as neither change describes it.
          */
         for (const sc_mention *other = scope->mentions; updates && other < mention; other++) {

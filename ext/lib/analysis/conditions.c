@@ -1,36 +1,36 @@
 /* Turns conditions into pins. Each pin comes from an equality, which NULL never satisfies. So it holds for
  * the optional side of an outer join too: the NULLs that stand in for a missing row fail just as the row did.
  */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 enum {
     PASSES = 3, /* each carries pins one join further */
 };
 
 typedef struct {
-    sc_analysis *analysis;
+    sc_narrower *narrower;
     const sc_scope *scope;
     const sc_mention *first, *end; /* those that the condition can name */
 } condition;
 
 static sc_pin *pins_of(const condition *within, const sc_expression *expression);
 
-static sc_pin *find_pin(sc_analysis *analysis, sc_pin *pins, const sc_mention *mention, size_t column)
+static sc_pin *find_pin(sc_narrower *narrower, sc_pin *pins, const sc_mention *mention, size_t column)
 {
     while (pins != NULL && (pins->mention != mention || pins->column != column)) {
-        pins = sc_analysis_spend(analysis, 1) ? pins->next : NULL;
+        pins = sc_narrower_spend(narrower, 1) ? pins->next : NULL;
     }
     return pins;
 }
 
-static void add_hashes(sc_analysis *analysis, sc_pin *pin, const uint32_t *hashes, size_t count)
+static void add_hashes(sc_narrower *narrower, sc_pin *pin, const uint32_t *hashes, size_t count)
 {
-    if (count == 0 || !sc_analysis_spend(analysis, count)) {
+    if (count == 0 || !sc_narrower_spend(narrower, count)) {
         return;
     }
     if (pin->count + count > pin->capacity) {
         pin->capacity = 2 * pin->count + count;
-        uint32_t *larger = sc_arena_allocate(analysis->arena, pin->capacity * sizeof(uint32_t));
+        uint32_t *larger = sc_arena_allocate(narrower->arena, pin->capacity * sizeof(uint32_t));
         if (pin->count > 0) {
             memcpy(larger, pin->hashes, pin->count * sizeof(uint32_t));
         }
@@ -41,9 +41,9 @@ static void add_hashes(sc_analysis *analysis, sc_pin *pin, const uint32_t *hashe
 }
 
 /* Both pins are true, so either will do. */
-static void keep_narrower(sc_analysis *analysis, sc_pin **pins, sc_pin *pin)
+static void keep_narrower(sc_narrower *narrower, sc_pin **pins, sc_pin *pin)
 {
-    sc_pin *other = find_pin(analysis, *pins, pin->mention, pin->column);
+    sc_pin *other = find_pin(narrower, *pins, pin->mention, pin->column);
     if (other == NULL) {
         pin->next = *pins;
         *pins = pin;
@@ -55,7 +55,7 @@ static void keep_narrower(sc_analysis *analysis, sc_pin **pins, sc_pin *pin)
 
 static sc_mention *resolve(const condition *within, const sc_expression *name, size_t *column)
 {
-    sc_mention *mention = sc_scope_resolve(within->analysis, within->scope, name, column);
+    sc_mention *mention = sc_scope_resolve(within->narrower, within->scope, name, column);
     return mention != NULL && mention >= within->first && mention < within->end ? mention : NULL;
 }
 
@@ -65,7 +65,7 @@ static sc_mention *resolve_outside(const condition *within, const sc_expression 
     const sc_scope *home = NULL;
     size_t candidates = 0;
     for (const sc_scope *scope = within->scope; scope != NULL; scope = scope->outer) {
-        for (size_t i = 0; i < scope->count && sc_analysis_spend(within->analysis, 1); i++) {
+        for (size_t i = 0; i < scope->count && sc_narrower_spend(within->narrower, 1); i++) {
             if (sc_may_qualify(name, &scope->mentions[i])) {
                 home = scope;
                 candidates++;
@@ -73,7 +73,7 @@ static sc_mention *resolve_outside(const condition *within, const sc_expression 
         }
     }
     bool is_sure = name->qualifier.length > 0 && candidates == 1 && home != within->scope;
-    return is_sure ? sc_scope_resolve(within->analysis, home, name, column) : NULL;
+    return is_sure ? sc_scope_resolve(within->narrower, home, name, column) : NULL;
 }
 
 /* In `JOIN part p ON p.shelf_id = s.id WHERE s.id = 1`, only parts of shelf 1 matter. That is not so for
@@ -85,36 +85,42 @@ static bool borrow_values(const condition *within, const sc_expression *name, co
     sc_mention *mention = resolve(within, name, &column);
     mention = mention != NULL ? mention : resolve_outside(within, name, &column);
     const sc_pin *lender =
-        mention != NULL ? find_pin(within->analysis, mention->pins, mention, column) : NULL;
+        mention != NULL ? find_pin(within->narrower, mention->pins, mention, column) : NULL;
     if (lender == NULL || domain->kind != SC_DOMAIN_INTEGER ||
         sc_domain_of(&mention->table->columns[column]).kind != SC_DOMAIN_INTEGER) {
         return false;
     }
-    add_hashes(within->analysis, pin, lender->hashes, lender->count);
+    add_hashes(within->narrower, pin, lender->hashes, lender->count);
     return true;
 }
 
-static bool add_values(const condition *within, const sc_expression *operand, const sc_domain *domain,
-                       sc_pin *pin)
+/* One string among integers may have them all compared as doubles. */
+static bool add_literals(sc_narrower *narrower, const sc_expression *first, const sc_expression *end,
+                         const sc_domain *domain, sc_pin *pin)
 {
-    if (operand->kind == SC_EXPRESSION_COLUMN) {
-        return borrow_values(within, operand, domain, pin);
-    }
-    sc_values given = sc_values_of(within->analysis, operand);
-    for (size_t i = 0; i < given.count; i++) {
-        uint32_t hash;
-        if (!sc_literal_hash(within->analysis, domain, given.values[i], true, &hash)) {
+    bool has_string = false;
+    bool has_large = false;
+    for (const sc_expression *operand = first; operand != end; operand = operand->next) {
+        sc_values given = sc_values_of(narrower, operand);
+        size_t done = 0;
+        for (uint32_t hash;
+             done < given.count && sc_literal_hash(narrower, domain, given.values[done], true, &hash);
+             done++) {
+            add_hashes(narrower, pin, &hash, 1);
+            has_string |= given.values[done].kind == SC_VALUE_STRING;
+            has_large |= given.values[done].magnitude >= SC_FIRST_INEXACT_DOUBLE;
+        }
+        if (done == 0 || done < given.count || narrower->gave_up) {
             return false;
         }
-        add_hashes(within->analysis, pin, &hash, 1);
     }
-    return given.count > 0;
+    return !has_string || !has_large;
 }
 
 /* `sku = 'é'` has no hash, but is still one value to a unique key. `sku = 7` is many: '7', '07'. */
 static bool is_one_string(const condition *within, const sc_expression *operand, const sc_domain *domain)
 {
-    return sc_value_of(within->analysis, operand).kind == SC_VALUE_STRING &&
+    return sc_value_of(within->narrower, operand).kind == SC_VALUE_STRING &&
            (domain->kind == SC_DOMAIN_TEXT || domain->kind == SC_DOMAIN_BYTES);
 }
 
@@ -128,15 +134,18 @@ static sc_pin *pin_to(const condition *within, const sc_expression *name, const 
         return NULL;
     }
     sc_domain domain = sc_domain_of(&pin.mention->table->columns[pin.column]);
-    bool hashed = true;
-    for (const sc_expression *operand = first; hashed && operand != end; operand = operand->next) {
-        hashed = add_values(within, operand, &domain, &pin);
-    }
-    if (!hashed && (first->next != end || !is_one_string(within, first, &domain))) {
+    bool is_alone = first->next == end;
+    bool hashed = is_alone && first->kind == SC_EXPRESSION_COLUMN
+                      ? borrow_values(within, first, &domain, &pin)
+                      : add_literals(within->narrower, first, end, &domain, &pin);
+    if (!hashed && (!is_alone || !is_one_string(within, first, &domain))) {
         return NULL;
     }
     pin.is_single = pin.count <= 1;
-    return memcpy(sc_arena_allocate(within->analysis->arena, sizeof(pin)), &pin, sizeof(pin));
+    if (pin.is_single && domain.kind == SC_DOMAIN_INTEGER) {
+        pin.integer = sc_value_as_integer(sc_value_of(within->narrower, first));
+    }
+    return memcpy(sc_arena_allocate(within->narrower->arena, sizeof(pin)), &pin, sizeof(pin));
 }
 
 static sc_pin *pins_of_equality(const condition *within, const sc_expression *left)
@@ -145,7 +154,7 @@ static sc_pin *pins_of_equality(const condition *within, const sc_expression *le
     sc_pin *pins = pin_to(within, left, right, NULL);
     sc_pin *mirrored = right->next == NULL ? pin_to(within, right, left, right) : NULL;
     if (mirrored != NULL) {
-        keep_narrower(within->analysis, &pins, mirrored);
+        keep_narrower(within->narrower, &pins, mirrored);
     }
     return pins;
 }
@@ -156,7 +165,7 @@ static sc_pin *pins_of_all(const condition *within, const sc_expression *operand
     for (const sc_expression *operand = operands; operand != NULL; operand = operand->next) {
         for (sc_pin *pin = pins_of(within, operand), *next; pin != NULL; pin = next) {
             next = pin->next;
-            keep_narrower(within->analysis, &pins, pin);
+            keep_narrower(within->narrower, &pins, pin);
         }
     }
     return pins;
@@ -171,12 +180,12 @@ static sc_pin *pins_of_any(const condition *within, const sc_expression *operand
         sc_pin *branch = pins_of(within, operand);
         for (sc_pin **link = &pins; *link != NULL;) {
             sc_pin *pin = *link;
-            const sc_pin *other = find_pin(within->analysis, branch, pin->mention, pin->column);
+            const sc_pin *other = find_pin(within->narrower, branch, pin->mention, pin->column);
             if (other == NULL || other->count == 0 || pin->count == 0) {
                 *link = pin->next;
                 continue;
             }
-            add_hashes(within->analysis, pin, other->hashes, other->count);
+            add_hashes(within->narrower, pin, other->hashes, other->count);
             pin->is_single = false;
             link = &pin->next;
         }
@@ -186,7 +195,7 @@ static sc_pin *pins_of_any(const condition *within, const sc_expression *operand
 
 static sc_pin *pins_of(const condition *within, const sc_expression *expression)
 {
-    switch (expression != NULL && !within->analysis->gave_up ? expression->kind : SC_EXPRESSION_OTHER) {
+    switch (expression != NULL && !within->narrower->gave_up ? expression->kind : SC_EXPRESSION_OTHER) {
     case SC_EXPRESSION_EQUAL:
         return pins_of_equality(within, expression->operands);
     case SC_EXPRESSION_AND:
@@ -199,24 +208,24 @@ static sc_pin *pins_of(const condition *within, const sc_expression *expression)
 }
 
 /* `shelf s LEFT JOIN part p ON s.id = 1 AND p.qty = 5` pins p, and not s, all of whose rows are kept. */
-static void apply(sc_analysis *analysis, const sc_scope *scope, const sc_join *join)
+static void apply(sc_narrower *narrower, const sc_scope *scope, const sc_join *join)
 {
-    condition within = {analysis, scope, scope->mentions + join->first, scope->mentions + join->end};
+    condition within = {narrower, scope, scope->mentions + join->first, scope->mentions + join->end};
     for (sc_pin *pin = pins_of(&within, join->on), *next; pin != NULL; pin = next) {
         next = pin->next;
         bool is_left = pin->mention < scope->mentions + join->middle;
         if (join->kind != (is_left ? SC_JOIN_LEFT : SC_JOIN_RIGHT)) {
-            keep_narrower(analysis, &pin->mention->pins, pin);
+            keep_narrower(narrower, &pin->mention->pins, pin);
         }
     }
 }
 
-void sc_scope_pin(sc_analysis *analysis, const sc_scope *scope, const sc_block *block)
+void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope, const sc_block *block)
 {
     sc_join where = {.kind = SC_JOIN_INNER, .end = scope->count, .on = block->where, .next = block->joins};
     for (size_t pass = 0; pass < PASSES && pass < scope->count; pass++) {
         for (const sc_join *join = &where; join != NULL; join = join->next) {
-            apply(analysis, scope, join);
+            apply(narrower, scope, join);
         }
     }
 }

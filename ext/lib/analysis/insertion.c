@@ -1,6 +1,6 @@
 /* The notes of INSERT and REPLACE. Each row may be inserted. In an upsert it may update instead, and in a
  * REPLACE delete, the row that it meets in any one unique key. */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 enum {
     LARGEST_INCREMENT = 65535, /* of auto_increment_increment */
@@ -20,10 +20,11 @@ struct sc_insertion {
 };
 
 typedef struct {
-    sc_analysis *analysis;
+    sc_narrower *narrower;
     const sc_mention *mention;
     sc_insertion *insertion;
-    size_t *targets; /* the column of each value in a row */
+    const sc_scope *source; /* of INSERT ... SELECT */
+    size_t *targets;        /* the column of each value in a row */
     size_t target_count;
     size_t auto_column;
     sc_value *values; /* of the row at hand, by target */
@@ -34,21 +35,21 @@ typedef struct {
 
 static void find_targets(builder *self)
 {
-    sc_analysis *analysis = self->analysis;
+    sc_narrower *narrower = self->narrower;
     const sc_table *table = self->mention->table;
-    const sc_expression *name = analysis->tree->targets;
-    self->values = sc_arena_allocate(analysis->arena, table->column_count * sizeof(sc_value));
-    self->targets = sc_arena_allocate(analysis->arena, table->column_count * sizeof(size_t));
+    const sc_expression *name = narrower->tree->targets;
+    self->values = sc_arena_allocate(narrower->arena, table->column_count * sizeof(sc_value));
+    self->targets = sc_arena_allocate(narrower->arena, table->column_count * sizeof(size_t));
     for (size_t column = 0; column < table->column_count; column++) {
         self->auto_column = table->columns[column].auto_increments ? column : self->auto_column;
         if (name == NULL && !table->columns[column].is_invisible) {
             self->targets[self->target_count++] = column;
         }
     }
-    for (; name != NULL && !analysis->gave_up; name = name->next) {
-        size_t column = sc_find_column(analysis, self->mention, name->text);
-        analysis->gave_up |= column == SC_NO_COLUMN || self->target_count == table->column_count;
-        if (!analysis->gave_up) {
+    for (; name != NULL && !narrower->gave_up; name = name->next) {
+        size_t column = sc_find_column(narrower, self->mention, name->text);
+        narrower->gave_up |= column == SC_NO_COLUMN || self->target_count == table->column_count;
+        if (!narrower->gave_up) {
             self->targets[self->target_count++] = column;
         }
     }
@@ -67,7 +68,7 @@ static void read_row(builder *self, const sc_values *row)
     }
     for (size_t i = 0; i < row->count; i++) {
         self->row[self->targets[i]] =
-            sc_stored_value(self->analysis, table, self->targets[i], row->values[i]);
+            sc_stored_value(self->narrower, table, self->targets[i], row->values[i]);
     }
 }
 
@@ -84,7 +85,7 @@ static void start_insert(sc_part *change, const sc_cell_pin *row, size_t column_
 static void start_conflict(builder *self)
 {
     if (self->insertion->is_upsert) {
-        sc_start_update(self->analysis, self->mention, self->row, &self->change);
+        sc_start_update(self->narrower, self->mention, self->row, &self->change);
     } else {
         sc_part_reset(&self->change, SC_CHANGE_DELETE);
     }
@@ -93,7 +94,7 @@ static void start_conflict(builder *self)
 /* A new id meets no row, unless MySQL has run out of them. */
 static void add_conflict_of_new_id(builder *self)
 {
-    if (self->analysis->input->dialect->mariadb) {
+    if (self->narrower->input->dialect->mariadb) {
         return;
     }
     sc_domain domain = sc_domain_of(&self->mention->table->columns[self->auto_column]);
@@ -130,7 +131,7 @@ static void add_conflict(builder *self, const sc_unique_key *key)
 static void add_row(builder *self, const sc_values *row)
 {
     const sc_table *table = self->mention->table;
-    if (!sc_analysis_spend(self->analysis, table->column_count * (1 + table->unique_key_count))) {
+    if (!sc_narrower_spend(self->narrower, table->column_count * (1 + table->unique_key_count))) {
         return;
     }
     read_row(self, row);
@@ -138,19 +139,35 @@ static void add_row(builder *self, const sc_values *row)
     self->insertion->gives_ids |= self->auto_column != SC_NO_COLUMN && !self->row[self->auto_column].is_null;
     start_insert(&self->change, self->row, table->column_count);
     sc_note_add(&self->inserted, &self->change);
-    bool may_conflict = self->insertion->is_upsert || self->analysis->tree->kind == SC_TREE_REPLACE;
+    bool may_conflict = self->insertion->is_upsert || self->narrower->tree->kind == SC_TREE_REPLACE;
     for (size_t i = 0; may_conflict && i < table->unique_key_count; i++) {
         add_conflict(self, &table->unique_keys[i]);
     }
+}
+
+/* In `INSERT INTO line SELECT id FROM part WHERE id = 7`, the value is 7. Not with an aggregate beside it, or
+ * from the optional side of an outer join: then it may be NULL. */
+static sc_value value_of(builder *self, const sc_expression *output)
+{
+    size_t column;
+    const sc_mention *mention =
+        self->source != NULL ? sc_scope_resolve(self->narrower, self->source, output, &column) : NULL;
+    bool is_copied = mention != NULL && !mention->is_optional && !self->narrower->tree->has_aggregate;
+    for (const sc_pin *pin = is_copied ? mention->pins : NULL; pin != NULL; pin = pin->next) {
+        if (pin->column == column && pin->is_single) {
+            return pin->integer;
+        }
+    }
+    return sc_value_of(self->narrower, output);
 }
 
 static void add_written_row(builder *self, const sc_expression *values)
 {
     sc_values row = {self->values, 0};
     for (; values != NULL && row.count < self->target_count; values = values->next) {
-        self->values[row.count++] = sc_value_of(self->analysis, values);
+        self->values[row.count++] = value_of(self, values);
     }
-    self->analysis->gave_up |= values != NULL || (row.count > 0 && row.count < self->target_count);
+    self->narrower->gave_up |= values != NULL || (row.count > 0 && row.count < self->target_count);
     add_row(self, &row);
 }
 
@@ -158,8 +175,8 @@ static void add_written_row(builder *self, const sc_expression *values)
 static void add_bound_rows(builder *self, sc_values all)
 {
     size_t width = self->target_count;
-    self->analysis->gave_up |= all.count == 0 || width == 0 || all.count % width != 0;
-    for (size_t i = 0; i < all.count && !self->analysis->gave_up; i += width) {
+    self->narrower->gave_up |= all.count == 0 || width == 0 || all.count % width != 0;
+    for (size_t i = 0; i < all.count && !self->narrower->gave_up; i += width) {
         add_row(self, &(sc_values){all.values + i, width});
     }
 }
@@ -172,6 +189,9 @@ static void add_selected_rows(builder *self, const sc_block *query)
         is_known &= output->kind != SC_EXPRESSION_STAR;
     }
     if (is_known) {
+        sc_mention *targets = self->narrower->narrowing->mentions;
+        self->source = sc_scope_open(self->narrower, query, NULL);
+        self->narrower->narrowing->mentions = targets; /* the tables that it reads do not change */
         add_written_row(self, query->outputs);
     } else {
         add_row(self, NULL);
@@ -179,21 +199,21 @@ static void add_selected_rows(builder *self, const sc_block *query)
     self->insertion->row_count = 0;
 }
 
-static sc_text keep(sc_analysis *analysis, sc_buffer *note)
+static sc_text keep(sc_narrower *narrower, sc_buffer *note)
 {
-    sc_text kept = sc_arena_copy(analysis->arena, sc_buffer_text(note));
+    sc_text kept = sc_arena_copy(narrower->arena, sc_buffer_text(note));
     sc_buffer_free(note);
     return kept;
 }
 
-void sc_analyse_insertion(sc_analysis *analysis, sc_mention *mention)
+void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention)
 {
-    const sc_tree *tree = analysis->tree;
+    const sc_tree *tree = narrower->tree;
     const sc_table *table = mention->table;
-    sc_insertion *insertion = sc_arena_allocate(analysis->arena, sizeof(sc_insertion));
+    sc_insertion *insertion = sc_arena_allocate(narrower->arena, sizeof(sc_insertion));
     builder self = {
-        .analysis = analysis, .mention = mention, .insertion = insertion, .auto_column = SC_NO_COLUMN};
-    self.row = sc_arena_allocate(analysis->arena, table->column_count * sizeof(sc_cell_pin));
+        .narrower = narrower, .mention = mention, .insertion = insertion, .auto_column = SC_NO_COLUMN};
+    self.row = sc_arena_allocate(narrower->arena, table->column_count * sizeof(sc_cell_pin));
     *insertion = (sc_insertion){
         .is_upsert = tree->assignments != NULL, .row = self.row, .column_count = table->column_count};
     sc_parts_start(&self.inserted, mention->layout);
@@ -203,7 +223,7 @@ void sc_analyse_insertion(sc_analysis *analysis, sc_mention *mention)
     find_targets(&self);
     for (const sc_expression *row = tree->rows; row != NULL; row = row->next) {
         if (row->kind == SC_EXPRESSION_PLACEHOLDER) {
-            add_bound_rows(&self, sc_values_of(analysis, row));
+            add_bound_rows(&self, sc_values_of(narrower, row));
         } else {
             add_written_row(&self, row->operands);
         }
@@ -212,16 +232,18 @@ void sc_analyse_insertion(sc_analysis *analysis, sc_mention *mention)
         add_selected_rows(&self, tree->selected);
     }
 
-    bool is_id = !tree->sets_insert_id && (table->trigger_events & SC_NAME_INSERT) == 0;
+    /* A stored function that calls LAST_INSERT_ID(5) decides the insert id, unless one is generated. */
+    bool is_id = !tree->sets_insert_id && !(tree->has_calls_or_subqueries && insertion->gives_ids) &&
+                 (table->trigger_events & SC_NAME_INSERT) == 0;
     insertion->id_column = is_id ? self.auto_column : SC_NO_COLUMN;
     if (insertion->id_column != SC_NO_COLUMN) {
         insertion->id_domain = sc_domain_of(&table->columns[insertion->id_column]);
     }
-    insertion->inserted = keep(analysis, &self.inserted);
-    insertion->conflicts = keep(analysis, &self.conflicts);
-    insertion->last_row = keep(analysis, &self.last_row);
+    insertion->inserted = keep(narrower, &self.inserted);
+    insertion->conflicts = keep(narrower, &self.conflicts);
+    insertion->last_row = keep(narrower, &self.last_row);
     sc_part_free(&self.change);
-    analysis->narrowing->insertion = insertion;
+    narrower->narrowing->insertion = insertion;
 }
 
 /* The insert id is that of the first row inserted, or else of the last one updated. */

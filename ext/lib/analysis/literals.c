@@ -1,4 +1,4 @@
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 #include "lib/base/memory.h"
 
@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    sc_analysis *analysis;
+    sc_narrower *narrower;
     sc_value *values; /* of all parameters, one after another */
     size_t count, capacity;
 } parameter_list;
@@ -16,48 +16,48 @@ typedef struct {
 static void take_parameter(void *context, size_t position, sc_text name, sc_value value)
 {
     parameter_list *list = context;
-    sc_analysis *analysis = list->analysis;
-    analysis->gave_up |=
-        position >= analysis->tree->placeholder_count || list->count == MOST_PARAMETER_VALUES;
-    if (analysis->gave_up) {
+    sc_narrower *narrower = list->narrower;
+    narrower->gave_up |=
+        position >= narrower->tree->placeholder_count || list->count == MOST_PARAMETER_VALUES;
+    if (narrower->gave_up) {
         return;
     }
     list->values = sc_grow(list->values, &list->capacity, list->count + 1, sizeof(sc_value));
     list->values[list->count++] = value;
-    if (analysis->parameters[position].count++ == 0 && name.length > 0) {
-        sc_map_put(&analysis->named_parameters, name, &analysis->parameters[position]);
+    if (narrower->parameters[position].count++ == 0 && name.length > 0) {
+        sc_map_put(&narrower->named_parameters, name, &narrower->parameters[position]);
     }
 }
 
-void sc_read_parameters(sc_analysis *analysis)
+void sc_read_parameters(sc_narrower *narrower)
 {
-    const sc_narrow_input *input = analysis->input;
-    size_t count = analysis->tree->placeholder_count;
+    const sc_narrow_input *input = narrower->input;
+    size_t count = narrower->tree->placeholder_count;
     if (count == 0 || input->codec == NULL || input->codec->read_parameters == NULL) {
         return;
     }
-    parameter_list list = {.analysis = analysis};
-    analysis->parameters = sc_arena_allocate(analysis->arena, count * sizeof(sc_values));
+    parameter_list list = {.narrower = narrower};
+    narrower->parameters = sc_arena_allocate(narrower->arena, count * sizeof(sc_values));
     if (input->codec->read_parameters(input->parameters, count, take_parameter, &list) && list.count > 0) {
         size_t size = list.count * sizeof(sc_value);
-        const sc_value *values = memcpy(sc_arena_allocate(analysis->arena, size), list.values, size);
-        for (size_t i = 0; i < count; values += analysis->parameters[i++].count) {
-            analysis->parameters[i].values = values;
+        const sc_value *values = memcpy(sc_arena_allocate(narrower->arena, size), list.values, size);
+        for (size_t i = 0; i < count; values += narrower->parameters[i++].count) {
+            narrower->parameters[i].values = values;
         }
     } else {
-        analysis->parameters = NULL;
+        narrower->parameters = NULL;
     }
     free(list.values);
 }
 
-static sc_values parameter_of(const sc_analysis *analysis, const sc_expression *placeholder)
+static sc_values parameter_of(const sc_narrower *narrower, const sc_expression *placeholder)
 {
-    if (analysis->parameters == NULL) {
+    if (narrower->parameters == NULL) {
         return (sc_values){0};
     }
     sc_text name = {placeholder->text.data + 1, placeholder->text.length - 1};
-    const sc_values *found = name.length > 0 ? sc_map_get(&analysis->named_parameters, name)
-                                             : &analysis->parameters[placeholder->position];
+    const sc_values *found = name.length > 0 ? sc_map_get(&narrower->named_parameters, name)
+                                             : &narrower->parameters[placeholder->position];
     return found != NULL ? *found : (sc_values){0};
 }
 
@@ -69,15 +69,15 @@ static char escaped(char letter)
 }
 
 /* While the dialect is unknown the backslashes stay in, which keeps the string from getting a hash. */
-static sc_value string_of(sc_analysis *analysis, sc_text literal)
+static sc_value string_of(sc_narrower *narrower, sc_text literal)
 {
-    const sc_dialect *dialect = analysis->input->dialect;
+    const sc_dialect *dialect = narrower->input->dialect;
     if (literal.length > LONGEST_LITERAL ||
         (dialect->charset > SC_CHARSET_OTHER && !sc_text_is_ascii(literal))) {
         return (sc_value){.kind = SC_VALUE_UNKNOWN};
     }
     bool escapes = dialect->version != 0 && !dialect->no_backslash_escapes;
-    char *bytes = sc_arena_allocate(analysis->arena, literal.length);
+    char *bytes = sc_arena_allocate(narrower->arena, literal.length);
     size_t length = 0;
     for (const char *at = literal.data + 1; at < literal.data + literal.length - 1; at++) {
         if (escapes && *at == '\\' && at[1] != '%' && at[1] != '_') {
@@ -90,30 +90,30 @@ static sc_value string_of(sc_analysis *analysis, sc_text literal)
     return sc_value_of_string((sc_text){bytes, length});
 }
 
-sc_values sc_values_of(sc_analysis *analysis, const sc_expression *expression)
+sc_values sc_values_of(sc_narrower *narrower, const sc_expression *expression)
 {
     sc_value value = {.kind = SC_VALUE_NULL};
     switch (expression->kind) {
     case SC_EXPRESSION_PLACEHOLDER:
-        return parameter_of(analysis, expression);
+        return parameter_of(narrower, expression);
     case SC_EXPRESSION_NUMBER:
         value = sc_value_of_digits(expression->text);
         value.negative = expression->is_negative && value.magnitude > 0;
         break;
     case SC_EXPRESSION_STRING:
-        value = string_of(analysis, expression->text);
+        value = string_of(narrower, expression->text);
         break;
     case SC_EXPRESSION_NULL:
         break;
     default:
         return (sc_values){0};
     }
-    return (sc_values){memcpy(sc_arena_allocate(analysis->arena, sizeof(value)), &value, sizeof(value)), 1};
+    return (sc_values){memcpy(sc_arena_allocate(narrower->arena, sizeof(value)), &value, sizeof(value)), 1};
 }
 
-sc_value sc_value_of(sc_analysis *analysis, const sc_expression *expression)
+sc_value sc_value_of(sc_narrower *narrower, const sc_expression *expression)
 {
-    sc_values given = sc_values_of(analysis, expression);
+    sc_values given = sc_values_of(narrower, expression);
     return given.count == 1 ? given.values[0] : (sc_value){.kind = SC_VALUE_UNKNOWN};
 }
 
@@ -128,10 +128,10 @@ static bool is_same_in_all_charsets(sc_text text)
     return true;
 }
 
-bool sc_literal_hash(sc_analysis *analysis, const sc_domain *domain, sc_value value, bool finds_rows,
+bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value value, bool finds_rows,
                      uint32_t *hash)
 {
-    const sc_dialect *dialect = analysis->input->dialect;
+    const sc_dialect *dialect = narrower->input->dialect;
     if (!sc_value_hash(domain, value, hash)) {
         return false;
     }
@@ -139,6 +139,6 @@ bool sc_literal_hash(sc_analysis *analysis, const sc_domain *domain, sc_value va
         (domain->kind == SC_DOMAIN_TEXT && is_same_in_all_charsets(value.string))) {
         return true;
     }
-    analysis->narrowing->needs_dialect |= dialect->version == 0 && finds_rows;
+    narrower->narrowing->needs_dialect |= dialect->version == 0 && finds_rows;
     return dialect->version != 0 && !dialect->converts_strings;
 }

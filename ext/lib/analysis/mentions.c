@@ -1,10 +1,10 @@
 /* From the names in a statement to tables and columns. */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
-static bool is_defined_by_with(sc_analysis *analysis, const sc_from_item *item)
+static bool is_defined_by_with(sc_narrower *narrower, const sc_from_item *item)
 {
-    const sc_expression *name = item->schema.length == 0 ? analysis->tree->with_names : NULL;
-    for (; name != NULL && sc_analysis_spend(analysis, 1); name = name->next) {
+    const sc_expression *name = item->schema.length == 0 ? narrower->tree->with_names : NULL;
+    for (; name != NULL && sc_narrower_spend(narrower, 1); name = name->next) {
         if (sc_text_equal_folded(name->text, item->name)) {
             return true;
         }
@@ -23,43 +23,39 @@ static bool has_plain_names(const sc_table *table)
     return true;
 }
 
-/* A name that is not in the footprint may be a temporary table that hides the catalog's. */
-static void identify(sc_analysis *analysis, const sc_from_item *item, sc_mention *mention)
+static void identify(sc_narrower *narrower, const sc_from_item *item, sc_mention *mention)
 {
-    const sc_narrow_input *input = analysis->input;
+    const sc_narrow_input *input = narrower->input;
     sc_text schema = item->schema.length > 0 ? item->schema : input->schema;
     sc_tables name = {0};
     sc_tables_add(&name, schema, item->name);
-    mention->name = sc_arena_copy(analysis->arena, sc_text_of(name.data));
+    mention->name = sc_arena_copy(narrower->arena, sc_text_of(name.data));
     sc_buffer_free(&name);
 
-    sc_text touched =
-        sc_buffer_text(analysis->narrowing->is_write ? &input->footprint->writes : &input->footprint->reads);
-    if (!sc_analysis_spend(analysis, touched.length / 8) || !sc_tables_hold(touched, mention->name) ||
-        is_defined_by_with(analysis, item)) {
+    if (is_defined_by_with(narrower, item)) {
         return;
     }
     const sc_table *table = sc_table_find(&input->records, schema, item->name);
-    if (table != NULL && sc_analysis_spend(analysis, 8 * table->column_count) && has_plain_names(table)) {
+    if (table != NULL && sc_narrower_spend(narrower, 8 * table->column_count) && has_plain_names(table)) {
         mention->table = table;
         mention->layout = sc_layout_of(table);
     }
 }
 
-sc_scope *sc_scope_open(sc_analysis *analysis, const sc_block *block, const sc_scope *outer)
+sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_scope *outer)
 {
-    sc_scope *scope = sc_arena_allocate(analysis->arena, sizeof(sc_scope));
+    sc_scope *scope = sc_arena_allocate(narrower->arena, sizeof(sc_scope));
     scope->outer = outer;
-    scope->mentions = sc_arena_allocate(analysis->arena, block->from_count * sizeof(sc_mention));
+    scope->mentions = sc_arena_allocate(narrower->arena, block->from_count * sizeof(sc_mention));
     for (const sc_from_item *item = block->from; item != NULL; item = item->next) {
         sc_mention *mention = &scope->mentions[scope->count++];
         mention->alias = item->alias;
         if (item->query == NULL) {
-            identify(analysis, item, mention);
+            identify(narrower, item, mention);
         }
         mention->is_whole = mention->table == NULL;
-        mention->next = analysis->narrowing->mentions;
-        analysis->narrowing->mentions = mention;
+        mention->next = narrower->narrowing->mentions;
+        narrower->narrowing->mentions = mention;
     }
     for (const sc_join *join = block->joins; join != NULL; join = join->next) {
         scope->has_using |= join->using != NULL;
@@ -67,14 +63,14 @@ sc_scope *sc_scope_open(sc_analysis *analysis, const sc_block *block, const sc_s
             scope->mentions[i].is_optional |= join->kind == (i < join->middle ? SC_JOIN_RIGHT : SC_JOIN_LEFT);
         }
     }
-    sc_scope_pin(analysis, scope, block);
+    sc_scope_pin(narrower, scope, block);
     return scope;
 }
 
-size_t sc_find_column(sc_analysis *analysis, const sc_mention *mention, sc_text name)
+size_t sc_find_column(sc_narrower *narrower, const sc_mention *mention, sc_text name)
 {
     const sc_table *table = mention->table;
-    if (table == NULL || !sc_analysis_spend(analysis, table->column_count)) {
+    if (table == NULL || !sc_narrower_spend(narrower, table->column_count)) {
         return SC_NO_COLUMN;
     }
     for (size_t i = 0; i < table->column_count; i++) {
@@ -94,11 +90,11 @@ bool sc_may_qualify(const sc_expression *column, const sc_mention *mention)
 
 /* In `FROM part JOIN some_view WHERE qty = 1`, qty is part's: if the view had one too, the server would
  * refuse. With `USING (qty)` it would not. */
-sc_mention *sc_scope_resolve(sc_analysis *analysis, const sc_scope *scope, const sc_expression *expression,
+sc_mention *sc_scope_resolve(sc_narrower *narrower, const sc_scope *scope, const sc_expression *expression,
                              size_t *column)
 {
     if (expression->kind != SC_EXPRESSION_COLUMN || expression->has_schema ||
-        !sc_analysis_spend(analysis, scope->count)) {
+        !sc_narrower_spend(narrower, scope->count)) {
         return NULL;
     }
     bool qualified = expression->qualifier.length > 0;
@@ -108,7 +104,7 @@ sc_mention *sc_scope_resolve(sc_analysis *analysis, const sc_scope *scope, const
         if (!sc_may_qualify(expression, mention)) {
             continue;
         }
-        size_t index = sc_find_column(analysis, mention, expression->text);
+        size_t index = sc_find_column(narrower, mention, expression->text);
         candidates += qualified || index != SC_NO_COLUMN || (mention->table == NULL && scope->has_using);
         if (index != SC_NO_COLUMN && (!qualified || sc_text_equal(expression->qualifier, mention->alias))) {
             found = mention;

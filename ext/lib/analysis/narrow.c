@@ -1,4 +1,4 @@
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 #include "lib/base/memory.h"
 
@@ -6,21 +6,21 @@ enum {
     MOST_STEPS = 2000000, /* some milliseconds */
 };
 
-bool sc_analysis_spend(sc_analysis *analysis, size_t steps)
+bool sc_narrower_spend(sc_narrower *narrower, size_t steps)
 {
-    analysis->steps += steps;
-    analysis->gave_up |= analysis->steps > MOST_STEPS;
-    return !analysis->gave_up;
+    narrower->steps += steps;
+    narrower->gave_up |= narrower->steps > MOST_STEPS;
+    return !narrower->gave_up;
 }
 
 /* A trigger may write though no row changed, and so may a function. A cascade may not. */
-static void analyse_write(sc_analysis *analysis)
+static void analyse_write(sc_narrower *narrower)
 {
-    const sc_tree *tree = analysis->tree;
-    sc_narrowing *narrowing = analysis->narrowing;
-    sc_scope *scope = sc_scope_open(analysis, tree->block, NULL);
-    analysis->top = scope;
-    sc_check_targets(analysis);
+    const sc_tree *tree = narrower->tree;
+    sc_narrowing *narrowing = narrower->narrowing;
+    sc_scope *scope = sc_scope_open(narrower, tree->block, NULL);
+    narrower->top = scope;
+    sc_check_targets(narrower);
     narrowing->counts_rows = !tree->returns_rows;
     narrowing->acts_only_by_rows = !tree->has_calls_or_subqueries;
     for (size_t i = 0; i < scope->count; i++) {
@@ -28,28 +28,28 @@ static void analyse_write(sc_analysis *analysis)
         narrowing->acts_only_by_rows &= table != NULL && table->trigger_events == 0;
     }
     if (tree->kind == SC_TREE_UPDATE || tree->kind == SC_TREE_DELETE) {
-        sc_analyse_change(analysis);
+        sc_narrow_change(narrower);
     } else if (scope->mentions[0].table != NULL) {
-        sc_analyse_insertion(analysis, &scope->mentions[0]);
+        sc_narrow_insertion(narrower, &scope->mentions[0]);
     }
 }
 
 static bool analyse(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing)
 {
-    sc_analysis analysis = {.input = input, .tree = tree, .narrowing = narrowing, .arena = &narrowing->arena};
+    sc_narrower narrower = {.input = input, .tree = tree, .narrowing = narrowing, .arena = &narrowing->arena};
     const sc_footprint *footprint = input->footprint;
     narrowing->is_write = tree->kind != SC_TREE_SELECT;
     narrowing->indirect =
-        sc_arena_copy(analysis.arena, sc_buffer_text(narrowing->is_write ? &footprint->indirect_writes
+        sc_arena_copy(narrower.arena, sc_buffer_text(narrowing->is_write ? &footprint->indirect_writes
                                                                          : &footprint->indirect_reads));
-    sc_read_parameters(&analysis);
+    sc_read_parameters(&narrower);
     if (narrowing->is_write) {
-        analyse_write(&analysis);
+        analyse_write(&narrower);
     } else {
-        sc_analyse_select(&analysis);
+        sc_narrow_select(&narrower);
     }
-    sc_map_free(&analysis.named_parameters, NULL);
-    return !analysis.gave_up;
+    sc_map_free(&narrower.named_parameters, NULL);
+    return !narrower.gave_up;
 }
 
 sc_narrowing *sc_narrow(const sc_narrow_input *input)
@@ -121,7 +121,7 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
         sc_part_reset(&use, 0);
         use.columns = mention->columns;
         use.deciding = mention->deciding;
-        for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
+        for (const sc_pin *pin = mention->is_searched ? NULL : mention->pins; pin != NULL; pin = pin->next) {
             for (size_t i = 0; i < pin->count; i++) {
                 sc_part_pin(&use, SC_PIN_WANTED, pin->column, pin->hashes[i]);
             }

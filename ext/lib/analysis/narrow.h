@@ -26,7 +26,8 @@ typedef struct {
 
 typedef struct sc_narrowing sc_narrowing;
 
-/* The result is owned and borrows nothing. NULL, which all functions below take, stands for whole tables. */
+/* The result is owned, and borrows only the codec. NULL, which all functions below take, stands for whole
+ * tables. Not for a connection with temporary tables, which may hide those of the catalog. */
 sc_narrowing *sc_narrow(const sc_narrow_input *input);
 void sc_narrowing_destroy(sc_narrowing *narrowing);
 

@@ -1,5 +1,5 @@
 /* What the result of a plain SELECT will tell about each of its tables. */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 static bool is_in_key(const sc_unique_key *key, size_t column)
 {
@@ -21,15 +21,15 @@ bool sc_is_key_column(const sc_table *table, size_t column)
     return false;
 }
 
-static void show(sc_analysis *analysis, sc_mention *mention, size_t column, size_t output)
+static void show(sc_narrower *narrower, sc_mention *mention, size_t column, size_t output)
 {
     for (const sc_shown_key *key = mention->shown_keys; key != NULL; key = key->next) {
         if (key->column == column) {
             return;
         }
     }
-    if (sc_analysis_spend(analysis, 1) && sc_is_key_column(mention->table, column)) {
-        sc_shown_key *key = sc_arena_allocate(analysis->arena, sizeof(sc_shown_key));
+    if (sc_narrower_spend(narrower, 1) && sc_is_key_column(mention->table, column)) {
+        sc_shown_key *key = sc_arena_allocate(narrower->arena, sizeof(sc_shown_key));
         *key = (sc_shown_key){column, output, sc_domain_of(&mention->table->columns[column]),
                               mention->shown_keys};
         mention->shown_keys = key;
@@ -37,9 +37,9 @@ static void show(sc_analysis *analysis, sc_mention *mention, size_t column, size
 }
 
 /* False if it is not sure what it stands for. USING moves its columns to the front of a bare star. */
-static bool expand_star(sc_analysis *analysis, const sc_expression *star, size_t *output)
+static bool expand_star(sc_narrower *narrower, const sc_expression *star, size_t *output)
 {
-    const sc_scope *scope = analysis->top;
+    const sc_scope *scope = narrower->top;
     size_t candidates = 0;
     for (size_t i = 0; i < scope->count; i++) {
         candidates += sc_may_qualify(star, &scope->mentions[i]);
@@ -51,12 +51,12 @@ static bool expand_star(sc_analysis *analysis, const sc_expression *star, size_t
         if (!sc_may_qualify(star, mention)) {
             continue;
         }
-        if (mention->table == NULL || !sc_analysis_spend(analysis, mention->table->column_count)) {
+        if (mention->table == NULL || !sc_narrower_spend(narrower, mention->table->column_count)) {
             return false;
         }
         for (size_t column = 0; column < mention->table->column_count; column++) {
             if (!mention->table->columns[column].is_invisible) {
-                show(analysis, mention, column, (*output)++);
+                show(narrower, mention, column, (*output)++);
             }
         }
     }
@@ -64,35 +64,35 @@ static bool expand_star(sc_analysis *analysis, const sc_expression *star, size_t
 }
 
 /* Returns the result's width, or 0 if it had to stop short. */
-static size_t find_shown_keys(sc_analysis *analysis, const sc_block *block)
+static size_t find_shown_keys(sc_narrower *narrower, const sc_block *block)
 {
     size_t output = 0;
     for (const sc_expression *item = block->outputs; item != NULL; item = item->next) {
         size_t column;
-        sc_mention *mention = sc_scope_resolve(analysis, analysis->top, item, &column);
+        sc_mention *mention = sc_scope_resolve(narrower, narrower->top, item, &column);
         if (mention != NULL) {
-            show(analysis, mention, column, output);
+            show(narrower, mention, column, output);
         }
         if (item->kind != SC_EXPRESSION_STAR) {
             output++;
-        } else if (!expand_star(analysis, item, &output)) {
+        } else if (!expand_star(narrower, item, &output)) {
             return 0;
         }
     }
     return output;
 }
 
-static bool is_alias(sc_analysis *analysis, const sc_block *block, const sc_expression *name)
+static bool is_alias(sc_narrower *narrower, const sc_block *block, const sc_expression *name)
 {
     const sc_expression *item = name->qualifier.length == 0 ? block->outputs : NULL;
-    while (item != NULL && !sc_text_equal_folded(item->alias, name->text) && sc_analysis_spend(analysis, 1)) {
+    while (item != NULL && !sc_text_equal_folded(item->alias, name->text) && sc_narrower_spend(narrower, 1)) {
         item = item->next;
     }
     return item != NULL;
 }
 
 /* With `GROUP BY part.id`, a row of the result is one part. With `GROUP BY part.shelf_id` it is not. */
-static bool is_grouped_by_its_key(sc_analysis *analysis, const sc_block *block, const sc_mention *mention)
+static bool is_grouped_by_its_key(sc_narrower *narrower, const sc_block *block, const sc_mention *mention)
 {
     const sc_table *table = mention->table;
     const sc_unique_key *key = table->unique_keys;
@@ -107,8 +107,8 @@ static bool is_grouped_by_its_key(sc_analysis *analysis, const sc_block *block, 
         bool found = false;
         for (const sc_expression *term = block->group_by; term != NULL; term = term->next) {
             size_t column;
-            if (sc_scope_resolve(analysis, analysis->top, term, &column) != mention ||
-                !is_in_key(key, column) || is_alias(analysis, block, term)) {
+            if (sc_scope_resolve(narrower, narrower->top, term, &column) != mention ||
+                !is_in_key(key, column) || is_alias(narrower, block, term)) {
                 return false;
             }
             found |= column == key->columns[i];
@@ -154,34 +154,33 @@ static bool may_order_by_position(const sc_block *block)
     return false;
 }
 
-static bool read_count(sc_analysis *analysis, const sc_expression *expression, uint64_t *count)
+static bool read_count(sc_narrower *narrower, const sc_expression *expression, uint64_t *count)
 {
-    sc_value value = sc_value_of(analysis, expression);
-    value = value.kind == SC_VALUE_STRING ? sc_value_of_digits(value.string) : value;
+    sc_value value = sc_value_as_integer(sc_value_of(narrower, expression));
     bool known = value.kind == SC_VALUE_INTEGER && !value.negative;
     *count = known ? value.magnitude : 0;
     return known;
 }
 
-void sc_plan_result(sc_analysis *analysis, const sc_block *block)
+void sc_plan_result(sc_narrower *narrower, const sc_block *block)
 {
-    sc_result_plan *plan = &analysis->narrowing->result;
+    sc_result_plan *plan = &narrower->narrowing->result;
     uint64_t offset;
-    plan->width = find_shown_keys(analysis, block);
+    plan->width = find_shown_keys(narrower, block);
     plan->may_skip_rows =
-        block->offset != NULL && (!read_count(analysis, block->offset, &offset) || offset > 0);
+        block->offset != NULL && (!read_count(narrower, block->offset, &offset) || offset > 0);
     plan->counts_found_rows = block->counts_found_rows;
-    plan->may_garble_text = analysis->input->dialect->garbles_results;
+    plan->may_garble_text = narrower->input->dialect->garbles_results;
     if (block->limit != NULL) {
-        read_count(analysis, block->limit, &plan->limit);
+        read_count(narrower, block->limit, &plan->limit);
     }
     bool all_decide = may_order_by_position(block);
-    const sc_scope *scope = analysis->top;
+    const sc_scope *scope = narrower->top;
     for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
-        if (mention->table != NULL) {
+        if (mention->table != NULL && !mention->is_searched) {
             mention->deciding = all_decide ? mention->columns : mention->deciding;
-            mention->is_traceable = block->group_by != NULL ? is_grouped_by_its_key(analysis, block, mention)
-                                                            : !analysis->top_aggregates;
+            mention->is_traceable = block->group_by != NULL ? is_grouped_by_its_key(narrower, block, mention)
+                                                            : !narrower->top_aggregates;
             mention->has_fixed_key = has_fixed_key(mention);
         }
     }

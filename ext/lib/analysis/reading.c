@@ -1,6 +1,6 @@
 /* Which columns a SELECT reads, and which of them decide. A name counts for every column that it might mean,
  * in its own block and in those around it: too many can only cost a miss. */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 typedef enum {
     COPIES = 1 << 0,       /* the column goes to the result as it is, and decides nothing there */
@@ -8,103 +8,103 @@ typedef enum {
     IN_MATCH = 1 << 2,     /* relevance depends on the text of every row, and on their number */
 } context;
 
-static void read_query(sc_analysis *analysis, const sc_block *query, const sc_scope *outer, unsigned how);
+static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how);
 
-static uint64_t columns_meant(sc_analysis *analysis, const sc_expression *name, const sc_mention *mention)
+static uint64_t columns_meant(sc_narrower *narrower, const sc_expression *name, const sc_mention *mention)
 {
-    if (!sc_analysis_spend(analysis, 1) || !sc_may_qualify(name, mention)) {
+    if (!sc_narrower_spend(narrower, 1) || !sc_may_qualify(name, mention)) {
         return 0;
     }
     if (name->kind == SC_EXPRESSION_STAR) {
         return UINT64_MAX;
     }
-    size_t column = sc_find_column(analysis, mention, name->text);
+    size_t column = sc_find_column(narrower, mention, name->text);
     return column != SC_NO_COLUMN ? sc_column_bit(column) : 0;
 }
 
-static void read_column(sc_analysis *analysis, const sc_expression *name, const sc_scope *scope, unsigned how)
+static void read_column(sc_narrower *narrower, const sc_expression *name, const sc_scope *scope, unsigned how)
 {
     bool stays_in_block = name->kind == SC_EXPRESSION_STAR && name->qualifier.length == 0;
     for (; scope != NULL; scope = stays_in_block ? NULL : scope->outer) {
         for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
-            uint64_t columns = columns_meant(analysis, name, mention);
+            uint64_t columns = columns_meant(narrower, name, mention);
             mention->columns |= columns;
             mention->deciding |= how & COPIES ? 0 : columns;
-            mention->is_whole |= columns != 0 && (how & IN_MATCH);
-            analysis->top_aggregates |=
-                scope == analysis->top && (how & IN_AGGREGATE) &&
+            mention->is_searched |= columns != 0 && (how & IN_MATCH);
+            narrower->top_aggregates |=
+                scope == narrower->top && (how & IN_AGGREGATE) &&
                 (columns != 0 || (mention->table == NULL && sc_may_qualify(name, mention)));
         }
     }
 }
 
 /* In `SELECT qty AS n FROM part ORDER BY n`, qty decides. */
-static void read_alias(sc_analysis *analysis, const sc_expression *name, unsigned how)
+static void read_alias(sc_narrower *narrower, const sc_expression *name, unsigned how)
 {
-    if (analysis->top == NULL || name->qualifier.length > 0 || (how & COPIES)) {
+    if (narrower->top == NULL || name->qualifier.length > 0 || (how & COPIES)) {
         return;
     }
-    const sc_expression *output = analysis->tree->block->outputs;
-    for (; output != NULL && sc_analysis_spend(analysis, 1); output = output->next) {
+    const sc_expression *output = narrower->tree->block->outputs;
+    for (; output != NULL && sc_narrower_spend(narrower, 1); output = output->next) {
         if (output->alias.length > 0 && sc_text_equal_folded(output->alias, name->text)) {
-            analysis->top_aggregates |= (how & IN_AGGREGATE) != 0;
+            narrower->top_aggregates |= (how & IN_AGGREGATE) != 0;
             if (output->kind == SC_EXPRESSION_COLUMN) {
-                read_column(analysis, output, analysis->top, how);
+                read_column(narrower, output, narrower->top, how);
             }
         }
     }
 }
 
-static void read_list(sc_analysis *analysis, const sc_expression *list, const sc_scope *scope, unsigned how)
+static void read_list(sc_narrower *narrower, const sc_expression *list, const sc_scope *scope, unsigned how)
 {
-    for (const sc_expression *node = list; node != NULL && !analysis->gave_up; node = node->next) {
+    for (const sc_expression *node = list; node != NULL && !narrower->gave_up; node = node->next) {
         unsigned inner = how & ~COPIES;
         if (node->kind == SC_EXPRESSION_COLUMN || node->kind == SC_EXPRESSION_STAR) {
-            read_column(analysis, node, scope, how);
-            read_alias(analysis, node, how);
+            read_column(narrower, node, scope, how);
+            read_alias(narrower, node, how);
         } else if (node->kind == SC_EXPRESSION_SUBQUERY) {
-            read_query(analysis, node->query, scope, inner);
+            read_query(narrower, node->query, scope, inner);
         } else if (node->kind == SC_EXPRESSION_AGGREGATE) {
-            analysis->top_aggregates |= scope == analysis->top;
-            read_list(analysis, node->operands, scope, inner | IN_AGGREGATE);
+            narrower->top_aggregates |= scope == narrower->top;
+            read_list(narrower, node->operands, scope, inner | IN_AGGREGATE);
         } else {
-            read_list(analysis, node->operands, scope,
+            read_list(narrower, node->operands, scope,
                       inner | (node->kind == SC_EXPRESSION_MATCH ? IN_MATCH : 0));
         }
     }
 }
 
-static void read_block(sc_analysis *analysis, const sc_block *block, const sc_scope *scope, unsigned how)
+static void read_block(sc_narrower *narrower, const sc_block *block, const sc_scope *scope, unsigned how)
 {
     for (const sc_from_item *item = block->from; item != NULL; item = item->next) {
-        read_query(analysis, item->query, scope->outer, how);
+        read_query(narrower, item->query, scope->outer, how);
     }
     for (const sc_join *join = block->joins; join != NULL; join = join->next) {
-        read_list(analysis, join->on, scope, how);
-        read_list(analysis, join->using, scope, how);
+        read_list(narrower, join->on, scope, how);
+        read_list(narrower, join->using, scope, how);
     }
-    read_list(analysis, block->outputs, scope, scope == analysis->top ? COPIES : how);
-    read_list(analysis, block->where, scope, how);
-    read_list(analysis, block->group_by, scope, how);
-    read_list(analysis, block->having, scope, how);
-    read_list(analysis, block->order_by, scope, how);
+    read_list(narrower, block->outputs, scope, scope == narrower->top ? COPIES : how);
+    read_list(narrower, block->where, scope, how);
+    read_list(narrower, block->group_by, scope, how);
+    read_list(narrower, block->having, scope, how);
+    read_list(narrower, block->order_by, scope, how);
 }
 
-static void read_query(sc_analysis *analysis, const sc_block *query, const sc_scope *outer, unsigned how)
+static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how)
 {
-    for (const sc_block *block = query; block != NULL && !analysis->gave_up; block = block->next) {
-        read_block(analysis, block, sc_scope_open(analysis, block, outer), how);
+    for (const sc_block *block = query; block != NULL && !narrower->gave_up; block = block->next) {
+        read_block(narrower, block, sc_scope_open(narrower, block, outer), how);
     }
 }
 
-void sc_analyse_select(sc_analysis *analysis)
+void sc_narrow_select(sc_narrower *narrower)
 {
-    const sc_block *block = analysis->tree->block;
-    if (block->next != NULL || block->is_parenthesized || block->is_distinct || analysis->tree->has_window) {
-        read_query(analysis, block, NULL, 0);
+    const sc_block *block = narrower->tree->block;
+    if (block->next != NULL || block->is_parenthesized || block->is_distinct || narrower->tree->has_window) {
+        read_query(narrower, block, NULL, 0);
         return;
     }
-    analysis->top = sc_scope_open(analysis, block, NULL);
-    read_block(analysis, block, analysis->top, 0);
-    sc_plan_result(analysis, block);
+    narrower->top = sc_scope_open(narrower, block, NULL);
+    read_block(narrower, block, narrower->top, 0);
+    sc_plan_result(narrower, block);
 }

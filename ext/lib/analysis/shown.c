@@ -1,5 +1,5 @@
 /* Reads from a result which rows of a table it shows. */
-#include "lib/analysis/analysis.h"
+#include "lib/analysis/narrower.h"
 
 #include "lib/base/memory.h"
 
@@ -34,9 +34,7 @@ static void take_value(const sc_result_plan *plan, shown_column *column, sc_valu
     if (value.kind == SC_VALUE_NULL && !domain->has_null) {
         return; /* an outer join found no row */
     }
-    if (value.kind == SC_VALUE_STRING && domain->kind == SC_DOMAIN_INTEGER) {
-        value = sc_value_of_digits(value.string);
-    }
+    value = domain->kind == SC_DOMAIN_INTEGER ? sc_value_as_integer(value) : value;
     bool is_text = value.kind == SC_VALUE_STRING && domain->kind == SC_DOMAIN_TEXT;
     column->hashes = sc_grow(column->hashes, &column->capacity, column->count + 1, sizeof(uint32_t));
     column->is_unknown = (is_text && may_be_garbled(plan, value.string)) ||

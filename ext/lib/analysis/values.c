@@ -9,9 +9,6 @@ enum {
     HASH_OF_NULL = 0,
 };
 
-/* A string is compared with an integer as a double, which is exact only below this. */
-#define FIRST_INEXACT_DOUBLE ((uint64_t)1 << 53)
-
 static const struct {
     const char *name;
     sc_domain_kind kind;
@@ -55,7 +52,9 @@ sc_domain sc_domain_of(const sc_column *column)
     while (type < SC_COUNT(types) && !sc_text_equal(column->data_type, sc_text_of(types[type].name))) {
         type++;
     }
-    if (type == SC_COUNT(types) || (types[type].kind == SC_DOMAIN_TEXT && !is_plain(column->collation))) {
+    /* A virtual column may be worked out differently in each session. */
+    if (type == SC_COUNT(types) || column->is_generated ||
+        (types[type].kind == SC_DOMAIN_TEXT && !is_plain(column->collation))) {
         return (sc_domain){.kind = SC_DOMAIN_NONE};
     }
     sc_domain domain = {.kind = types[type].kind, .has_null = column->is_nullable};
@@ -87,7 +86,7 @@ static bool hash_integer(const sc_domain *domain, sc_value value, uint32_t *hash
 {
     if (value.kind == SC_VALUE_STRING) {
         value = sc_value_of_digits(value.string);
-        if (value.magnitude >= FIRST_INEXACT_DOUBLE) {
+        if (value.magnitude >= SC_FIRST_INEXACT_DOUBLE) {
             return false;
         }
     }

@@ -5,6 +5,9 @@
 
 #include "lib/catalog/table.h"
 
+/* A string is compared with an integer as a double, which is exact only below this. */
+#define SC_FIRST_INEXACT_DOUBLE ((uint64_t)1 << 53)
+
 typedef enum {
     SC_VALUE_UNKNOWN, /* a fraction, a date, an expression */
     SC_VALUE_NULL,
@@ -38,6 +41,12 @@ static inline sc_value sc_value_of_string(sc_text string)
 
 /* An integer if it is digits, perhaps after a minus; otherwise unknown. */
 sc_value sc_value_of_digits(sc_text digits);
+
+/* Reads a string as digits, and leaves any other value as it is. */
+static inline sc_value sc_value_as_integer(sc_value value)
+{
+    return value.kind == SC_VALUE_STRING ? sc_value_of_digits(value.string) : value;
+}
 
 typedef enum {
     SC_DOMAIN_NONE, /* no value of the column pins */

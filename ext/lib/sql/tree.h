@@ -102,6 +102,7 @@ typedef struct {
     sc_expression *with_names;  /* as columns, from anywhere in it */
     size_t placeholder_count;
     bool has_window;
+    bool has_aggregate;
     bool has_calls_or_subqueries;
     bool sets_insert_id; /* it calls LAST_INSERT_ID */
     bool returns_rows;   /* RETURNING */

@@ -30,10 +30,10 @@ $link = $schema->mysqli();
 $link->query('CREATE TEMPORARY TABLE word (spelling VARCHAR(2) CHARACTER SET ascii, plain VARBINARY(2))');
 $characters = array_map(chr(...), range(0x20, 0x7e));
 foreach (['', ...$characters] as $first) {
-    $rows = array_map(
-        fn (string $last) => sprintf("(x'%s', x'%s')", bin2hex("$first$last"), bin2hex(strtolower(rtrim("$first$last")))),
-        $characters,
-    );
+    $rows = [];
+    foreach ($characters as $last) {
+        $rows[] = sprintf("(x'%s', x'%s')", bin2hex("$first$last"), bin2hex(strtolower(rtrim("$first$last"))));
+    }
     $link->query('INSERT INTO word VALUES ' . implode(',', $rows));
 }
 

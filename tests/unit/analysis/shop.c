@@ -76,10 +76,8 @@ static const sc_table *find_table(const sc_records *records, sc_text schema, sc_
 
 sc_narrowing *shop_narrow(sc_narrow_input input, const char *indirect_table)
 {
-    sc_tables all = {(char *)shop_tables, sizeof(shop_tables), 0};
     sc_tables indirect = {(char *)indirect_table, indirect_table != NULL ? strlen(indirect_table) + 1 : 0, 0};
-    sc_footprint footprint = {
-        .reads = all, .writes = all, .indirect_reads = indirect, .indirect_writes = indirect};
+    sc_footprint footprint = {.indirect_reads = indirect, .indirect_writes = indirect};
     input.schema = SC_TEXT("shop");
     input.footprint = &footprint;
     return sc_narrow(&input);

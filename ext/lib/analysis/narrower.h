@@ -6,8 +6,8 @@
  *     outputs.c    works out what a result will tell, and shown.c reads it from the result
  *     changes.c    makes the notes of UPDATE and DELETE, and insertion.c those of INSERT and REPLACE
  */
-#ifndef SC_ANALYSIS_ANALYSIS_H
-#define SC_ANALYSIS_ANALYSIS_H
+#ifndef SC_ANALYSIS_NARROWER_H
+#define SC_ANALYSIS_NARROWER_H
 
 #include "lib/analysis/codec.h"
 #include "lib/analysis/narrow.h"
@@ -25,7 +25,8 @@ typedef struct sc_pin {
     size_t column;
     uint32_t *hashes; /* none if the one value has no hash */
     size_t count, capacity;
-    bool is_single; /* it allows one value, so a unique key allows one row */
+    bool is_single;   /* it allows one value, so a unique key allows one row */
+    sc_value integer; /* that value, if a literal gave it to an integer column; otherwise unknown */
     struct sc_pin *next;
 } sc_pin;
 
@@ -46,6 +47,7 @@ struct sc_mention {
 
     /* In a read. */
     uint64_t columns, deciding;
+    bool is_searched;   /* by MATCH, so all its rows matter */
     bool is_optional;   /* an outer join puts NULLs in place of its missing rows */
     bool is_traceable;  /* each row of the result comes from one of its rows, whatever the others hold */
     bool has_fixed_key; /* its pins allow one row */
@@ -109,37 +111,37 @@ typedef struct {
     bool top_aggregates;
     size_t steps;
     bool gave_up;
-} sc_analysis;
+} sc_narrower;
 
 /* Counts work that could grow faster than the statement. False once there has been too much. */
-bool sc_analysis_spend(sc_analysis *analysis, size_t steps);
+bool sc_narrower_spend(sc_narrower *narrower, size_t steps);
 
 /* Makes the block's mentions and their pins. */
-sc_scope *sc_scope_open(sc_analysis *analysis, const sc_block *block, const sc_scope *outer);
-size_t sc_find_column(sc_analysis *analysis, const sc_mention *mention, sc_text name);
+sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_scope *outer);
+size_t sc_find_column(sc_narrower *narrower, const sc_mention *mention, sc_text name);
 bool sc_is_key_column(const sc_table *table, size_t column);
 bool sc_may_qualify(const sc_expression *column, const sc_mention *mention);
 
 /* The mention in this scope that the expression is surely a column of, or NULL. */
-sc_mention *sc_scope_resolve(sc_analysis *analysis, const sc_scope *scope, const sc_expression *expression,
+sc_mention *sc_scope_resolve(sc_narrower *narrower, const sc_scope *scope, const sc_expression *expression,
                              size_t *column);
-void sc_scope_pin(sc_analysis *analysis, const sc_scope *scope, const sc_block *block);
+void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope, const sc_block *block);
 
-void sc_read_parameters(sc_analysis *analysis);
+void sc_read_parameters(sc_narrower *narrower);
 
 /* None unless it is a literal or a parameter. */
-sc_values sc_values_of(sc_analysis *analysis, const sc_expression *expression);
+sc_values sc_values_of(sc_narrower *narrower, const sc_expression *expression);
 
 /* Unknown unless it has exactly one. */
-sc_value sc_value_of(sc_analysis *analysis, const sc_expression *expression);
+sc_value sc_value_of(sc_narrower *narrower, const sc_expression *expression);
 
 /* As sc_value_hash(), for a value that has yet to pass through the connection's character sets. If it
  * `finds_rows`, its hash is worth asking the server for the dialect. */
-bool sc_literal_hash(sc_analysis *analysis, const sc_domain *domain, sc_value value, bool finds_rows,
+bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value value, bool finds_rows,
                      uint32_t *hash);
 
-void sc_analyse_select(sc_analysis *analysis);
-void sc_plan_result(sc_analysis *analysis, const sc_block *block);
+void sc_narrow_select(sc_narrower *narrower);
+void sc_plan_result(sc_narrower *narrower, const sc_block *block);
 
 /* Adds to the use what the result shows of the mention. */
 void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_part *use);
@@ -151,20 +153,20 @@ typedef struct {
     uint32_t hash;
 } sc_cell_pin;
 
-sc_cell_pin sc_stored_value(sc_analysis *analysis, const sc_table *table, size_t column, sc_value value);
+sc_cell_pin sc_stored_value(sc_narrower *narrower, const sc_table *table, size_t column, sc_value value);
 
 /* Makes `change` an update by the statement's assignments to the mention, with the pins of the new values.
  * `inserted` is the row of an upsert, or NULL. False if it assigns to none of the mention's columns. */
-bool sc_start_update(sc_analysis *analysis, const sc_mention *mention, const sc_cell_pin *inserted,
+bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_cell_pin *inserted,
                      sc_part *change);
 
 /* Pins what the rows held, and still hold unless the change sets that column. */
 void sc_pin_old_value(sc_part *change, size_t column, uint32_t hash);
 
 /* Gives up if a name that is assigned to or deleted from fits no mention. */
-void sc_check_targets(sc_analysis *analysis);
-void sc_analyse_change(sc_analysis *analysis);
-void sc_analyse_insertion(sc_analysis *analysis, sc_mention *mention);
+void sc_check_targets(sc_narrower *narrower);
+void sc_narrow_change(sc_narrower *narrower);
+void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention);
 
 /* Adds to a note that has been started. */
 void sc_insertion_note(const sc_insertion *insertion, const sc_write_outcome *outcome, sc_buffer *note);
