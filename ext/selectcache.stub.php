@@ -247,6 +247,50 @@ final class Cache
     }
 }
 
+/**
+ * A memoized value, for code that cannot sit in a closure.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Memo
+{
+    /** Whether the value was found. If not, compute it and call end(). */
+    public readonly bool $hit;
+
+    /** Null unless it was found. */
+    public readonly mixed $value;
+
+    private function __construct()
+    {
+    }
+
+    /** Looks the value up. If there is none, what is read from now until end() decides how long it is kept. */
+    public static function begin(string $key, ?int $ttl = null): Memo
+    {
+    }
+
+    /** Stores the value. False if it was not stored; lastMemo() tells why. */
+    public function end(mixed $value): bool
+    {
+    }
+
+    /** Ends without storing anything. */
+    public function cancel(): void
+    {
+    }
+}
+
+/** Returns what $compute returns, and keeps it until a write changes something that $compute read. */
+function memoize(string $key, callable $compute, ?int $ttl = null): mixed
+{
+}
+
+/** What became of this request's latest memoized value; null before the first. */
+function lastMemo(): ?QueryInfo
+{
+}
+
 /** Calls $work with its PDO and mysqli reads cached. Needs selectcache.mysqlnd = marked or all. */
 function cached(callable $work, ?int $ttl = null, ?int $maxStale = null): mixed
 {

@@ -1,5 +1,14 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 4f2424a9122b626e206d296d763fd4edb44df002 */
+ * Stub hash: 8623c2ff04b43a2e7e907be4d3f0e4437386b56c */
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO(0, compute, IS_CALLABLE, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_SelectCache_lastMemo, 0, 0, SelectCache\\QueryInfo, 1)
+ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_cached, 0, 1, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, work, IS_CALLABLE, 0)
@@ -19,8 +28,7 @@ ZEND_END_ARG_INFO()
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_invalidateAll, 0, 0, _IS_BOOL, 0)
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_SelectCache_lastQuery, 0, 0, SelectCache\\QueryInfo, 1)
-ZEND_END_ARG_INFO()
+#define arginfo_SelectCache_lastQuery arginfo_SelectCache_lastMemo
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_stats, 0, 0, IS_ARRAY, 0)
 ZEND_END_ARG_INFO()
@@ -114,11 +122,7 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_MASK_EX(arginfo_class_SelectCache_Cache_incremen
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Cache_remember, 0, 2, IS_MIXED, 0)
-	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
-	ZEND_ARG_TYPE_INFO(0, compute, IS_CALLABLE, 0)
-	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
-ZEND_END_ARG_INFO()
+#define arginfo_class_SelectCache_Cache_remember arginfo_SelectCache_memoize
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Cache_getMultiple, 0, 1, IS_ARRAY, 0)
 	ZEND_ARG_OBJ_TYPE_MASK(0, keys, Traversable, MAY_BE_ARRAY, NULL)
@@ -138,7 +142,23 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Cache_serverFo
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
 ZEND_END_ARG_INFO()
 
+#define arginfo_class_SelectCache_Memo___construct arginfo_class_SelectCache_QueryInfo___construct
 
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_SelectCache_Memo_begin, 0, 1, SelectCache\\Memo, 0)
+	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Memo_end, 0, 1, _IS_BOOL, 0)
+	ZEND_ARG_TYPE_INFO(0, value, IS_MIXED, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Memo_cancel, 0, 0, IS_VOID, 0)
+ZEND_END_ARG_INFO()
+
+
+ZEND_FUNCTION(SelectCache_memoize);
+ZEND_FUNCTION(SelectCache_lastMemo);
 ZEND_FUNCTION(SelectCache_cached);
 ZEND_FUNCTION(SelectCache_uncached);
 ZEND_FUNCTION(SelectCache_invalidate);
@@ -166,9 +186,15 @@ ZEND_METHOD(SelectCache_Cache, getMultiple);
 ZEND_METHOD(SelectCache_Cache, setMultiple);
 ZEND_METHOD(SelectCache_Cache, deleteMultiple);
 ZEND_METHOD(SelectCache_Cache, serverFor);
+ZEND_METHOD(SelectCache_Memo, __construct);
+ZEND_METHOD(SelectCache_Memo, begin);
+ZEND_METHOD(SelectCache_Memo, end);
+ZEND_METHOD(SelectCache_Memo, cancel);
 
 
 static const zend_function_entry ext_functions[] = {
+	ZEND_NS_FALIAS("SelectCache", memoize, SelectCache_memoize, arginfo_SelectCache_memoize)
+	ZEND_NS_FALIAS("SelectCache", lastMemo, SelectCache_lastMemo, arginfo_SelectCache_lastMemo)
 	ZEND_NS_FALIAS("SelectCache", cached, SelectCache_cached, arginfo_SelectCache_cached)
 	ZEND_NS_FALIAS("SelectCache", uncached, SelectCache_uncached, arginfo_SelectCache_uncached)
 	ZEND_NS_FALIAS("SelectCache", invalidate, SelectCache_invalidate, arginfo_SelectCache_invalidate)
@@ -254,6 +280,15 @@ static const zend_function_entry class_SelectCache_Cache_methods[] = {
 	ZEND_ME(SelectCache_Cache, setMultiple, arginfo_class_SelectCache_Cache_setMultiple, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Cache, deleteMultiple, arginfo_class_SelectCache_Cache_deleteMultiple, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Cache, serverFor, arginfo_class_SelectCache_Cache_serverFor, ZEND_ACC_PUBLIC)
+	ZEND_FE_END
+};
+
+
+static const zend_function_entry class_SelectCache_Memo_methods[] = {
+	ZEND_ME(SelectCache_Memo, __construct, arginfo_class_SelectCache_Memo___construct, ZEND_ACC_PRIVATE)
+	ZEND_ME(SelectCache_Memo, begin, arginfo_class_SelectCache_Memo_begin, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Memo, end, arginfo_class_SelectCache_Memo_end, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Memo, cancel, arginfo_class_SelectCache_Memo_cancel, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 
@@ -416,6 +451,29 @@ static zend_class_entry *register_class_SelectCache_Cache(void)
 	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Cache", class_SelectCache_Cache_methods);
 	class_entry = zend_register_internal_class_ex(&ce, NULL);
 	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_SelectCache_Memo(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Memo", class_SelectCache_Memo_methods);
+	class_entry = zend_register_internal_class_ex(&ce, NULL);
+	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
+
+	zval property_hit_default_value;
+	ZVAL_UNDEF(&property_hit_default_value);
+	zend_string *property_hit_name = zend_string_init("hit", sizeof("hit") - 1, 1);
+	zend_declare_typed_property(class_entry, property_hit_name, &property_hit_default_value, ZEND_ACC_PUBLIC|ZEND_ACC_READONLY, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_BOOL));
+	zend_string_release(property_hit_name);
+
+	zval property_value_default_value;
+	ZVAL_UNDEF(&property_value_default_value);
+	zend_string *property_value_name = zend_string_init("value", sizeof("value") - 1, 1);
+	zend_declare_typed_property(class_entry, property_value_name, &property_value_default_value, ZEND_ACC_PUBLIC|ZEND_ACC_READONLY, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ANY));
+	zend_string_release(property_value_name);
 
 	return class_entry;
 }

@@ -83,6 +83,7 @@ static ZEND_NAMED_FUNCTION(call_database)
     if (sc_php_mysqlnd_obstacle() == NULL) {
         ((zif_handler)EX(func)->internal_function.reserved[slot])(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     } else {
+        SELECTCACHE_G(contacts).unseen_queries++;
         call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     }
 }

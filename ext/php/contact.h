@@ -12,9 +12,10 @@
 
 /* A zeroed one is ready for a request. */
 typedef struct {
-    bool is_settled;  /* no contact has ended since sc_contact_take() */
-    bool is_blind;    /* the request has a way to hear that no wrapper sees */
-    uint32_t running; /* calls under way, which may hear and then call back; in any fiber */
+    bool is_settled;         /* no contact has ended since sc_contact_take() */
+    bool is_blind;           /* the request has a way to hear that no wrapper sees */
+    uint32_t running;        /* calls under way, which may hear and then call back; in any fiber */
+    uint64_t unseen_queries; /* calls of PDO and mysqli while their door is shut */
 } sc_contacts;
 
 /* In MINIT. */

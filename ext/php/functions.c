@@ -1,8 +1,7 @@
 /* invalidate(), invalidateAll(), lastQuery() and stats(). */
 #include "php/globals.h"
 
-#include <zend_enum.h>
-
+#include "php/query_info.h"
 #include "php/table_names.h"
 
 static bool add_table(sc_tables *tables, const zval *argument, uint32_t position)
@@ -45,52 +44,12 @@ ZEND_FUNCTION(SelectCache_invalidateAll)
     sc_buffer_free(&clocks);
 }
 
-ZEND_METHOD(SelectCache_QueryInfo, __construct)
-{
-    ZEND_PARSE_PARAMETERS_NONE();
-}
-
-/* Takes over `value`. Properties are numbered in the order of the stub. */
-static void initialise_property(zend_object *object, int number, zval *value)
-{
-    ZVAL_COPY_VALUE(OBJ_PROP_NUM(object, number), value);
-    Z_PROP_FLAG_P(OBJ_PROP_NUM(object, number)) = 0;
-}
-
-static void list_tables(sc_text clocks, zval *list)
-{
-    array_init(list);
-    for (sc_text name; sc_tables_next(&clocks, &name);) {
-        if (memchr(name.data, '.', name.length) != NULL) {
-            add_next_index_stringl(list, name.data, name.length);
-        }
-    }
-}
-
 ZEND_FUNCTION(SelectCache_lastQuery)
 {
     ZEND_PARSE_PARAMETERS_NONE();
     const sc_engine *engine = SELECTCACHE_G(engine);
-    if (!engine->has_last) {
-        RETURN_NULL();
-    }
-    static const char *const cases[] = {
-        [SC_OUTCOME_HIT] = "Hit", [SC_OUTCOME_MISS] = "Miss", [SC_OUTCOME_BYPASS] = "Bypass"};
-    const sc_report *report = &engine->last;
-    zval values[5];
-    ZVAL_OBJ_COPY(&values[0], zend_enum_get_case_cstr(sc_outcome_class, cases[report->outcome]));
-    ZVAL_STRING(&values[1], sc_report_reason(report));
-    list_tables(sc_buffer_text(&report->clocks), &values[2]);
-    if (report->node != NULL) {
-        ZVAL_STRING(&values[3], sc_node_name(report->node));
-    } else {
-        ZVAL_NULL(&values[3]);
-    }
-    ZVAL_DOUBLE(&values[4], (double)report->time / SC_SECOND);
-
-    object_init_ex(return_value, sc_query_info_class);
-    for (int i = 0; i < 5; i++) {
-        initialise_property(Z_OBJ_P(return_value), i, &values[i]);
+    if (engine->has_last) {
+        sc_query_info_create(&engine->last, return_value);
     }
 }
 
@@ -106,6 +65,9 @@ ZEND_FUNCTION(SelectCache_stats)
     add_assoc_long(return_value, "local_hits", (zend_long)totals->local_hits);
     add_assoc_long(return_value, "misses", (zend_long)totals->outcomes[SC_OUTCOME_MISS]);
     add_assoc_long(return_value, "bypasses", (zend_long)totals->outcomes[SC_OUTCOME_BYPASS]);
+    add_assoc_long(return_value, "memo_hits", (zend_long)totals->memos[SC_OUTCOME_HIT]);
+    add_assoc_long(return_value, "memo_misses",
+                   (zend_long)(totals->memos[SC_OUTCOME_MISS] + totals->memos[SC_OUTCOME_BYPASS]));
     add_assoc_long(return_value, "ticks", (zend_long)totals->ticks);
     add_assoc_long(return_value, "waits", (zend_long)(counters.waits - engine->counters_before.waits));
     add_assoc_long(return_value, "failures",

@@ -7,13 +7,14 @@
 #include "php/contact.h"
 #include "php/module.h"
 
-/* The cached() or uncached() call that a fiber's code is inside. */
+/* The cached(), uncached() or memoize() call that a fiber's code is inside. */
 typedef struct sc_scope_frame {
     struct sc_scope_frame *outer;
     const void *fiber;
     bool caches;
     uint32_t ttl; /* 0 for selectcache.ttl */
     uint32_t max_stale;
+    sc_memo *memo; /* held, if it computes a value */
 } sc_scope_frame;
 
 ZEND_BEGIN_MODULE_GLOBALS(selectcache)
@@ -29,6 +30,9 @@ int log_file;
 bool server_timing;
 sc_contacts contacts;
 sc_scope_frame *scopes; /* innermost first */
+sc_memos memos;         /* room for sc_scope_memos() */
+size_t memo_capacity;
+sc_memo *last_memo;
 ZEND_END_MODULE_GLOBALS(selectcache)
 
 ZEND_EXTERN_MODULE_GLOBALS(selectcache)
@@ -56,6 +60,10 @@ const zend_string *sc_ini_files_find_unknown(void);
 void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS);
 
 /* scope.c */
+sc_scope_frame *sc_scope_enter(sc_scope_frame settings);
+void sc_scope_leave(sc_scope_frame *scope);
+const sc_scope_frame *sc_scope_current(void); /* NULL outside of any */
+sc_memos sc_scope_memos(void); /* that the running code computes for; they last until the next call */
 void sc_scope_end_request(void);
 
 /* observing.c: the statement log and the Server-Timing header. */

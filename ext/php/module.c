@@ -9,6 +9,7 @@
 
 #include "php/cache.h"
 #include "php/database.h"
+#include "php/memo.h"
 #ifdef HAVE_SELECTCACHE_MYSQLND
 #include "mysqlnd/door.h"
 #endif
@@ -106,6 +107,7 @@ static PHP_GINIT_FUNCTION(selectcache)
 static PHP_GSHUTDOWN_FUNCTION(selectcache)
 {
     sc_engine_destroy(selectcache_globals->engine);
+    free(selectcache_globals->memos.items);
     sc_map_free(&selectcache_globals->setting_texts, free);
     sc_map_free(&selectcache_globals->setting_faults, free);
     if (selectcache_globals->log_file >= 0) {
@@ -128,6 +130,7 @@ static PHP_MINIT_FUNCTION(selectcache)
     sc_cache_class = register_class_SelectCache_Cache();
     sc_database_startup(module_number);
     sc_cache_startup();
+    sc_memo_startup(register_class_SelectCache_Memo());
 
     sc_php_open_mysqlnd_door();
     sc_contact_startup();
@@ -161,6 +164,8 @@ static PHP_RSHUTDOWN_FUNCTION(selectcache)
 /* PHP code, such as a session's write handler, can still run queries after RSHUTDOWN. */
 static ZEND_MODULE_POST_ZEND_DEACTIVATE_D(selectcache)
 {
+    sc_scope_end_request();
+    sc_memo_forget_last();
     sc_engine_end_request(SELECTCACHE_G(engine));
     return SUCCESS;
 }

@@ -35,6 +35,13 @@ void sc_php_apply_scope(sc_query *query, bool by_default);
  * outside. */
 bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least);
 
+/* Takes over `value`. Properties are numbered in the order of the stub. */
+static inline void sc_php_initialise_property(zend_object *object, int number, zval *value)
+{
+    ZVAL_COPY_VALUE(OBJ_PROP_NUM(object, number), value);
+    Z_PROP_FLAG_P(OBJ_PROP_NUM(object, number)) = 0;
+}
+
 static inline sc_text sc_php_text(const zend_string *string)
 {
     return (sc_text){ZSTR_VAL(string), ZSTR_LEN(string)};

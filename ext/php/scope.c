@@ -2,7 +2,10 @@
  * scope does not lend its maxStale to the code that runs meanwhile. */
 #include "php/globals.h"
 
+#include <zend_fibers.h>
+
 #include "lib/base/memory.h"
+#include "php/memo.h"
 
 bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
 {
@@ -16,52 +19,95 @@ bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
     return true;
 }
 
-void sc_php_apply_scope(sc_query *query, bool by_default)
+const sc_scope_frame *sc_scope_current(void)
 {
     const sc_scope_frame *scope = SELECTCACHE_G(scopes);
     while (scope != NULL && scope->fiber != EG(active_fiber)) {
         scope = scope->outer;
     }
+    return scope;
+}
+
+/* A fiber that has started or resumed another, and waits for it, may get what that one reads. */
+static bool is_running(const void *fiber)
+{
+    const zend_fiber *running = EG(active_fiber);
+    while (running != NULL && running != fiber) {
+        zend_fiber_context *caller = running->caller;
+        running = caller != NULL && caller->kind == zend_ce_fiber ? zend_fiber_from_context(caller) : NULL;
+    }
+    return running == fiber;
+}
+
+sc_memos sc_scope_memos(void)
+{
+    sc_memos *memos = &SELECTCACHE_G(memos);
+    memos->count = 0;
+    for (const sc_scope_frame *scope = SELECTCACHE_G(scopes); scope != NULL; scope = scope->outer) {
+        if (scope->memo != NULL && is_running(scope->fiber)) {
+            memos->items =
+                sc_grow(memos->items, &SELECTCACHE_G(memo_capacity), memos->count + 1, sizeof(void *));
+            memos->items[memos->count++] = scope->memo;
+        }
+    }
+    return *memos;
+}
+
+void sc_php_apply_scope(sc_query *query, bool by_default)
+{
+    const sc_scope_frame *scope = sc_scope_current();
+    query->memos = sc_scope_memos();
     uint32_t default_ttl = sc_php_settings()->ttl;
     query->ttl = scope != NULL && scope->ttl > 0 ? scope->ttl : default_ttl;
     query->max_stale = scope != NULL ? scope->max_stale : 0;
-    if (query->refusal == NULL && !(scope != NULL ? scope->caches : by_default)) {
+    if (query->refusal == NULL && !(scope != NULL ? scope->caches : by_default || query->memos.count > 0)) {
         query->refusal = scope != NULL ? "inside uncached()" : "outside cached()";
     }
 }
 
-/* Frames are on the heap because a fatal error skips the code after the call. */
-static void call_within(sc_scope_frame settings, zend_fcall_info *call, zend_fcall_info_cache *cache,
-                        zval *result)
+/* Frames are on the heap because a fatal error skips the code after a call. */
+sc_scope_frame *sc_scope_enter(sc_scope_frame settings)
 {
     sc_scope_frame *scope = sc_allocate(sizeof(*scope));
     *scope = settings;
     scope->fiber = EG(active_fiber);
     scope->outer = SELECTCACHE_G(scopes);
     SELECTCACHE_G(scopes) = scope;
+    return scope;
+}
 
+void sc_scope_leave(sc_scope_frame *scope)
+{
+    for (sc_scope_frame **link = &SELECTCACHE_G(scopes); *link != NULL; link = &(*link)->outer) {
+        if (*link == scope) {
+            *link = scope->outer;
+            if (scope->memo != NULL) {
+                sc_memo_end(scope->memo, (sc_text){0}, SC_MEMO_NOT_ENDED);
+                sc_memo_release(scope->memo);
+            }
+            free(scope);
+            return;
+        }
+    }
+}
+
+static void call_within(sc_scope_frame settings, zend_fcall_info *call, zend_fcall_info_cache *cache,
+                        zval *result)
+{
+    sc_scope_frame *scope = sc_scope_enter(settings);
     zval returned;
     call->retval = &returned;
     if (zend_call_function(call, cache) == SUCCESS && !Z_ISUNDEF(returned)) {
         ZVAL_COPY_DEREF(result, &returned);
         zval_ptr_dtor(&returned);
     }
-
-    for (sc_scope_frame **link = &SELECTCACHE_G(scopes); *link != NULL; link = &(*link)->outer) {
-        if (*link == scope) {
-            *link = scope->outer;
-            free(scope);
-            break;
-        }
-    }
+    sc_scope_leave(scope);
 }
 
 void sc_scope_end_request(void)
 {
     while (SELECTCACHE_G(scopes) != NULL) {
-        sc_scope_frame *scope = SELECTCACHE_G(scopes);
-        SELECTCACHE_G(scopes) = scope->outer;
-        free(scope);
+        sc_scope_leave(SELECTCACHE_G(scopes));
     }
 }
 

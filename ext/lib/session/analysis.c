@@ -1,4 +1,5 @@
 /* Gives the pure analysis what the session knows, and keeps its results with the statement. */
+#include "lib/freshness/gathering.h"
 #include "lib/session/session_private.h"
 
 static sc_text schema_for(const sc_session *session, const sc_query *query)
@@ -62,11 +63,8 @@ void sc_analysis_uses(sc_session *session, sc_text result)
     if (result.data == NULL) {
         sc_tables subjects = {0};
         sc_consultation_subjects(&work->consultation, &subjects);
-        basis->uses.length = 0;
-        sc_uses_of_names(sc_buffer_text(&subjects), &uses);
-        sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
-        sc_uses_of_names(SC_TEXT(""), &uses);
-        sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
+        sc_basis_begin(basis, sc_buffer_text(&subjects));
+        sc_buffer_append_text(&basis->clocks, sc_work_tables(work));
         sc_buffer_free(&subjects);
     }
     sc_basis rest = sc_basis_of(basis);

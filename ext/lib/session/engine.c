@@ -158,6 +158,24 @@ sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables)
     return SC_TEXT("");
 }
 
+void sc_engine_explain(const sc_engine *engine, sc_verdict verdict, sc_report *report)
+{
+    const sc_clocks *clocks = engine->cluster.clocks;
+    bool has_journals = true;
+    for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
+        has_journals = has_journals && sc_clocks_has_journals(clocks, i);
+    }
+    const char *subject = sc_text_equal(verdict.clock, SC_CLOCK_CATALOG) ? "the " : "";
+    const char *remark = verdict.kind == SC_VERDICT_UNDER_WAY ? " is under way"
+                         : verdict.kind == SC_VERDICT_CHANGED ? " invalidated it"
+                         : has_journals ? " may have been missed, as a journal does not reach back to it"
+                         : engine->settings.invalidates_rows
+                             ? " invalidated it, by table, as a clock server keeps no journals"
+                             : " invalidated it, by table";
+    report->reason = NULL;
+    SC_ERROR_SET(&report->detail, "a change to %s%.*s%s", subject, SC_TEXT_ARGUMENTS(verdict.clock), remark);
+}
+
 void sc_engine_conclude(sc_engine *engine)
 {
     engine->has_last = true;

@@ -3,6 +3,8 @@
 #ifndef SC_SESSION_ENGINE_H
 #define SC_SESSION_ENGINE_H
 
+#include <sys/queue.h>
+
 #include "lib/session/report.h"
 #include "lib/session/settings.h"
 #include "lib/store/admission.h"
@@ -20,6 +22,7 @@ typedef struct sc_engine {
     sc_local *local;
     sc_copies copies;
     sc_admission admission;
+    LIST_HEAD(, sc_session) sessions;
 
     /* This request. */
     sc_totals totals;
@@ -56,6 +59,9 @@ bool sc_engine_tick(sc_engine *engine, sc_text names);
 
 /* The first of `tables` that selectcache.exclude_tables names, or an empty text. */
 sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables);
+
+/* Puts into the report why an entry with this verdict is not served. */
+void sc_engine_explain(const sc_engine *engine, sc_verdict verdict, sc_report *report);
 
 /* Counts `last`, which the caller has filled in, and shows it to the observer. */
 void sc_engine_conclude(sc_engine *engine);

@@ -1,5 +1,45 @@
-/* Stores what the database answered after a miss. */
+/* Stores what the database answered after a miss, and tells the memos that it ran inside. */
 #include "lib/session/session_private.h"
+
+#include "lib/base/memory.h"
+
+/* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. */
+static bool tells_of_connection_alone(const sc_plan *plan)
+{
+    const sc_statement *statement = &plan->statement;
+    return !plan->effects.several && !plan->effects.names_tables && !statement->is_volatile &&
+           !statement->uses_present_time && statement->kind != SC_STATEMENT_HARMLESS;
+}
+
+void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer)
+{
+    sc_work *work = &session->work;
+    if (query->memos.count == 0) {
+        return;
+    }
+    if (work->fills) {
+        work->memos = (sc_memos){sc_allocate(query->memos.count * sizeof(void *)), query->memos.count};
+        for (size_t i = 0; i < work->memos.count; i++) {
+            work->memos.items[i] = sc_memo_hold(query->memos.items[i]);
+        }
+        sc_memos_await(work->memos, 1);
+    } else if (answer->may_write) {
+        sc_memos_spoil(query->memos, "a statement inside it may have written",
+                       sc_report_reason(&work->report));
+    } else if (!tells_of_connection_alone(&work->plan)) {
+        sc_memos_spoil(query->memos, "a statement inside it was not cached", sc_report_reason(&work->report));
+    }
+}
+
+static void release_memos(sc_work *work)
+{
+    sc_memos_await(work->memos, -1);
+    for (size_t i = 0; i < work->memos.count; i++) {
+        sc_memo_release(work->memos.items[i]);
+    }
+    free(work->memos.items);
+    work->memos = (sc_memos){0};
+}
 
 static const char *obstacle(const sc_session *session, const sc_ending *ending)
 {
@@ -52,7 +92,12 @@ void sc_fills_end(sc_session *session, const sc_ending *ending)
     if (reason != NULL) {
         session->work.report.reason = reason;
         sc_lookup_abandon(&session->work.lookup);
+        sc_memos_spoil(session->work.memos, "a read inside it was not cached", reason);
+    } else {
+        sc_memos_depend(session->work.memos, session->work.lookup.entry.basis,
+                        session->work.lookup.entry.expires);
     }
+    release_memos(&session->work);
     sc_miss miss = {.query_time = now - session->work.lookup.asked,
                     .cold = session->work.entry_was_absent && reason == NULL};
     sc_admission_note_miss(&session->engine->admission, sc_work_shape(&session->work), miss, now);

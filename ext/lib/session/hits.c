@@ -19,25 +19,6 @@ void sc_hits_identify(sc_session *session, const sc_query *query)
     sc_buffer_append_text(identity, query->parameters);
 }
 
-void sc_hits_explain(sc_session *session, sc_verdict verdict)
-{
-    sc_report *report = &session->work.report;
-    const sc_clocks *clocks = session->engine->cluster.clocks;
-    bool has_journals = true;
-    for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
-        has_journals = has_journals && sc_clocks_has_journals(clocks, i);
-    }
-    const char *subject = sc_text_equal(verdict.clock, SC_CLOCK_CATALOG) ? "the " : "";
-    const char *remark = verdict.kind == SC_VERDICT_UNDER_WAY ? " is under way"
-                         : verdict.kind == SC_VERDICT_CHANGED ? " invalidated it"
-                         : has_journals ? " may have been missed, as a journal does not reach back to it"
-                         : session->engine->settings.invalidates_rows
-                             ? " invalidated it, by table, as a clock server keeps no journals"
-                             : " invalidated it, by table";
-    report->reason = NULL;
-    SC_ERROR_SET(&report->detail, "a change to %s%.*s%s", subject, SC_TEXT_ARGUMENTS(verdict.clock), remark);
-}
-
 static void serve(sc_session *session, const sc_query *query, const sc_local_item *item, const char *reason)
 {
     sc_engine *engine = session->engine;
@@ -45,6 +26,7 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
     if (query->describes) {
         return;
     }
+    sc_memos_depend(query->memos, item->entry.basis, item->entry.expires);
     sc_diagnostics_fall_behind(session, item->entry.found_rows);
     sc_report *report = &engine->last;
     report->outcome = SC_OUTCOME_HIT;
@@ -70,21 +52,17 @@ static bool is_refused(sc_session *session, const sc_query *query, sc_basis basi
 static sc_recall check(sc_session *session, sc_local_entry *local)
 {
     sc_readings *readings = session->engine->cluster.readings;
-    sc_basis basis = sc_local_item_of(local)->entry.basis;
-    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_ALL);
+    sc_verdict verdict = sc_local_check(local, readings);
     const char *obstacle =
         verdict.kind == SC_VERDICT_UNANSWERED ? "no clock server answered" : sc_readings_obstacle(readings);
     if (obstacle != NULL) {
         session->work.report.reason = obstacle;
         return SC_RECALL_REFUSED;
     }
-    if (verdict.kind == SC_VERDICT_RENEWED) {
-        sc_readings_stamp(readings, basis.clocks, sc_local_stamps_of(local));
-    }
     if (sc_verdict_holds(verdict)) {
         return SC_RECALL_HIT;
     }
-    sc_hits_explain(session, verdict);
+    sc_engine_explain(session->engine, verdict, &session->work.report);
     if (verdict.kind == SC_VERDICT_UNDER_WAY) {
         return SC_RECALL_REFUSED;
     }

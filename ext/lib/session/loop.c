@@ -139,9 +139,7 @@ static void list_clocks(const sc_work *work, sc_tables *clocks)
 {
     sc_buffer_assign(clocks, SC_CLOCKS_CATALOG);
     sc_tables_add_name(clocks, SC_CLOCK_EVERYTHING);
-    if (!work->describes) {
-        sc_buffer_append_text(clocks, sc_buffer_text(&work->plan.footprint.reads));
-    }
+    sc_buffer_append_text(clocks, sc_work_tables(work));
 }
 
 static void serve(progress *so_far, const char *reason)
@@ -157,7 +155,7 @@ static void note_miss(sc_session *session, sc_lookup_status status)
 {
     sc_report *report = &session->work.report;
     if (status == SC_LOOKUP_OUTDATED) {
-        sc_hits_explain(session, session->work.lookup.verdict);
+        sc_engine_explain(session->engine, session->work.lookup.verdict, report);
     } else if (status != SC_LOOKUP_ABSENT) {
         report->reason = status == SC_LOOKUP_EXPIRED ? SC_REASON_EXPIRED : "its cache server is down";
     }
@@ -288,9 +286,9 @@ static step next_step_to_cache(progress *so_far)
         decline(so_far, NULL);
         return STEP_PREPARE_RUN;
     }
-    so_far->is_admitted =
-        so_far->is_admitted || sc_admission_admit(&session->engine->admission, sc_work_shape(&session->work),
-                                                  query->sql, query->parameters, session->work.started);
+    so_far->is_admitted = so_far->is_admitted || query->memos.count > 0 ||
+                          sc_admission_admit(&session->engine->admission, sc_work_shape(&session->work),
+                                             query->sql, query->parameters, session->work.started);
     if (!so_far->is_admitted) {
         decline(so_far, "queries of this shape keep missing, so only a few are tried for now");
         return STEP_PREPARE_RUN;

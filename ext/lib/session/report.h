@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t outcomes[SC_OUTCOME_BYPASS + 1];
     uint64_t local_hits;
+    uint64_t memos[SC_OUTCOME_BYPASS + 1];
     uint64_t ticks; /* statements and calls that invalidated something */
     sc_moment time;
 } sc_totals;

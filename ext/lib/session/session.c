@@ -9,6 +9,7 @@ sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_dat
     sc_session *session = sc_allocate(sizeof(*session));
     session->engine = engine;
     session->database = database;
+    LIST_INSERT_HEAD(&engine->sessions, session, siblings);
     sc_state_start(&session->state, origin, &engine->secret);
     return session;
 }
@@ -24,6 +25,7 @@ void sc_session_destroy(sc_session *session)
 {
     sc_work *work = &session->work;
     end_unfinished(session);
+    LIST_REMOVE(session, siblings);
     sc_state_free(&session->state);
     sc_writes_free(&session->writes);
     sc_snapshot_free(&session->snapshot);
@@ -152,6 +154,7 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
     if (sc_following_changes_state(plan)) {
         sc_buffer_assign(&work->sql, query->sql);
     }
+    sc_fills_begin(session, query, answer);
     sc_diagnostics_catch_up(session);
     /* Now as well as at its end, since the application may see rows before that. */
     if (effects->touches_data) {

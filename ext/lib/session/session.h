@@ -14,6 +14,7 @@
 
 #include "lib/connection/state.h"
 #include "lib/mysql/database.h"
+#include "lib/session/memo.h"
 #include "lib/store/local.h"
 
 enum {
@@ -34,7 +35,8 @@ typedef struct {
     uint32_t ttl;          /* seconds, at least 1 */
     uint32_t max_stale;    /* seconds */
     const char
-        *refusal; /* why the door or the application will not have this one cached; a constant, or NULL */
+        *refusal;   /* why the door or the application will not have this one cached; a constant, or NULL */
+    sc_memos memos; /* that it runs inside */
     const sc_preparation *preparation; /* for a prepared statement */
     bool describes; /* the statement is only being prepared: its "result" is the reply to that, and it has no
                        effect */

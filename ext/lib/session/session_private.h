@@ -42,11 +42,13 @@ typedef struct {
 
     sc_lookup lookup;
     bool entry_was_absent;
+    sc_memos memos; /* held, while it fills */
     sc_report report;
 } sc_work;
 
 struct sc_session {
     sc_engine *engine;
+    LIST_ENTRY(sc_session) siblings;
     sc_database database;
     sc_state state;
     sc_moment load_failed_at;
@@ -60,6 +62,12 @@ struct sc_session {
 static inline uint64_t sc_work_shape(const sc_work *work)
 {
     return work->plan.statement.shape + work->describes;
+}
+
+/* The tables whose rows its entry depends on. */
+static inline sc_text sc_work_tables(const sc_work *work)
+{
+    return work->describes ? SC_TEXT("") : sc_buffer_text(&work->plan.footprint.reads);
 }
 
 /* loop.c: takes a statement that the local tier could not answer to a hit, a fill or a bypass. It leaves the
@@ -87,10 +95,9 @@ void sc_hits_identify(sc_session *session, const sc_query *query);
 sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer);
 /* Serves the entry that the look-up found, unless this connection must not have it. */
 bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason, sc_answer *answer);
-/* Puts into the work's report why an entry with this verdict is not served. */
-void sc_hits_explain(sc_session *session, sc_verdict verdict);
 
-/* fills.c */
+/* fills.c: the first is for any statement that is sent to the database. */
+void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer);
 void sc_fills_end(sc_session *session, const sc_ending *ending);
 
 /* following.c: what a statement does to the connection's state. */

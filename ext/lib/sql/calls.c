@@ -13,6 +13,7 @@ static void note_traits(sc_scan *scan)
     scan->statement->looks_back |= (traits & SC_TRAIT_LOOKS_BACK) != 0;
     scan->statement->leaves_state |= (traits & SC_TRAIT_LASTING) != 0;
     if ((traits & SC_TRAIT_VOLATILE) != 0) {
+        scan->statement->is_volatile = true;
         sc_scan_refuse(scan, "it calls a function whose result can change by itself");
     }
 }
@@ -123,6 +124,7 @@ static void scan_qualified(sc_scan *scan)
     } else if ((sc_text_equal_folded(name.name, SC_TEXT("nextval")) ||
                 sc_text_equal_folded(name.name, SC_TEXT("currval"))) &&
                sc_scan_consult(scan)->oracle) {
+        scan->statement->is_volatile = true;
         sc_scan_refuse(scan, "it uses a sequence");
     }
 }

@@ -157,9 +157,14 @@ const sc_local_item *sc_local_item_of(const sc_local_entry *entry)
     return &entry->item;
 }
 
-sc_stamp *sc_local_stamps_of(sc_local_entry *entry)
+sc_verdict sc_local_check(sc_local_entry *entry, sc_readings *readings)
 {
-    return (sc_stamp *)entry->bytes;
+    sc_basis basis = entry->item.entry.basis;
+    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_ALL);
+    if (verdict.kind == SC_VERDICT_RENEWED) {
+        sc_readings_stamp(readings, basis.clocks, (sc_stamp *)entry->bytes);
+    }
+    return verdict;
 }
 
 static bool may_lend(const sc_local *local, size_t size)

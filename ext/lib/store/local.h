@@ -7,7 +7,7 @@
 #ifndef SC_STORE_LOCAL_H
 #define SC_STORE_LOCAL_H
 
-#include "lib/memcached/pool.h"
+#include "lib/freshness/readings.h"
 #include "lib/store/entry.h"
 
 typedef struct sc_local sc_local;
@@ -53,7 +53,10 @@ void sc_local_keep(sc_local *local, const sc_local_item *item);
 /* NULL if there is none. The entry lasts until the tier is next changed. */
 sc_local_entry *sc_local_find(sc_local *local, sc_text identity);
 const sc_local_item *sc_local_item_of(const sc_local_entry *entry);
-sc_stamp *sc_local_stamps_of(sc_local_entry *entry); /* for renewing it */
+
+/* Holds the entry against a reading, and renews it if it can. */
+sc_verdict sc_local_check(sc_local_entry *entry, sc_readings *readings);
+
 void sc_local_drop(sc_local_entry *entry);
 
 #endif

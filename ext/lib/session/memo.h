@@ -1,0 +1,53 @@
+/* A memoized value is an entry whose basis is that of every read that ran while it was computed, each with
+ * the stamps that it had. It lives no longer than the shortest of them.
+ *
+ *     sc_memo *memo = sc_memo_begin(engine, key, ttl, &value);
+ *     if there is no value: compute it, naming the memo in each sc_query; sc_memo_end()
+ *     sc_memo_release() */
+#ifndef SC_SESSION_MEMO_H
+#define SC_SESSION_MEMO_H
+
+#include "lib/freshness/basis.h"
+#include "lib/session/report.h"
+
+typedef struct sc_engine sc_engine;
+typedef struct sc_memo sc_memo;
+
+/* The memos that some code runs inside. */
+typedef struct {
+    sc_memo **items;
+    size_t count;
+} sc_memos;
+
+typedef struct {
+    sc_text key;
+    uint32_t ttl;        /* seconds, at least 1 */
+    const char *refusal; /* why the application will not have it cached; a constant, or NULL */
+    bool is_damaged;     /* the stored value could not be read, so it is to be replaced */
+    sc_memos outer;      /* these come to depend on a value that is found */
+} sc_memo_request;
+
+/* On a hit, `value` is valid until the next call on the engine; otherwise it has NULL data. */
+sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value);
+
+/* Stores the value, unless something rules that out. True if it was stored. With NULL data it only ends, for
+ * this reason. It does nothing after a hit, or a second time. */
+bool sc_memo_end(sc_memo *memo, sc_text value, const char *reason);
+
+bool sc_memo_is_open(const sc_memo *memo);
+bool sc_memo_may_store(const sc_memo *memo);
+
+/* Its outcome so far. */
+const sc_report *sc_memo_report(const sc_memo *memo);
+
+sc_memo *sc_memo_hold(sc_memo *memo);
+void sc_memo_release(sc_memo *memo);
+
+/* For what runs inside. Each does nothing to a memo that has ended. */
+void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
+void sc_memos_spoil(sc_memos memos, const char *what, const char *why);
+
+/* Adds 1 or -1 to their counts of reads that have not ended. */
+void sc_memos_await(sc_memos memos, int change);
+
+#endif

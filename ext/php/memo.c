@@ -1,0 +1,242 @@
+/* memoize(), SelectCache\Memo and lastMemo(). */
+#include "php/memo.h"
+
+#include "php/globals.h"
+#include "php/query_info.h"
+#include "php/values.h"
+
+/* One value, from its look-up to its storing. */
+typedef struct {
+    sc_memo *memo;
+    sc_scope_frame *scope; /* while it is being computed; the end of the request may free it sooner */
+    uint64_t unseen_queries;
+} computation;
+
+typedef struct {
+    computation work;
+    zend_object object;
+} memo_object;
+
+enum {
+    PROPERTY_HIT,
+    PROPERTY_VALUE,
+};
+
+static zend_class_entry *memo_class;
+static zend_object_handlers handlers;
+
+static void publish(sc_memo *memo)
+{
+    sc_memo *earlier = SELECTCACHE_G(last_memo);
+    SELECTCACHE_G(last_memo) = sc_memo_hold(memo);
+    sc_memo_release(earlier);
+}
+
+/* False for bytes that are damaged, or objects that can no longer be restored. */
+static bool wake(sc_text bytes, zval *value)
+{
+    sc_buffer scratch = {0};
+    sc_dormant_value dormant = {0};
+    bool is_sound = sc_value_decode(bytes, &scratch, &dormant);
+    sc_buffer_free(&scratch);
+    return is_sound && sc_value_wake(&dormant, value);
+}
+
+/* True, with the value, on a hit. Otherwise the caller computes it, unless an exception was thrown, and calls
+ * finish(). */
+static bool start(computation *work, const zend_string *key, uint32_t ttl, zval *value)
+{
+    sc_engine *engine = sc_php_engine();
+    const sc_scope_frame *outer = sc_scope_current();
+    bool is_uncached = outer != NULL && !outer->caches;
+    sc_memo_request request = {.key = sc_php_text(key),
+                               .ttl = ttl > 0 ? ttl : engine->settings.ttl,
+                               .refusal = is_uncached ? "inside uncached()" : NULL,
+                               .outer = sc_scope_memos()};
+    sc_text bytes;
+    work->memo = sc_memo_begin(engine, &request, &bytes);
+    if (bytes.data != NULL) {
+        publish(work->memo);
+        if (wake(bytes, value)) {
+            return true;
+        }
+        sc_memo_release(work->memo);
+        request.is_damaged = true;
+        request.outer = sc_scope_memos();
+        work->memo = sc_memo_begin(sc_php_engine(), &request, &bytes);
+    }
+    /* Its reads are cached even where only those inside cached() are. */
+    sc_scope_frame frame =
+        outer != NULL && outer == sc_scope_current() ? *outer : (sc_scope_frame){.caches = true};
+    frame.memo = sc_memo_hold(work->memo);
+    work->scope = sc_scope_enter(frame);
+    work->unseen_queries = SELECTCACHE_G(contacts).unseen_queries;
+    return false;
+}
+
+/* Without a value it is given up, for this reason. True if the value was stored. */
+static bool finish(computation *work, zval *value, const char *reason)
+{
+    sc_buffer scratch = {0};
+    zend_string *bytes = NULL;
+    if (work->unseen_queries != SELECTCACHE_G(contacts).unseen_queries) {
+        reason = "not stored: it used PDO or mysqli, which are not seen while selectcache.mysqlnd is off";
+    } else if (value != NULL && work->scope->fiber != EG(active_fiber)) {
+        reason = "not stored: it was begun in another fiber";
+    } else if (value != NULL && sc_memo_may_store(work->memo)) {
+        bytes = sc_value_encode(value, &scratch); /* inside the scope, since __serialize() may read too */
+        reason = "not stored: the value is too large, or cannot be serialized";
+    }
+    bool is_stored = sc_memo_end(work->memo, bytes != NULL ? sc_php_text(bytes) : (sc_text){0}, reason);
+    sc_scope_leave(work->scope);
+    work->scope = NULL;
+    if (bytes != NULL) {
+        zend_string_release(bytes);
+    }
+    sc_buffer_free(&scratch);
+    return is_stored;
+}
+
+static bool check_arguments(const zend_string *key, zend_long ttl, bool ttl_is_null)
+{
+    if (ZSTR_LEN(key) == 0 || ZSTR_LEN(key) > SC_LONGEST_MEMO_KEY) {
+        zend_throw_exception_ex(sc_argument_exception, 0, "A key must have from 1 to %d bytes, not %zu",
+                                SC_LONGEST_MEMO_KEY, ZSTR_LEN(key));
+        return false;
+    }
+    return ttl_is_null || sc_php_check_seconds("ttl", ttl, 1);
+}
+
+ZEND_FUNCTION(SelectCache_memoize)
+{
+    zend_string *key = NULL;
+    zend_fcall_info call;
+    zend_fcall_info_cache cache;
+    zend_long ttl = 0;
+    bool ttl_is_null = true;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "Sf|l!", &key, &call, &cache, &ttl, &ttl_is_null) == FAILURE ||
+        !check_arguments(key, ttl, ttl_is_null)) {
+        RETURN_THROWS();
+    }
+    computation work = {0};
+    if (start(&work, key, (uint32_t)ttl, return_value)) {
+        sc_memo_release(work.memo);
+        return;
+    }
+    sc_memo_release(work.memo); /* the scope holds it, and is seen to even after a fatal error */
+    zval returned;
+    ZVAL_UNDEF(&returned);
+    call.retval = &returned;
+    if (EG(exception) == NULL && zend_call_function(&call, &cache) == SUCCESS && !Z_ISUNDEF(returned)) {
+        ZVAL_COPY_DEREF(return_value, &returned);
+        zval_ptr_dtor(&returned);
+    }
+    sc_memo *memo = sc_memo_hold(work.memo);
+    finish(&work, EG(exception) == NULL ? return_value : NULL, "not stored: an exception was thrown");
+    publish(memo);
+    sc_memo_release(memo);
+}
+
+ZEND_FUNCTION(SelectCache_lastMemo)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    if (SELECTCACHE_G(last_memo) != NULL) {
+        sc_query_info_create(sc_memo_report(SELECTCACHE_G(last_memo)), return_value);
+    }
+}
+
+static computation *work_of(zend_object *object)
+{
+    return &((memo_object *)((char *)object - offsetof(memo_object, object)))->work;
+}
+
+static zend_object *create_memo(zend_class_entry *class)
+{
+    memo_object *self = zend_object_alloc(sizeof(memo_object), class);
+    zend_object_std_init(&self->object, class);
+    object_properties_init(&self->object, class);
+    self->object.handlers = &handlers;
+    return &self->object;
+}
+
+static bool is_open(const computation *work)
+{
+    return work->scope != NULL && sc_memo_is_open(work->memo);
+}
+
+/* Not a destructor, since PHP calls an output buffer's handler after those. */
+static void free_memo(zend_object *object)
+{
+    computation *work = work_of(object);
+    if (is_open(work)) {
+        finish(work, NULL, SC_MEMO_NOT_ENDED);
+    }
+    sc_memo_release(work->memo);
+    zend_object_std_dtor(object);
+}
+
+ZEND_METHOD(SelectCache_Memo, __construct)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+}
+
+ZEND_METHOD(SelectCache_Memo, begin)
+{
+    zend_string *key = NULL;
+    zend_long ttl = 0;
+    bool ttl_is_null = true;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S|l!", &key, &ttl, &ttl_is_null) == FAILURE ||
+        !check_arguments(key, ttl, ttl_is_null)) {
+        RETURN_THROWS();
+    }
+    object_init_ex(return_value, memo_class);
+    zval hit = {0};
+    zval value;
+    ZVAL_BOOL(&hit, start(work_of(Z_OBJ_P(return_value)), key, (uint32_t)ttl, &value));
+    if (Z_TYPE(hit) == IS_FALSE) {
+        ZVAL_NULL(&value);
+    }
+    sc_php_initialise_property(Z_OBJ_P(return_value), PROPERTY_HIT, &hit);
+    sc_php_initialise_property(Z_OBJ_P(return_value), PROPERTY_VALUE, &value);
+}
+
+ZEND_METHOD(SelectCache_Memo, end)
+{
+    zval *value = NULL;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "z", &value) == FAILURE) {
+        RETURN_THROWS();
+    }
+    computation *work = work_of(Z_OBJ_P(ZEND_THIS));
+    if (!is_open(work)) {
+        RETURN_FALSE;
+    }
+    RETVAL_BOOL(finish(work, value, NULL));
+    publish(work->memo);
+}
+
+ZEND_METHOD(SelectCache_Memo, cancel)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    computation *work = work_of(Z_OBJ_P(ZEND_THIS));
+    if (is_open(work)) {
+        finish(work, NULL, "not stored: it was cancelled");
+        publish(work->memo);
+    }
+}
+
+void sc_memo_startup(zend_class_entry *class)
+{
+    memo_class = class;
+    handlers = std_object_handlers;
+    handlers.offset = offsetof(memo_object, object);
+    handlers.free_obj = free_memo;
+    handlers.clone_obj = NULL;
+    handlers.compare = zend_objects_not_comparable;
+    class->create_object = create_memo;
+}
+
+void sc_memo_forget_last(void)
+{
+    sc_memo_release(SELECTCACHE_G(last_memo));
+    SELECTCACHE_G(last_memo) = NULL;
+}
