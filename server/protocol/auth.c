@@ -2,10 +2,12 @@
  * A client logs in with a `set` of any key whose value is "user password". Until then nothing else is served.
  *
  * Only digests of those values are kept, and all of them are compared in constant time, so the delay of a
- * refusal tells nothing about users or passwords.
+ * refusal tells nothing about users or passwords. White space around a password is no part of it, in the file
+ * or in a login.
  */
 #include "auth.h"
 
+#include <ctype.h>
 #include <sodium.h>
 #include <stdlib.h>
 
@@ -18,25 +20,40 @@ struct credentials {
     struct buffer digests;
 };
 
-static void digest_login(unsigned char digest[DIGEST_SIZE], const char *login, size_t length)
+static struct token trimmed(const char *start, const char *end)
 {
-    crypto_generichash(digest, DIGEST_SIZE, (const unsigned char *)login, length, NULL, 0);
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    return (struct token){start, (size_t)(end - start)};
 }
 
-static const char *add_line(struct credentials *credentials, char *line)
+static void digest_login(unsigned char digest[DIGEST_SIZE], struct token user, struct token password)
 {
-    size_t length = strcspn(line, "\r\n");
-    if (length == 0)
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, NULL, 0, DIGEST_SIZE);
+    crypto_generichash_update(&state, (const unsigned char *)user.bytes, user.length);
+    crypto_generichash_update(&state, (const unsigned char *)" ", 1);
+    crypto_generichash_update(&state, (const unsigned char *)password.bytes, password.length);
+    crypto_generichash_final(&state, digest, DIGEST_SIZE);
+}
+
+static const char *add_line(struct credentials *credentials, const char *line)
+{
+    const char *end = line + strlen(line);
+    const char *colon = strchr(line, ':');
+    if (trimmed(line, end).length == 0)
         return NULL;
-    size_t user_length = strcspn(line, ": ");
-    if (user_length == 0 || user_length + 1 >= length || line[user_length] != ':')
+    struct token user = trimmed(line, colon ? colon : line);
+    struct token password = trimmed(colon ? colon + 1 : end, end);
+    if (user.length == 0 || password.length == 0 || memchr(user.bytes, ' ', user.length))
         return "each line must be user:password, with no space in the user's name";
-    if (length > LOGIN_MAX_LENGTH)
+    if (user.length + 1 + password.length > LOGIN_MAX_LENGTH)
         return "a line is longer than 4096 bytes";
 
     unsigned char digest[DIGEST_SIZE];
-    line[user_length] = ' ';
-    digest_login(digest, line, length);
+    digest_login(digest, user, password);
     return buffer_append(&credentials->digests, digest, sizeof digest) ? NULL : "out of memory";
 }
 
@@ -69,7 +86,8 @@ void auth_free(struct credentials *credentials)
 static bool is_known(const struct credentials *credentials, const char *login, size_t length)
 {
     unsigned char digest[DIGEST_SIZE];
-    digest_login(digest, login, length);
+    const char *space = memchr(login, ' ', length);
+    digest_login(digest, trimmed(login, space), trimmed(space, login + length));
     bool known = false;
     for (size_t offset = 0; offset < buffer_length(&credentials->digests); offset += sizeof digest)
         known |= sodium_memcmp(buffer_head(&credentials->digests) + offset, digest, sizeof digest) == 0;

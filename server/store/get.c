@@ -84,7 +84,7 @@ enum store_status store_delete(struct store_client *client, struct store_key key
         operation_count(&operation, COUNTER_delete_misses);
     } else if (request->mark_stale) {
         item->marks = (item->marks | MARK_STALE) & ~MARK_WON;
-        item->cas = table_next_cas(&client->store->table, operation.slot.shard);
+        item->cas = table_next_cas(operation.slot.shard);
         if (request->touch)
             table_set_expiry(operation.slot.shard, item, request->touch_expires);
     } else {

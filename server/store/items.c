@@ -62,7 +62,7 @@ static void account(struct store_client *client, const struct item *item, int di
 static void apply_draft(struct store_client *client, struct slot slot, struct item *item,
                         const struct item_draft *draft)
 {
-    item->cas = table_next_cas(&client->store->table, slot.shard);
+    item->cas = table_next_cas(slot.shard);
     item->length = (uint32_t)draft->length;
     item->has_flags = draft->flags != 0;
     item->marks = draft->marks | (draft->key.binary ? MARK_BINARY_KEY : 0);

@@ -13,6 +13,11 @@
 #define SHARDS_MIN 64
 #define SHARDS_MAX 65536
 #define FIRST_BUCKET_COUNT 4
+/*
+ * Shards count CAS values from a random point in this span, spread over a second one. That leaves each 2^52
+ * writes below 2^53, up to which a client can hold them in a float.
+ */
+#define CAS_SPAN ((uint64_t)1 << 51)
 
 static bool allocate_buckets(struct shard *shard, size_t count)
 {
@@ -42,8 +47,7 @@ bool table_init(struct table *table, struct slabs *slabs, const struct store_con
     for (uint32_t index = 0; index < count; index++) {
         struct shard *shard = &table->shards[index];
         pthread_mutex_init(&shard->lock, NULL);
-        /* Far below 2^63, because PHP and Java clients hold CAS values in signed integers. */
-        shard->last_cas = (config->cas_seed >> 2) + index;
+        shard->last_cas = config->cas_seed % CAS_SPAN + index * (CAS_SPAN / count);
         shard->sweep_at = UINT32_MAX;
         if (!allocate_buckets(shard, FIRST_BUCKET_COUNT))
             return false;
@@ -130,10 +134,9 @@ void table_relink(struct table *table, struct slot slot, struct item *item, stru
     *link_to(table, slot, item) = slabs_ref(table->slabs, copy);
 }
 
-uint64_t table_next_cas(const struct table *table, struct shard *shard)
+uint64_t table_next_cas(struct shard *shard)
 {
-    shard->last_cas += table->shard_count;
-    return shard->last_cas;
+    return ++shard->last_cas;
 }
 
 void table_set_expiry(struct shard *shard, struct item *item, uint32_t expires)

@@ -47,7 +47,7 @@ void table_insert(struct table *table, struct slot slot, struct item *item);
 void table_remove(struct table *table, struct slot slot, struct item *item);
 /* Links `copy`, which has the chain link of `item`, in its stead. */
 void table_relink(struct table *table, struct slot slot, struct item *item, struct item *copy);
-uint64_t table_next_cas(const struct table *table, struct shard *shard);
+uint64_t table_next_cas(struct shard *shard);
 void table_set_expiry(struct shard *shard, struct item *item, uint32_t expires);
 void table_leave_ghost(struct slot slot);
 /* Whether the key was evicted lately. May err, rarely. */

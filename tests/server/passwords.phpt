@@ -1,5 +1,5 @@
 --TEST--
-With -Y, nothing is served before a login
+With -Y, nothing is served before a login, and stray spaces in the file do no harm
 --FILE--
 <?php
 namespace ServerTest;
@@ -8,9 +8,9 @@ use Harness\Scratch;
 
 require __DIR__ . '/server.inc';
 
-$server = start(['-Y', Scratch::file('users', "ann:open sesame\r\n\nbob:a:b\n")]);
+$server = start(['-Y', Scratch::file('users', "ann:open sesame \r\n\n \t \n bob : a:b")]);
 $binaryGet = pack('CCnx4Nx12', 0x80, 0, 1, 1) . 'a';
-$logins = ['ann wrong', 'bob open sesame', 'ann', 'ann open sesame', 'bob a:b'];
+$logins = ['ann wrong', 'bob open sesame', 'ann', 'ann open sesame', 'ann open sesame ', 'bob a:b'];
 foreach ([$binaryGet, 'set k 0 0 999999', ...array_map(fn ($login) => set('k', $login), $logins)] as $request) {
     $connection = $server->connect();
     fwrite($connection, "$request\r\nget k\r\n");
@@ -27,6 +27,7 @@ CLIENT_ERROR authentication failure, then CLIENT_ERROR unauthenticated
 CLIENT_ERROR bad authentication token format, then CLIENT_ERROR unauthenticated
 STORED, then END
 STORED, then END
+STORED, then END
 
-STAT auth_cmds 4
+STAT auth_cmds 5
 STAT auth_errors 2

@@ -25,7 +25,7 @@ foreach (['text' => false, 'binary' => true] as $protocol => $binary) {
     echo $protocol, ' ', json_encode([
         $client->getMulti([...array_keys($values), 'missing']) === $values,
         $client->increment('number'),
-        $client->cas($cas, 'list', 'first'),
+        $client->cas((float) $cas, 'list', 'first'),
         $client->cas($cas, 'list', 'second'),
         $client->touch('list', 9000),
         $client->delete('large'),

@@ -17,6 +17,9 @@ for ($step = 0; $step < $steps; $step++) {
         $mode = ['S', 'S', 'S', 'S', 'E', 'R', 'A', 'P'][mt_rand(0, 7)];
         $writes .= "ms $key " . strlen($value) . " M$mode q T" . mt_rand(0, 2) . "\r\n$value\r\n";
         $writes .= mt_rand(0, 9) ? '' : ["md $key q\r\n", "md $key I q\r\n", "ma count N1 q\r\n"][mt_rand(0, 2)];
+        $clock = 'n:clock:' . mt_rand(0, mt_rand(0, 1) ? 3 : 20000);
+        $id = sprintf('I%016x', mt_rand(0, 9));
+        $writes .= ["ja $clock $id NYQ==", "jt $clock $id", "jg $clock", "ms $clock 0 T1\r\n"][mt_rand(0, 3)] . "\r\n";
         $reads .= 'mg key' . mt_rand(0, mt_rand(0, 3) ? 100 : 20000) . " k v q\r\n";
     }
     $extras = ["stats items\r\n", "stats reset\r\n", "lru_crawler metadump 9\r\n", "flush_all\r\n"];

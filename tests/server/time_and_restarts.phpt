@@ -21,9 +21,11 @@ foreach (range(1, 3) as $start) {
     $tokens[] = (int) substr($server->command("ms a 1 c\r\nx"), strlen('HD c'));
 }
 check('each start has new CAS values', count(array_unique($tokens)) === 3 && min($tokens) > 0, $tokens);
+check('which a float holds exactly', max($tokens) < 2 ** 53, $tokens);
 check('so an old one is refused', $server->command("cas a 0 0 1 $tokens[0]\r\ny") === "EXISTS\r\n");
 ?>
 --EXPECT--
 all of it is free
 each start has new CAS values
+which a float holds exactly
 so an old one is refused
