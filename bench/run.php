@@ -28,9 +28,9 @@ Cleanup::onSignals();
 $report = new Report(Programs::built('bench'), $options->quick);
 $lab = new Lab($options);
 $failed = false;
-foreach ($options->suites as $name => $arguments) {
+foreach ($options->suites as $name => $parts) {
     try {
-        Suite::from($name)->run($lab, $report, $arguments);
+        Suite::from($name)->run($lab, $report, $parts);
     } catch (RuntimeException $error) {
         $report->failure($name, $error->getMessage());
         $failed = true;

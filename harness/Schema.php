@@ -30,6 +30,18 @@ final class Schema
         return $schema;
     }
 
+    /** Another schema with the same tables and rows, but no foreign keys, views or stored code. */
+    public function copy(string $name): self
+    {
+        $copy = self::create(name: $name, server: $this->server);
+        foreach (array_map(current(...), $this->sql('SHOW TABLES')) as $table) {
+            $original = "`$this->name`.`$table`";
+            $copy->sql("CREATE TABLE `$table` LIKE $original; INSERT INTO `$table` SELECT * FROM $original");
+        }
+
+        return $copy;
+    }
+
     /**
      * The first arguments of both `new PDO` and `new SelectCache\Database`, to hand to another process.
      *

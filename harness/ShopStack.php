@@ -79,7 +79,7 @@ final class ShopStack
         array $ini = [],
         int $workers = 4,
         string $application = 'demo-app',
-        bool $extension = true,
+        bool|string $extension = true,
     ): WebServer {
         $folder = Programs::root() . "/$application";
         $ini += [

@@ -52,12 +52,24 @@ final class WordPress
         return $blog;
     }
 
-    /** With the door in mode "all", or with no extension. */
-    public function serve(bool $cached): WebServer
+    /**
+     * With the door in mode "all", or with no extension.
+     *
+     * @param array<string, scalar> $ini
+     * @param array<string, string> $environment BLOG_SCHEMA names a copy of the schema to serve
+     */
+    public function serve(bool $cached, array $ini = [], array $environment = []): WebServer
     {
-        $ini = ['auto_prepend_file' => "$this->folder/prepend.php"] + ($cached ? ['selectcache.mysqlnd' => 'all'] : []);
+        $ini += ['auto_prepend_file' => "$this->folder/prepend.php"];
+        $ini += $cached ? ['selectcache.mysqlnd' => 'all'] : [];
 
-        return WebServer::start(self::FILES, $ini, extension: $cached);
+        return WebServer::start(self::FILES, $ini, environment: $environment, extension: $cached);
+    }
+
+    /** One of the files that WordPress looks for in its content folder, such as db.php. */
+    public function addDropIn(string $file): void
+    {
+        symlink($file, "$this->folder/content/" . basename($file));
     }
 
     /**
@@ -97,9 +109,8 @@ final class WordPress
         file_put_contents("$this->folder/wp-config.php", sprintf(<<<'PHP'
             <?php
             foreach (%s as $name => $value) {
-                define($name, $value);
+                define($name, $name === 'DB_NAME' ? (getenv('BLOG_SCHEMA') ?: $value) : $value);
             }
-            define('SAVEQUERIES', isset($_SERVER['HTTP_X_TIME_QUERIES']));
             $table_prefix = 'wp_';
             require_once ABSPATH . 'wp-settings.php';
             PHP, var_export($constants, true)));

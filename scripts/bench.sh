@@ -8,7 +8,7 @@ if [[ $* == -h || $* == --help ]]; then
     exec php bench/run.php --help
 fi
 
-install_packages build demo peers
+install_packages build demo peers applications
 echo "Building"
 build all
 exec php -d extension="$SELECTCACHE_BUILD/selectcache.so" bench/run.php "$@"

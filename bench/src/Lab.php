@@ -6,6 +6,7 @@ namespace Bench;
 
 use Harness\CacheServer;
 use Harness\Programs;
+use Harness\Service;
 use Harness\ShopStack;
 use Harness\WebServer;
 
@@ -13,6 +14,7 @@ use Harness\WebServer;
 final class Lab
 {
     private ?ShopStack $stack = null;
+    private int $namespaces = 0;
 
     /** @var list<callable(): void> */
     private array $toStop = [];
@@ -39,28 +41,57 @@ final class Lab
     /** The shop as `./run demo` serves it. */
     public function demo(): WebServer
     {
-        return $this->untilTidied($this->stack()->serve());
+        return $this->serving($this->stack()->serve());
     }
 
-    /** @param array<string, scalar> $ini */
-    public function shop(Variant $variant, array $ini = []): WebServer
+    /**
+     * Each shop and worker has a namespace of its own, so that no variant's writes or entries reach another.
+     *
+     * @param array<string, scalar> $ini
+     * @param ?string $extension the file of another build
+     */
+    public function shop(Variant $variant, array $ini = [], int $workers = 4, ?string $extension = null): WebServer
     {
         putenv("SHOP_VARIANT=$variant->value");
 
-        return $this->untilTidied($this->stack()->serve(
-            ini: $ini + $variant->ini(),
+        return $this->serving($this->stack()->serve(
+            ini: $ini + $variant->ini() + $this->newNamespace(),
+            workers: $workers,
             application: 'bench/shop',
-            extension: $variant->usesExtension(),
+            extension: $extension ?? $variant->usesExtension(),
         ));
     }
 
     /** @param array<string, scalar> $ini */
     public function worker(Variant $variant, array $ini = []): Worker
     {
-        $worker = new Worker($this->stack(), $variant, $ini);
+        $worker = new Worker($this->stack(), $variant, $ini + $this->newNamespace());
         $this->toStop[] = $worker->stop(...);
 
         return $worker;
+    }
+
+    public function latestNamespace(): string
+    {
+        return "n$this->namespaces";
+    }
+
+    /** @return list<CacheServer> */
+    public function cacheServers(int $count, ?string $program = null): array
+    {
+        return array_map(fn () => $this->untilTidied(CacheServer::start(program: $program)), range(1, $count));
+    }
+
+    /**
+     * @template T of Service
+     * @param T $service
+     * @return T
+     */
+    public function untilTidied(Service $service): Service
+    {
+        $this->toStop[] = $service->stop(...);
+
+        return $service;
     }
 
     /** Stops what one suite started, and empties the cache servers for the next. */
@@ -86,9 +117,9 @@ final class Lab
      * @param array<string, callable(): array<string, int|float>> $measurements
      * @return array<string, array<string, int|float>> the median of each figure
      */
-    public function interleave(string $subject, int $rounds, array $measurements): array
+    public function interleave(string $subject, int $rounds, array $measurements, int $quickRounds = 1): array
     {
-        $rounds = $this->options->quick ? 1 : $rounds;
+        $rounds = $this->options->quick ? $quickRounds : $rounds;
         $samples = [];
         foreach (range(1, $rounds) as $round) {
             foreach ($measurements as $name => $measure) {
@@ -110,10 +141,18 @@ final class Lab
         return $values[intdiv(count($values), 2)];
     }
 
-    private function untilTidied(WebServer $web): WebServer
+    /** @return array<string, string> */
+    private function newNamespace(): array
     {
-        array_push($this->toStop, $web->fpm->stop(...), $web->stop(...));
+        $this->namespaces++;
 
-        return $web;
+        return ['selectcache.namespace' => $this->latestNamespace()];
+    }
+
+    private function serving(WebServer $web): WebServer
+    {
+        $this->untilTidied($web->fpm);
+
+        return $this->untilTidied($web);
     }
 }

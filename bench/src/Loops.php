@@ -16,7 +16,8 @@ final class Loops
     private const LIST = self::COLUMNS . ' WHERE category_id < ? ORDER BY id LIMIT ?';
     private const ONE = self::COLUMNS . ' WHERE id = ? AND stock < ?';
     private const RANGE = self::COLUMNS . ' WHERE id >= ? ORDER BY id LIMIT 20';
-    private const WRITE = 'UPDATE products SET stock = stock + 1 WHERE id = 1';
+    private const WRITE = 'UPDATE products SET stock = stock + 1 WHERE id = ?';
+    private const WRITE_TEN = 'UPDATE products SET stock = stock + 1 WHERE id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)';
 
     private const READS_PER_WRITE = 10;
     private const NANOSECONDS = 200_000_000;
@@ -60,20 +61,38 @@ final class Loops
     }
 
     /** @return array<string, float> for one write and the reads that follow it */
-    public function writeConstantly(): array
+    public function writeOtherRow(): array
     {
-        return $this->time(function (): void {
-            $this->store->execute(self::WRITE);
-            for ($id = 1; $id <= self::READS_PER_WRITE; $id++) {
-                $this->store->query(self::ONE, [$id, PHP_INT_MAX]);
-            }
-        });
+        return $this->readAfter(self::WRITE, [self::READS_PER_WRITE + 1]);
+    }
+
+    /** @return array<string, float> */
+    public function writeSameRows(): array
+    {
+        return $this->readAfter(self::WRITE_TEN, []);
     }
 
     /** @return array<string, float> */
     public function write(): array
     {
-        return $this->time(fn () => $this->store->execute(self::WRITE));
+        return $this->time(fn () => $this->store->execute(self::WRITE, [1]));
+    }
+
+    /**
+     * Changes the stock of products chosen at random.
+     *
+     * @return array{writes: int}
+     */
+    public function writeAtRate(int $perSecond, int $seconds): array
+    {
+        $products = $this->store->query('SELECT MAX(id) AS last FROM products')[0]['last'];
+        $start = hrtime(true);
+        for ($writes = 0; ($elapsed = (hrtime(true) - $start) / 1e9) < $seconds; $writes++) {
+            usleep((int) max(0, ($writes / $perSecond - $elapsed) * 1e6));
+            $this->store->execute(self::WRITE, [mt_rand(1, $products)]);
+        }
+
+        return ['writes' => $writes];
     }
 
     /**
@@ -94,6 +113,20 @@ final class Loops
         }
 
         return ['local_bytes' => $peak];
+    }
+
+    /**
+     * @param list<int> $parameters
+     * @return array<string, float>
+     */
+    private function readAfter(string $write, array $parameters): array
+    {
+        return $this->time(function () use ($write, $parameters): void {
+            $this->store->execute($write, $parameters);
+            for ($id = 1; $id <= self::READS_PER_WRITE; $id++) {
+                $this->store->query(self::ONE, [$id, PHP_INT_MAX]);
+            }
+        });
     }
 
     /** @return array{'µs': float, waits: float} for one step; the waits are those on the extension's cache servers */

@@ -4,77 +4,112 @@ declare(strict_types=1);
 
 namespace Bench;
 
+use InvalidArgumentException;
+
 /** The command line. */
 final class Options
 {
-    /** @var array<string, list<string>> the suites to run, each with its arguments */
+    private const URL = '~^https?://[^/\s]+/?$~iD';
+
+    /** @var array<string, list<string>> the suites to run, each with the parts that were named */
     public array $suites = [];
     public bool $quick = false;
+    public bool $explain = false;
     public bool $wantsHelp = false;
     public ?string $url = null;
+    public ?string $trace = null;
+    public ?string $otherBuild = null;
 
     /**
      * @param list<string> $arguments
-     * @throws \InvalidArgumentException
+     * @throws InvalidArgumentException
      */
     public static function parse(array $arguments): self
     {
         $options = new self();
-        $current = null;
+        $suite = null;
         while (($argument = array_shift($arguments)) !== null) {
-            if ($suite = Suite::tryFrom(strtolower(rtrim($argument, ',')))) {
-                $current = $suite;
-                $options->suites[$suite->value] ??= [];
-            } elseif ($argument === '--quick') {
-                $options->quick = true;
-            } elseif ($argument === '--url' || str_starts_with($argument, '--url=')) {
-                $url = $argument === '--url' ? array_shift($arguments) : substr($argument, strlen('--url='));
-                $options->url = self::checkedUrl($url ?? '');
-            } elseif ($current?->isScript()) {
-                $options->suites[$current->value][] = $argument;
-            } elseif ($argument === '--help' || $argument === '-h') {
-                $options->wantsHelp = true;
+            [$word, $value] = explode('=', $argument, 2) + [1 => null];
+            $name = strtolower(rtrim($argument, ',%'));
+            if (Suite::tryFrom($name) !== null) {
+                $suite = Suite::from($name);
+                $options->suites[$name] ??= [];
+            } elseif (in_array($name, $suite?->parts() ?? [], true)) {
+                $options->suites[$suite->value][] = $name;
+            } elseif (in_array($word, ['--url', '--trace', '--against'], true)) {
+                $options->takeValue($word, $value ?? array_shift($arguments) ?? '');
             } else {
-                throw new \InvalidArgumentException("\"$argument\" is neither a suite nor an option.");
+                $options->takeSwitch($argument);
             }
         }
-        $options->suites = $options->suites ?: $options->defaultSuites();
-        if ($options->url !== null && array_keys($options->suites) !== [Suite::Pages->value]) {
-            throw new \InvalidArgumentException('Only the suite "pages" can run against --url.');
-        }
+        $options->settleSuites();
 
         return $options;
     }
 
     public static function usage(): string
     {
-        $line = static fn (Suite $suite): string => sprintf("  %-10s %s\n", $suite->value, $suite->summary());
-        $suites = implode(array_map($line, Suite::cases()));
+        $suites = '';
+        foreach (Suite::cases() as $suite) {
+            $parts = $suite->parts() === [] ? '' : ' (parts: ' . implode(' ', $suite->parts()) . ')';
+            $suites .= sprintf("  %-10s %s\n", $suite->value, $suite->summary() . $parts);
+        }
 
         return <<<TEXT
-            Usage: ./run bench [--quick] [--url URL] [SUITE [ARGUMENT...]]...
+            Usage: ./run bench [OPTION...] [SUITE [PART...]]...
 
             $suites
-              --quick    a tenth of the data and one short round: it shows that things work, not how fast
-              --url URL  run "pages" against a shop that is up; SHOP_DSN, SHOP_USER and SHOP_PASSWORD name its database
-
-            Arguments after server, follower or wordpress go to that suite.
+              --quick           less data and short rounds: counts hold, but times are rough
+              --explain         for an application, list the statements that still reach the database
+              --url URL         run "pages" against a shop that is up, whose database SHOP_DSN, SHOP_USER and
+                                SHOP_PASSWORD name
+              --against FOLDER  run "builds" against the selectcache.so and selectcached in that folder
+              --trace FILE      give "server misses" a trace of big-endian 32-bit keys, plain or in xz
 
             TEXT;
     }
 
-    /** @return array<string, list<string>> */
-    private function defaultSuites(): array
+    private function takeSwitch(string $argument): void
     {
-        $names = $this->url === null ? array_column(Suite::cases(), 'value') : [Suite::Pages->value];
-
-        return array_fill_keys(array_diff($names, [Suite::Soak->value]), []);
+        match ($argument) {
+            '--quick' => $this->quick = true,
+            '--explain' => $this->explain = true,
+            '--help', '-h' => $this->wantsHelp = true,
+            default => throw new InvalidArgumentException("\"$argument\" is neither a suite nor an option."),
+        };
     }
 
-    private static function checkedUrl(string $url): string
+    private function takeValue(string $option, string $value): void
     {
-        return preg_match('~^https?://[^/\s]+/?$~iD', $url)
-            ? rtrim($url, '/')
-            : throw new \InvalidArgumentException('--url needs the address of a shop, such as http://127.0.0.1:8080.');
+        [$isValid, $need] = match ($option) {
+            '--url' => [preg_match(self::URL, $value), 'the address of a shop, such as http://127.0.0.1:8080'],
+            '--trace' => [is_file($value), 'a file that exists'],
+            '--against' => [
+                is_file("$value/selectcache.so") && is_executable("$value/selectcached"),
+                'a folder with selectcache.so and selectcached',
+            ],
+        };
+        if (!$isValid) {
+            throw new InvalidArgumentException("$option needs $need.");
+        }
+        match ($option) {
+            '--url' => $this->url = rtrim($value, '/'),
+            '--trace' => $this->trace = $value,
+            '--against' => $this->otherBuild = realpath($value),
+        };
+    }
+
+    private function settleSuites(): void
+    {
+        if ($this->otherBuild !== null) {
+            $this->suites[Suite::Builds->value] = [];
+        } elseif (isset($this->suites[Suite::Builds->value])) {
+            throw new InvalidArgumentException('The suite "builds" needs --against.');
+        }
+        $usual = array_diff(array_column(Suite::cases(), 'value'), [Suite::Soak->value, Suite::Builds->value]);
+        $this->suites = $this->suites ?: array_fill_keys($this->url === null ? $usual : [Suite::Pages->value], []);
+        if ($this->url !== null && array_keys($this->suites) !== [Suite::Pages->value]) {
+            throw new InvalidArgumentException('Only the suite "pages" can run against --url.');
+        }
     }
 }

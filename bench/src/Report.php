@@ -36,6 +36,14 @@ final class Report
         $this->print($table->text());
     }
 
+    /** @param array<string, int> $counts by a text too long for a table's first column */
+    public function ranking(string $title, array $counts): void
+    {
+        $this->suites[$this->current]['rankings'][$title] = $counts;
+        $line = static fn (string $text, int $count): string => sprintf("%7d  %s\n", $count, $text);
+        $this->print("$title\n" . implode(array_map($line, array_keys($counts), $counts)));
+    }
+
     public function atLeast(int|float $target, string $measure, int|float $value): void
     {
         $this->judge($measure, $value, "at least $target", $value >= $target);

@@ -12,12 +12,16 @@ enum Suite: string
     case Reads = 'reads';
     case Worst = 'worst';
     case Orders = 'orders';
+    case Crowd = 'crowd';
     case Tls = 'tls';
     case Memory = 'memory';
+    case WordPress = 'wordpress';
+    case MediaWiki = 'mediawiki';
+    case Eloquent = 'eloquent';
     case Server = 'server';
     case Follower = 'follower';
-    case WordPress = 'wordpress';
     case Soak = 'soak';
+    case Builds = 'builds';
 
     public function summary(): string
     {
@@ -25,25 +29,33 @@ enum Suite: string
             self::Pages => "the shop's pages with the cache off and on",
             self::Peers => "a 30-query page against MariaDB's query cache, php-memcached and APCu",
             self::Reads => 'single hits against apcu_fetch, php-memcached and plain PDO',
-            self::Worst => 'queries that never repeat, tables written constantly, and a write',
+            self::Worst => 'queries that never repeat, and reads between writes',
             self::Orders => 'a Zipf mix of pages in which 0 to 5% of requests place an order',
+            self::Crowd => '64 workers beside 2,000 writes a second to one table',
             self::Tls => 'a warm page with and without TLS to the cache servers',
             self::Memory => 'memory over 100,000 requests and 1,000,000 queries in one process',
+            self::WordPress => 'WordPress with editors, comments, transients and a view counter',
+            self::MediaWiki => 'MediaWiki with one edit in 50 requests',
+            self::Eloquent => 'Eloquent with database sessions and touch()',
             self::Server => 'selectcached against memcached',
             self::Follower => 'how soon readers see a write made outside PHP',
-            self::WordPress => 'an unmodified WordPress',
             self::Soak => 'memory over 1,000,000 requests; runs only when named',
+            self::Builds => 'the warm page against the build that --against names',
         };
     }
 
-    /** These are programs of their own, bench/NAME.php, and take arguments. */
-    public function isScript(): bool
+    /** @return list<string> the words that may follow its name, to run only those parts */
+    public function parts(): array
     {
-        return in_array($this, [self::Server, self::Follower, self::WordPress], true);
+        return match ($this) {
+            self::Orders => Suites\Orders::PARTS,
+            self::Server => Suites\Server::PARTS,
+            default => [],
+        };
     }
 
-    /** @param list<string> $arguments */
-    public function run(Lab $lab, Report $report, array $arguments): void
+    /** @param list<string> $parts */
+    public function run(Lab $lab, Report $report, array $parts): void
     {
         $report->beginSuite($this);
         match ($this) {
@@ -51,11 +63,17 @@ enum Suite: string
             self::Peers => (new Suites\Peers($lab, $report))->run(),
             self::Reads => (new Suites\Reads($lab, $report))->run(),
             self::Worst => (new Suites\WorstCases($lab, $report))->run(),
-            self::Orders => (new Suites\Orders($lab, $report))->run(),
+            self::Orders => (new Suites\Orders($lab, $report))->run($parts),
+            self::Crowd => (new Suites\Crowd($lab, $report))->run(),
             self::Tls => (new Suites\Tls($lab, $report))->run(),
             self::Memory => (new Suites\Memory($lab, $report))->run(100_000),
+            self::WordPress => (new Suites\Applications($lab, $report))->wordPress(),
+            self::MediaWiki => (new Suites\Applications($lab, $report))->mediaWiki(),
+            self::Eloquent => (new Suites\Applications($lab, $report))->eloquent(),
+            self::Server => (new Suites\Server($lab, $report))->run($parts),
+            self::Follower => (new Suites\Follower($lab, $report))->run(),
             self::Soak => (new Suites\Memory($lab, $report))->run(1_000_000),
-            default => Suites\Script::run($this->value, [...$arguments, ...($lab->options->quick ? ['--quick'] : [])]),
+            self::Builds => (new Suites\Builds($lab, $report))->run(),
         };
     }
 }

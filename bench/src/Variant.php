@@ -6,6 +6,7 @@ namespace Bench;
 
 use Bench\Stores\ApcuStore;
 use Bench\Stores\MemcachedStore;
+use Bench\Stores\PatientStore;
 use Bench\Stores\PdoStore;
 use Shop\Data\SelectCacheStore;
 use Shop\Data\Store;
@@ -19,6 +20,8 @@ enum Variant: string
     case Apcu = 'APCu';
     case Database = 'selectcache';
     case Pdo = 'selectcache under PDO';
+    case Patient = 'selectcache, maxStale on best sellers';
+    case ByTable = 'selectcache, invalidation = tables';
 
     public function store(): Store
     {
@@ -26,18 +29,23 @@ enum Variant: string
             self::NoCache, self::QueryCache, self::Pdo => new PdoStore(),
             self::Memcached => new MemcachedStore(),
             self::Apcu => new ApcuStore(),
-            self::Database => SelectCacheStore::fromEnvironment(keepsLog: false),
+            self::Patient => new PatientStore(),
+            self::Database, self::ByTable => SelectCacheStore::fromEnvironment(keepsLog: false),
         };
     }
 
     public function usesExtension(): bool
     {
-        return $this === self::Database || $this === self::Pdo;
+        return in_array($this, [self::Database, self::Pdo, self::Patient, self::ByTable], true);
     }
 
     /** @return array<string, scalar> */
     public function ini(): array
     {
-        return $this === self::Pdo ? ['selectcache.mysqlnd' => 'all'] : [];
+        return match ($this) {
+            self::Pdo => ['selectcache.mysqlnd' => 'all'],
+            self::ByTable => ['selectcache.invalidation' => 'tables'],
+            default => [],
+        };
     }
 }

@@ -32,10 +32,15 @@ final class Worker
     /** @return callable(): array<string, int|float> */
     public function measurement(string $method, int ...$arguments): callable
     {
-        return fn (): array => $this->php->run(
-            'return $loops->$method(...$arguments)',
-            ['method' => $method, 'arguments' => $arguments],
-        );
+        return fn (): array => $this->start($method, ...$arguments)();
+    }
+
+    /** @return callable(): array<string, int|float> waits for the result */
+    public function start(string $method, int ...$arguments): callable
+    {
+        $this->php->begin('return $loops->$method(...$arguments)', ['method' => $method, 'arguments' => $arguments]);
+
+        return $this->php->finish(...);
     }
 
     public function pid(): int

@@ -62,7 +62,7 @@ final class Memory extends Measurements
      */
     private function inOneProcess(array $ini, int $queries): array
     {
-        $worker = $this->lab->worker(Variant::Database, $ini + ['selectcache.clock_reuse_ms' => 50]);
+        $worker = $this->lab->worker(Variant::Database, $ini + self::AS_IN_FPM);
         $churn = $worker->measurement('churn', $queries / self::STEPS);
 
         return self::watch('Queries', [$worker->pid()], static fn () => $churn()['local_bytes']);

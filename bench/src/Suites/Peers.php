@@ -12,6 +12,9 @@ use Harness\WebServer;
 /** The same shop code on every store. The home page, with its 30 queries, is the one measured. */
 final class Peers extends Measurements
 {
+    private const VARIANTS = [
+        Variant::NoCache, Variant::QueryCache, Variant::Memcached, Variant::Apcu, Variant::Database, Variant::Pdo,
+    ];
     private const QUERIES = 30;
     private const PROBES = 101;
 
@@ -19,7 +22,7 @@ final class Peers extends Measurements
     {
         $shops = [];
         $measurements = [];
-        foreach (Variant::cases() as $variant) {
+        foreach (self::VARIANTS as $variant) {
             $shops[$variant->value] = $shop = $this->lab->shop($variant);
             $load = $this->load($shop, ['GET ' . Load::PAGES['home']]);
             $measurements[$variant->value] = fn () => $this->measure($variant, $shop, $load);
@@ -28,7 +31,7 @@ final class Peers extends Measurements
         $rows = $this->lab->interleave('A warm page', 5, $measurements);
         $ratio = static fn (Variant $one, Variant $other): float
             => $rows[$one->value]['pages/s'] / $rows[$other->value]['pages/s'];
-        foreach (Variant::cases() as $variant) {
+        foreach (self::VARIANTS as $variant) {
             $rows[$variant->value]['x no cache'] = $ratio($variant, Variant::NoCache);
         }
         $this->report->table('A warm page of ' . self::QUERIES . ' queries', $rows);

@@ -14,13 +14,12 @@ final class Reads extends Measurements
     public function run(): void
     {
         // Clocks are reused as under PHP-FPM, except for the hit from a server, which reads them every time.
-        $asInFpm = ['selectcache.clock_reuse_ms' => 50];
         $workers = [
-            'local hit' => $this->lab->worker(Variant::Database, $asInFpm),
+            'local hit' => $this->lab->worker(Variant::Database, self::AS_IN_FPM),
             'apcu_fetch' => $this->lab->worker(Variant::Apcu),
             'hit from a server' => $this->lab->worker(Variant::Database, ['selectcache.local_size' => 0]),
             'php-memcached get' => $this->lab->worker(Variant::Memcached),
-            'PDO, warm' => $this->lab->worker(Variant::Pdo, $asInFpm),
+            'PDO, warm' => $this->lab->worker(Variant::Pdo, self::AS_IN_FPM),
             'PDO, no cache' => $this->lab->worker(Variant::NoCache),
         ];
         // Sizes are compared with each other too, so all of them take turns in one run.

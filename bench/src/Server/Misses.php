@@ -2,8 +2,9 @@
 
 declare(strict_types=1);
 
-namespace ServerBench;
+namespace Bench\Server;
 
+use Bench\Progress;
 use Harness\Process;
 
 /** Misses of an application that stores whatever it does not find, at equal memory. */
@@ -20,25 +21,25 @@ final class Misses
     {
     }
 
-    public function run(Report $report): void
+    public function run(Figures $figures): void
     {
         $zipf = self::zipfWithScans($this->quick ? 500_000 : 1_500_000);
         foreach ([[200, 8], [1000, 16]] as [$length, $megabytes]) {
-            $this->measure($report, 'Zipf with scans', $zipf, $length, $megabytes);
+            $this->measure($figures, 'Zipf with scans', $zipf, $length, $megabytes);
         }
         if ($this->tracePath === null) {
-            echo "Misses on a trace: skipped, because no --trace was given\n";
+            Progress::show('Skipping the misses on a trace, because no --trace was given');
 
             return;
         }
         $trace = array_values(unpack('N*', Process::run(['xz', '-dcf', $this->tracePath])));
         foreach ([[200, 2], [1000, 2], [1000, 4], [4000, 2], [4000, 8]] as [$length, $megabytes]) {
-            $this->measure($report, strtok(basename($this->tracePath), '.'), $trace, $length, $megabytes);
+            $this->measure($figures, strtok(basename($this->tracePath), '.'), $trace, $length, $megabytes);
         }
     }
 
     /** @param list<int> $requests a negative key belongs to a scan: no cache could hit it, so it is not counted */
-    private function measure(Report $report, string $name, array $requests, int $length, int $megabytes): void
+    private function measure(Figures $figures, string $name, array $requests, int $length, int $megabytes): void
     {
         $misses = Contender::each($megabytes, static function (Contender $contender) use ($requests, $length): int {
             $misses = 0;
@@ -49,7 +50,7 @@ final class Misses
 
             return $misses;
         });
-        $report->compare("Misses, $name, $length B in $megabytes MB", $misses, atMost: self::TARGET);
+        $figures->compare("Misses, $name, $length B in $megabytes MB", $misses, atMost: self::TARGET);
     }
 
     /** @return list<int> */

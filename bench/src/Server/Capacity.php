@@ -2,32 +2,33 @@
 
 declare(strict_types=1);
 
-namespace ServerBench;
+namespace Bench\Server;
 
 /** How many items a full server holds, and in how much memory. */
 final class Capacity
 {
     private const MEGABYTES = 64;
 
-    public function run(Report $report): void
+    public function run(Figures $figures): void
     {
-        $this->measure($report, '32 B', 1.25, static fn () => 32);
-        $this->measure($report, '200 B', 1.10, static fn () => 200);
-        $this->measure($report, '2 KB', 1.00, static fn () => 2048);
-        $this->measure($report, 'lognormal, median 300 B', 1.00, static fn () => self::lognormal(300, 1.0));
-        $this->measure($report, 'wide lognormal, median 2 KB', 1.00, static fn () => self::lognormal(2048, 1.5));
+        $this->measure($figures, '32 B', 1.25, static fn () => 32);
+        $this->measure($figures, '200 B', 1.10, static fn () => 200);
+        $this->measure($figures, '2 KB', 1.00, static fn () => 2048);
+        $this->measure($figures, 'lognormal, median 300 B', 1.00, static fn () => self::lognormal(300, 1.0));
+        $this->measure($figures, 'wide lognormal, median 2 KB', 1.00, static fn () => self::lognormal(2048, 1.5));
     }
 
     /** @param callable(): int $length */
-    private function measure(Report $report, string $name, float $target, callable $length): void
+    private function measure(Figures $figures, string $name, float $target, callable $length): void
     {
         $results = Contender::each(self::MEGABYTES, static function (Contender $contender) use ($length): array {
             $contender->store(self::threeTimesTheMemory($length));
 
             return [$contender->server->stats()['curr_items'], $contender->residentMegabytes()];
         });
-        $report->compare("Items held, $name", array_map(static fn ($result) => $result[0], $results), $target);
-        $report->compare('  resident MiB', array_map(static fn ($result) => $result[1], $results), atMost: 1.05);
+        $figures->compare("Items held, $name", array_map(static fn ($result) => $result[0], $results), $target);
+        $resident = array_map(static fn ($result) => $result[1], $results);
+        $figures->compare("Resident MiB, $name", $resident, atMost: 1.05);
     }
 
     /** @return \Generator<int, int> */

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace ServerBench;
+namespace Bench\Server;
 
 use Harness\{CacheServer, Programs};
 

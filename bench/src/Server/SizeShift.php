@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace ServerBench;
+namespace Bench\Server;
 
 /**
  * A cache is full of small items, all of them read. Then the application moves on to larger ones, which would
@@ -22,7 +22,7 @@ final class SizeShift
     {
     }
 
-    public function run(Report $report): void
+    public function run(Figures $figures): void
     {
         $patience = $this->quick ? 6 : 120;
         $seconds = Contender::each(self::MEGABYTES, static function (Contender $contender) use ($patience): ?float {
@@ -33,13 +33,9 @@ final class SizeShift
 
             return self::secondsToRecover($contender, $patience);
         });
-        $report->add(
-            'Seconds to 90% hits after item sizes shift',
-            array_map(static fn (?float $figure) => $figure ?? "over $patience", $seconds),
-            in_array(null, $seconds, true) ? null : $seconds['selectcached'] / $seconds['memcached'],
-            'at most ' . self::TARGET_SECONDS . ' s',
-            ($seconds['selectcached'] ?? INF) <= self::TARGET_SECONDS,
-        );
+        $measure = 'Seconds to 90% hits after item sizes shift';
+        $figures->rows[$measure] = array_map(static fn (?float $figure) => $figure ?? "over $patience", $seconds);
+        $figures->report->atMost(self::TARGET_SECONDS, $measure, $seconds['selectcached'] ?? $patience);
     }
 
     private static function secondsToRecover(Contender $contender, int $patience): ?float

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace ServerBench;
+namespace Bench\Server;
 
 /** Requests per second of the server's own CPU when pipelined, and throughput and latency when not. */
 final class Speed
@@ -16,7 +16,7 @@ final class Speed
     {
     }
 
-    public function run(Report $report): void
+    public function run(Figures $figures): void
     {
         mt_srand(1);
         $contenders = Contender::both(64);
@@ -27,19 +27,42 @@ final class Speed
         $metaGet = static fn (int $number) => 'mg ' . Contender::key($number) . " v f\r\n";
         $set = static fn (int $number) => Contender::setCommand($number, self::LENGTH);
 
-        $this->pipelined($report, 'gets', $contenders, $get, self::KEYS, 'VALUE');
-        $this->pipelined($report, 'meta gets', $contenders, $metaGet, self::KEYS, 'VA ');
-        $this->pipelined($report, 'sets', $contenders, $set, self::KEYS, 'STORED');
-        $this->unpipelined($report, $contenders);
+        $this->pipelined($figures, 'gets', $contenders, $get, self::KEYS, 'VALUE');
+        $this->pipelined($figures, 'meta gets', $contenders, $metaGet, self::KEYS, 'VA ');
+        $this->pipelined($figures, 'sets', $contenders, $set, self::KEYS, 'STORED');
+        $this->unpipelined($figures, $contenders);
+        $this->journalReads($figures, $contenders['selectcached']);
         foreach ($contenders as $contender) {
             $contender->store(array_fill(0, 6 * self::KEYS, self::LENGTH));
         }
-        $this->pipelined($report, 'sets that evict', $contenders, $set, PHP_INT_MAX >> 12, 'STORED');
+        $this->pipelined($figures, 'sets that evict', $contenders, $set, PHP_INT_MAX >> 12, 'STORED');
+        array_map(static fn (Contender $contender) => $contender->server->kill(), $contenders);
+    }
+
+    /** A page's reading of its clocks: by journal, and by the meta get that it takes the place of. */
+    private function journalReads(Figures $figures, Contender $contender): void
+    {
+        $batches = ['jg' => '', 'mg' => ''];
+        foreach (range(1, self::DEPTH) as $number) {
+            $key = "sc:clock:shop.table_$number";
+            $body = strstr($contender->exchange("jg $key\r\nms $key 16 ME\r\n0123456789abcdef\r\nmn\r\n"), "\r\n");
+            $batches['jg'] .= "jg $key P" . bin2hex(substr($body, 2, 16)) . " O$number\r\n";
+            $batches['mg'] .= "mg $key v O$number\r\n";
+        }
+        $seconds = [];
+        for ($round = 0; $round < ($this->quick ? 3 : 7); $round++) {
+            foreach ($batches as $command => $batch) {
+                $before = $contender->cpuSeconds();
+                array_map($contender->exchange(...), array_fill(0, 3000, "{$batch}mn\r\n"));
+                $seconds[$command][] = $contender->cpuSeconds() - $before;
+            }
+        }
+        $figures->report->atMost(1, 'CPU of jg over mg', self::median($seconds['jg']) / self::median($seconds['mg']));
     }
 
     /** @param array<string, Contender> $contenders */
     private function pipelined(
-        Report $report,
+        Figures $figures,
         string $name,
         array $contenders,
         callable $request,
@@ -61,11 +84,11 @@ final class Speed
                 $rates[$server][] = count($batches) * self::DEPTH / ($contender->cpuSeconds() - $before);
             }
         }
-        $report->compare("Pipelined $name per CPU second", array_map(self::median(...), $rates), atLeast: 1.5);
+        $figures->compare("Pipelined $name per CPU second", array_map(self::median(...), $rates), atLeast: 1.5);
     }
 
     /** @param array<string, Contender> $contenders */
-    private function unpipelined(Report $report, array $contenders): void
+    private function unpipelined(Figures $figures, array $contenders): void
     {
         $requests = array_map(static function (int $index): array {
             $key = mt_rand(0, self::KEYS - 1);
@@ -86,9 +109,9 @@ final class Speed
                 $latencies[$server][] = $times[intdiv(count($times) * 99, 100)] / 1e3;
             }
         }
-        $report->compare('Unpipelined requests per second', array_map(self::median(...), $rates), atLeast: 1.0);
-        $report->compare('  per CPU second', array_map(self::median(...), $cpuRates));
-        $report->compare('  p99 in microseconds', array_map(self::median(...), $latencies), atMost: 1.0);
+        $figures->compare('Unpipelined requests per second', array_map(self::median(...), $rates), atLeast: 1.0);
+        $figures->compare('Unpipelined requests per CPU second', array_map(self::median(...), $cpuRates));
+        $figures->compare('Unpipelined p99, µs', array_map(self::median(...), $latencies), atMost: 1.0);
     }
 
     /**
@@ -134,11 +157,11 @@ final class Speed
         return $connections;
     }
 
-    /** @param list<float> $figures */
-    private static function median(array $figures): float
+    /** @param list<float> $values */
+    private static function median(array $values): float
     {
-        sort($figures);
+        sort($values);
 
-        return $figures[intdiv(count($figures), 2)];
+        return $values[intdiv(count($values), 2)];
     }
 }

@@ -1,0 +1,108 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench\Applications;
+
+use Harness\Response;
+use Harness\Schema;
+use Harness\Scratch;
+use Harness\WebServer;
+
+/** One copy of an application, with its visitors' cookies and its totals so far. */
+final class Site
+{
+    /** All copies answer to one name, so that their links are the same. */
+    public const HOST = 'blog.invalid';
+
+    public readonly WebServer $web;
+    public int $requests = 0;
+    public int $selects = 0;
+    public int $nanoseconds = 0;
+
+    private readonly string $log;
+
+    /** @var array<string, array<string, string>> by visitor */
+    private array $cookies = [];
+
+    /** @param ?array<string, scalar> $ini */
+    public function __construct(Application $application, public readonly Schema $schema, ?array $ini, bool $keepsLog)
+    {
+        $this->log = Scratch::file('log', '');
+        $logging = $keepsLog ? ['selectcache.log' => $this->log] : [];
+        $this->web = $application->serve($schema, $ini === null ? null : $ini + $logging);
+    }
+
+    /**
+     * @param ?array<string, mixed> $form posted, if given
+     * @param list<string> $headers
+     * @param ?string $visitor whose cookies are sent and kept
+     */
+    public function fetch(string $path, ?array $form = null, array $headers = [], ?string $visitor = null): string
+    {
+        $headers[] = 'Host: ' . self::HOST;
+        if ($visitor !== null) {
+            $headers[] = 'Cookie: ' . implode('; ', $this->cookies[$visitor] ?? []);
+        }
+        $start = hrtime(true);
+        $response = Response::fetch($this->web->url . $path, $form, $headers);
+        $this->nanoseconds += hrtime(true) - $start;
+        $this->requests++;
+        if ($response->status >= 400) {
+            $text = substr(preg_replace('/\s+/', ' ', strip_tags($response->body)), 0, 400);
+            throw new \RuntimeException("$path answered $response->status: $text");
+        }
+        foreach ($visitor === null ? [] : $response->headerLines as $line) {
+            if (preg_match('/^Set-Cookie: (([^=]+)=[^;]*)/i', $line, $found)) {
+                $this->cookies[$visitor][$found[2]] = $found[1];
+            }
+        }
+
+        return $response->body;
+    }
+
+    /** A page that must show a write that has just been made. */
+    public function fetchShowing(string $text, string $path, ?string $visitor = null): string
+    {
+        $page = $this->fetch($path, visitor: $visitor);
+
+        return str_contains($page, $text) ? $page : throw new \RuntimeException("$path does not show \"$text\"");
+    }
+
+    /** @param callable(self): ?string $visit */
+    public function measure(callable $visit): ?string
+    {
+        $before = $this->schema->server->counter('Com_select');
+        $page = $visit($this);
+        // An application may work on after its response. The only worker takes this once it has finished.
+        $this->web->get('/', ['X-Do-Nothing: 1']);
+        $this->selects += $this->schema->server->counter('Com_select') - $before;
+
+        return $page;
+    }
+
+    public function selectsWhenWarm(string $path): int
+    {
+        return min(array_map(function () use ($path): int {
+            $before = $this->selects;
+            $this->measure(static fn (self $site): string => $site->fetch($path, visitor: 'warm'));
+
+            return $this->selects - $before;
+        }, range(1, 5)));
+    }
+
+    /** @return array<string, int> from the log: how often each SELECT was no hit, with the reason */
+    public function statementsSent(): array
+    {
+        $counts = [];
+        foreach (file($this->log, FILE_IGNORE_NEW_LINES) as $line) {
+            [, , $outcome, , $reason, $sql] = explode("\t", $line, 6);
+            if ($outcome !== 'hit' && preg_match('/^\W*SELECT\b/i', $sql)) {
+                $statement = "($reason) " . Trace::shapeOf($sql);
+                $counts[$statement] = ($counts[$statement] ?? 0) + 1;
+            }
+        }
+
+        return $counts;
+    }
+}

@@ -1,0 +1,145 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench\Suites;
+
+use Bench\Applications\Application;
+use Bench\Applications\Eloquent;
+use Bench\Applications\MediaWiki;
+use Bench\Applications\Site;
+use Bench\Applications\Trace;
+use Bench\Applications\WordPress;
+use Bench\Progress;
+use Harness\CacheServer;
+use Harness\DatabaseServer;
+use Harness\Schema;
+
+/**
+ * Unmodified applications under mixed traffic, from a cold cache. Each variant is a copy of the site with its own
+ * schema. Every request goes to all of them in turn, and their pages must be the same.
+ */
+final class Applications extends Measurements
+{
+    private const NO_CACHE = 'no cache';
+    private const CACHED = 'selectcache';
+    private const BY_TABLE = 'invalidation = tables';
+    private const TRANSACTIONS = 'transactions = 1';
+    private const LINES_EXPLAINED = 15;
+
+    public function wordPress(): void
+    {
+        $blog = new WordPress($this->lab->options->quick ? 60 : 500);
+        $sites = $this->serve($blog, [self::BY_TABLE => ['selectcache.invalidation' => 'tables'], self::CACHED => []]);
+        $rows = $this->drive($blog, $sites, $this->lab->options->quick ? 250 : 1000);
+        $traces = array_map(static fn (Site $site): Trace => new Trace($blog->traceOf($site)), $sites);
+        $this->finish('WordPress', $blog, $sites, $rows);
+        $this->report->table('SELECTs through $wpdb', array_map(static fn (Trace $trace) => $trace->row(), $traces));
+
+        [self::BY_TABLE => $byTable, self::CACHED => $cached] = $traces;
+        $this->explain('Needless misses', $cached->needlessByShape);
+        $this->report->atLeast(90, 'needless misses gone, %', 100 * (1 - $cached->needless / $byTable->needless));
+        $this->report->atMost(1.15, 'SELECTs sent, x a perfect cache', $cached->sent / $cached->perfect);
+    }
+
+    public function mediaWiki(): void
+    {
+        $wiki = new MediaWiki($this->lab->options->quick ? 20 : 100);
+        $sites = $this->serve($wiki, [self::CACHED => [], self::TRANSACTIONS => ['selectcache.transactions' => 1]]);
+        $rows = $this->drive($wiki, $sites, $this->lab->options->quick ? 200 : 1000);
+        $this->finish('MediaWiki', $wiki, $sites, $rows);
+        $this->report->atLeast(75, 'SELECTs saved, %', $rows[self::TRANSACTIONS]['saved %']);
+    }
+
+    public function eloquent(): void
+    {
+        $forum = new Eloquent();
+        $sites = $this->serve($forum, [self::BY_TABLE => ['selectcache.invalidation' => 'tables'], self::CACHED => []]);
+        $rows = $this->drive($forum, $sites, $this->lab->options->quick ? 500 : 2000);
+        $this->finish('Eloquent', $forum, $sites, $rows);
+    }
+
+    /**
+     * @param array<string, array<string, scalar>> $variants the settings of each cached copy
+     * @return array<string, Site>
+     */
+    private function serve(Application $application, array $variants): array
+    {
+        Progress::show('Installing');
+        $database = $this->lab->untilTidied(DatabaseServer::start());
+        $servers = CacheServer::addresses($this->lab->cacheServers(2));
+        $application->install($original = Schema::create(name: 'original', server: $database));
+        $sites = [];
+        foreach ([self::NO_CACHE => null] + $variants as $name => $ini) {
+            $schema = $original->copy('site' . count($sites));
+            // No entry expires and no cache server times out, so that a slow machine gives the same counts.
+            $ini = $ini === null ? null : $ini + [
+                'selectcache.servers' => $servers,
+                'selectcache.namespace' => $schema->name,
+                'selectcache.mysqlnd' => 'all',
+                'selectcache.ttl' => 3600,
+                'selectcache.timeout_ms' => 5000,
+            ];
+            $sites[$name] = new Site($application, $schema, $ini, keepsLog: $this->lab->options->explain);
+            $this->lab->untilTidied($sites[$name]->web->fpm);
+            $this->lab->untilTidied($sites[$name]->web);
+        }
+
+        return $sites;
+    }
+
+    /**
+     * @param array<string, Site> $sites
+     * @return array<string, array<string, int|float>>
+     */
+    private function drive(Application $application, array $sites, int $count): array
+    {
+        foreach ($application->traffic($count) as $number => $visit) {
+            Progress::show(sprintf('Visits from %d of %d', $number - $number % 100, $count));
+            $pages = array_map(static fn (Site $site): ?string => $site->measure($visit), $sites);
+            foreach ($pages as $name => $page) {
+                if ($page !== $pages[self::NO_CACHE]) {
+                    $difference = self::firstDifference($pages[self::NO_CACHE], $page);
+                    throw new \RuntimeException("The page of visit $number differs with \"$name\": $difference");
+                }
+            }
+        }
+
+        return array_map(static fn (Site $site): array => [
+            'requests' => $site->requests,
+            'SELECTs' => $site->selects,
+            'saved %' => 100 * (1 - $site->selects / $sites[self::NO_CACHE]->selects),
+            'ms/request' => $site->nanoseconds / 1e6 / $site->requests,
+        ], $sites);
+    }
+
+    /**
+     * @param array<string, Site> $sites
+     * @param array<string, array<string, int|float>> $rows
+     */
+    private function finish(string $title, Application $application, array $sites, array $rows): void
+    {
+        $sent = end($sites)->statementsSent();
+        foreach ($sites as $name => $site) {
+            $rows[$name]['SELECTs of a warm page'] = $site->selectsWhenWarm($application->homePath());
+        }
+        $this->report->table($title, $rows);
+        $this->explain('Sent to the database', $sent);
+    }
+
+    /** @param array<string, int> $counts by statement */
+    private function explain(string $title, array $counts): void
+    {
+        arsort($counts);
+        if ($this->lab->options->explain) {
+            $this->report->ranking($title, array_slice($counts, 0, self::LINES_EXPLAINED));
+        }
+    }
+
+    private static function firstDifference(string $expected, string $actual): string
+    {
+        $start = max(0, strspn($expected ^ $actual, "\0") - 60);
+
+        return '"' . substr($actual, $start, 160) . '" in place of "' . substr($expected, $start, 160) . '"';
+    }
+}
