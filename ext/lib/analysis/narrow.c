@@ -137,9 +137,12 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
 bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_write_outcome *outcome,
                        sc_buffer *out)
 {
-    const sc_mention *mention = first_if_understood(narrowing, table, true);
     out->length = 0;
-    outcome = narrowing != NULL && narrowing->counts_rows ? outcome : NULL;
+    if (narrowing == NULL) {
+        return true;
+    }
+    const sc_mention *mention = first_if_understood(narrowing, table, true);
+    outcome = narrowing->counts_rows ? outcome : NULL;
     if (outcome != NULL && outcome->affected_rows == 0 && (mention != NULL || narrowing->acts_only_by_rows)) {
         return false;
     }

@@ -16,7 +16,8 @@ static uint64_t columns_meant(sc_narrower *narrower, const sc_expression *name, 
         return 0;
     }
     if (name->kind == SC_EXPRESSION_STAR) {
-        return UINT64_MAX;
+        size_t count = mention->table != NULL ? mention->table->column_count : 0;
+        return count < 64 ? sc_column_bit(count) - 1 : UINT64_MAX;
     }
     size_t column = sc_find_column(narrower, mention, name->text);
     return column != SC_NO_COLUMN ? sc_column_bit(column) : 0;

@@ -195,6 +195,8 @@ static void skip_locking(sc_parser *parser)
 {
     if (sc_parser_take(parser, "for")) {
         sc_parser_require(parser, sc_parser_take_any(parser, " update share "));
+        while (sc_parser_take_any(parser, " nowait skip locked ")) {
+        }
     } else if (sc_parser_take(parser, "lock")) {
         sc_parser_expect(parser, "in");
         sc_parser_expect(parser, "share");
