@@ -14,7 +14,6 @@ use function Tests\show;
 
 use const Tests\{READ, WRITE};
 
-Tests\logToFile();
 $pdo = Fixture::schema()->pdo();
 $qty = fn () => $pdo->query(READ)->fetchColumn();
 
@@ -52,6 +51,7 @@ show('ended in another fiber', $fiber->getReturn()->end($qty()), lastMemo()->rea
 $memo = Memo::begin('whole request');
 ob_start(fn ($output) => $output . json_encode($memo->end($output)));
 show('behind a buffer', $qty());
+ob_end_flush();
 ?>
 --EXPECT--
 first: false null true false
