@@ -42,8 +42,10 @@ static sc_value value_of_cell(sc_cell cell)
         return sc_value_of_string(cell.string);
     case SC_CELL_INTEGER:
         return sc_value_of_signed(cell.integer);
+    case SC_CELL_FLOAT:
+        return (sc_value){.kind = SC_VALUE_UNKNOWN, .magnitude = (uint64_t)cell.integer};
     default:
-        return (sc_value){.kind = cell.kind == SC_CELL_NULL ? SC_VALUE_NULL : SC_VALUE_UNKNOWN};
+        return (sc_value){.kind = SC_VALUE_NULL};
     }
 }
 

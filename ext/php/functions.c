@@ -68,6 +68,8 @@ ZEND_FUNCTION(SelectCache_stats)
     add_assoc_long(return_value, "memo_hits", (zend_long)totals->memos[SC_OUTCOME_HIT]);
     add_assoc_long(return_value, "memo_misses",
                    (zend_long)(totals->memos[SC_OUTCOME_MISS] + totals->memos[SC_OUTCOME_BYPASS]));
+    add_assoc_long(return_value, "verified", (zend_long)totals->verified);
+    add_assoc_long(return_value, "differences", (zend_long)totals->differences);
     add_assoc_long(return_value, "ticks", (zend_long)totals->ticks);
     add_assoc_long(return_value, "waits", (zend_long)(counters.waits - engine->counters_before.waits));
     add_assoc_long(return_value, "failures",

@@ -77,6 +77,23 @@ bool sc_ini_read_size(sc_text value, void *field, const void *detail, sc_error *
     return true;
 }
 
+bool sc_ini_read_share(sc_text value, void *field, const void *detail, sc_error *error)
+{
+    char *written = sc_text_copy(sc_text_trim(value));
+    const char *end = written;
+    double share = is_off(value) ? 0 : zend_strtod(written, &end);
+    sc_text unit = sc_text_trim(sc_text_of(end));
+    bool is_percentage = end != written && sc_text_equal(unit, SC_TEXT("%"));
+    bool is_read = is_off(value) || is_percentage || unit.length == 0;
+    free(written);
+    share /= is_percentage ? 100 : 1;
+    if (!is_read || !(share >= 0 && share <= 1)) {
+        return refuse(error, "it must be a share from 0 to 1, such as 0.01 or 1%");
+    }
+    *(double *)field = share;
+    return true;
+}
+
 /* Clocks are reused only where a request is a page. A CLI script or a long-lived worker is many pages in one.
  */
 bool sc_ini_read_clock_reuse(sc_text value, void *field, const void *detail, sc_error *error)

@@ -36,13 +36,14 @@ static sc_value binary_value(sc_reader *reader, uint64_t type_and_sign)
         return integer_of(reader, 8, is_unsigned);
     case SC_TYPE_FLOAT:
     case SC_TYPE_DOUBLE:
-        sc_reader_bytes(reader, type == SC_TYPE_FLOAT ? 4 : 8);
-        return (sc_value){.kind = SC_VALUE_UNKNOWN};
+        return (sc_value){.kind = SC_VALUE_UNKNOWN,
+                          .magnitude = sc_reader_fixed(reader, type == SC_TYPE_FLOAT ? 4 : 8)};
     case SC_TYPE_NULL:
         return (sc_value){.kind = SC_VALUE_NULL};
     default: {
         sc_value string = sc_value_of_string(sc_packet_string(reader));
-        return type >= SC_TYPE_TINY_BLOB ? string : (sc_value){.kind = SC_VALUE_UNKNOWN};
+        return type >= SC_TYPE_TINY_BLOB ? string
+                                         : (sc_value){.kind = SC_VALUE_UNKNOWN, .string = string.string};
     }
     }
 }

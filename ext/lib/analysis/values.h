@@ -9,7 +9,7 @@
 #define SC_FIRST_INEXACT_DOUBLE ((uint64_t)1 << 53)
 
 typedef enum {
-    SC_VALUE_UNKNOWN, /* a fraction, a date, an expression */
+    SC_VALUE_UNKNOWN, /* a fraction, a date, an expression; a result's keeps its bits in the other fields */
     SC_VALUE_NULL,
     SC_VALUE_INTEGER,
     SC_VALUE_STRING,

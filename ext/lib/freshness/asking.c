@@ -51,6 +51,11 @@ static bool is_asked(const asking *work, const sc_view *view)
     return !work->starts_clocks || view->is_missing;
 }
 
+static size_t sign_count(const sc_readings *readings)
+{
+    return readings->settings.requires_follower ? SC_SIGN_COUNT : SC_SEEN_FOLLOWER;
+}
+
 /* The signs are read last: whoever sets one ticks afterwards, so whoever sees that tick sees the sign. */
 static void add_requests(void *context, sc_batch *batch, size_t server)
 {
@@ -64,12 +69,10 @@ static void add_requests(void *context, sc_batch *batch, size_t server)
         }
     }
     sc_node *node = sc_clocks_server(readings->clocks, server);
-    work->signs[server] = add_get(batch, node, &readings->doubt_key);
-    work->first[server] = work->signs[server] - count;
-    add_get(batch, node, &readings->conflict_key);
-    if (readings->settings.requires_follower) {
-        add_get(batch, node, &readings->follower_key);
+    for (size_t i = 0; i < sign_count(readings); i++) {
+        work->signs[server] = add_get(batch, node, &readings->sign_keys[i]) - i;
     }
+    work->first[server] = work->signs[server] - count;
 }
 
 /* Each of these two returns how many replies it took. A clock that a server does not give, because it is full
@@ -110,13 +113,12 @@ static size_t take_plain(asking *work, const sc_batch *batch, size_t index, sc_v
 
 static sc_reply_status take_signs(sc_readings *readings, const sc_batch *batch, size_t index)
 {
-    bool *signs[] = {&readings->signs.doubt, &readings->signs.conflict, &readings->signs.follower};
-    for (size_t i = 0; i < (readings->settings.requires_follower ? 3 : 2); i++) {
+    for (size_t i = 0; i < sign_count(readings); i++) {
         sc_reply_status status = sc_batch_reply(batch, index + i).status;
         if (status != SC_REPLY_DONE && status != SC_REPLY_NO) {
             return status;
         }
-        *signs[i] |= status == SC_REPLY_DONE;
+        readings->signs[i] |= status == SC_REPLY_DONE;
     }
     return SC_REPLY_DONE;
 }

@@ -10,10 +10,11 @@
 #include "lib/memcached/keys.h"
 
 /* Keys beside the clocks that mean something by being there: some table is in doubt; a follower is up to
- * date; hosts disagree on the clock servers. */
+ * date; hosts disagree on the clock servers; an operator has paused the cache. */
 #define SC_SIGN_DOUBT SC_TEXT("doubt")
 #define SC_SIGN_FOLLOWER SC_TEXT("follower")
 #define SC_SIGN_CONFLICT SC_TEXT("conflict")
+#define SC_SIGN_PAUSED SC_TEXT("paused")
 
 typedef struct sc_clocks sc_clocks;
 

@@ -46,9 +46,13 @@ void sc_readings_destroy(sc_readings *readings)
 void sc_readings_reset(sc_readings *readings)
 {
     forget_clocks(readings);
-    sc_clocks_key(readings->clocks, SC_KEY_CLOCK, SC_SIGN_DOUBT, &readings->doubt_key);
-    sc_clocks_key(readings->clocks, SC_KEY_CLOCK, SC_SIGN_FOLLOWER, &readings->follower_key);
-    sc_clocks_key(readings->clocks, SC_KEY_CLOCK, SC_SIGN_CONFLICT, &readings->conflict_key);
+    const sc_text names[] = {[SC_SEEN_DOUBT] = SC_SIGN_DOUBT,
+                             [SC_SEEN_CONFLICT] = SC_SIGN_CONFLICT,
+                             [SC_SEEN_PAUSED] = SC_SIGN_PAUSED,
+                             [SC_SEEN_FOLLOWER] = SC_SIGN_FOLLOWER};
+    for (size_t i = 0; i < SC_SIGN_COUNT; i++) {
+        sc_clocks_key(readings->clocks, SC_KEY_CLOCK, names[i], &readings->sign_keys[i]);
+    }
 }
 
 void sc_readings_configure(sc_readings *readings, sc_reading_settings settings)
@@ -160,7 +164,7 @@ bool sc_readings_take(sc_readings *readings, sc_reading_order order)
     readings->number++;
     readings->time = sc_pool_now(readings->pool);
     readings->is_reusable = true;
-    readings->signs = (sc_signs){0};
+    memset(readings->signs, 0, sizeof(readings->signs));
     readings->asked_count = 0;
 
     ask(readings, sc_readings_use(readings, SC_CLOCK_CATALOG));
@@ -182,10 +186,13 @@ sc_moment sc_readings_time(const sc_readings *readings)
 
 const char *sc_readings_obstacle(const sc_readings *readings)
 {
-    if (readings->signs.conflict) {
+    if (readings->signs[SC_SEEN_PAUSED]) {
+        return "the cache is paused; selectcache resume ends that";
+    }
+    if (readings->signs[SC_SEEN_CONFLICT]) {
         return "hosts of this namespace disagree on the clock servers; PHP's error log has both lists";
     }
-    if (readings->settings.requires_follower && !readings->signs.follower) {
+    if (readings->settings.requires_follower && !readings->signs[SC_SEEN_FOLLOWER]) {
         return "selectcache.require_follower is on and no follower is up to date";
     }
     return NULL;
@@ -193,5 +200,5 @@ const char *sc_readings_obstacle(const sc_readings *readings)
 
 bool sc_readings_in_doubt(sc_readings *readings, sc_text clocks)
 {
-    return readings->signs.doubt && sc_clocks_are_in_doubt(readings->clocks, clocks);
+    return readings->signs[SC_SEEN_DOUBT] && sc_clocks_are_in_doubt(readings->clocks, clocks);
 }

@@ -17,15 +17,20 @@ typedef struct {
     sc_key key;
 } sc_known_clock;
 
-typedef struct {
-    bool doubt, follower, conflict;
-} sc_signs;
+/* The last is read only where a follower is required. */
+typedef enum {
+    SC_SEEN_DOUBT,
+    SC_SEEN_CONFLICT,
+    SC_SEEN_PAUSED,
+    SC_SEEN_FOLLOWER,
+    SC_SIGN_COUNT,
+} sc_sign;
 
 struct sc_readings {
     sc_pool *pool;
     sc_clocks *clocks;
     sc_reading_settings settings;
-    sc_key doubt_key, follower_key, conflict_key;
+    sc_key sign_keys[SC_SIGN_COUNT];
 
     sc_map known;
     size_t note_bytes; /* that have arrived since the windows were last measured */
@@ -37,7 +42,7 @@ struct sc_readings {
     uint64_t number;
     sc_moment time;
     bool is_reusable;
-    sc_signs signs;
+    bool signs[SC_SIGN_COUNT];
     sc_known_clock **asked;
     size_t asked_count, asked_capacity;
 };

@@ -14,7 +14,7 @@ static bool tells_of_connection_alone(const sc_plan *plan)
 void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer)
 {
     sc_work *work = &session->work;
-    if (query->memos.count == 0) {
+    if (query->memos.count == 0 || work->expected.is_under_way) {
         return;
     }
     if (work->fills) {

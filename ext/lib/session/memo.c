@@ -143,6 +143,9 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     const sc_entry *entry = request->is_damaged ? NULL : recall(memo);
     entry = entry != NULL ? entry : look_up(memo, request->is_damaged);
     refusal = entry != NULL ? objection(memo, entry->basis) : NULL;
+    if (entry != NULL && refusal == NULL && sc_verifying_picks(engine)) {
+        refusal = "computed again, for selectcache.verify";
+    }
     if (refusal != NULL) {
         bypass(memo, refusal);
     } else if (entry != NULL) {

@@ -16,6 +16,7 @@ typedef struct {
     sc_outcome outcome;
     const char *reason; /* a constant; NULL when it is `detail` */
     sc_error detail;
+    bool differs;     /* it was a hit that selectcache.verify found wrong */
     sc_tables clocks; /* that it depends on or ticks */
     const sc_node *node;
     sc_moment time;
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     uint64_t outcomes[SC_OUTCOME_BYPASS + 1];
     uint64_t local_hits;
+    uint64_t verified, differences;
     uint64_t memos[SC_OUTCOME_BYPASS + 1];
     uint64_t ticks; /* statements and calls that invalidated something */
     sc_moment time;

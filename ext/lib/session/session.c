@@ -33,6 +33,7 @@ void sc_session_destroy(sc_session *session)
     sc_consultation_free(&work->consultation);
     sc_narrowing_destroy(work->narrowing);
     sc_lookup_free(&work->lookup);
+    sc_basis_free(&work->expected.basis);
     sc_buffer_free(&work->identity);
     sc_buffer_free(&work->sql);
     sc_buffer_free(&work->report.clocks);
@@ -100,6 +101,7 @@ static void publish_report(const sc_session *session)
     const sc_report *report = &session->work.report;
     last->outcome = report->outcome;
     last->reason = report->reason;
+    last->differs = report->differs;
     if (report->reason == NULL) {
         last->detail = report->detail;
     }
@@ -118,6 +120,7 @@ static void start(sc_session *session, const sc_query *query)
     work->started = sc_engine_now(session->engine);
     work->describes = query->describes;
     work->report.reason = "not in the cache";
+    work->report.differs = session->engine->last.differs = false;
     sc_readings_begin_statement(session->engine->cluster.readings, work->started);
 }
 
@@ -173,12 +176,16 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
         step = SC_STEP_FOUND_ROWS;
         report_count(&session->engine->last);
     }
+    session->work.fills = step == SC_STEP_FILL;
+    if (step == SC_STEP_HIT && !query->describes && sc_verifying_picks(session->engine)) {
+        sc_verifying_begin(session, query, answer);
+        step = SC_STEP_FILL;
+    }
     if (step == SC_STEP_HIT || step == SC_STEP_FOUND_ROWS) {
         conclude_hit(session, query);
         return step;
     }
     session->work.is_running = true;
-    session->work.fills = step == SC_STEP_FILL;
     if (!query->describes) {
         send_to_database(session, query, answer);
     }
@@ -206,6 +213,8 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
     if (work->fills) {
         work->fills = false;
         sc_fills_end(session, ending);
+    } else if (work->expected.is_under_way) {
+        sc_verifying_end(session, ending);
     }
     if (!work->is_running && !work->describes) {
         sc_following_end(session, ending);

@@ -9,6 +9,7 @@
 #include "lib/session/engine.h"
 #include "lib/session/session.h"
 #include "lib/session/snapshot.h"
+#include "lib/session/verifying.h"
 #include "lib/session/writes.h"
 
 #define SC_REASON_EXPIRED "the entry expired"
@@ -42,6 +43,7 @@ typedef struct {
 
     sc_lookup lookup;
     bool entry_was_absent;
+    sc_expectation expected;
     sc_memos memos; /* held, while it fills */
     sc_report report;
 } sc_work;

@@ -181,6 +181,18 @@ void sc_lookup_abandon(sc_lookup *lookup)
     sc_lease_abandon(&lookup->lease, lookup->batch);
 }
 
+void sc_lookup_discard(const sc_cluster *cluster, sc_text identity)
+{
+    sc_key key;
+    sc_key_from_hash(&key, cluster->key_namespace, SC_KEY_ENTRY, identity, SC_TEXT(""));
+    sc_batch *batch = sc_batch_create(cluster->pool);
+    sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_DELETE,
+                                      .node = sc_ring_locate(cluster->ring, sc_key_text(&key)),
+                                      .key = sc_key_text(&key)});
+    sc_batch_send(batch);
+    sc_batch_destroy(batch);
+}
+
 void sc_lookup_tidy(sc_lookup *lookup)
 {
     if (lookup->batch != NULL) {

@@ -58,6 +58,9 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows);
 /* Does nothing unless the lease is held. */
 void sc_lookup_abandon(sc_lookup *lookup);
 
+/* Removes an entry from its cache server, without waiting. */
+void sc_lookup_discard(const sc_cluster *cluster, sc_text identity);
+
 /* Gives back the memory of a large entry. */
 void sc_lookup_tidy(sc_lookup *lookup);
 void sc_lookup_free(sc_lookup *lookup);
