@@ -1,0 +1,44 @@
+/* A database with snapshots and one lock for all writers. It runs the application's statements as data, and
+ * knows the cache's own by their words. Each takes time on the way there and back. */
+#ifndef TESTS_SIMULATION_DATABASE_H
+#define TESTS_SIMULATION_DATABASE_H
+
+#include "history.h"
+#include "lib/mysql/database.h"
+#include "network.h"
+
+typedef struct {
+    process *client;
+    bool reads_committed; /* or else REPEATABLE READ */
+    bool announces;       /* its client's writes, in journals */
+    sc_moment slowness;   /* of its next write or commit */
+    sc_moment started;    /* when the application began the present statement */
+
+    bool in_transaction;
+    bool has_snapshot;
+    size_t snapshot;
+    contents written;
+    bool has_changed[TABLES][IDS];
+    commits depended_on; /* what its writes made, or left alone because it was there already */
+} database_link;
+
+/* Each table starts with rows 0 and 1, of kinds 0 and 1, and with qty 0. */
+void database_begin(void);
+
+/* How many of the application's reads have reached it. */
+extern uint64_t database_reads;
+
+result database_read(database_link *link, statement read);
+
+/* Any other statement. Returns the rows that it changed. */
+uint64_t database_execute(database_link *link, statement other);
+
+void database_disconnect(database_link *link);
+
+/* What a read would give now, without running one. */
+result database_peek(const database_link *link, statement read);
+bool database_has_changed_tables_of(const database_link *link, statement read);
+
+sc_database database_for_core(database_link *link);
+
+#endif

@@ -1,0 +1,111 @@
+#include "history.h"
+
+#include <assert.h>
+
+static struct {
+    contents tables;
+    bool announced;
+    sc_moment returned[TABLES];
+} versions[MOST_VERSIONS];
+
+static size_t count;
+
+void history_begin(const contents *first)
+{
+    count = 0;
+    history_commit(first, false);
+}
+
+size_t history_latest(void)
+{
+    return count - 1;
+}
+
+const contents *history_at(size_t version)
+{
+    return &versions[version].tables;
+}
+
+size_t history_commit(const contents *tables, bool announced)
+{
+    assert(count < MOST_VERSIONS);
+    versions[count].tables = *tables;
+    versions[count].announced = announced;
+    for (int table = 0; table < TABLES; table++) {
+        versions[count].returned[table] = INT64_MAX;
+    }
+    return count++;
+}
+
+void history_note_returned(const commits *returned, sc_moment moment)
+{
+    for (size_t version = 1; version < count; version++) {
+        for (int table = 0; table < TABLES; table++) {
+            if ((returned->tables[version] >> table & 1) != 0 && moment < versions[version].returned[table]) {
+                versions[version].returned[table] = moment;
+            }
+        }
+    }
+}
+
+/* Whether the commit's changes to these tables alone changed the result. */
+static bool matters(size_t version, unsigned tables, statement read)
+{
+    contents undone = versions[version].tables;
+    for (int table = 0; table < TABLES; table++) {
+        if ((tables >> table & 1) != 0) {
+            memcpy(undone.rows[table], versions[version - 1].tables.rows[table], sizeof(undone.rows[table]));
+        }
+    }
+    result with = statement_evaluate(read, &versions[version].tables);
+    result without = statement_evaluate(read, &undone);
+    result before = statement_evaluate(read, &versions[version - 1].tables);
+    return !results_equal(&with, &without) && !results_equal(&with, &before);
+}
+
+/* Why no state from before this commit will do, or NULL if one may. */
+static const char *find_debt(const page *reader, size_t version, statement read)
+{
+    unsigned returned = 0;
+    for (int table = 0; table < TABLES; table++) {
+        returned |= (unsigned)(versions[version].returned[table] <= reader->since) << table;
+    }
+    if (matters(version, returned, read)) {
+        return "it is older than a write that had returned";
+    }
+    return matters(version, reader->known.tables[version], read) ? "it is older than what its page has written or seen" : NULL;
+}
+
+static bool shows(size_t version, statement read, const result *given)
+{
+    result true_result = statement_evaluate(read, &versions[version].tables);
+    return results_equal(&true_result, given);
+}
+
+static void learn(page *reader, size_t seen)
+{
+    for (size_t version = 1; reader->learns && version <= seen; version++) {
+        reader->known.tables[version] |= versions[version].announced ? ALL_TABLES : 0;
+    }
+}
+
+/* A result can be true of several versions. It is taken for the earliest that the page may be given. */
+const char *history_judge(page *reader, statement read, const result *given)
+{
+    size_t earliest = count;
+    const char *debt = NULL;
+    for (size_t version = count; debt == NULL && version-- > 0;) {
+        earliest = shows(version, read, given) ? version : earliest;
+        debt = version > 0 ? find_debt(reader, version, read) : NULL;
+    }
+    if (earliest < count) {
+        learn(reader, earliest);
+        return NULL;
+    }
+    for (size_t version = 0; version < count; version++) {
+        if (shows(version, read, given)) {
+            return debt;
+        }
+    }
+    return "it was never committed";
+}

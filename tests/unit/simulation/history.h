@@ -1,0 +1,39 @@
+/* Every state that the database has had, and the promise as a check of a read against them. */
+#ifndef TESTS_SIMULATION_HISTORY_H
+#define TESTS_SIMULATION_HISTORY_H
+
+#include "statements.h"
+#include "world.h"
+
+enum {
+    MOST_VERSIONS = 1024,
+    ALL_TABLES = (1 << TABLES) - 1,
+};
+
+/* For each version, the tables in which its commit counts. */
+typedef struct {
+    uint8_t tables[MOST_VERSIONS];
+} commits;
+
+/* What a page is owed. */
+typedef struct {
+    sc_moment since; /* every write that had returned by then */
+    commits known;   /* and these: its own, and those that it has seen */
+    bool learns;     /* seeing a commit makes it known, with all before it that were announced */
+} page;
+
+/* The first version is number 0. */
+void history_begin(const contents *first);
+size_t history_latest(void);
+const contents *history_at(size_t version);
+
+/* It is `announced` if a journal held an open announcement of it. Returns its version. */
+size_t history_commit(const contents *tables, bool announced);
+
+/* From that moment on, no new page may get rows from before these commits. */
+void history_note_returned(const commits *returned, sc_moment moment);
+
+/* NULL, or how the result breaks the promise. */
+const char *history_judge(page *reader, statement read, const result *given);
+
+#endif

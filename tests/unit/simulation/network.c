@@ -1,0 +1,310 @@
+#include "network.h"
+
+#include <assert.h>
+#include <errno.h>
+
+#include "lib/base/buffer.h"
+#include "lib/base/memory.h"
+#include "machine.h"
+
+/* Far below any timeout, as a sound server that is given up on would be a second fault. */
+static const sc_moment USUAL_LATENCY = 100 * MICROSECOND;
+static const sc_moment LONGEST_LATENCY = 20 * SC_MILLISECOND;
+static const sc_moment LONGEST_STALL = 600 * SC_MILLISECOND;
+
+/* One direction of a connection. */
+typedef struct {
+    sc_buffer bytes; /* all that were ever sent */
+    size_t arrived, taken;
+    sc_moment last_arrival;
+} stream;
+
+typedef struct {
+    process *client; /* NULL once it has closed */
+    unsigned host, server;
+    struct session *session; /* NULL until it is accepted, and after the server's death */
+    int failure;
+    stream requests, replies;
+} connection;
+
+static struct {
+    machine *machines[SERVERS]; /* NULL while dead */
+    server_condition conditions[SERVERS];
+    connection **connections; /* by socket */
+    size_t count, capacity;
+    sc_silences silences[HOSTS];
+} network;
+
+static sc_moment after_latency(void)
+{
+    return world_now() + world_delay(USUAL_LATENCY, LONGEST_LATENCY);
+}
+
+static bool is_cut(const connection *link)
+{
+    server_condition condition = network.conditions[link->server];
+    return condition == SERVER_CUT_OFF || (condition == SERVER_CUT_OFF_FROM_FIRST_HOST && link->host == 0);
+}
+
+static void wake_client(const connection *link)
+{
+    if (link->client != NULL) {
+        world_wake(link->client->waiter);
+    }
+}
+
+/* Sometimes in two pieces, so that other connections' commands come between those of one batch. */
+static void transmit(connection *link, stream *way, size_t from, void (*arrive)(void *link, size_t count))
+{
+    for (size_t sent = from, end = way->bytes.length; sent < end;) {
+        sent = sent == from && world_rarely(4) ? from + 1 + world_below((uint32_t)(end - from)) : end;
+        sc_moment arrival = after_latency();
+        way->last_arrival = arrival > way->last_arrival ? arrival : way->last_arrival;
+        world_at(way->last_arrival, arrive, link, sent);
+    }
+}
+
+static void replies_arrive(void *subject, size_t count)
+{
+    connection *link = subject;
+    if (!is_cut(link) && count > link->replies.arrived) {
+        link->replies.arrived = count;
+        wake_client(link);
+    }
+}
+
+static void requests_arrive(void *subject, size_t count)
+{
+    connection *link = subject;
+    stream *requests = &link->requests;
+    if (link->session == NULL || is_cut(link) || network.conditions[link->server] == SERVER_PAUSED ||
+        count <= requests->taken) {
+        return;
+    }
+    sc_text fresh = {requests->bytes.data + requests->taken, count - requests->taken};
+    size_t answered = link->replies.bytes.length;
+    requests->taken = count;
+    machine_serve(network.machines[link->server], link->session, fresh, &link->replies.bytes);
+    transmit(link, &link->replies, answered, replies_arrive);
+}
+
+static void break_off(void *subject, size_t failure)
+{
+    connection *link = subject;
+    link->failure = (int)failure;
+    wake_client(link);
+}
+
+static void shake_hands(void *subject, size_t unused)
+{
+    (void)unused;
+    connection *link = subject;
+    if (link->client == NULL || link->session != NULL || link->failure != 0 || link->requests.bytes.length > 0 || is_cut(link)) {
+        return;
+    }
+    if (network.machines[link->server] == NULL) {
+        break_off(link, ECONNREFUSED);
+    } else {
+        link->session = machine_accept(network.machines[link->server]);
+        wake_client(link);
+    }
+}
+
+static void kill_server(unsigned server)
+{
+    for (size_t i = 0; i < network.count; i++) {
+        connection *link = network.connections[i];
+        if (link->server == server && link->session != NULL) {
+            machine_hang_up(link->session);
+            link->session = NULL;
+            break_off(link, ECONNRESET);
+        }
+    }
+    machine_stop(network.machines[server]);
+    network.machines[server] = NULL;
+}
+
+/* What was held up moves again, but what a client sent before it gave up may be lost. */
+static void resume_traffic(unsigned server)
+{
+    for (size_t i = 0; i < network.count; i++) {
+        connection *link = network.connections[i];
+        if (link->server == server && !(link->client == NULL && is_cut(link) && world_rarely(2))) {
+            world_at(after_latency(), shake_hands, link, 0);
+            transmit(link, &link->requests, link->requests.taken, requests_arrive);
+            transmit(link, &link->replies, link->replies.arrived, replies_arrive);
+        }
+    }
+}
+
+void server_become(unsigned server, server_condition condition)
+{
+    static const char *const names[] = {"sound", "dead", "paused", "cut off", "cut off from the first host"};
+    TRACE("s%u is %s", server, names[condition]);
+    if (condition == SERVER_DEAD && network.machines[server] != NULL) {
+        kill_server(server);
+    } else if (condition != SERVER_DEAD && network.machines[server] == NULL) {
+        network.machines[server] = machine_start(server);
+    }
+    resume_traffic(server);
+    network.conditions[server] = condition;
+}
+
+const char *server_tell(unsigned server, const char *line)
+{
+    return machine_tell(network.machines[server], line);
+}
+
+uint64_t server_stat(unsigned server, const char *name)
+{
+    char label[64];
+    snprintf(label, sizeof(label), "STAT %s ", name);
+    const char *found = strstr(server_tell(server, "stats"), label);
+    assert(found != NULL);
+    return strtoull(found + strlen(label), NULL, 10);
+}
+
+void network_begin(void)
+{
+    memset(&network, 0, sizeof(network));
+    for (unsigned server = 0; server < SERVERS; server++) {
+        network.machines[server] = machine_start(server);
+    }
+}
+
+void network_end(void)
+{
+    for (size_t i = 0; i < network.count; i++) {
+        connection *link = network.connections[i];
+        machine_hang_up(link->session);
+        sc_buffer_free(&link->requests.bytes);
+        sc_buffer_free(&link->replies.bytes);
+        free(link);
+    }
+    free(network.connections);
+    for (unsigned server = 0; server < SERVERS; server++) {
+        machine_stop(network.machines[server]);
+    }
+}
+
+static const char *simulated_resolve(void *context, const sc_address *address, sc_endpoints *found)
+{
+    (void)context;
+    found->items[found->count++].length = (socklen_t)(address->host[1] - '0');
+    return NULL;
+}
+
+static int simulated_connect(void *context, const sc_endpoint *endpoint)
+{
+    process *client = context;
+    if (client->is_killed) {
+        return -ECONNREFUSED;
+    }
+    connection *link = sc_allocate(sizeof(*link));
+    *link = (connection){.client = client, .host = client->host, .server = endpoint->length};
+    network.connections = sc_grow(network.connections, &network.capacity, network.count + 1, sizeof(link));
+    network.connections[network.count] = link;
+    world_at(after_latency(), shake_hands, link, 0);
+    return (int)network.count++;
+}
+
+static void simulated_sleep(void *context, sc_moment duration)
+{
+    process *client = context;
+    if (client->is_killed) {
+        client->afterlife += duration;
+    } else {
+        world_sleep(duration);
+    }
+}
+
+/* A process may lose its processor at any time. */
+static void maybe_stall(process *client)
+{
+    if (world_rarely(16)) {
+        simulated_sleep(client, world_delay(USUAL_LATENCY, LONGEST_STALL));
+    }
+}
+
+static ssize_t simulated_write(void *context, int socket, sc_text bytes)
+{
+    process *client = context;
+    connection *link = network.connections[socket];
+    maybe_stall(client);
+    if (client->is_killed || link->session == NULL) {
+        return client->is_killed ? -EPIPE : link->failure != 0 ? -link->failure : -EAGAIN;
+    }
+    size_t from = link->requests.bytes.length;
+    sc_buffer_append_text(&link->requests.bytes, bytes);
+    transmit(link, &link->requests, from, requests_arrive);
+    return (ssize_t)bytes.length;
+}
+
+static ssize_t simulated_read(void *context, int socket, char *room, size_t size)
+{
+    connection *link = network.connections[socket];
+    stream *replies = &link->replies;
+    size_t count = replies->arrived - replies->taken < size ? replies->arrived - replies->taken : size;
+    if (((process *)context)->is_killed || count == 0) {
+        return ((process *)context)->is_killed ? -ECONNRESET : link->failure != 0 ? -link->failure : -EAGAIN;
+    }
+    memcpy(room, replies->bytes.data + replies->taken, count);
+    replies->taken += count;
+    return (ssize_t)count;
+}
+
+static void simulated_close(void *context, int socket)
+{
+    (void)context;
+    network.connections[socket]->client = NULL;
+}
+
+static bool find_ready(const process *client, struct pollfd *sockets, size_t count)
+{
+    bool any = false;
+    for (struct pollfd *each = sockets; each < sockets + count; each++) {
+        const connection *link = each->fd >= 0 ? network.connections[each->fd] : NULL;
+        bool ready = link != NULL && (client->is_killed || link->failure != 0 || link->replies.arrived > link->replies.taken ||
+                                      (link->session != NULL && (each->events & POLLOUT) != 0));
+        each->revents = ready ? each->events : 0;
+        any |= ready;
+    }
+    return any;
+}
+
+static void simulated_poll(void *context, struct pollfd *sockets, size_t count, int milliseconds)
+{
+    process *client = context;
+    sc_moment deadline = world_now() + milliseconds * SC_MILLISECOND;
+    client->waiter = world_self();
+    while (!find_ready(client, sockets, count) && world_now() < deadline) {
+        world_doze(deadline - world_now());
+    }
+    client->waiter = NULL;
+    if (milliseconds > 0) {
+        maybe_stall(client);
+    }
+}
+
+static sc_moment simulated_now(void *context)
+{
+    /* Each host has a clock of its own. */
+    const process *client = context;
+    return world_now() + client->afterlife + client->host * 7777 * SC_SECOND;
+}
+
+void process_start(process *started, unsigned host, const char *name)
+{
+    *started = (process){.host = host,
+                         .name = name,
+                         .transport = {.context = started,
+                                       .silences = &network.silences[host],
+                                       .resolve = simulated_resolve,
+                                       .connect = simulated_connect,
+                                       .write = simulated_write,
+                                       .read = simulated_read,
+                                       .close = simulated_close,
+                                       .poll = simulated_poll,
+                                       .now = simulated_now,
+                                       .sleep = simulated_sleep}};
+}

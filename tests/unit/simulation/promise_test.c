@@ -1,0 +1,139 @@
+/* The promise, checked in seeded schedules. SELECTCACHE_SIMULATION=FIRST-LAST chooses the seeds; with one seed,
+ * all that happens is printed. An argument chooses tests by a pattern. */
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "schedule.h"
+
+enum {
+    USUAL_SEEDS = 200,
+    MOST_SHOWN = 5,
+};
+
+static uint64_t first_seed = 1, last_seed = USUAL_SEEDS;
+
+typedef struct {
+    tally sum;
+    uint64_t broken;
+} survey;
+
+static void add(tally *sum, const tally *one)
+{
+    sum->reads += one->reads;
+    sum->hits += one->hits;
+    sum->transaction_hits += one->transaction_hits;
+    sum->renewals += one->renewals;
+    sum->writes += one->writes;
+    sum->empty_writes += one->empty_writes;
+    sum->kills += one->kills;
+    sum->lost_writes += one->lost_writes;
+}
+
+static survey run_seeds(mix chosen)
+{
+    survey found = {0};
+    for (uint64_t seed = first_seed; seed <= last_seed; seed++) {
+        schedule_run(chosen, seed);
+        add(&found.sum, &scene);
+        if (scene.violation[0] != '\0' && ++found.broken <= MOST_SHOWN && chosen != MIX_UNSEEN_WRITER) {
+            print_message("seed %" PRIu64 ": %s\n", seed, scene.violation);
+        }
+    }
+    const tally *sum = &found.sum;
+    print_message("%" PRIu64 " schedules, %" PRIu64 " broken: %" PRIu64 " reads, %" PRIu64 " hits (%" PRIu64
+                  " after a write, %" PRIu64 " in transactions), %" PRIu64 " writes (%" PRIu64 " of nothing, %" PRIu64
+                  " lost), %" PRIu64 " kills\n",
+                  last_seed - first_seed + 1, found.broken, sum->reads, sum->hits, sum->renewals, sum->transaction_hits,
+                  sum->writes, sum->empty_writes, sum->lost_writes, sum->kills);
+    return found;
+}
+
+/* A cache that served nothing would keep the promise too. */
+static void expect_share(uint64_t part, uint64_t whole, uint64_t percent)
+{
+    if (last_seed - first_seed + 1 >= USUAL_SEEDS) {
+        assert_in_range(100 * part / whole, percent, 100);
+    }
+}
+
+static tally expect_promise(mix chosen)
+{
+    survey found = run_seeds(chosen);
+    assert_int_equal(found.broken, 0);
+    expect_share(found.sum.hits, found.sum.reads, 10);
+    return found.sum;
+}
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+TEST(by_rows)
+{
+    tally sum = expect_promise(MIX_ROWS);
+    expect_share(sum.renewals, sum.hits, 15);
+    expect_share(sum.empty_writes, sum.writes, 10);
+    expect_share(sum.kills, sum.writes, 1);
+}
+
+TEST(by_tables)
+{
+    expect_promise(MIX_TABLES);
+}
+
+TEST(with_both_protocols)
+{
+    expect_promise(MIX_BOTH);
+}
+
+TEST(in_transactions)
+{
+    tally sum = expect_promise(MIX_TRANSACTIONS);
+    expect_share(sum.transaction_hits, sum.hits, 20);
+}
+
+TEST(with_one_clock_server_that_restarts)
+{
+    expect_promise(MIX_ONE_CLOCK_SERVER);
+}
+
+TEST(an_unseen_writer_is_caught)
+{
+    expect_share(run_seeds(MIX_UNSEEN_WRITER).broken, last_seed - first_seed + 1, 30);
+}
+
+TEST(a_seed_replays_exactly)
+{
+    schedule_run(MIX_BOTH, first_seed);
+    tally before = scene;
+    sc_moment end = world_now();
+    schedule_run(MIX_BOTH, first_seed);
+    assert_memory_equal(&before, &scene, sizeof(tally));
+    assert_int_equal(end, world_now());
+}
+
+int main(int count, char **arguments)
+{
+    const char *seeds = getenv("SELECTCACHE_SIMULATION");
+    int given = seeds != NULL ? sscanf(seeds, "%" SCNu64 " - %" SCNu64, &first_seed, &last_seed) : 2;
+    if (given < 1 || (given == 2 && last_seed < first_seed)) {
+        fputs("SELECTCACHE_SIMULATION must be a seed, or a range such as 1-100000\n", stderr);
+        return EXIT_FAILURE;
+    }
+    world_traces = given == 1;
+    last_seed = world_traces ? first_seed : last_seed;
+    cmocka_set_test_filter(count > 1 ? arguments[1] : "*");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(by_rows),
+        cmocka_unit_test(by_tables),
+        cmocka_unit_test(with_both_protocols),
+        cmocka_unit_test(in_transactions),
+        cmocka_unit_test(with_one_clock_server_that_restarts),
+        cmocka_unit_test(an_unseen_writer_is_caught),
+        cmocka_unit_test(a_seed_replays_exactly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

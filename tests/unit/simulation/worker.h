@@ -1,0 +1,48 @@
+/* A PHP worker: the real engine behind a small door, with one connection. Each read is judged as it returns. */
+#ifndef TESTS_SIMULATION_WORKER_H
+#define TESTS_SIMULATION_WORKER_H
+
+#include "database.h"
+#include "lib/session/engine.h"
+#include "lib/session/session.h"
+
+typedef struct {
+    process process;
+    sc_engine *engine;
+    sc_session *session;
+    database_link link;
+    page page;
+    bool is_in_statement;
+    bool loses_next_write; /* its connection breaks, and the write commits some time later */
+} worker;
+
+/* Of all workers, since scene_begin(). */
+typedef struct {
+    uint64_t reads, hits, transaction_hits;
+    uint64_t renewals; /* hits on a table that was written since the database last gave that result */
+    uint64_t writes, empty_writes, kills, lost_writes;
+    char violation[512]; /* the first; empty for none */
+} tally;
+
+extern tally scene;
+
+/* A new world, with its network and database. All workers must be stopped before it ends. */
+void scene_begin(uint64_t seed, bool jitter);
+void scene_end(void);
+
+/* All three servers, rows, and 50 ms of clock reuse. */
+sc_settings usual_settings(void);
+
+/* It must not move afterwards. Its first page has begun. */
+void worker_start(worker *started, const char *name, unsigned host, const sc_settings *settings);
+void worker_stop(worker *stopped);
+
+void worker_next_page(worker *self);
+
+/* Runs any statement. The result is a read's. */
+result worker_run(worker *self, statement asked);
+
+/* It takes effect wherever the worker is, unless the promise would not cover that. */
+void worker_kill(worker *victim);
+
+#endif
