@@ -4,13 +4,14 @@
 #   tests/fuzz/NAME_fuzz.c       ->  $(BUILD)/tests/fuzz/NAME_fuzz        (libFuzzer, ASan, UBSan)
 #
 # The areas server and follow, and fuzz targets named server_* and follow_*, link that daemon's
-# sources; all others link ext/lib. Any other .c file in an area is a helper for its tests.
+# sources; all others link ext/lib, and the area simulation links the server's as well. Any other
+# .c file in an area is a helper for its tests.
 
 UNIT_AREAS := $(notdir $(wildcard tests/unit/*))
 
 # $(call tested_archives,VARIANT,AREA) and $(call tested_libraries,AREA)
-tested_archives = $(patsubst %,$(BUILD)/$1/%.a,$(filter server follow,$2) $(if $(filter server,$2),,library))
-tested_libraries = $(if $(filter server,$1),$(SERVER_LIBS)) $(if $(filter follow,$1),$(FOLLOW_LIBS)) \
+tested_archives = $(patsubst %,$(BUILD)/$1/%.a,$(filter server follow,$(2:simulation=server)) $(if $(filter server,$2),,library))
+tested_libraries = $(if $(filter server simulation,$1),$(SERVER_LIBS)) $(if $(filter follow,$1),$(FOLLOW_LIBS)) \
                    $(LIBRARY_LIBS) -pthread
 
 define unit_rule
@@ -21,6 +22,11 @@ $(BUILD)/tests/unit/$1/%_test: $(BUILD)/sanitized/tests/unit/$1/%_test.o \
 	$$(COMPILER_sanitized) -o $$@ $$^ -lcmocka $(call tested_libraries,$1)
 endef
 $(foreach area,$(UNIT_AREAS),$(eval $(call unit_rule,$(area))))
+
+# The simulation without sanitizers, for long runs.
+SIMULATION_SOURCES = tests/unit/simulation/promise_test.c $(filter-out %_test.c,$(wildcard tests/unit/simulation/*.c))
+$(BUILD)/simulation: $(call objects,release,$(SIMULATION_SOURCES)) $(call tested_archives,release,simulation)
+	$(COMPILER_release) -o $@ $^ -lcmocka $(call tested_libraries,simulation)
 
 define fuzz_rule
 $(BUILD)/tests/fuzz/$1%_fuzz: $(BUILD)/fuzzing/tests/fuzz/$1%_fuzz.o $(call tested_archives,fuzzing,$2)

@@ -45,7 +45,8 @@ result database_peek(const database_link *link, statement read)
     contents seen = *history_at(link->has_snapshot ? link->snapshot : history_latest());
     for (int table = 0; table < TABLES; table++) {
         for (int id = 0; id < IDS; id++) {
-            seen.rows[table][id] = link->has_changed[table][id] ? link->written.rows[table][id] : seen.rows[table][id];
+            seen.rows[table][id] =
+                link->has_changed[table][id] ? link->written.rows[table][id] : seen.rows[table][id];
         }
     }
     return statement_evaluate(read, &seen);
@@ -98,7 +99,8 @@ static void commit(database_link *link)
     for (int table = 0; table < TABLES; table++) {
         for (int id = 0; id < IDS; id++) {
             if (link->has_changed[table][id]) {
-                version = version != 0 ? version : history_commit(&link->written, link->announces && is_prompt);
+                version =
+                    version != 0 ? version : history_commit(&link->written, link->announces && is_prompt);
                 last_change[table][id] = version;
                 link->depended_on.tables[version] = ALL_TABLES;
             }
@@ -152,7 +154,8 @@ static bool answer_core(void *context, sc_text query, sc_row_visitor visit, void
         return false;
     }
     travel();
-    TRACE("    database: the cache of %s asks %.*s", link->client->name, query.length < 60 ? (int)query.length : 60, query.data);
+    TRACE("    database: the cache of %s asks %.*s", link->client->name,
+          query.length < 60 ? (int)query.length : 60, query.data);
     if (!schema_answer(query, link->reads_committed, visit, visit_context)) {
         open_snapshot(link);
     }

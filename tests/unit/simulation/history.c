@@ -73,7 +73,9 @@ static const char *find_debt(const page *reader, size_t version, statement read)
     if (matters(version, returned, read)) {
         return "it is older than a write that had returned";
     }
-    return matters(version, reader->known.tables[version], read) ? "it is older than what its page has written or seen" : NULL;
+    return matters(version, reader->known.tables[version], read)
+               ? "it is older than what its page has written or seen"
+               : NULL;
 }
 
 static bool shows(size_t version, statement read, const result *given)

@@ -23,7 +23,8 @@ struct machine {
 static void tell_time(const machine *server)
 {
     uint64_t elapsed_ms = (uint64_t)((world_now() - server->origin) / SC_MILLISECOND);
-    store_set_time(store_client(server->service.store, 0), elapsed_ms, 1800000000 + (int64_t)elapsed_ms / 1000);
+    store_set_time(store_client(server->service.store, 0), elapsed_ms,
+                   1800000000 + (int64_t)elapsed_ms / 1000);
 }
 
 machine *machine_start(unsigned number)
@@ -33,13 +34,14 @@ machine *machine_start(unsigned number)
     server->origin = world_now() - world_below(1000) * SC_MILLISECOND;
     server->settings.requests_per_turn = 512;
     server->settings.flush_enabled = true;
-    server->settings.store = (struct store_config){.page_count = PAGES,
-                                                   .item_size_max = STORE_PAGE_SIZE,
-                                                   .smallest_payload = 200,
-                                                   .growth_factor = 4,
-                                                   .evict = true,
-                                                   .client_count = 1,
-                                                   .cas_seed = (uint64_t)world_below(UINT32_MAX) << 32 | world_below(UINT32_MAX)};
+    server->settings.store =
+        (struct store_config){.page_count = PAGES,
+                              .item_size_max = STORE_PAGE_SIZE,
+                              .smallest_payload = 200,
+                              .growth_factor = 4,
+                              .evict = true,
+                              .client_count = 1,
+                              .cas_seed = (uint64_t)world_below(UINT32_MAX) << 32 | world_below(UINT32_MAX)};
     server->service.settings = &server->settings;
     server->service.store = store_create(&server->settings.store);
     assert(server->service.store != NULL);

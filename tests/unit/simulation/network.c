@@ -99,7 +99,8 @@ static void shake_hands(void *subject, size_t unused)
 {
     (void)unused;
     connection *link = subject;
-    if (link->client == NULL || link->session != NULL || link->failure != 0 || link->requests.bytes.length > 0 || is_cut(link)) {
+    if (link->client == NULL || link->session != NULL || link->failure != 0 ||
+        link->requests.bytes.length > 0 || is_cut(link)) {
         return;
     }
     if (network.machines[link->server] == NULL) {
@@ -264,7 +265,8 @@ static bool find_ready(const process *client, struct pollfd *sockets, size_t cou
     bool any = false;
     for (struct pollfd *each = sockets; each < sockets + count; each++) {
         const connection *link = each->fd >= 0 ? network.connections[each->fd] : NULL;
-        bool ready = link != NULL && (client->is_killed || link->failure != 0 || link->replies.arrived > link->replies.taken ||
+        bool ready = link != NULL && (client->is_killed || link->failure != 0 ||
+                                      link->replies.arrived > link->replies.taken ||
                                       (link->session != NULL && (each->events & POLLOUT) != 0));
         each->revents = ready ? each->events : 0;
         any |= ready;

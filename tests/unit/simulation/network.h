@@ -1,5 +1,6 @@
-/* Cache servers, which are selectcached's own protocol and store, and an in-memory network that leads to them.
- * They are named "s0", "s1" and so on. Bytes keep their order on a connection, and nothing else is certain. */
+/* Cache servers, which are selectcached's own protocol and store, and an in-memory network that leads to
+ * them. They are named "s0", "s1" and so on. Bytes keep their order on a connection, and nothing else is
+ * certain. */
 #ifndef TESTS_SIMULATION_NETWORK_H
 #define TESTS_SIMULATION_NETWORK_H
 
@@ -26,7 +27,7 @@ typedef struct {
     unsigned host;
     const char *name;
     actor *waiter;
-    bool is_killed;     /* its code runs on to free its memory, but nothing that it does has any effect */
+    bool is_killed;      /* its code runs on to free its memory, but nothing that it does has any effect */
     sc_moment afterlife; /* the time that has passed for it alone since then */
 } process;
 

@@ -1,13 +1,10 @@
-/* The promise, checked in seeded schedules. SELECTCACHE_SIMULATION=FIRST-LAST chooses the seeds; with one seed,
- * all that happens is printed. An argument chooses tests by a pattern. */
+/* The promise, checked in seeded schedules. SELECTCACHE_SIMULATION=FIRST-LAST chooses the seeds; with one
+ * seed, all that happens is printed. An argument chooses tests by a pattern. */
 #include <inttypes.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "schedule.h"
 
 enum {
@@ -46,10 +43,10 @@ static survey run_seeds(mix chosen)
     }
     const tally *sum = &found.sum;
     print_message("%" PRIu64 " schedules, %" PRIu64 " broken: %" PRIu64 " reads, %" PRIu64 " hits (%" PRIu64
-                  " after a write, %" PRIu64 " in transactions), %" PRIu64 " writes (%" PRIu64 " of nothing, %" PRIu64
-                  " lost), %" PRIu64 " kills\n",
-                  last_seed - first_seed + 1, found.broken, sum->reads, sum->hits, sum->renewals, sum->transaction_hits,
-                  sum->writes, sum->empty_writes, sum->lost_writes, sum->kills);
+                  " after a write, %" PRIu64 " in transactions), %" PRIu64 " writes (%" PRIu64
+                  " of nothing, %" PRIu64 " lost), %" PRIu64 " kills\n",
+                  last_seed - first_seed + 1, found.broken, sum->reads, sum->hits, sum->renewals,
+                  sum->transaction_hits, sum->writes, sum->empty_writes, sum->lost_writes, sum->kills);
     return found;
 }
 
@@ -68,8 +65,6 @@ static tally expect_promise(mix chosen)
     expect_share(found.sum.hits, found.sum.reads, 10);
     return found.sum;
 }
-
-#define TEST(name) static void name(void **state __attribute__((unused)))
 
 TEST(by_rows)
 {

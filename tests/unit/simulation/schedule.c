@@ -22,7 +22,7 @@ static struct {
     player players[MOST_WORKERS];
     statement reads[FAVOURITE_READS];
     uint32_t write_odds;
-    unsigned victim; /* the promise holds while any one server is at fault */
+    unsigned victim;   /* the promise holds while any one server is at fault */
     sc_moment act_two; /* the last two pages wait for it, so that timers run out before them */
     bool has_kills;
     int qty;
@@ -90,7 +90,8 @@ static void run(player *self, statement asked)
         runner->loses_next_write = true;
         play.lost_writes++;
     }
-    runner->link.slowness = commits && has_spare_clock_server() && world_one_in(32) ? world_below(8000) * SC_MILLISECOND : 0;
+    runner->link.slowness =
+        commits && has_spare_clock_server() && world_one_in(32) ? world_below(8000) * SC_MILLISECOND : 0;
     worker_run(runner, asked);
     world_sleep(world_delay(20 * MICROSECOND, 100 * SC_MILLISECOND));
 }
@@ -164,13 +165,15 @@ static void live(void *context)
 
 static void cause_fault(void)
 {
-    server_condition condition = has_spare_clock_server() ? (server_condition)world_below(SERVER_CONDITIONS) : SERVER_DEAD;
+    server_condition condition =
+        has_spare_clock_server() ? (server_condition)world_below(SERVER_CONDITIONS) : SERVER_DEAD;
     if (condition == SERVER_SOUND) {
         server_tell(play.victim, world_one_in(2) ? "flush_all" : "md " SC_DEFAULT_NAMESPACE ":clock:shop.a");
         return;
     }
     server_become(play.victim, condition);
-    world_sleep(world_one_in(2) ? world_delay(SC_MILLISECOND, SC_SECOND) : world_below(3000) * SC_MILLISECOND);
+    world_sleep(world_one_in(2) ? world_delay(SC_MILLISECOND, SC_SECOND)
+                                : world_below(3000) * SC_MILLISECOND);
     server_become(play.victim, SERVER_SOUND);
 }
 

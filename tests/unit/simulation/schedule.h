@@ -1,4 +1,5 @@
-/* One run of several workers, with random statements, timing and faults, all within what the promise covers. */
+/* One run of several workers, with random statements, timing and faults, all within what the promise covers.
+ */
 #ifndef TESTS_SIMULATION_SCHEDULE_H
 #define TESTS_SIMULATION_SCHEDULE_H
 
@@ -6,11 +7,11 @@
 
 typedef enum {
     MIX_ROWS,
-    MIX_TABLES,       /* selectcache.invalidation = tables: plain sets and gets, as older releases send */
-    MIX_BOTH,         /* each worker has either */
-    MIX_TRANSACTIONS, /* rows, with selectcache.transactions */
+    MIX_TABLES,           /* selectcache.invalidation = tables: plain sets and gets, as older releases send */
+    MIX_BOTH,             /* each worker has either */
+    MIX_TRANSACTIONS,     /* rows, with selectcache.transactions */
     MIX_ONE_CLOCK_SERVER, /* either, and that server only restarts */
-    MIX_UNSEEN_WRITER, /* one worker has another namespace, which does break the promise */
+    MIX_UNSEEN_WRITER,    /* one worker has another namespace, which does break the promise */
     MIXES,
 } mix;
 

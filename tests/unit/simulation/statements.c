@@ -27,7 +27,8 @@ sql statement_sql(statement asked)
         WRITE_SQL("UPDATE %c SET kind = %d WHERE id = %d", table, asked.kind, asked.id);
         break;
     case INSERT_IGNORE:
-        WRITE_SQL("INSERT IGNORE INTO %c (id, kind, qty) VALUES (%d, %d, %d)", table, asked.id, asked.kind, asked.qty);
+        WRITE_SQL("INSERT IGNORE INTO %c (id, kind, qty) VALUES (%d, %d, %d)", table, asked.id, asked.kind,
+                  asked.qty);
         break;
     case DELETE_ROW:
         WRITE_SQL("DELETE FROM %c WHERE id = %d", table, asked.id);

@@ -1,5 +1,5 @@
-/* The statements that the simulated application sends, as SQL for the cache and as data for the database. Both
- * tables, a and b, are (id INT PRIMARY KEY, kind INT, qty INT). */
+/* The statements that the simulated application sends, as SQL for the cache and as data for the database.
+ * Both tables, a and b, are (id INT PRIMARY KEY, kind INT, qty INT). */
 #ifndef TESTS_SIMULATION_STATEMENTS_H
 #define TESTS_SIMULATION_STATEMENTS_H
 
@@ -12,8 +12,8 @@ enum {
 };
 
 typedef enum {
-    READ_ROW,   /* by id */
-    READ_KIND,  /* the rows of a kind, with their ids */
+    READ_ROW,  /* by id */
+    READ_KIND, /* the rows of a kind, with their ids */
     COUNT_KIND,
     READ_JOINED, /* both tables' rows with an id */
     SET_QTY,

@@ -64,7 +64,7 @@ static bool read_result(sc_text rows, sc_cell_visitor visit, void *context)
         size_t count = memchr(cells.data, ' ', cells.length) != NULL ? 2 : 1;
         sc_text cell;
         for (size_t column = 0; sc_text_next_item(&cells, ' ', &cell); column++) {
-            if (!visit(context, column, count, (sc_value){.kind = SC_VALUE_STRING, .text = cell})) {
+            if (!visit(context, column, count, sc_value_of_digits(cell))) {
                 return false;
             }
         }
@@ -133,7 +133,7 @@ static const char *find_violation(worker *self, statement read, const result *gi
     const database_link *link = &self->link;
     result own = database_peek(link, read);
     if (link->in_transaction && !link->reads_committed) {
-        return !link->has_snapshot             ? "its transaction has no snapshot"
+        return !link->has_snapshot           ? "its transaction has no snapshot"
                : !results_equal(&own, given) ? "it is not what its transaction's snapshot holds"
                                              : NULL;
     }
@@ -150,8 +150,9 @@ static void judge(worker *self, statement read, const result *given)
 {
     const char *violation = self->process.is_killed ? NULL : find_violation(self, read, given);
     if (violation != NULL && scene.violation[0] == '\0') {
-        snprintf(scene.violation, sizeof(scene.violation), "%s got \"%s\" for %s (%s): %s", self->process.name,
-                 given->text, statement_sql(read).text, sc_report_reason(&self->engine->last), violation);
+        snprintf(scene.violation, sizeof(scene.violation), "%s got \"%s\" for %s (%s): %s",
+                 self->process.name, given->text, statement_sql(read).text,
+                 sc_report_reason(&self->engine->last), violation);
         TRACE("BROKEN: %s", scene.violation);
     }
 }
@@ -163,7 +164,8 @@ static result take_hit(worker *self, statement read, sc_text bytes)
     const contents *then = history_at(read_at[read.verb][read.table][read.id][read.kind]);
     scene.hits++;
     scene.transaction_hits += self->link.in_transaction;
-    scene.renewals += memcmp(then->rows[read.table], history_at(history_latest())->rows[read.table], sizeof(then->rows[0])) != 0;
+    scene.renewals += memcmp(then->rows[read.table], history_at(history_latest())->rows[read.table],
+                             sizeof(then->rows[0])) != 0;
     return given;
 }
 
@@ -172,7 +174,8 @@ static result run_read(worker *self, statement read, sc_step step)
     result given = database_read(&self->link, read);
     sc_moment heard = world_now();
     read_at[read.verb][read.table][read.id][read.kind] = history_latest();
-    sc_ending ending = {.status = status_of(self), .result = step == SC_STEP_FILL ? sc_text_of(given.text) : (sc_text){0}};
+    sc_ending ending = {.status = status_of(self),
+                        .result = step == SC_STEP_FILL ? sc_text_of(given.text) : (sc_text){0}};
     for (const char *end = given.text; (end = strchr(end, ';')) != NULL; end++) {
         ending.rows++;
     }
@@ -189,10 +192,12 @@ static void run_other(worker *self, statement other)
     sc_moment heard = world_now();
     scene.writes += is_write(other);
     scene.empty_writes += is_write(other) && changed == 0;
-    sc_session_end(self->session, &(sc_ending){.status = status_of(self), .is_ok_packet = true, .affected_rows = changed});
+    sc_session_end(self->session,
+                   &(sc_ending){.status = status_of(self), .is_ok_packet = true, .affected_rows = changed});
     self->page.since = is_write(other) ? heard : self->page.since;
     if (!link->in_transaction) {
-        history_note_returned(&link->depended_on, self->process.is_killed ? heard + ORPHAN_DELAY : world_now());
+        history_note_returned(&link->depended_on,
+                              self->process.is_killed ? heard + ORPHAN_DELAY : world_now());
         for (size_t version = 0; version <= history_latest(); version++) {
             self->page.known.tables[version] |= link->depended_on.tables[version];
         }
@@ -232,7 +237,8 @@ static void lose_write(worker *self, statement write)
 result worker_run(worker *self, statement asked)
 {
     sql text = statement_sql(asked);
-    sc_query query = {.sql = sc_text_of(text.text), .parameters = SC_TEXT(""), .format = 's', .codec = &CODEC, .ttl = 300};
+    sc_query query = {
+        .sql = sc_text_of(text.text), .parameters = SC_TEXT(""), .format = 's', .codec = &CODEC, .ttl = 300};
     sc_moment oldest_reading = world_now() - self->engine->settings.clock_reuse_ms * SC_MILLISECOND;
     self->page.since = oldest_reading > self->page.since ? oldest_reading : self->page.since;
     self->link.started = world_now();
@@ -256,7 +262,7 @@ result worker_run(worker *self, statement asked)
         run_other(self, asked);
     }
     self->is_in_statement = false;
-    TRACE("%s returns \"%s\": %s, %s", self->process.name, given.text, sc_outcome_name(self->engine->last.outcome),
-          sc_report_reason(&self->engine->last));
+    TRACE("%s returns \"%s\": %s, %s", self->process.name, given.text,
+          sc_outcome_name(self->engine->last.outcome), sc_report_reason(&self->engine->last));
     return given;
 }

@@ -1,4 +1,5 @@
-/* A PHP worker: the real engine behind a small door, with one connection. Each read is judged as it returns. */
+/* A PHP worker: the real engine behind a small door, with one connection. Each read is judged as it returns.
+ */
 #ifndef TESTS_SIMULATION_WORKER_H
 #define TESTS_SIMULATION_WORKER_H
 

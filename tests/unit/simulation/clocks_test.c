@@ -1,0 +1,138 @@
+/* What a write invalidates, and what it leaves alone. */
+#include "fixture.h"
+
+static void use_plain_clocks(worker *self)
+{
+    sc_settings settings = usual_settings();
+    settings.invalidates_rows = self->link.announces = false;
+    sc_engine_configure(self->engine, &settings);
+}
+
+TEST(a_write_spares_other_rows_and_tables)
+{
+    warm(&reader, ROW(0));
+    warm(&reader, ROW(1));
+    warm(&reader, ROW_OF_B(0));
+    worker_run(&writer, SET_ROW(0, 7));
+    assert_true(hits_anew(&reader, ROW(1)) && hits(&reader, ROW_OF_B(0)) && hits_anew(&other, ROW(1)));
+    assert_false(hits(&reader, ROW(0)));
+}
+
+TEST(a_write_waits_twice)
+{
+    worker_run(&writer, SET_ROW(0, 7));
+    worker_next_page(&writer);
+    uint64_t before = waits_of(&writer);
+    worker_run(&writer, SET_ROW(0, 8));
+    assert_int_equal(waits_of(&writer) - before, 2);
+    assert_int_equal(server_stat(0, "journal_open") + server_stat(1, "journal_open"), 0);
+}
+
+TEST(a_write_of_nothing_costs_only_its_own_connection_a_second)
+{
+    warm(&reader, ROW(0));
+    worker_run(&writer, SET_ROW(0, 0));
+    assert_true(hits_anew(&reader, ROW(0)));
+    assert_false(hits_anew(&writer, ROW(0)));
+    world_sleep(SC_SECOND);
+    assert_true(hits_anew(&writer, ROW(0)));
+}
+
+TEST(a_write_under_way_holds_back_only_what_it_overlaps)
+{
+    warm(&reader, ROW(0));
+    warm(&reader, ROW(1));
+    writer.link.slowness = SC_SECOND;
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(SC_SECOND / 2);
+    assert_true(hits_anew(&reader, ROW(1)));
+    assert_false(hits_anew(&reader, ROW(0)));
+    assert_false(hits_anew(&reader, ROW(0)));
+}
+
+TEST(a_tick_is_repeated_once_after_six_seconds)
+{
+    worker_run(&writer, SET_ROW(0, 7));
+    warm(&reader, ROW(0));
+    warm(&reader, ROW(1));
+    world_sleep(6 * SC_SECOND);
+    assert_true(hits_anew(&reader, ROW(1)));
+    assert_false(hits_anew(&reader, ROW(0)));
+    world_sleep(60 * SC_SECOND);
+    assert_true(hits_anew(&reader, ROW(0)));
+}
+
+TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_lapses)
+{
+    warm(&reader, ROW(0));
+    warm(&other, ROW(0));
+    writer.link.slowness = SC_SECOND;
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(SC_SECOND / 2);
+    worker_kill(&writer);
+    world_join();
+    worker_next_page(&reader);
+    assert_string_equal(worker_run(&reader, ROW(0)).text, "7 ;");
+    world_sleep(7 * SC_SECOND);
+    assert_false(hits_anew(&other, ROW(0)));
+    assert_int_equal(server_stat(0, "journal_lapses"), 1);
+}
+
+TEST(a_missed_tick_is_paid_before_its_server_is_believed)
+{
+    warm(&writer, ROW(0));
+    server_become(0, SERVER_CUT_OFF_FROM_FIRST_HOST);
+    worker_run(&writer, SET_ROW(0, 7));
+    server_become(0, SERVER_SOUND);
+    server_become(1, SERVER_DEAD);
+    world_sleep(2 * SC_SECOND);
+    assert_false(hits_anew(&writer, ROW(0)));
+    assert_true(hits_anew(&writer, ROW(0)));
+}
+
+TEST(a_restart_revives_nothing)
+{
+    warm(&reader, ROW(0));
+    worker_run(&writer, SET_ROW(0, 7));
+    for (unsigned server = 0; server < 2; server++) {
+        server_become(server, SERVER_DEAD);
+        server_become(server, SERVER_SOUND);
+    }
+    assert_false(hits_anew(&reader, ROW(0)));
+    assert_true(hits_anew(&reader, ROW(0)));
+}
+
+TEST(a_plain_tick_invalidates_its_whole_table)
+{
+    use_plain_clocks(&writer);
+    warm(&reader, ROW(1));
+    warm(&reader, ROW_OF_B(1));
+    worker_run(&writer, SET_ROW(0, 7));
+    assert_false(hits_anew(&reader, ROW(1)));
+    assert_true(hits_anew(&reader, ROW_OF_B(1)));
+}
+
+TEST(a_plain_reader_hears_of_every_tick_even_of_nothing)
+{
+    use_plain_clocks(&reader);
+    warm(&reader, ROW(1));
+    worker_run(&writer, SET_ROW(0, 0));
+    assert_false(hits_anew(&reader, ROW(1)));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCENE_TEST(a_write_spares_other_rows_and_tables),
+        SCENE_TEST(a_write_waits_twice),
+        SCENE_TEST(a_write_of_nothing_costs_only_its_own_connection_a_second),
+        SCENE_TEST(a_write_under_way_holds_back_only_what_it_overlaps),
+        SCENE_TEST(a_tick_is_repeated_once_after_six_seconds),
+        SCENE_TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_lapses),
+        SCENE_TEST(a_missed_tick_is_paid_before_its_server_is_believed),
+        SCENE_TEST(a_restart_revives_nothing),
+        SCENE_TEST(a_plain_tick_invalidates_its_whole_table),
+        SCENE_TEST(a_plain_reader_hears_of_every_tick_even_of_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

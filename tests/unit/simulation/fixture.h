@@ -1,0 +1,39 @@
+/* For plain tests: three workers in a world without jitter. A test fails if any of its reads breaks the
+ * promise. */
+#ifndef TESTS_SIMULATION_FIXTURE_H
+#define TESTS_SIMULATION_FIXTURE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "worker.h"
+
+extern worker reader, writer, other; /* only the writer is on the first host */
+
+int set_up_scene(void **state);
+int tear_down_scene(void **state);
+#define TEST(name) static void name(void **state __attribute__((unused)))
+#define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_scene, tear_down_scene)
+
+#define ROW(number) ((statement){.verb = READ_ROW, .id = (number)})
+#define ROW_OF_B(number) ((statement){.verb = READ_ROW, .table = 1, .id = (number)})
+#define SET_ROW(number, value) ((statement){.verb = SET_QTY, .id = (number), .qty = (value)})
+#define JUST(word) ((statement){.verb = (word)})
+
+/* Whether the read stays away from the database: in the present page, and in a new one. */
+bool hits(worker *self, statement read);
+bool hits_anew(worker *self, statement read);
+
+/* Leaves the read in the worker's own memory. */
+void warm(worker *self, statement read);
+
+/* Starts the statement in a new page, and returns at once. */
+void begin_running(worker *self, statement asked);
+
+uint64_t waits_of(const worker *self);
+
+#endif
