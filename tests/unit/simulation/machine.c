@@ -8,7 +8,7 @@
 #include "world.h"
 
 enum {
-    PAGES = 32,
+    PAGES = 8,
     LONGEST_TRACE = 1500,
 };
 

@@ -201,6 +201,7 @@ static void cast(player *self, const char *name, bool is_first)
     settings->clock_servers = has_spare_clock_server() ? "" : "s0";
     settings->key_namespace = play.mix == MIX_UNSEEN_WRITER && is_first ? "other" : SC_DEFAULT_NAMESPACE;
     settings->clock_reuse_ms = world_one_in(4) ? 0 : settings->clock_reuse_ms;
+    settings->lease_ms = world_one_in(16) ? settings->lease_ms : 30; /* long waits for the dead are dull */
     settings->local_size = world_one_in(4) ? 0 : settings->local_size;
 }
 

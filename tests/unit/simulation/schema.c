@@ -5,11 +5,9 @@
 #include "lib/base/memory.h"
 
 enum {
-    MOST_COLUMNS = 16,
+    MOST_COLUMNS = 32,
 };
 
-#define VERSION "10.11.0-MariaDB"
-#define PROBED(level) VERSION "|STRICT_TRANS_TABLES|utf8mb4|shop|" level "|0|0|"
 #define TABLE(name)                                                                                          \
     "T|shop|" name "|BASE TABLE|InnoDB\n"                                                                    \
     "C|id|1|int|||int(11)|NO||\nC|kind|2|int|||int(11)|YES||\nC|qty|3|int|||int(11)|YES||\n"                 \
@@ -23,10 +21,35 @@ static const struct {
     {{"information_schema.COLUMNS", "X'61'"}, TABLE("a")},
     {{"information_schema.COLUMNS", "X'62'"}, TABLE("b")},
     {{"information_schema.", ""}, ""},
-    {{"@@character_set_results", ""}, VERSION "|0|utf8mb4|utf8mb4|"},
     {{"SHOW GRANTS", ""}, "GRANT ALL PRIVILEGES ON *.* TO `app`@`%`"},
     {{"SHOW WARNINGS", ""}, ""},
 };
+
+/* For the columns of a SELECT without a table. */
+static const struct {
+    const char *word;
+    const char *value;
+} SETTINGS[] = {
+    {"@@version", "10.11.0-MariaDB"},
+    {"@@sql_mode", "STRICT_TRANS_TABLES"},
+    {"@@character_set_", "utf8mb4"},
+    {"DATABASE()", "shop"},
+    {"@@sql_auto_is_null", "0"},
+    {"@@sql_select_limit", "0"},
+    {"@@lower_case_table_names", "0"},
+    {"@@partial_revokes", NULL},
+    {"CURRENT_ROLE()", NULL},
+    {"CURRENT_USER()", "app@%"},
+    {"@@init_connect", ""},
+    {"@@collation_", "utf8mb4_general_ci"},
+    {"@@time_zone", "SYSTEM"},
+};
+
+static _Noreturn void give_up(sc_text words)
+{
+    fprintf(stderr, "The simulated database must be taught: %.*s\n", SC_TEXT_ARGUMENTS(words));
+    abort();
+}
 
 static bool has(sc_text query, const char *words)
 {
@@ -50,11 +73,39 @@ static void give(const char *rows, sc_row_visitor visit, void *context)
     }
 }
 
+static sc_text setting(sc_text column, bool reads_committed)
+{
+    if (has(column, "_isolation")) {
+        return reads_committed ? SC_TEXT("READ-COMMITTED") : SC_TEXT("REPEATABLE-READ");
+    }
+    for (size_t i = 0; i < SC_COUNT(SETTINGS); i++) {
+        if (has(column, SETTINGS[i].word)) {
+            return SETTINGS[i].value != NULL ? sc_text_of(SETTINGS[i].value) : (sc_text){0};
+        }
+    }
+    give_up(column);
+}
+
+static void give_settings(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
+{
+    sc_text columns[MOST_COLUMNS];
+    size_t count = 0;
+    int depth = 0;
+    for (size_t start = 0, at = 0; at <= query.length; at++) {
+        char byte = at < query.length ? query.data[at] : ',';
+        depth += (byte == '(') - (byte == ')');
+        if (byte == ',' && depth == 0) {
+            columns[count++] = setting((sc_text){query.data + start, at - start}, reads_committed);
+            start = at + 1;
+        }
+    }
+    visit(context, columns, count);
+}
+
 bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
 {
-    if (has(query, "@@sql_auto_is_null")) {
-        give(reads_committed ? PROBED("READ-COMMITTED") : PROBED("REPEATABLE-READ"), visit, context);
-        return true;
+    if (has(query, " FROM `shop`.")) {
+        return false;
     }
     for (size_t i = 0; i < SC_COUNT(ANSWERS); i++) {
         if (has(query, ANSWERS[i].words[0]) && has(query, ANSWERS[i].words[1])) {
@@ -62,9 +113,6 @@ bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, vo
             return true;
         }
     }
-    if (!has(query, " FROM `shop`.")) {
-        fprintf(stderr, "The simulated database must be taught: %.*s\n", SC_TEXT_ARGUMENTS(query));
-        abort();
-    }
-    return false;
+    give_settings(query, reads_committed, visit, context);
+    return true;
 }
