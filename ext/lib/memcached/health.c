@@ -45,14 +45,19 @@ bool sc_health_claim_probe(sc_health *health)
            sc_silence_claim_probe(health->silence, now(health));
 }
 
-void sc_health_note_probe_answered(sc_health *health)
+bool sc_health_note_probe(sc_health *health, bool is_answered)
 {
+    if (!is_answered && !health->silence->is_unreachable) {
+        return false;
+    }
     sc_silence_cut_short(health->silence, now(health));
+    return true;
 }
 
-bool sc_health_note_failure(sc_health *health, bool timed_out)
+bool sc_health_note_failure(sc_health *health, sc_failure_kind kind)
 {
-    if (timed_out) {
+    if (kind != SC_FAILURE_PROMPT) {
+        health->silence->is_unreachable = kind == SC_FAILURE_NO_CONNECTION;
         sc_silence_prolong(health->silence, now(health), health->trial);
     } else if (health->silence->until == health->trial) {
         sc_silence_end(health->silence); /* it fails at once now, which each worker can find out for free */

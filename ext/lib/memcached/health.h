@@ -7,6 +7,12 @@
 
 #include "lib/memcached/transport.h"
 
+typedef enum {
+    SC_FAILURE_PROMPT,
+    SC_FAILURE_NO_CONNECTION,
+    SC_FAILURE_NO_REPLY,
+} sc_failure_kind;
+
 typedef struct {
     const sc_transport *transport;
     bool troubled; /* it failed this worker, and has not answered in time since */
@@ -28,10 +34,13 @@ bool sc_health_admit(sc_health *health, sc_moment timeout);
 
 /* Whether this worker is the one to ask a silent server, without waiting, if it is back. */
 bool sc_health_claim_probe(sc_health *health);
-void sc_health_note_probe_answered(sc_health *health);
+
+/* A probe has got a connection, or an answer too. True if that is further than the latest timeout got; then
+ * the trial comes next. */
+bool sc_health_note_probe(sc_health *health, bool is_answered);
 
 /* Each is true if that is news, and so worth a line in the log. */
-bool sc_health_note_failure(sc_health *health, bool timed_out);
+bool sc_health_note_failure(sc_health *health, sc_failure_kind kind);
 bool sc_health_note_success(sc_health *health);
 
 #endif

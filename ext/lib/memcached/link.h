@@ -41,6 +41,11 @@ int sc_link_write(sc_link *link);
  * stream is ECONNRESET. */
 int sc_link_read(sc_link *link);
 
+static inline bool sc_link_is_shaking_hands(const sc_link *link)
+{
+    return link->connected && link->tunnel != NULL && !sc_tunnel_is_established(link->tunnel);
+}
+
 /* Whether output waits for the socket, and not for the server's part of a handshake. */
 static inline bool sc_link_waits_to_write(const sc_link *link)
 {

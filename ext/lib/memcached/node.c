@@ -89,29 +89,28 @@ static void report(const sc_node *node, const char *news, const char *detail)
     }
 }
 
-static void give_up(sc_node *node, const char *cause, bool timed_out)
+static void give_up(sc_node *node, const char *cause, sc_failure_kind kind)
 {
     sc_node_hang_up(node, SC_REPLY_FAILED);
     node->shared->counters.failures++;
-    if (sc_health_note_failure(&node->health, timed_out)) {
+    if (sc_health_note_failure(&node->health, kind)) {
         report(node, "is unavailable: ", cause);
     }
 }
 
 void sc_node_fail(sc_node *node, const char *cause)
 {
-    give_up(node, cause, false);
-}
-
-static bool is_shaking_hands(const sc_node *node)
-{
-    return node->link.connected && node->link.tunnel != NULL && !sc_tunnel_is_established(node->link.tunnel);
+    give_up(node, cause, SC_FAILURE_PROMPT);
 }
 
 void sc_node_time_out(sc_node *node)
 {
-    const char *cause = node->link.connected ? "no reply in time" : "no connection in time";
-    give_up(node, is_shaking_hands(node) ? "no TLS handshake in time" : cause, true);
+    if (!node->link.connected) {
+        give_up(node, "no connection in time", SC_FAILURE_NO_CONNECTION);
+    } else {
+        give_up(node, sc_link_is_shaking_hands(&node->link) ? "no TLS handshake in time" : "no reply in time",
+                SC_FAILURE_NO_REPLY);
+    }
 }
 
 void sc_node_succeed(sc_node *node)
@@ -131,7 +130,7 @@ static void handle_break(sc_node *node, int failure)
         sc_node_hang_up(node, SC_REPLY_RESET);
     } else if (failure == SC_LINK_TUNNEL_BROKE) {
         sc_node_fail(node, node->link.tunnel_error.message);
-    } else if (is_shaking_hands(node)) {
+    } else if (sc_link_is_shaking_hands(&node->link)) {
         sc_node_fail(node, "it hung up in the TLS handshake");
     } else {
         sc_node_fail(node, strerror(failure));

@@ -19,6 +19,7 @@ typedef struct {
     _Atomic sc_moment until; /* 0 while the server answers */
     _Atomic sc_moment length;
     _Atomic sc_moment next_probe;
+    _Atomic bool is_unreachable; /* the latest timeout was in connecting */
 } sc_silence;
 
 /* A zeroed one is empty. */

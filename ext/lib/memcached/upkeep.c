@@ -49,19 +49,26 @@ static bool open_connection(sc_node *node)
     return true;
 }
 
+/* A probe that is seen to be late shows a server that is too slow, whenever the answer comes. */
+static void follow_probe(sc_node *node, bool got_further, bool is_answered)
+{
+    if ((got_further && sc_health_note_probe(&node->health, is_answered)) ||
+        now(node) - node->probed > node->shared->timeout) {
+        node->probed = 0;
+    }
+}
+
 /* Returns whether anything arrived. */
 static bool catch_up(sc_node *node)
 {
+    bool was_connected = node->link.connected;
+    bool was_shaking_hands = sc_link_is_shaking_hands(&node->link);
     sc_node_write(node);
     bool heard = sc_node_read(node) > 0;
     sc_node_write(node);
-    if (node->probed != 0 && sc_node_is_idle(node)) {
-        sc_health_note_probe_answered(&node->health);
-    }
-    /* A probe that is seen to be late shows a server that is too slow, whenever the answer comes. */
-    if (sc_node_is_idle(node) ||
-        (!heard && node->probed != 0 && now(node) - node->probed > node->shared->timeout)) {
-        node->probed = 0;
+    if (node->probed != 0) {
+        bool is_answered = sc_node_is_idle(node) || (heard && was_shaking_hands);
+        follow_probe(node, is_answered || (node->link.connected && !was_connected), is_answered);
     }
     node->speculative = node->speculative && !sc_node_is_idle(node);
     return heard;
@@ -110,6 +117,6 @@ void sc_node_probe(sc_node *node)
         sc_node_enqueue(node, &(sc_request){.operation = SC_OPERATION_GET, .key = SC_TEXT("probe")}, NULL, 0);
         node->speculative = true;
         node->probed = now(node);
-        sc_node_write(node);
+        catch_up(node);
     }
 }
