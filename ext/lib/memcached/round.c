@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "lib/base/memory.h"
+#include "lib/memcached/upkeep.h"
 
 /* A link that carries 4 MB a second counts as healthy. */
 static const sc_moment TIME_PER_BYTE = 250;
@@ -17,7 +18,7 @@ sc_seat *sc_round_join(sc_round *round, sc_node *node)
             round->seats = sc_grow(round->seats, &round->capacity, round->count + 1, sizeof(sc_seat));
             round->polled = sc_reallocate(round->polled, round->capacity * sizeof(struct pollfd));
         }
-        bool admitted = sc_health_admit(&node->health, node->shared->timeout);
+        bool admitted = sc_node_admit(node);
         round->seats[round->count++] = (sc_seat){.node = node, .backed_off = !admitted};
         node->seat = round->count;
     }

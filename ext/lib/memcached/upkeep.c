@@ -94,6 +94,18 @@ static bool prepare(sc_node *node, bool check, bool judged)
     return node->link.socket >= 0 || open_connection(node);
 }
 
+/* A trial is on a new connection: an old one may be dead by itself, and would not show whether the server can
+ * be reached. */
+bool sc_node_admit(sc_node *node)
+{
+    sc_moment earlier_trial = node->health.trial;
+    bool admitted = sc_health_admit(&node->health, node->shared->timeout);
+    if (node->health.trial != earlier_trial && node->link.socket >= 0 && sc_node_is_idle(node)) {
+        sc_node_hang_up(node, SC_REPLY_RESET);
+    }
+    return admitted;
+}
+
 bool sc_node_prepare(sc_node *node, bool backed_off, bool check)
 {
     bool prepared = prepare(node, check || backed_off, !backed_off);

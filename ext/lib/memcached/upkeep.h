@@ -4,6 +4,9 @@
 
 #include "lib/memcached/node.h"
 
+/* Whether a wait that starts now may be spent on it. */
+bool sc_node_admit(sc_node *node);
+
 /* Makes sure of a connection, which may still be under way; false if there can be none. With `check`, an
  * existing one is read first, so that no request is spent on learning that the server has closed it. */
 bool sc_node_prepare(sc_node *node, bool backed_off, bool check);

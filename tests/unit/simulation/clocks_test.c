@@ -81,13 +81,16 @@ TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_lapses)
 TEST(a_missed_tick_is_paid_before_its_server_is_believed)
 {
     warm(&writer, ROW(0));
+    warm(&writer, ROW_OF_B(0));
     server_become(0, SERVER_CUT_OFF_FROM_FIRST_HOST);
     worker_run(&writer, SET_ROW(0, 7));
     server_become(0, SERVER_SOUND);
     server_become(1, SERVER_DEAD);
     world_sleep(2 * SC_SECOND);
+    uint64_t sets = server_stat(0, "cmd_set");
+    assert_true(hits_anew(&writer, ROW_OF_B(0)));
+    assert_int_equal(server_stat(0, "cmd_set"), sets + 1);
     assert_false(hits_anew(&writer, ROW(0)));
-    warm(&writer, ROW(0));
 }
 
 TEST(a_restart_revives_nothing)
