@@ -89,6 +89,7 @@ run_unit_test() {
     if output=$(build "$program" 2>&1 && "$program" 2>&1); then
         sed -n "s|^\[ *OK \] |PASSED\t$1: |p" <<<"$output" >>"$RESULTS"
         echo "PASSED $1"
+        grep -v '^\[' <<<"$output" | sed 's/^/    /' || true
     else
         echo "$output"
         record FAILED "$1"

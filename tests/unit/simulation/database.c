@@ -63,13 +63,23 @@ bool database_has_changed_tables_of(const database_link *link, statement read)
     return has_changed;
 }
 
+static void spend(sc_moment *delay)
+{
+    if (*delay > 0) {
+        world_sleep(*delay);
+    }
+    *delay = 0;
+}
+
 result database_read(database_link *link, statement read)
 {
     travel();
+    spend(&link->slowness);
     database_reads++;
     open_snapshot(link);
     result found = database_peek(link, read);
     TRACE("    database: %s reads \"%s\"", link->client->name, found.text);
+    spend(&link->lateness);
     travel();
     return found;
 }
@@ -89,8 +99,7 @@ static void roll_back(database_link *link)
 
 static void commit(database_link *link)
 {
-    world_sleep(link->slowness);
-    link->slowness = 0;
+    spend(&link->slowness);
     bool is_prompt = world_now() - link->started < ORPHAN_LIFE;
     if (link->client->is_killed && !is_prompt) {
         roll_back(link);
@@ -138,6 +147,7 @@ uint64_t database_execute(database_link *link, statement other)
     } else if (other.verb == COMMIT || !link->in_transaction) {
         commit(link);
     }
+    spend(&link->lateness);
     travel();
     return changed;
 }

@@ -11,7 +11,8 @@ typedef struct {
     process *client;
     bool reads_committed; /* or else REPEATABLE READ */
     bool announces;       /* its client's writes, in journals */
-    sc_moment slowness;   /* of its next write or commit */
+    sc_moment lateness;   /* of its next reply */
+    sc_moment slowness;   /* of its next read or commit */
     sc_moment started;    /* when the application began the present statement */
 
     bool in_transaction;

@@ -23,6 +23,7 @@ typedef struct {
     process *client; /* NULL once it has closed */
     unsigned host, server;
     struct session *session; /* NULL until it is accepted, and after the server's death */
+    sc_moment latency;
     int failure;
     stream requests, replies;
 } connection;
@@ -35,9 +36,9 @@ static struct {
     sc_silences silences[HOSTS];
 } network;
 
-static sc_moment after_latency(void)
+static sc_moment after_latency(const connection *link)
 {
-    return world_now() + world_delay(USUAL_LATENCY, LONGEST_LATENCY);
+    return world_now() + world_delay(link->latency, LONGEST_LATENCY);
 }
 
 static bool is_cut(const connection *link)
@@ -58,7 +59,7 @@ static void transmit(connection *link, stream *way, size_t from, void (*arrive)(
 {
     for (size_t sent = from, end = way->bytes.length; sent < end;) {
         sent = sent == from && world_rarely(4) ? from + 1 + world_below((uint32_t)(end - from)) : end;
-        sc_moment arrival = after_latency();
+        sc_moment arrival = after_latency(link);
         way->last_arrival = arrival > way->last_arrival ? arrival : way->last_arrival;
         world_at(way->last_arrival, arrive, link, sent);
     }
@@ -131,7 +132,7 @@ static void resume_traffic(unsigned server)
     for (size_t i = 0; i < network.count; i++) {
         connection *link = network.connections[i];
         if (link->server == server && !(link->client == NULL && is_cut(link) && world_rarely(2))) {
-            world_at(after_latency(), shake_hands, link, 0);
+            world_at(after_latency(link), shake_hands, link, 0);
             transmit(link, &link->requests, link->requests.taken, requests_arrive);
             transmit(link, &link->replies, link->replies.arrived, replies_arrive);
         }
@@ -205,7 +206,8 @@ static int simulated_connect(void *context, const sc_endpoint *endpoint)
     *link = (connection){.client = client, .host = client->host, .server = endpoint->length};
     network.connections = sc_grow(network.connections, &network.capacity, network.count + 1, sizeof(link));
     network.connections[network.count] = link;
-    world_at(after_latency(), shake_hands, link, 0);
+    link->latency = world_rarely(6) ? 30 * USUAL_LATENCY : USUAL_LATENCY;
+    world_at(after_latency(link), shake_hands, link, 0);
     return (int)network.count++;
 }
 

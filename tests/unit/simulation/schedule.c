@@ -1,3 +1,6 @@
+/* A schedule has three acts with lulls between them, in which timers run out. The last act only reads, as a
+ * later write would hide what an earlier one failed to invalidate. Each schedule leans on a few kinds of
+ * trouble and leaves the others out, which reaches rare orders of events sooner than an even mix does. */
 #include "schedule.h"
 
 #include "lib/base/memory.h"
@@ -5,7 +8,6 @@
 enum {
     MOST_WORKERS = 4,
     FAVOURITE_READS = 3,
-    PAGES = 5,
     MOST_LOST_WRITES = 2,
 };
 
@@ -15,18 +17,19 @@ typedef struct {
     sc_settings settings;
     bool reads_committed;
     bool is_running;
+    unsigned writes_left; /* in this act */
 } player;
 
 static struct {
     mix mix;
     player players[MOST_WORKERS];
+    size_t player_count;
     statement reads[FAVOURITE_READS];
-    uint32_t write_odds;
-    unsigned victim;   /* the promise holds while any one server is at fault */
-    sc_moment act_two; /* the last two pages wait for it, so that timers run out before them */
-    bool has_kills;
+    unsigned victim; /* the promise holds while any one server is at fault */
+    bool has_faults, has_kills, races_to_insert;
+    uint32_t delay_odds;
+    unsigned losses_left;
     int qty;
-    unsigned lost_writes;
 } play;
 
 static bool has_spare_clock_server(void)
@@ -77,58 +80,71 @@ static void kill_worker(void *subject, size_t unused)
     }
 }
 
+static sc_moment maybe_delay(void)
+{
+    return world_one_in(play.delay_odds) ? world_delay(5 * SC_MILLISECOND, 200 * SC_MILLISECOND) : 0;
+}
+
+static void endanger_commit(player *self)
+{
+    worker *runner = &self->worker;
+    if (play.has_kills && world_one_in(3)) {
+        runner->dies_in_next_write = true;
+    } else if (play.has_kills && world_one_in(3)) {
+        world_at(world_now() + world_delay(SC_MILLISECOND, 10 * SC_MILLISECOND), kill_worker, self, 0);
+    } else if (play.losses_left > 0 && !runner->link.in_transaction && world_one_in(2)) {
+        runner->loses_next_write = true;
+        play.losses_left--;
+    }
+    if (has_spare_clock_server() && world_one_in(32)) {
+        runner->link.slowness = world_below(8000) * SC_MILLISECOND;
+    }
+}
+
 static void run(player *self, statement asked)
 {
     worker *runner = &self->worker;
     if (runner->process.is_killed) {
         return;
     }
-    bool commits = asked.verb == COMMIT || (is_write(asked) && !runner->link.in_transaction);
-    if (commits && play.has_kills && world_one_in(4)) {
-        world_at(world_now() + world_delay(SC_MILLISECOND, 10 * SC_MILLISECOND), kill_worker, self, 0);
-    } else if (commits && play.has_kills && play.lost_writes < MOST_LOST_WRITES && world_one_in(16)) {
-        runner->loses_next_write = true;
-        play.lost_writes++;
+    runner->link.slowness = maybe_delay();
+    runner->link.lateness = maybe_delay();
+    if (asked.verb == COMMIT || (is_write(asked) && !runner->link.in_transaction)) {
+        endanger_commit(self);
     }
-    runner->link.slowness =
-        commits && has_spare_clock_server() && world_one_in(32) ? world_below(8000) * SC_MILLISECOND : 0;
     worker_run(runner, asked);
-    world_sleep(world_delay(20 * MICROSECOND, 100 * SC_MILLISECOND));
+    world_sleep(world_delay(50 * MICROSECOND, 100 * SC_MILLISECOND));
 }
 
 static void get_or_create(player *self)
 {
     statement insert = random_write(INSERT_IGNORE);
-    insert.id = world_one_in(4) ? insert.id : IDS - 1; /* which is missing at first */
+    insert.table = play.races_to_insert ? play.reads[0].table : insert.table;
+    insert.id = play.races_to_insert ? play.reads[0].id : insert.id;
     statement read = {READ_ROW, insert.table, insert.id, 0, 0};
     run(self, read);
     run(self, insert);
     run(self, read);
 }
 
-static void transact(player *self)
+static void transact(player *self, bool writes)
 {
     run(self, (statement){.verb = BEGIN});
-    for (uint32_t steps = 2 + world_below(4); steps > 0; steps--) {
-        run(self, world_one_in(play.mix == MIX_TRANSACTIONS ? 4 : 2) ? any_write() : favourite_read());
+    for (uint32_t steps = 2 + world_below(3); steps > 0; steps--) {
+        bool reads = !writes || world_one_in(play.mix == MIX_TRANSACTIONS ? 2 : 8);
+        run(self, reads ? favourite_read() : any_write());
     }
     run(self, (statement){.verb = world_one_in(6) ? ROLLBACK : COMMIT});
 }
 
-static void serve_page(player *self)
+static void write_somehow(player *self)
 {
-    for (uint32_t steps = 1 + world_below(4); steps > 0; steps--) {
-        if (play.mix == MIX_TRANSACTIONS && world_one_in(3)) {
-            transact(self);
-        } else if (!world_one_in(play.write_odds)) {
-            run(self, favourite_read());
-        } else if (world_one_in(2)) {
-            run(self, any_write());
-        } else if (world_one_in(2)) {
-            get_or_create(self);
-        } else {
-            transact(self);
-        }
+    if (play.races_to_insert || world_one_in(8)) {
+        get_or_create(self);
+    } else if (world_one_in(3)) {
+        transact(self, true);
+    } else {
+        run(self, any_write());
     }
 }
 
@@ -145,48 +161,79 @@ static void stop(player *self)
     worker_stop(&self->worker);
 }
 
-static void live(void *context)
+static void begin_page(player *self)
+{
+    sc_engine_end_request(self->worker.engine);
+    world_sleep(world_delay(SC_MILLISECOND, 500 * SC_MILLISECOND));
+    worker_next_page(&self->worker);
+}
+
+static void end_page(player *self)
+{
+    if (self->worker.process.is_killed) {
+        stop(self);
+        start(self);
+    }
+}
+
+static void act(void *context)
 {
     player *self = context;
-    start(self);
-    for (int number = 0; number < PAGES; number++) {
-        if (self->worker.process.is_killed) {
-            stop(self);
-            start(self);
+    for (int pages = self->writes_left > 0 ? 2 : 4; pages > 0; pages--) {
+        begin_page(self);
+        for (uint32_t steps = 1 + world_below(3); steps > 0; steps--) {
+            if (self->writes_left > 0 && world_one_in(2)) {
+                self->writes_left--;
+                write_somehow(self);
+            } else if (play.mix == MIX_TRANSACTIONS && world_one_in(4)) {
+                transact(self, false);
+            } else {
+                run(self, favourite_read());
+            }
         }
-        sc_engine_end_request(self->worker.engine);
-        sc_moment idle = number == PAGES - 2 && play.act_two > world_now() ? play.act_two - world_now() : 0;
-        world_sleep(idle + world_delay(500 * MICROSECOND, SC_SECOND));
-        worker_next_page(&self->worker);
-        serve_page(self);
+        end_page(self);
     }
-    stop(self);
 }
 
-static void cause_fault(void)
+static void audit(void *context)
 {
-    server_condition condition =
-        has_spare_clock_server() ? (server_condition)world_below(SERVER_CONDITIONS) : SERVER_DEAD;
-    if (condition == SERVER_SOUND) {
-        server_tell(play.victim, world_one_in(2) ? "flush_all" : "md " SC_DEFAULT_NAMESPACE ":clock:shop.a");
-        return;
+    player *self = context;
+    begin_page(self);
+    for (size_t i = 0; i < FAVOURITE_READS; i++) {
+        run(self, play.reads[i]);
     }
-    server_become(play.victim, condition);
-    world_sleep(world_one_in(2) ? world_delay(SC_MILLISECOND, SC_SECOND)
-                                : world_below(3000) * SC_MILLISECOND);
-    server_become(play.victim, SERVER_SOUND);
 }
 
-static void make_trouble(void *unused)
+static void change_condition(void *unused, size_t condition)
 {
     (void)unused;
-    world_sleep(world_below(30000) * MICROSECOND);
-    cause_fault();
-    sc_moment next = play.act_two + world_below(10000) * MICROSECOND;
-    if (next > world_now() && world_one_in(2)) {
-        world_sleep(next - world_now());
-        cause_fault();
+    server_become(play.victim, (server_condition)condition);
+}
+
+static void cause_fault(void *unused, size_t condition)
+{
+    change_condition(unused, condition);
+    if (condition == SERVER_SOUND) {
+        server_tell(play.victim, world_one_in(2) ? "flush_all" : "md " SC_DEFAULT_NAMESPACE ":clock:shop.a");
     }
+    sc_moment length =
+        world_one_in(2) ? world_delay(100 * MICROSECOND, SC_SECOND) : world_below(3000) * SC_MILLISECOND;
+    world_at(world_now() + length, change_condition, NULL, SERVER_SOUND);
+}
+
+static void perform(void (*part)(void *player))
+{
+    static const int lulls_ms[] = {0, 0, 0, 1100, 2500, 5900, 7000, 7000, 13000, 61000};
+    if (play.has_faults && !world_one_in(4)) {
+        size_t condition = has_spare_clock_server() ? world_below(SERVER_CONDITIONS) : SERVER_DEAD;
+        world_at(world_now() + world_below(20000) * MICROSECOND, cause_fault, NULL, condition);
+    }
+    for (player *each = play.players; each < play.players + play.player_count; each++) {
+        each->writes_left = world_one_in(2) ? 0 : 1 + world_below(2);
+        world_spawn(part, each);
+    }
+    world_join();
+    world_sleep(lulls_ms[world_below(SC_COUNT(lulls_ms))] * SC_MILLISECOND);
 }
 
 static void cast(player *self, const char *name, bool is_first)
@@ -196,38 +243,51 @@ static void cast(player *self, const char *name, bool is_first)
     self->reads_committed = world_one_in(4);
     *settings = usual_settings();
     bool is_mixed = play.mix == MIX_BOTH || play.mix == MIX_ONE_CLOCK_SERVER;
-    settings->invalidates_rows = is_mixed ? world_one_in(2) : play.mix != MIX_TABLES;
+    settings->invalidates_rows = is_mixed ? !world_one_in(3) : play.mix != MIX_TABLES;
     settings->caches_transactions = play.mix == MIX_TRANSACTIONS;
     settings->clock_servers = has_spare_clock_server() ? "" : "s0";
     settings->key_namespace = play.mix == MIX_UNSEEN_WRITER && is_first ? "other" : SC_DEFAULT_NAMESPACE;
-    settings->clock_reuse_ms = world_one_in(4) ? 0 : settings->clock_reuse_ms;
+    settings->clock_reuse_ms = world_one_in(6) ? 0 : settings->clock_reuse_ms;
     settings->lease_ms = world_one_in(16) ? settings->lease_ms : 30; /* long waits for the dead are dull */
-    settings->local_size = world_one_in(4) ? 0 : settings->local_size;
+    settings->local_size = world_one_in(6) ? 0 : settings->local_size;
+    start(self);
+}
+
+static void choose_plot(void)
+{
+    for (size_t i = 0; i < FAVOURITE_READS; i++) {
+        play.reads[i] = random_read();
+    }
+    play.races_to_insert = world_one_in(4);
+    if (play.races_to_insert) {
+        play.reads[0] = play.reads[1] = (statement){.verb = READ_ROW, .id = IDS - 1}; /* missing at first */
+    }
+    play.player_count = 2 + world_below(MOST_WORKERS - 1);
+    play.delay_odds = 2 + world_below(6);
+    play.victim = has_spare_clock_server() ? world_below(SERVERS) : 0;
+    play.has_faults = world_one_in(2);
+    play.has_kills = has_spare_clock_server() && world_one_in(3);
+    play.losses_left = has_spare_clock_server() && world_one_in(6) ? MOST_LOST_WRITES : 0;
 }
 
 void schedule_run(mix chosen, uint64_t seed)
 {
     static const char *const names[MOST_WORKERS] = {"A", "B", "C", "D"};
-    static const int lulls_ms[] = {0, 0, 1100, 2500, 5900, 7000, 13000, 61000, 70000};
     scene_begin(seed * MIXES + chosen, true);
     memset(&play, 0, sizeof(play));
     play.mix = chosen;
-    for (size_t i = 0; i < FAVOURITE_READS; i++) {
-        play.reads[i] = random_read();
-    }
-    play.write_odds = 2 + world_below(6);
-    play.victim = has_spare_clock_server() ? world_below(SERVERS) : 0;
-    play.has_kills = has_spare_clock_server() && world_one_in(3);
+    choose_plot();
     if (!has_spare_clock_server() && world_one_in(2)) {
         world_sleep(61 * SC_SECOND); /* until its journals count */
     }
-    play.act_two = world_now() + lulls_ms[world_below(SC_COUNT(lulls_ms))] * SC_MILLISECOND;
-    for (size_t i = 0, count = 2 + world_below(MOST_WORKERS - 1); i < count; i++) {
+    for (size_t i = 0; i < play.player_count; i++) {
         cast(&play.players[i], names[i], i == 0);
-        world_spawn(live, &play.players[i]);
     }
-    if (world_one_in(2)) {
-        world_spawn(make_trouble, NULL);
+    perform(act);
+    perform(act);
+    perform(audit);
+    for (size_t i = 0; i < play.player_count; i++) {
+        stop(&play.players[i]);
     }
     scene_end();
 }

@@ -188,6 +188,9 @@ static result run_read(worker *self, statement read, sc_step step)
 static void run_other(worker *self, statement other)
 {
     database_link *link = &self->link;
+    if (self->dies_in_next_write) {
+        worker_kill(self);
+    }
     uint64_t changed = database_execute(link, other);
     sc_moment heard = world_now();
     scene.writes += is_write(other);
@@ -214,7 +217,7 @@ typedef struct {
 static void commit_stray(void *context)
 {
     stray *lost = context;
-    world_sleep(world_delay(SC_MILLISECOND, 20 * SC_SECOND));
+    world_sleep(world_delay(10 * SC_MILLISECOND, 20 * SC_SECOND));
     if (database_execute(&lost->link, lost->write) > 0) {
         history_note_returned(&lost->link.depended_on, world_now());
     }

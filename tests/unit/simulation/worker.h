@@ -14,7 +14,8 @@ typedef struct {
     database_link link;
     page page;
     bool is_in_statement;
-    bool loses_next_write; /* its connection breaks, and the write commits some time later */
+    bool dies_in_next_write; /* as soon as it is sent */
+    bool loses_next_write;   /* its connection breaks, and the write commits some time later */
 } worker;
 
 /* Of all workers, since scene_begin(). */
