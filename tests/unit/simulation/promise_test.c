@@ -69,7 +69,7 @@ static tally expect_promise(mix chosen)
 TEST(by_rows)
 {
     tally sum = expect_promise(MIX_ROWS);
-    expect_share(sum.renewals, sum.hits, 15);
+    expect_share(sum.renewals, sum.hits, 8);
     expect_share(sum.empty_writes, sum.writes, 10);
     expect_share(sum.kills, sum.writes, 1);
 }

@@ -179,7 +179,7 @@ static void end_page(player *self)
 static void act(void *context)
 {
     player *self = context;
-    for (int pages = self->writes_left > 0 ? 2 : 4; pages > 0; pages--) {
+    for (int pages = 3; pages > 0; pages--) {
         begin_page(self);
         for (uint32_t steps = 1 + world_below(3); steps > 0; steps--) {
             if (self->writes_left > 0 && world_one_in(2)) {
@@ -229,7 +229,7 @@ static void perform(void (*part)(void *player))
         world_at(world_now() + world_below(20000) * MICROSECOND, cause_fault, NULL, condition);
     }
     for (player *each = play.players; each < play.players + play.player_count; each++) {
-        each->writes_left = world_one_in(2) ? 0 : 1 + world_below(2);
+        each->writes_left = world_one_in(3) ? 0 : 1 + world_below(3);
         world_spawn(part, each);
     }
     world_join();
