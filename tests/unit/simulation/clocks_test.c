@@ -1,13 +1,6 @@
 /* What a write invalidates, and what it leaves alone. */
 #include "fixture.h"
 
-static void use_plain_clocks(worker *self)
-{
-    sc_settings settings = usual_settings();
-    settings.invalidates_rows = self->link.announces = false;
-    sc_engine_configure(self->engine, &settings);
-}
-
 TEST(a_write_spares_other_rows_and_tables)
 {
     warm(&reader, ROW(0));

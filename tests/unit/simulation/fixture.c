@@ -27,6 +27,28 @@ int tear_down_scene(void **state)
     return 0;
 }
 
+void use_plain_clocks(worker *self)
+{
+    sc_settings settings = self->engine->settings;
+    settings.invalidates_rows = self->link.announces = false;
+    sc_engine_configure(self->engine, &settings);
+}
+
+void cache_transactions(worker *self)
+{
+    sc_settings settings = self->engine->settings;
+    settings.caches_transactions = true;
+    sc_engine_configure(self->engine, &settings);
+}
+
+void use_servers(worker *self, const char *servers, const char *clock_servers)
+{
+    sc_settings settings = self->engine->settings;
+    settings.servers = servers;
+    settings.clock_servers = clock_servers;
+    sc_engine_configure(self->engine, &settings);
+}
+
 bool hits(worker *self, statement read)
 {
     uint64_t before = database_reads;

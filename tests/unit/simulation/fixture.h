@@ -24,6 +24,11 @@ int tear_down_scene(void **state);
 #define SET_ROW(number, value) ((statement){.verb = SET_QTY, .id = (number), .qty = (value)})
 #define JUST(word) ((statement){.verb = (word)})
 
+/* Each changes one of the worker's settings. */
+void use_plain_clocks(worker *self);
+void cache_transactions(worker *self);
+void use_servers(worker *self, const char *servers, const char *clock_servers);
+
 /* Whether the read stays away from the database: in the present page, and in a new one. */
 bool hits(worker *self, statement read);
 bool hits_anew(worker *self, statement read);

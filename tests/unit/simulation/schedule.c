@@ -90,6 +90,7 @@ static void endanger_commit(player *self)
     worker *runner = &self->worker;
     if (play.has_kills && world_one_in(3)) {
         runner->dies_in_next_write = true;
+        runner->link.slowness += world_below(20) * SC_MILLISECOND;
     } else if (play.has_kills && world_one_in(3)) {
         world_at(world_now() + world_delay(SC_MILLISECOND, 10 * SC_MILLISECOND), kill_worker, self, 0);
     } else if (play.losses_left > 0 && !runner->link.in_transaction && world_one_in(2)) {
@@ -217,7 +218,7 @@ static void cause_fault(void *unused, size_t condition)
         server_tell(play.victim, world_one_in(2) ? "flush_all" : "md " SC_DEFAULT_NAMESPACE ":clock:shop.a");
     }
     sc_moment length =
-        world_one_in(2) ? world_delay(100 * MICROSECOND, SC_SECOND) : world_below(3000) * SC_MILLISECOND;
+        world_one_in(3) ? world_delay(100 * MICROSECOND, SC_SECOND) : world_below(8000) * SC_MILLISECOND;
     world_at(world_now() + length, change_condition, NULL, SERVER_SOUND);
 }
 
@@ -264,7 +265,7 @@ static void choose_plot(void)
     }
     play.player_count = 2 + world_below(MOST_WORKERS - 1);
     play.delay_odds = 2 + world_below(6);
-    play.victim = has_spare_clock_server() ? world_below(SERVERS) : 0;
+    play.victim = has_spare_clock_server() ? world_below(2 * SERVERS - 1) / 2 : 0;
     play.has_faults = world_one_in(2);
     play.has_kills = has_spare_clock_server() && world_one_in(3);
     play.losses_left = has_spare_clock_server() && world_one_in(6) ? MOST_LOST_WRITES : 0;

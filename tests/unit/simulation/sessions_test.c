@@ -1,13 +1,6 @@
 /* Transactions, and statements that do not end well. */
 #include "fixture.h"
 
-static void cache_transactions(worker *self)
-{
-    sc_settings settings = usual_settings();
-    settings.caches_transactions = true;
-    sc_engine_configure(self->engine, &settings);
-}
-
 TEST(a_transaction_invalidates_at_its_commit)
 {
     warm(&reader, ROW(0));

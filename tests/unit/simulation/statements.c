@@ -39,7 +39,7 @@ sql statement_sql(statement asked)
     return made;
 }
 
-/* By hand, as the checks evaluate each read many times. Values are below 1000. */
+/* Without printf, as the checks evaluate each read many times. Values are below 1000. */
 static char *put_cell(char *end, int value)
 {
     for (int unit = value >= 100 ? 100 : value >= 10 ? 10 : 1; unit > 0; unit /= 10) {

@@ -1,7 +1,7 @@
 #include "world.h"
 
 #include <assert.h>
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #include <sodium.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -230,6 +230,7 @@ void world_spawn(void (*live)(void *context), void *context)
 {
     assert(world.actor_count < MOST_ACTORS);
     char *stack = stacks[world.actor_count];
+    ASAN_UNPOISON_MEMORY_REGION(stack, STACK_SIZE); /* its last owner never returned */
     actor *born = &actors[world.actor_count++];
     *born = (actor){.stack = stack, .stack_size = STACK_SIZE, .live = live, .argument = context};
     getcontext(&born->context);
