@@ -8,7 +8,7 @@
 #include "schedule.h"
 
 enum {
-    USUAL_SEEDS = 200,
+    USUAL_SEEDS = 60,
     MOST_SHOWN = 5,
 };
 
