@@ -44,6 +44,8 @@ final class Trial
     public string $writerSession = 'DO 1';
 
     private PhpProcess $writer;
+    /** @var array<string, Door> */
+    private array $readers = [];
 
     /** @param string $rows run behind the cache's back before each round */
     public function __construct(string $tables = self::PARTS, private string $rows = self::PART_ROWS)
@@ -110,13 +112,29 @@ final class Trial
             ]);
     }
 
-    private function report(string $kind, string $read, string $write, \Closure $describe): void
+    /** Runs a SELECT, given without that word, in the other process. */
+    public function readElsewhere(string $read, string $name, bool $binds): string
+    {
+        return self::spell($this->writer->run(
+            'return ($readers[$name] ??= Harness\Door::open($name, $login))->query(...$read)',
+            ['name' => $name, 'login' => $this->schema->login(), 'read' => self::bind("SELECT $read", $binds)],
+        ));
+    }
+
+    /**
+     * Plays a round through each door, and prints what it returns.
+     *
+     * @param \Closure(Door, bool): string $round its second argument says whether to bind
+     */
+    public function play(string $kind, \Closure $round): void
     {
         $outcomes = [];
         foreach ($this->isBrief ? [self::ROUNDS[0]] : self::ROUNDS as [$name, $binds]) {
             if (in_array($name, Door::names(), true)) {
-                $outcome = $this->round($read, $write, $name, $binds, $describe);
-                $outcomes[$outcome][] = $name . ($binds ? ', bound' : '');
+                $this->reset();
+                $door = $this->readers[$name . $this->readerSession] ??= Door::open($name, $this->schema->login());
+                $door->execute($this->readerSession);
+                $outcomes[$round($door, $binds)][] = $name . ($binds ? ', bound' : '');
             }
         }
         foreach ($outcomes as $outcome => $rounds) {
@@ -124,25 +142,28 @@ final class Trial
         }
     }
 
-    private function round(string $read, string $write, string $name, bool $binds, \Closure $describe): string
+    /** Runs a SELECT, given without that word, and spells its rows. */
+    public static function read(Door $door, string $read, bool $binds = false): string
     {
-        static $doors = [];
-        $this->reset();
-        if (preg_match('/^(?:INSERT|REPLACE) (?:IGNORE )?INTO (\w+)/', $write, $found)) {
-            $this->schema->sql("ALTER TABLE $found[1] AUTO_INCREMENT = 1");
-        }
-        $door = $doors[$name . $this->readerSession] ??= Door::open($name, $this->schema->login());
-        $door->execute($this->readerSession);
-        $answer = static fn () => self::spell($door->query(...self::bind("SELECT $read", $binds)));
+        return self::spell($door->query(...self::bind("SELECT $read", $binds)));
+    }
 
-        $old = warm($answer);
-        $this->write($write, $name, $binds);
-        $selects = $this->schema->server->countDuring(static function () use ($answer, &$new): void {
-            $new = $answer();
+    private function report(string $kind, string $read, string $write, \Closure $describe): void
+    {
+        $this->play($kind, function (Door $door, bool $binds) use ($read, $write, $describe): string {
+            if (preg_match('/^(?:INSERT|REPLACE) (?:IGNORE )?INTO (\w+)/', $write, $found)) {
+                $this->schema->sql("ALTER TABLE $found[1] AUTO_INCREMENT = 1");
+            }
+            $answer = static fn () => self::read($door, $read, $binds);
+            $old = warm($answer);
+            $this->write($write, $door->name, $binds);
+            $selects = $this->schema->server->countDuring(static function () use ($answer, &$new): void {
+                $new = $answer();
+            });
+            $direct = \SelectCache\uncached($answer);
+
+            return $new === $direct ? $describe($old, $new, $selects === 0) : "WRONG: $new in place of $direct";
         });
-        $direct = \SelectCache\uncached($answer);
-
-        return $new === $direct ? $describe($old, $new, $selects === 0) : "WRONG: $new in place of $direct";
     }
 
     /** @return array{string, list<scalar>} */
