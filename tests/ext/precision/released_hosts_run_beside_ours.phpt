@@ -36,7 +36,10 @@ foreach (['our servers' => null, 'released servers' => Release::cacheServer()] a
     foreach ([null, Release::extension()] as $extension) {
         foreach (array_intersect(['Database', 'PDO native'], Door::names()) as $name) {
             $hosts[] = $host = PhpProcess::start(['error_log' => ini_get('error_log')], extension: $extension);
-            $host->run('$door = Harness\Door::open(...$with)', ['with' => [$name, $schema->login()]]);
+            // Two connections, since one whose write has changed nothing reads those rows afresh for a while.
+            $host->run('$door = Harness\Door::open(...$with); $pen = Harness\Door::open(...$with)', [
+                'with' => [$name, $schema->login()],
+            ]);
         }
     }
     $truth = [1 => 5, 2 => 0, 7 => 7];
@@ -47,7 +50,7 @@ foreach (['our servers' => null, 'released servers' => Release::cacheServer()] a
         $writer = $hosts[$random->getInt(0, $step < STEPS / 3 ? 0 : count($hosts) - 1)];
         $id = $random->pickArrayKeys($truth, 1)[0];
         $truth[$id] += $random->getInt(0, 1);
-        $writer->run('$door->execute("UPDATE part SET qty = ? WHERE id = ?", $with)', ['with' => [$truth[$id], $id]]);
+        $writer->run('$pen->execute("UPDATE part SET qty = ? WHERE id = ?", $with)', ['with' => [$truth[$id], $id]]);
         // Some sit out, so that a write of one release is followed by one of the other before they look again.
         foreach ($random->pickArrayKeys($hosts, 2) as $index) {
             foreach ([1, 2] as $again) {

@@ -1,0 +1,19 @@
+--TEST--
+Transactions that audit accounts find the right total, while transfers go on and clock servers fail
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../precision/skip_without_journals.inc';
+?>
+--FILE--
+<?php
+
+require __DIR__ . '/Audit.inc';
+
+$counts = (new Tests\Audit())->run(audits: 1000);
+echo "$counts[wrong] wrong totals in $counts[audits] audits, through $counts[faults] faults\n";
+echo $counts['hits'] > $counts['reads'] / 10 ? 'many' : 'few', " hits\n";
+?>
+--EXPECTF--
+0 wrong totals in %d audits, through %d faults
+many hits
