@@ -1,11 +1,13 @@
 --TEST--
-An account that may not see triggers, keys or views invalidates everything, and is told the grant
+An account that may not see triggers, keys, views or routines invalidates everything, and is told the grant
 --FILE--
 <?php
-require __DIR__ . '/../../harness/autoload.php';
+require __DIR__ . '/fixture.inc';
 
 use Harness\{CacheServer, Schema, Watch};
 use SelectCache\Database;
+
+use function Tests\Catalog\report;
 
 $servers = CacheServer::cluster(2);
 $schema = Schema::create(<<<'SQL'
@@ -31,21 +33,23 @@ foreach ($accounts as $user => $grants) {
     echo "-- $user\n";
     $schema->sql("CREATE USER $user IDENTIFIED BY 'secret'; $grants");
     $db = new Database($schema->dsn, $user, 'secret');
-    $watch->report($db, 'INSERT INTO item VALUES ()');
-    $watch->report($db, 'DELETE FROM item');
-    $watch->report($db, 'SELECT * FROM listed');
+    report($watch, $db, 'INSERT INTO item VALUES ()');
+    report($watch, $db, 'DELETE FROM item');
+    report($watch, $db, 'SELECT * FROM listed');
 }
 
-echo "-- a connection from before the grant\n";
-$schema->sql("CREATE USER late IDENTIFIED BY 'secret'; GRANT SELECT, INSERT ON my_shop.* TO late");
-$db = new Database($schema->dsn, 'late', 'secret');
-$db->execute('DO 1');
-$schema->sql('GRANT TRIGGER ON my_shop.* TO late');
-$watch->report($db, 'INSERT INTO item VALUES ()');
+echo "-- a routine of another account\n";
+$schema->sql('CREATE PROCEDURE tidy() DELETE FROM part');
+$owner = new Database($schema->dsn, 'owner', 'secret');
+$owner->execute('CALL tidy()');
+echo preg_replace('/SELECT grant on mysql.proc|SHOW_ROUTINE grant/', 'grant', SelectCache\lastQuery()->reason), "\n";
+$schema->sql('GRANT ' . ($schema->server->isMariaDb() ? 'SELECT ON mysql.proc' : 'SHOW_ROUTINE ON *.*') . ' TO owner');
+report($watch, new Database($schema->dsn, 'owner', 'secret'), 'CALL tidy()');
 
 echo "-- plain, said to hide nothing\n";
+$schema->sql('INSERT INTO item VALUES ()');
 ini_set('selectcache.assume_no_hidden_effects', '1');
-$watch->report(new Database($schema->dsn, 'plain', 'secret'), 'DELETE FROM item');
+report($watch, new Database($schema->dsn, 'plain', 'secret'), 'DELETE FROM item');
 ?>
 --EXPECT--
 -- owner
@@ -72,7 +76,8 @@ SELECT * FROM listed: everything (SELECT and SHOW VIEW grants)
 INSERT INTO item VALUES (): everything (SELECT grant)
 DELETE FROM item: everything (SELECT grant)
 SELECT * FROM listed: nothing
--- a connection from before the grant
-INSERT INTO item VALUES (): everything (TRIGGER grant)
+-- a routine of another account
+the account needs the grant to see the body of my_shop.tidy(), so it invalidates everything
+CALL tidy(): part
 -- plain, said to hide nothing
 DELETE FROM item: item part

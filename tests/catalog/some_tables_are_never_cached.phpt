@@ -1,5 +1,5 @@
 --TEST--
-Volatile views, MERGE tables, sequences, system schemas and temporary tables reach the database
+Volatile views, MERGE and MEMORY tables, sequences, system schemas and temporary tables reach the database
 --FILE--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
@@ -11,6 +11,7 @@ $schema = Schema::create(<<<'SQL'
     CREATE TABLE item (n INT) ENGINE = MyISAM;
     CREATE TABLE shadowed (n INT);
     CREATE TABLE merged (n INT) ENGINE = MERGE UNION = (item);
+    CREATE TABLE heap (n INT) ENGINE = MEMORY;
     CREATE TABLE doubled (n INT, twice INT AS (n * 2) VIRTUAL);
     CREATE VIEW steady AS SELECT 'rand()', n FROM item;
     CREATE VIEW summed AS SELECT n, SUM(n) FROM item GROUP BY n WITH ROLLUP;
@@ -28,7 +29,8 @@ $isCached = function (string $table) use ($db, $schema): bool {
 };
 
 $tables = [
-    'item', 'doubled', 'steady', 'summed', 'shadowed', 'lucky', 'mine', 'nested', 'meta', 'merged', 'mysql.db',
+    'item', 'doubled', 'steady', 'summed', 'shadowed', 'lucky', 'mine', 'nested', 'meta', 'merged', 'heap',
+    'mysql.db',
 ];
 if ($schema->server->isMariaDb()) {
     $schema->sql('CREATE SEQUENCE numbers; CREATE TABLE aging (born INT, age INT AS (UNIX_TIMESTAMP() - born))');

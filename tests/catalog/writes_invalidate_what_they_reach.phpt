@@ -2,9 +2,11 @@
 A write invalidates the tables that its views, triggers and cascades reach, and no others
 --FILE--
 <?php
-require __DIR__ . '/../../harness/autoload.php';
+require __DIR__ . '/fixture.inc';
 
 use Harness\{CacheServer, Schema, Watch};
+
+use function Tests\Catalog\report;
 
 $servers = CacheServer::cluster(2);
 $schema = Schema::create(<<<'SQL'
@@ -40,17 +42,17 @@ $tables = ['shelf', 'item', 'note', 'total', 'far.tag', 'renamed', 'far.tagged',
 $watch = new Watch($servers, $schema, $tables);
 $db = $schema->database();
 
-$watch->report($db, "UPDATE shelf SET label = 'east' WHERE id = 1");
-$watch->report($db, 'UPDATE shelf SET id = 3 WHERE id = 1');
-$watch->report($db, 'UPDATE renamed SET number = 4 WHERE number = 3');
-$watch->report($db, 'INSERT INTO item VALUES (3, 2)');
-$watch->report($db, 'DELETE FROM shelf WHERE id = 4');
-$watch->report($db, "REPLACE INTO shelf VALUES (2, 'west')");
-$watch->report($db, 'INSERT INTO far.tagged SELECT NULL FROM renamed');
-$watch->report($db, 'UPDATE coded SET n = 2');
-$watch->report($db, 'TRUNCATE note');
-$watch->report($db, 'SELECT * FROM bumping');
-$watch->report($db, 'CALL tidy()');
+report($watch, $db, "UPDATE shelf SET label = 'east' WHERE id = 1");
+report($watch, $db, 'UPDATE shelf SET id = 3 WHERE id = 1');
+report($watch, $db, 'UPDATE renamed SET number = 4 WHERE number = 3');
+report($watch, $db, 'INSERT INTO item VALUES (3, 2)');
+report($watch, $db, 'DELETE FROM shelf WHERE id = 4');
+report($watch, $db, "REPLACE INTO shelf VALUES (2, 'west')");
+report($watch, $db, 'INSERT INTO far.tagged SELECT NULL FROM renamed');
+report($watch, $db, 'UPDATE coded SET n = 2');
+report($watch, $db, 'TRUNCATE note');
+report($watch, $db, 'SELECT * FROM bumping');
+report($watch, $db, 'CALL tidy()');
 ?>
 --EXPECT--
 UPDATE shelf SET label = 'east' WHERE id = 1: shelf renamed
