@@ -19,7 +19,7 @@ $schema = Schema::create(<<<'SQL'
 $accounts = [
     'with PROCESS' => [$schema->login(), 'DO 1'],
     'without' => [tenant($schema, 'plain'), 'DO 1'],
-    'impatient' => [tenant($schema, 'impatient'), 'SET lock_wait_timeout = 1, max_error_count = 0'],
+    'impatient' => [tenant($schema, 'impatient'), 'SET lock_wait_timeout = 1 /*M! , max_error_count = 0 */'],
     'holding a lock' => [tenant($schema, 'holding'), "DO GET_LOCK('mine', 0)"],
 ];
 foreach ($accounts as $name => [$login, $setting]) {

@@ -22,9 +22,9 @@ $schema = Schema::create(<<<'SQL'
     CREATE TABLE other (id INT);
     CREATE TABLE spare (id INT);
     INSERT INTO spare VALUES (1);
-    CREATE FUNCTION one() RETURNS INT DETERMINISTIC RETURN 1;
+    CREATE FUNCTION unit() RETURNS INT DETERMINISTIC RETURN 1;
     CREATE VIEW listed AS SELECT id FROM other;
-    CREATE VIEW called AS SELECT one() AS id FROM part;
+    CREATE VIEW called AS SELECT unit() AS id FROM part;
     CREATE DATABASE tenant;
     CREATE TABLE tenant.part (id INT)
     SQL);
@@ -34,7 +34,7 @@ $statements = [
     'ALTER TABLE other ADD x INT',
     'RENAME TABLE other TO old, spare TO other',
     'CREATE OR REPLACE VIEW listed AS SELECT 2 AS id FROM other',
-    'ALTER FUNCTION one SQL SECURITY INVOKER',
+    'ALTER FUNCTION unit SQL SECURITY INVOKER',
     'ALTER TABLE tenant.part ADD x INT',
     'DROP DATABASE tenant',
     'FLUSH PRIVILEGES',
@@ -81,7 +81,7 @@ CREATE TABLE IF NOT EXISTS shelf (id INT): shelf
 ALTER TABLE other ADD x INT: other listed
 RENAME TABLE other TO old, spare TO other: other listed
 CREATE OR REPLACE VIEW listed AS SELECT 2 AS id FROM other: listed
-ALTER FUNCTION one SQL SECURITY INVOKER: called
+ALTER FUNCTION unit SQL SECURITY INVOKER: called
 ALTER TABLE tenant.part ADD x INT: nothing
 DROP DATABASE tenant: nothing
 FLUSH PRIVILEGES: everything

@@ -22,7 +22,8 @@ $schema = Schema::create(<<<'SQL'
     CREATE VIEW listed AS SELECT counted() AS n
     SQL);
 $plain = tenant($schema, 'plain');
-$schema->sql('GRANT ' . ($schema->server->isMariaDb() ? 'SELECT ON mysql.proc' : 'SHOW_ROUTINE ON *.*') . ' TO plain');
+$rights = $schema->server->isMariaDb() ? 'SELECT ON mysql.proc' : 'SHOW_ROUTINE, SESSION_VARIABLES_ADMIN ON *.*';
+$schema->sql("GRANT $rights TO plain");
 $settings = 'SELECT @@character_set_database, @@lock_wait_timeout, @@max_error_count, @@sql_mode, DATABASE()';
 
 // It needs a record of every kind, but fails in the parser, so all that the session sees is the loading.

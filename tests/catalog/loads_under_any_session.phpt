@@ -34,7 +34,7 @@ $settings = [
     'SET NAMES sjis',
     'SET NAMES binary',
     'SET character_set_results = NULL, character_set_connection = utf16',
-    'SET sql_quote_show_create = 0, sql_safe_updates = 1, max_error_count = 0',
+    'SET sql_quote_show_create = 0, sql_safe_updates = 1, max_join_size = 10',
 ];
 foreach ($settings as $index => $setting) {
     // An account of its own finds no record that another session has loaded.

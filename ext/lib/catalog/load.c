@@ -66,6 +66,7 @@ void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit
         return;
     }
     sc_buffer sql = {0};
+    sc_buffer_printf(&sql, "SELECT %s", loader->client.mariadb ? "" : "/*+ SET_VAR(sql_big_selects = 1) */ ");
     for (; *query != '\0'; query++) {
         if (*query == '$' || *query == '#') {
             append_literal(&sql, *query == '$' ? loader->key.schema : loader->key.name);

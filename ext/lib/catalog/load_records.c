@@ -1,11 +1,12 @@
-/* What is asked for each kind of record. Most queries give facts: a row is a fact's letter and its fields. */
+/* What is asked for each kind of record. Each query is given without its first word, SELECT. Most give
+ * facts: a row is a fact's letter and its fields. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "lib/catalog/loader.h"
 
 /* clang-format off */
-#define FACT(letter) "SELECT _binary '" letter "'"
+#define FACT(letter) "_binary '" letter "'"
 #define TEXT(expression) ", " SC_BYTES(expression)
 #define NUMBER(expression) ", " SC_DIGITS(expression)
 #define NAME(expression) TEXT("IF(@@lower_case_table_names, LOWER(" expression "), " expression ")")
@@ -16,22 +17,22 @@
 static const char TABLE[] =
     FACT("T") NAME("TABLE_SCHEMA") NAME("TABLE_NAME") TEXT("TABLE_TYPE") TEXT("ENGINE") NONE NONE NONE NONE NONE
     OF_TABLE("TABLES")
-    " UNION ALL " FACT("C") TEXT("COLUMN_NAME") NUMBER("ORDINAL_POSITION") TEXT("DATA_TYPE")
+    " UNION ALL SELECT " FACT("C") TEXT("COLUMN_NAME") NUMBER("ORDINAL_POSITION") TEXT("DATA_TYPE")
     TEXT("COLLATION_NAME") NUMBER("CHARACTER_MAXIMUM_LENGTH") TEXT("RIGHT(COLUMN_TYPE, 20)") TEXT("IS_NULLABLE")
     TEXT("EXTRA")
-    /* MySQL allows no volatile formula. */
-    TEXT("IF(EXTRA LIKE 'VIRTUAL%' AND @@version LIKE '%MariaDB%', CONCAT('SELECT ', GENERATION_EXPRESSION), NULL)")
+    /* Only MariaDB allows a volatile formula. */
+    TEXT("/*M! IF(EXTRA LIKE 'VIRTUAL%', CONCAT('SELECT ', GENERATION_EXPRESSION), */ NULL /*M! ) */")
     OF_TABLE("COLUMNS")
-    " UNION ALL " FACT("I") TEXT("INDEX_NAME") NUMBER("NON_UNIQUE") NUMBER("SEQ_IN_INDEX") TEXT("COLUMN_NAME")
+    " UNION ALL SELECT " FACT("I") TEXT("INDEX_NAME") NUMBER("NON_UNIQUE") NUMBER("SEQ_IN_INDEX") TEXT("COLUMN_NAME")
     NUMBER("SUB_PART") NONE NONE NONE NONE OF_TABLE("STATISTICS")
-    " UNION ALL " FACT("V") TEXT("VIEW_DEFINITION") NONE NONE NONE NONE NONE NONE NONE NONE OF_TABLE("VIEWS")
-    " UNION ALL " FACT("G") TEXT("ACTION_STATEMENT") TEXT("SQL_MODE") TEXT("TRIGGER_NAME")
+    " UNION ALL SELECT " FACT("V") TEXT("VIEW_DEFINITION") NONE NONE NONE NONE NONE NONE NONE NONE OF_TABLE("VIEWS")
+    " UNION ALL SELECT " FACT("G") TEXT("ACTION_STATEMENT") TEXT("SQL_MODE") TEXT("TRIGGER_NAME")
     TEXT("EVENT_MANIPULATION") TEXT("ACTION_TIMING") NONE NONE NONE NONE
     " FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = $ AND EVENT_OBJECT_TABLE = #";
 
 #define ROUTINE(type) \
-    "SELECT " SC_DIGITS("ROUTINE_DEFINITION IS NOT NULL") " FROM information_schema.ROUTINES" \
-    " WHERE ROUTINE_SCHEMA = $ AND ROUTINE_NAME = # AND ROUTINE_TYPE = '" type "'"
+    SC_DIGITS("ROUTINE_DEFINITION IS NOT NULL") " FROM information_schema.ROUTINES" \
+    " WHERE ROUTINE_SCHEMA = $ AND ROUTINE_NAME = # AND ROUTINE_TYPE = _ascii '" type "'"
 
 /* These two give a part of a key with its rules. MySQL has an index for this condition. */
 static const char MYSQL_CHILDREN[] =
@@ -40,7 +41,7 @@ static const char MYSQL_CHILDREN[] =
     " FROM information_schema.REFERENTIAL_CONSTRAINTS r STRAIGHT_JOIN information_schema.KEY_COLUMN_USAGE k"
     " ON k.TABLE_SCHEMA = r.CONSTRAINT_SCHEMA AND k.TABLE_NAME = r.TABLE_NAME"
     " AND k.CONSTRAINT_NAME = r.CONSTRAINT_NAME AND k.REFERENCED_COLUMN_NAME IS NOT NULL"
-    " WHERE r.UNIQUE_CONSTRAINT_CATALOG = 'def' AND r.UNIQUE_CONSTRAINT_SCHEMA = $ AND r.REFERENCED_TABLE_NAME = #";
+    " WHERE r.UNIQUE_CONSTRAINT_CATALOG = _ascii 'def' AND r.UNIQUE_CONSTRAINT_SCHEMA = $ AND r.REFERENCED_TABLE_NAME = #";
 
 /* InnoDB's own list opens no table. It spells names as their files do: schema/table. */
 #define FILE_NAME(name) "CONVERT(" SC_BYTES("CONVERT(" name " USING filename)") " USING utf8mb3)"

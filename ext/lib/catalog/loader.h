@@ -21,7 +21,7 @@ typedef struct {
     bool partial_revokes;
 } sc_loader;
 
-/* Runs a SELECT, in which $ stands for the key's schema and # for its name. */
+/* Runs a SELECT, given without that word, in which $ stands for the key's schema and # for its name. */
 void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit, void *context);
 
 /* Runs a SHOW, which the server may refuse without failing the load. */
