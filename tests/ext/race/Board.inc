@@ -4,15 +4,22 @@ declare(strict_types=1);
 
 namespace Race;
 
-/** Numbers in shared memory. Each has one process that writes it. */
+/**
+ * Numbers in shared memory. Each has one process that writes it, or is written under the lock.
+ * Reading them is hearing from another process, so a page does that only at its start and its end.
+ */
 final class Board
 {
     public const TABLES = 4;
-    public const WRITERS = 3;
+    public const WRITERS = 4;
     public const READERS = 3;
+    /** More than any page reads, so that a page has not read the next one's clock in advance. */
+    public const TWINS = 60;
 
     private const READS = self::TABLES * self::WRITERS;
-    private const STOP = self::READS + self::READERS;
+    private const RETURNS = self::READS + self::READERS;
+    private const COUNTER = self::RETURNS + 2 * self::TWINS;
+    private const STOP = self::COUNTER + 1;
 
     private readonly \Shmop $memory;
 
@@ -39,6 +46,31 @@ final class Board
     public function raiseFloor(int $table, int $writer, int $version): void
     {
         $this->put($table * self::WRITERS + $writer, $version);
+    }
+
+    public function noteTwinWrite(int $version): void
+    {
+        $this->put(self::RETURNS + 2 * ($version % self::TWINS) + 1, hrtime(true));
+        $this->put(self::RETURNS + 2 * ($version % self::TWINS), $version);
+    }
+
+    /** @param int $time as from hrtime() */
+    public function hadTwinWriteReturned(int $version, int $time): bool
+    {
+        [$latest, $returned] = $this->get(self::RETURNS + 2 * ($version % self::TWINS), 2);
+
+        return $latest === $version && $returned < $time;
+    }
+
+    /** What the last holder of the lock wrote. */
+    public function counter(): int
+    {
+        return $this->get(self::COUNTER, 1)[0];
+    }
+
+    public function setCounter(int $count): void
+    {
+        $this->put(self::COUNTER, $count);
     }
 
     public function reads(): int

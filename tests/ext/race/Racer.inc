@@ -5,58 +5,69 @@ declare(strict_types=1);
 namespace Race;
 
 use Harness\{Door, Response};
-use SelectCache\Outcome;
 
 /**
- * One process, or one FPM request, in the race. Each table has a single row, with a version column for each writer.
- * A read is stale if it shows less than the board did before the read, or its request, began.
+ * One process, or one FPM request, in the race. Row 1 of each table has a version column for each writer. A read is
+ * stale if it shows less than the board did before the read, or its request, began. Row 2 is written and never read.
  */
 final class Racer
 {
+    public const PAGE_WRITER = 2;
+    public const KILLED_WRITER = 3;
+
     private const READS_IN_A_ROW = 100;
     /** The long pages outlast the reuse of their clocks. */
     private const PAGE_LENGTHS = [30, 30, 30, 10_000];
-    private const PAGE_WRITER = Board::WRITERS - 1;
+    /** Entries that only one writer reads. */
+    private const OWN_VARIANT = 50;
 
-    /** @var array<string, array{reads: int, hits: int, stale: int}> by place and door */
-    private array $tally = [];
+    public readonly Tally $tally;
+    public readonly Board $board;
     /** @var array<string, Door> */
     private array $doors = [];
-    private readonly Board $board;
 
-    /** @param array{string, string, string} $login */
-    public function __construct(int $boardKey, private readonly array $login)
+    /** @param array{board: int, login: array{string, string, string}, lock: string, journals: bool} $setting */
+    public function __construct(public readonly array $setting)
     {
-        $this->board = new Board($boardKey);
+        $this->board = new Board((int) $setting['board']);
+        $this->tally = new Tally();
     }
 
-    public function keepWriting(int $writer): array
+    public static function schema(): string
+    {
+        $sql = '';
+        for ($table = 0; $table < Board::TABLES; $table++) {
+            $sql .= "CREATE TABLE t$table (id INT PRIMARY KEY, v0 INT, v1 INT, v2 INT, v3 INT);";
+            $sql .= "INSERT INTO t$table VALUES (1, 0, 0, 0, 0), (2, 0, 0, 0, 0);";
+        }
+
+        return $sql;
+    }
+
+    public function keepWriting(int $writer): void
     {
         while (!$this->board->isStopped()) {
             usleep(mt_rand(10_000, 150_000));
             $door = $this->anyDoor();
             $table = $this->write($door, $writer);
             $this->read($door, $table, $this->board->floors());
+            $this->writeHarmlessly($door, $writer);
         }
-
-        return $this->tally;
     }
 
-    public function keepReading(int $reader): array
+    public function keepReading(int $reader): void
     {
         while (!$this->board->isStopped()) {
             $door = $this->anyDoor();
             for ($i = 0; $i < self::READS_IN_A_ROW; $i++) {
                 $this->read($door, mt_rand(0, Board::TABLES - 1), $this->board->floors());
             }
-            $this->board->reportReads($reader, array_sum(array_column($this->tally, 'reads')));
+            $this->board->reportReads($reader, $this->tally->total('reads'));
         }
-
-        return $this->tally;
     }
 
     /** For a racer far from the database: whole writes fit inside its misses, and it checks what those stored. */
-    public function keepRereading(): array
+    public function keepRereading(): void
     {
         for ($variant = 100; !$this->board->isStopped(); $variant++) {
             $door = $this->anyDoor();
@@ -65,25 +76,25 @@ final class Racer
                 $this->read($door, $table, $this->board->floors(), $variant);
             }
         }
-
-        return $this->tally;
     }
 
-    public function keepBrowsing(int $reader, string $url): array
+    public function keepBrowsing(int $reader, string $url): void
     {
         for ($nextWrite = 0; !$this->board->isStopped();) {
             $writes = microtime(true) > $nextWrite;
             $nextWrite = $writes ? microtime(true) + 0.2 : $nextWrite;
-            $query = http_build_query(['board' => $this->board->key, 'login' => $this->login, 'writes' => $writes]);
-            $this->tally = self::merge($this->tally, Response::fetch("$url/?$query")->json());
-            $this->board->reportReads($reader, array_sum(array_column($this->tally, 'reads')));
+            $this->visit($url, $writes ? 'writing' : 'reading');
+            $this->board->reportReads($reader, $this->tally->total('reads'));
         }
+    }
 
-        return $this->tally;
+    public function visit(string $url, string $page): void
+    {
+        $this->tally->add(Response::fetch("$url/?" . http_build_query(['page' => $page] + $this->setting))->json());
     }
 
     /** A page may reuse clocks, so it is held to the writes before it began, and to its own. */
-    public function servePage(bool $writes): array
+    public function servePage(bool $writes): void
     {
         $floors = $this->board->floors();
         $door = $this->anyDoor();
@@ -94,29 +105,13 @@ final class Racer
             }
             $this->read($door, mt_rand(0, Board::TABLES - 1), $floors);
         }
-
-        return $this->tally;
     }
 
-    public static function merge(array ...$tallies): array
-    {
-        $total = [];
-        foreach ($tallies as $tally) {
-            foreach ($tally as $way => $counts) {
-                foreach ($counts as $name => $count) {
-                    $total[$way][$name] = ($total[$way][$name] ?? 0) + $count;
-                }
-            }
-        }
-
-        return $total;
-    }
-
-    private function anyDoor(): Door
+    public function anyDoor(): Door
     {
         $name = Door::names()[array_rand(Door::names())];
 
-        return $this->doors[$name] ??= Door::open($name, $this->login);
+        return $this->doors[$name] ??= Door::open($name, $this->setting['login']);
     }
 
     /** Returns the table that it wrote. */
@@ -126,27 +121,36 @@ final class Racer
         $version = $this->board->floors()[$table][$writer] + 1;
         $inTransaction = mt_rand(0, 2) === 0;
         $inTransaction && $door->execute('BEGIN');
-        $door->execute("UPDATE t$table SET v$writer = ?", [$version]);
+        $door->execute("UPDATE t$table SET v$writer = ? WHERE id = 1", [$version]);
         $inTransaction && $door->execute('COMMIT');
         $this->board->raiseFloor($table, $writer, $version);
 
         return $table;
     }
 
+    /** Its tick must renew entries without hiding the other writers' ticks around it. */
+    private function writeHarmlessly(Door $door, int $writer): void
+    {
+        $table = mt_rand(0, Board::TABLES - 1);
+        $this->read($door, $table, $this->board->floors(), self::OWN_VARIANT + $writer);
+        $door->execute(mt_rand(0, 2) > 0
+            ? "UPDATE t$table SET v$writer = v$writer + 1 WHERE id = 2"
+            : "UPDATE t$table SET v$writer = v$writer WHERE id = 1");
+        $this->read($door, $table, $this->board->floors(), self::OWN_VARIANT + $writer, Tally::AFTER_ANOTHER_ROW);
+    }
+
     /**
      * @param list<list<int>> $floors
      * @param ?int $variant of the query. By default a few are rare, so entries lie unread while clocks move on.
      */
-    private function read(Door $door, int $table, array $floors, ?int $variant = null): void
+    private function read(Door $door, int $table, array $floors, ?int $variant = null, ?string $check = null): void
     {
         $variant ??= mt_rand(1, 100) <= 98 ? 0 : mt_rand(1, 10);
-        [$row] = $door->query("SELECT v0, v1, v2 FROM t$table WHERE v0 >= ?", [-$variant]);
-
-        $counts = &$this->tally[(PHP_SAPI === 'cli' ? 'CLI, ' : 'FPM, ') . $door->name];
-        $counts ??= ['reads' => 0, 'hits' => 0, 'stale' => 0];
-        $counts['reads']++;
-        $counts['hits'] += \SelectCache\lastQuery()->outcome === Outcome::Hit;
-        [$v0, $v1, $v2] = $floors[$table];
-        $counts['stale'] += $row['v0'] < $v0 || $row['v1'] < $v1 || $row['v2'] < $v2;
+        [$row] = $door->query("SELECT v0, v1, v2, v3 FROM t$table WHERE id = 1 AND v0 >= ?", [-$variant]);
+        [$v0, $v1, $v2, $v3] = $floors[$table];
+        $this->tally->count(
+            $check ?? (PHP_SAPI === 'cli' ? 'CLI, ' : 'FPM, ') . $door->name,
+            $row['v0'] < $v0 || $row['v1'] < $v1 || $row['v2'] < $v2 || $row['v3'] < $v3,
+        );
     }
 }

@@ -1,25 +1,38 @@
 <?php
 
-/** The race checker's long mode. After `make`: php tests/ext/race/long.php [READS] */
+/** The race checker's long mode. After `make`: php tests/ext/race/long.php [READS [COURSE...]] */
 
 declare(strict_types=1);
+
+use Harness\{Cleanup, Release};
+use Race\{Checker, Course, Faults, Tally};
 
 require __DIR__ . '/race.inc';
 
 $reads = filter_var($argv[1] ?? 10_000_000, FILTER_VALIDATE_INT);
-if ($reads === false) {
-    fwrite(STDERR, "Usage: php $argv[0] [READS], where READS is a whole number\n");
+$courses = array_map(Course::tryFrom(...), array_slice($argv, 2))
+    ?: array_filter(Course::cases(), fn ($course) => !$course->hasOldHosts() || Release::isBuilt());
+if ($reads === false || in_array(null, $courses, true)) {
+    $names = implode(', ', array_column(Course::cases(), 'value'));
+    fwrite(STDERR, "Usage: php $argv[0] [READS [COURSE...]], where READS is a whole number and a COURSE one of $names\n");
     exit(2);
 }
 
-Harness\Cleanup::onSignals();
-$checker = new Race\Checker();
-$tally = $checker->run($reads);
-$tally += Race\Racer::merge(...array_map(fn ($counts) => ['all' => $counts], array_values($tally)));
-
-printf("%-22s %12s %8s %8s\n", '', 'reads', 'hits', 'stale');
-foreach ($tally as $way => ['reads' => $reads, 'hits' => $hits, 'stale' => $stale]) {
-    printf("%-22s %12s %7.1f%% %8d\n", $way, number_format($reads), 100 * $hits / $reads, $stale);
+Cleanup::onSignals();
+$tally = new Tally();
+$databaseReads = 0;
+foreach ($courses as $course) {
+    $checker = new Checker($course);
+    $part = $checker->run(intdiv($reads, count($courses)), Faults::KINDS);
+    $tally->add($part->rows);
+    $databaseReads += $checker->databaseReads;
+    echo "$course->value: {$part->total('stale')} stale of {$part->total('reads')} reads, $checker->faultCount faults, ",
+        "$checker->writes writes, $checker->databaseReads SELECTs in the database\n";
 }
-echo "$checker->faults faults, $checker->writes writes, $checker->databaseReads SELECTs in the database\n";
-exit($tally['all']['stale'] === 0 && 2 * $checker->databaseReads < $tally['all']['reads'] ? 0 : 1);
+
+$all = ['reads' => $tally->total('reads'), 'hits' => $tally->total('hits'), 'stale' => $tally->total('stale')];
+printf("\n%-22s %12s %8s %8s\n", '', 'reads', 'hits', 'stale');
+foreach ($tally->rows + ['all' => $all] as $row => ['reads' => $reads, 'hits' => $hits, 'stale' => $stale]) {
+    printf("%-22s %12s %7.1f%% %8d\n", $row, number_format($reads), 100 * $hits / $reads, $stale);
+}
+exit($all['stale'] === 0 && 2 * $databaseReads < $all['reads'] ? 0 : 1);

@@ -1,5 +1,5 @@
 --TEST--
-No read is stale, and most are hits, while cache servers fail one at a time
+No read is stale, and most are hits, while a writer is killed and cache servers fail one at a time
 --SKIPIF--
 <?php echo extension_loaded('shmop') ? '' : 'skip needs the shmop extension'; ?>
 --FILE--
@@ -7,16 +7,7 @@ No read is stale, and most are hits, while cache servers fail one at a time
 
 require __DIR__ . '/race.inc';
 
-$checker = new Race\Checker();
-$tally = $checker->run(reads: 10_000);
-
-foreach ($tally as $way => $counts) {
-    if ($counts['stale'] > 0 || $counts['hits'] === 0) {
-        echo "$way: ", json_encode($counts), "\n";
-    }
-}
-$reads = array_sum(array_column($tally, 'reads'));
-echo 2 * $checker->databaseReads < $reads ? "mostly hits\n" : "$checker->databaseReads SELECTs for $reads reads\n";
+Race\check(Race\Course::Faults, Race\Faults::KINDS);
 ?>
 --EXPECT--
-mostly hits
+faults: mostly hits
