@@ -5,12 +5,16 @@
 
 #include <ext/standard/info.h>
 
-static const char *cache_obstacle(sc_engine *engine)
+static const char *cache_obstacle(sc_engine *engine, sc_error *cause)
 {
     if (engine->settings.fault != NULL) {
         return engine->settings.fault;
     }
-    return sc_engine_has_servers(engine) ? NULL : "selectcache.servers is empty";
+    if (!sc_engine_has_servers(engine)) {
+        return "selectcache.servers is empty";
+    }
+    return sc_roster_inspect(engine->roster, engine->settings.require_follower, cause) ? NULL
+                                                                                       : cause->message;
 }
 
 static void print_state(const char *title, const char *obstacle)
@@ -46,7 +50,8 @@ static void print_clock_reuse(uint32_t milliseconds)
 void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS)
 {
     sc_engine *engine = sc_php_engine();
-    const char *obstacle = cache_obstacle(engine);
+    sc_error cause;
+    const char *obstacle = cache_obstacle(engine, &cause);
     const char *door_obstacle = sc_php_mysqlnd_obstacle();
     php_info_print_table_start();
     php_info_print_table_row(2, "selectcache support", "enabled");

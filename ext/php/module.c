@@ -3,6 +3,7 @@
 
 #include "php/globals.h"
 
+#include <SAPI.h>
 #include <ext/spl/spl_exceptions.h>
 #include <zend_attributes.h>
 #include <zend_enum.h>
@@ -158,6 +159,9 @@ static PHP_RINIT_FUNCTION(selectcache)
 static PHP_RSHUTDOWN_FUNCTION(selectcache)
 {
     sc_scope_end_request();
+    if (strcmp(sapi_module.name, "cli") == 0) {
+        sc_roster_finish(SELECTCACHE_G(engine)->roster);
+    }
     return SUCCESS;
 }
 

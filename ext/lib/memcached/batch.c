@@ -76,7 +76,7 @@ static void dispatch(sc_batch *batch, size_t index, sc_round_goal goal)
     bool allowed = request->urgent || !seat->backed_off;
     if (allowed && !seat->prepared) {
         /* A dead connection is worth looking for only where the caller could not try again. */
-        bool check = goal == SC_ROUND_SENT || request->operation == SC_OPERATION_INCREMENT;
+        bool check = goal != SC_ROUND_ANSWERED || request->operation == SC_OPERATION_INCREMENT;
         seat->open = sc_node_prepare(request->node, seat->backed_off, check);
         seat->prepared = true;
     }
@@ -120,6 +120,18 @@ void sc_batch_wait(sc_batch *batch)
     if (sc_round_run(&batch->pool->round, SC_ROUND_ANSWERED)) {
         batch->pool->shared.counters.waits++;
     }
+}
+
+bool sc_batch_glance(sc_batch *batch)
+{
+    fill_round(batch, SC_ROUND_GLANCED);
+    sc_round_run(&batch->pool->round, SC_ROUND_GLANCED);
+    for (size_t i = 0; i < batch->replies.count; i++) {
+        if (is_pending(batch, i)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 sc_reply sc_batch_reply(const sc_batch *batch, size_t index)

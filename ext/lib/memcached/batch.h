@@ -26,6 +26,9 @@ void sc_batch_send(sc_batch *batch);
  * The timeout grows by a quarter of a second for each megabyte that travels. */
 void sc_batch_wait(sc_batch *batch);
 
+/* Sends what can be sent and takes the replies that have come, and never waits. True once none is pending. */
+bool sc_batch_glance(sc_batch *batch);
+
 sc_reply sc_batch_reply(const sc_batch *batch, size_t index);
 
 /* Makes the batch empty. Replies that are still to come are dropped when they arrive. */

@@ -11,6 +11,8 @@
 #define SC_KEY_DOUBT "doubt"
 #define SC_KEY_ENTRY "entry2"
 #define SC_KEY_LEASE "lease"
+#define SC_KEY_ROSTER "roster"
+#define SC_KEY_BADGE "badge"
 #define SC_KEY_VALUE "value1"
 
 typedef struct {

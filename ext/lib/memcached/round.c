@@ -30,6 +30,13 @@ static void review(sc_round *round, sc_seat *seat, sc_round_goal goal)
     sc_node *node = seat->node;
     if (node->breaks != seat->breaks) {
         seat->active = false;
+    } else if (goal == SC_ROUND_GLANCED) {
+        seat->active = false;
+        sc_node_read(node);
+        sc_node_write(node);
+        if (sc_node_is_behind(node)) {
+            sc_node_time_out(node);
+        }
     } else if (goal == SC_ROUND_SENT) {
         seat->active = sc_node_has_output(node) || sc_node_is_behind(node);
     } else if (sc_node_is_idle(node)) {

@@ -17,6 +17,8 @@ sc_engine *sc_engine_create(const sc_transport *transport)
 
 static void leave_cluster(sc_engine *engine)
 {
+    sc_roster_destroy(engine->roster);
+    engine->roster = NULL;
     if (engine->cluster.ring != NULL) {
         sc_ring_destroy(engine->cluster.ring);
         engine->cluster.ring = NULL;
@@ -40,6 +42,10 @@ static void join_cluster(sc_engine *engine)
     if (cluster->ring != NULL &&
         (sc_ring_size(cluster->ring) == 0 || sc_clocks_server_count(cluster->clocks) == 0)) {
         leave_cluster(engine);
+    }
+    if (cluster->ring != NULL) {
+        engine->roster = sc_roster_create(cluster->pool, cluster->clocks, cluster->ring,
+                                          settings->key_namespace, settings->log);
     }
 }
 
@@ -124,6 +130,7 @@ void sc_engine_begin_request(sc_engine *engine)
 
 void sc_engine_end_request(sc_engine *engine)
 {
+    sc_roster_follow(engine->roster);
     sc_pool_attend(engine->cluster.pool);
 }
 
@@ -141,7 +148,9 @@ bool sc_engine_tick(sc_engine *engine, sc_text names)
     sc_changes changes = {0};
     sc_changes_add_whole(&changes, names);
     sc_engine_end_reuse(engine);
+    sc_roster_begin(engine->roster, sc_engine_now(engine));
     bool confirmed = sc_clocks_tick(engine->cluster.clocks, &changes);
+    sc_roster_follow(engine->roster);
     sc_changes_free(&changes);
     return confirmed;
 }
@@ -184,4 +193,5 @@ void sc_engine_conclude(sc_engine *engine)
     if (engine->observer != NULL) {
         engine->observer(&engine->last);
     }
+    sc_roster_follow(engine->roster);
 }

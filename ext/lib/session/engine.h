@@ -5,6 +5,7 @@
 
 #include <sys/queue.h>
 
+#include "lib/freshness/roster.h"
 #include "lib/session/report.h"
 #include "lib/session/settings.h"
 #include "lib/store/admission.h"
@@ -19,6 +20,7 @@ typedef struct sc_engine {
     sc_observer observer;
 
     sc_cluster cluster;
+    sc_roster *roster; /* NULL while no server is named */
     sc_local *local;
     sc_copies copies;
     sc_admission admission;

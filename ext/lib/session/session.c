@@ -168,6 +168,7 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer)
 {
     start(session, query);
+    sc_roster_begin(session->engine->roster, session->work.started);
     *answer = (sc_answer){0};
     bool is_recalled =
         may_recall_unplanned(session, query) && sc_hits_recall(session, query, answer) == SC_RECALL_HIT;

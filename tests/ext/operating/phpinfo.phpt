@@ -25,6 +25,11 @@ info('Query|PDO|Clock|selectcache.(secret|credentials)');
 ini_set('selectcache.credentials', '');
 $servers = CacheServer::cluster(3);
 info('Query|PDO|Clock servers');
+ini_set('selectcache.require_follower', '1');
+info('Query');
+$servers[0]->kill();
+$servers[1]->kill();
+info('Query|PDO');
 ?>
 --EXPECTF--
 Query cache => inactive: selectcache.servers is empty
@@ -36,3 +41,6 @@ selectcache.secret => (set) => (set)
 Query cache => active
 PDO and mysqli (mysqlnd) => active
 Clock servers => 127.0.0.1:%d, 127.0.0.1:%d
+Query cache => inactive: selectcache.require_follower is on and no follower is up to date
+Query cache => inactive: no clock server answers
+PDO and mysqli (mysqlnd) => inactive: no clock server answers

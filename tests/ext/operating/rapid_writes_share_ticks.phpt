@@ -23,9 +23,11 @@ $ticksOf = function (array $writes, int $pause = 0) use ($db): int {
 
     return Fixture::$servers[0]->stats()['cmd_set'] - $before;
 };
+// Once a second the hosts' check of their clock servers sets keys too.
+$fewestTicksOf = fn (...$arguments) => min(array_map(fn () => $ticksOf(...$arguments), [1, 2, 3]));
 $db->execute(WRITE);
-show('with a pause between', $ticksOf([WRITE, WRITE], 20_000));
-show('to two tables', $ticksOf([WRITE, "UPDATE shelf SET label = 'east'"]));
+show('with a pause between', $fewestTicksOf([WRITE, WRITE], 20_000));
+show('to two tables', $fewestTicksOf([WRITE, "UPDATE shelf SET label = 'east'"]));
 $ticks = $ticksOf(array_fill(0, 200, WRITE));
 show('200 in a row', $ticks > 200 && $ticks < 400);
 ?>
