@@ -1,0 +1,36 @@
+--TEST--
+A tick that is owed stays owed when ini_set() changes a setting
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Harness\{CacheServer, Relay, Wait};
+use Tests\Fixture;
+
+use function Tests\{logToFile, show, warm, write};
+
+use const Tests\READ;
+
+logToFile();
+$server = CacheServer::start();
+$relay = new Relay($server->port);
+ini_set('selectcache.servers', $relay->address);
+ini_set('selectcache.timeout_ms', '5000');
+$schema = Fixture::schema();
+$db = $schema->database();
+$read = fn () => $db->query(READ)[0]['qty'];
+
+$qty = 5;
+foreach (['exclude_tables' => 'sessions', 'servers' => " $relay->address,"] as $name => $value) {
+    warm($read);
+    $relay->become(Relay::HANGING_UP);
+    $db->execute(write(++$qty));
+    $relay->become(Relay::SOUND);
+    ini_set("selectcache.$name", $value);
+    Wait::until(fn () => $schema->server->countDuring($read) === 0, 'a hit');
+    show($name, $read());
+}
+?>
+--EXPECT--
+exclude_tables: 6
+servers: 7
