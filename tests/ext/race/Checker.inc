@@ -20,7 +20,7 @@ final class Checker
     private readonly Relay $detour;
     /** @var array<string, scalar> */
     private readonly array $ini;
-    private readonly string $lock;
+    private readonly string $folder;
     /** @var list<PhpProcess> */
     private array $racers = [];
     private ?WebServer $web = null;
@@ -29,12 +29,11 @@ final class Checker
     {
         $this->board = new Board(random_int(1, 1 << 30));
         Cleanup::add($this->board->remove(...));
-        $this->lock = Scratch::file('lock', '');
+        $this->folder = dirname(Scratch::file('lock', ''));
         $program = $course === Course::OldServers ? Release::cacheServer() : null;
         $servers = array_map(fn () => CacheServer::start(program: $program), range(1, 3));
         $this->schema = Schema::create(Racer::schema() . Errands::schema(), strtr($course->value, '-', '_'));
         $this->detour = new Relay($this->schema->server->port);
-        $this->detour->become(Relay::SLOW);
         $this->ini = [
             'error_log' => Scratch::file('log', ''),
             'selectcache.mysqlnd' => 'all',
@@ -70,11 +69,12 @@ final class Checker
     private function startRacers(): void
     {
         $relayed = ['selectcache.clock_servers' => $this->faults->relayedClockServers()];
-        $mayBeOld = $this->course->hasOldHosts() ? Release::extension() : true;
+        $mayBeOld = $this->course->hasOldHosts() ? Release::extension() : null;
         $this->start('$racer->keepWriting(0)', $relayed);
         $this->start('$racer->keepWriting(1)', $relayed, $mayBeOld);
         $this->start('$racer->keepReading(0)');
         $this->start('$racer->keepReading(1)', ['selectcache.local_size' => 0], $mayBeOld);
+        $this->detour->become(Relay::SLOW);
         $this->start('$racer->keepRereading()', isFar: true);
         $this->start('$errands->keepCreating()');
         $this->start('$errands->keepCreating()', [], $mayBeOld, isFar: true);
@@ -96,13 +96,13 @@ final class Checker
     }
 
     /** @param array<string, scalar> $ini */
-    private function start(string $call, array $ini = [], bool|string $extension = true, bool $isFar = false): void
+    private function start(string $call, array $ini = [], ?string $extension = null, bool $isFar = false): void
     {
         $this->racers[] = $racer = PhpProcess::start($ini + $this->ini, extension: $extension);
         $racer->begin(self::prologue('$setting') . "$call; return \$racer->tally->rows", ['setting' => [
             'board' => $this->board->key,
             'login' => $isFar ? $this->detour->divert($this->schema) : $this->schema->login(),
-            'lock' => $this->lock,
+            'folder' => $this->folder,
             'journals' => $this->course->hasJournals(),
         ]]);
     }

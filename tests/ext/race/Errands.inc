@@ -7,8 +7,8 @@ namespace Race;
 /** Code that is right without a cache only because of what one read tells it about the next. */
 final class Errands
 {
-    /** Of a page's 50 ms of reuse, in nanoseconds. */
-    private const MOST_DAWDLING = 30_000_000;
+    /** Longer than the default, so that load does not end a page's reuse before its check. */
+    private const REUSE_MILLISECONDS = 1000;
     private const CREATION_SECONDS = 0.25;
 
     private readonly Board $board;
@@ -32,7 +32,8 @@ final class Errands
     public function keepVisiting(string $url): void
     {
         for ($visit = 0; !$this->board->isStopped(); $visit++) {
-            $this->racer->visit($url, $visit % 4 === 0 ? 'counting' : 'twins');
+            usleep(50_000);
+            $this->racer->visit($url, $visit % 3 === 0 ? 'counting' : 'twins');
         }
     }
 
@@ -49,6 +50,7 @@ final class Errands
             $door->execute('COMMIT');
             $this->board->noteTwinWrite($version);
             $this->valueOf($twin);
+            touch($this->signOf($version));
             $this->count();
         }
     }
@@ -56,8 +58,7 @@ final class Errands
     /** Once the page has seen a version in a twin, `head` must have it too. */
     public function readTwins(): void
     {
-        $before = $this->valueOf('head');
-        self::dawdle();
+        $before = $this->dawdleAfterReading('head', untilStored: mt_rand(0, 1) === 1);
         $time = hrtime(true);
         $version = $this->valueOf('twin' . ($before + 1) % Board::TWINS);
         if ($version > $before) {
@@ -69,8 +70,7 @@ final class Errands
 
     public function countAfterReading(): void
     {
-        $this->valueOf('counter');
-        self::dawdle();
+        $this->dawdleAfterReading('counter', untilStored: false);
         $this->count();
     }
 
@@ -90,7 +90,7 @@ final class Errands
 
     private function count(): void
     {
-        $lock = fopen($this->racer->setting['lock'], 'r');
+        $lock = fopen("{$this->racer->setting['folder']}/lock", 'r');
         flock($lock, LOCK_EX);
         $count = $this->valueOf('counter');
         $this->tally->count(Tally::AFTER_A_LOCK, $count < $this->board->counter());
@@ -107,12 +107,23 @@ final class Errands
         return $database->query("SELECT n FROM $table WHERE id = 1")[0]['n'];
     }
 
-    /** Not a sleep, after which the clocks would be read again. */
-    private static function dawdle(): void
+    /** Named as PHP source, which a page can look for and still reuse its clocks. */
+    private function signOf(int $version): string
     {
-        $end = hrtime(true) + mt_rand(0, self::MOST_DAWDLING);
-        while (hrtime(true) < $end) {
+        return "{$this->racer->setting['folder']}/stored$version.php";
+    }
+
+    /** Waits some time, or for the next twin. It does not sleep, after which the clocks would be read again. */
+    private function dawdleAfterReading(string $table, bool $untilStored): int
+    {
+        ini_set('selectcache.clock_reuse_ms', (string) self::REUSE_MILLISECONDS);
+        $this->valueOf($table);
+        $value = $this->valueOf($table);
+        $end = microtime(true) + ($untilStored ? 0.3 : mt_rand(0, 40) / 1000);
+        while (microtime(true) < $end && !($untilStored && file_exists($this->signOf($value + 1)))) {
             continue;
         }
+
+        return $value;
     }
 }

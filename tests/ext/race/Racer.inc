@@ -26,7 +26,7 @@ final class Racer
     /** @var array<string, Door> */
     private array $doors = [];
 
-    /** @param array{board: int, login: array{string, string, string}, lock: string, journals: bool} $setting */
+    /** @param array{board: int, login: array{string, string, string}, folder: string, journals: bool} $setting */
     public function __construct(public readonly array $setting)
     {
         $this->board = new Board((int) $setting['board']);
@@ -60,7 +60,7 @@ final class Racer
         while (!$this->board->isStopped()) {
             $door = $this->anyDoor();
             for ($i = 0; $i < self::READS_IN_A_ROW; $i++) {
-                $this->read($door, mt_rand(0, Board::TABLES - 1), $this->board->floors());
+                $this->read($door, self::anyTable(), $this->board->floors());
             }
             $this->board->reportReads($reader, $this->tally->total('reads'));
         }
@@ -71,7 +71,7 @@ final class Racer
     {
         for ($variant = 100; !$this->board->isStopped(); $variant++) {
             $door = $this->anyDoor();
-            $table = mt_rand(0, Board::TABLES - 1);
+            $table = self::anyTable();
             for ($i = 0; $i < 3; $i++) {
                 $this->read($door, $table, $this->board->floors(), $variant);
             }
@@ -103,7 +103,7 @@ final class Racer
             if ($writes && $i === $length / 2) {
                 $floors[$this->write($door, self::PAGE_WRITER)][self::PAGE_WRITER]++;
             }
-            $this->read($door, mt_rand(0, Board::TABLES - 1), $floors);
+            $this->read($door, self::anyTable(), $floors);
         }
     }
 
@@ -114,10 +114,16 @@ final class Racer
         return $this->doors[$name] ??= Door::open($name, $this->setting['login']);
     }
 
+    /** The last is seldom used, since no read of it is a hit for seconds after its writer is killed. */
+    private static function anyTable(): int
+    {
+        return mt_rand(1, 25) === 1 ? Board::TABLES - 1 : mt_rand(0, Board::TABLES - 2);
+    }
+
     /** Returns the table that it wrote. */
     private function write(Door $door, int $writer): int
     {
-        $table = mt_rand(0, Board::TABLES - 1);
+        $table = self::anyTable();
         $version = $this->board->floors()[$table][$writer] + 1;
         $inTransaction = mt_rand(0, 2) === 0;
         $inTransaction && $door->execute('BEGIN');
@@ -131,7 +137,7 @@ final class Racer
     /** Its tick must renew entries without hiding the other writers' ticks around it. */
     private function writeHarmlessly(Door $door, int $writer): void
     {
-        $table = mt_rand(0, Board::TABLES - 1);
+        $table = self::anyTable();
         $this->read($door, $table, $this->board->floors(), self::OWN_VARIANT + $writer);
         $door->execute(mt_rand(0, 2) > 0
             ? "UPDATE t$table SET v$writer = v$writer + 1 WHERE id = 2"
