@@ -14,7 +14,7 @@ $courses = array_map(Course::tryFrom(...), array_slice($argv, 2))
     ?: array_filter(Course::cases(), fn ($course) => !$course->hasOldHosts() || Release::isBuilt());
 if ($reads === false || in_array(null, $courses, true)) {
     $names = implode(', ', array_column(Course::cases(), 'value'));
-    fwrite(STDERR, "Usage: php $argv[0] [READS [COURSE...]], where READS is a whole number and a COURSE one of $names\n");
+    fwrite(STDERR, "Usage: php $argv[0] [READS [COURSE...]], with a whole number and any of $names\n");
     exit(2);
 }
 
@@ -26,8 +26,8 @@ foreach ($courses as $course) {
     $part = $checker->run(intdiv($reads, count($courses)), Faults::KINDS);
     $tally->add($part->rows);
     $databaseReads += $checker->databaseReads;
-    echo "$course->value: {$part->total('stale')} stale of {$part->total('reads')} reads, $checker->faultCount faults, ",
-        "$checker->writes writes, $checker->databaseReads SELECTs in the database\n";
+    echo "$course->value: {$part->total('stale')} stale of {$part->total('reads')} reads, ",
+        "$checker->faultCount faults, $checker->writes writes, $checker->databaseReads SELECTs in the database\n";
 }
 
 $all = ['reads' => $tally->total('reads'), 'hits' => $tally->total('hits'), 'stale' => $tally->total('stale')];
