@@ -72,6 +72,11 @@ final class WordPress
         symlink($file, "$this->folder/content/" . basename($file));
     }
 
+    public function addPageCache(): void
+    {
+        $this->addDropIn(Programs::root() . '/wordpress/advanced-cache.php');
+    }
+
     /**
      * @param ?array<string, mixed> $form posted, if given
      * @param list<string> $headers
@@ -100,6 +105,7 @@ final class WordPress
             'WP_CONTENT_DIR' => "$this->folder/content",
             'WPMU_PLUGIN_DIR' => __DIR__ . '/wordpress/plugins',
             'WP_HTTP_BLOCK_EXTERNAL' => true,
+            'WP_CACHE' => true,
             'DISABLE_WP_CRON' => true,
             'AUTOMATIC_UPDATER_DISABLED' => true,
         ];

@@ -15,13 +15,14 @@ install-programs: programs
 
 install-extension: extension
 	install -D -m 644 -t "$(DESTDIR)$(EXTENSION_DIR)" $(BUILD)/selectcache.so
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/selectcache" ext/selectcache.stub.php
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/selectcache" ext/selectcache.stub.php wordpress/advanced-cache.php
 	@echo 'To load it, add to php.ini: extension=$(EXTENSION_DIR)/selectcache.so'
 
 uninstall:
 	rm -f $(foreach name,$(notdir $(PROGRAMS)),"$(DESTDIR)$(PREFIX)/bin/$(name)") \
 	    $(foreach name,$(notdir $(MANUALS)),"$(DESTDIR)$(PREFIX)/share/man/man1/$(name)") \
-	    "$(DESTDIR)$(EXTENSION_DIR)/selectcache.so" "$(DESTDIR)$(PREFIX)/share/selectcache/selectcache.stub.php"
+	    "$(DESTDIR)$(EXTENSION_DIR)/selectcache.so" \
+	    $(foreach name,selectcache.stub.php advanced-cache.php,"$(DESTDIR)$(PREFIX)/share/selectcache/$(name)")
 
 deb:
 	packaging/build-debs.sh $(BUILD)/deb

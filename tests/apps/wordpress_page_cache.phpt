@@ -1,0 +1,90 @@
+--TEST--
+The WordPress drop-in serves whole pages to anonymous visitors alone, and needs no purging
+--EXTENSIONS--
+mysqli
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../../harness/autoload.php';
+
+echo Harness\WordPress::isInstalled() && Harness\Programs::fpm() !== null ? '' : 'skip WordPress is not installed';
+?>
+--FILE--
+<?php
+
+require __DIR__ . '/../ext/fixture.inc';
+
+use Harness\{CacheServer, Response, Schema, Scratch, Wait, WordPress};
+
+use function Tests\show;
+
+CacheServer::cluster(2);
+$schema = Schema::create();
+$blog = WordPress::install($schema, posts: 45);
+$blog->addPageCache();
+$plain = $blog->serve(cached: false);
+$cached = $blog->serve(cached: true);
+$get = fn (string $path, array $headers = []) => WordPress::visit($cached, $path, null, $headers);
+$outcome = fn (Response $response) => $response->header('X-SelectCache');
+$comparable = fn (Response $response) => [
+    $response->status,
+    array_values(preg_grep('/^(Date|X-SelectCache):/i', $response->headerLines, PREG_GREP_INVERT)),
+    $response->body,
+];
+// On their first views, pages write options of their own, and each write is repeated after six seconds.
+$warm = function (string $path) use ($get, $outcome, $schema): Response {
+    Wait::until(function () use ($get, $outcome, $schema, $path, &$response) {
+        $connections = $schema->server->countDuring(function () use ($get, $path, &$response) {
+            $response = $get($path);
+        }, 'Connections');
+
+        return $outcome($response) === 'hit' && $connections === 0;
+    }, "a hit on $path");
+
+    return $response;
+};
+
+$post = WordPress::PAGES['post'];
+$get('/');
+foreach (['/', $post, '/?feed=rss2', '/?p=99999', '/index.php'] as $path) {
+    $hit = $warm($path);
+    show($path, $hit->status, $comparable($hit) === $comparable(WordPress::visit($plain, $path)));
+}
+
+$cookies = ['wordpress_logged_in_1=a', 'comment_author_1=a', 'wp-postpass_1=a', 'cart=1', '_ga=1; cart=1'];
+show('cookies', array_map(fn ($cookie) => $outcome($get($post, ["Cookie: $cookie"])), $cookies));
+show('a password', $outcome($get($post, ['Authorization: Basic ' . base64_encode('a:b')])));
+show('a form', $outcome(WordPress::visit($cached, $post, ['a' => 'b'])));
+show('the login page', $outcome($get('/wp-login.php')));
+Wait::until(fn () => $outcome($get($post, ['Cookie: _ga=1'])) === 'hit', 'a hit in spite of analytics');
+
+WordPress::visit($cached, '/wp-comments-post.php', [
+    'comment_post_ID' => 40, 'author' => 'Visitor', 'email' => 'visitor@blog.invalid', 'comment' => 'Lovely mitres',
+]);
+show('a comment shows', str_contains($get($post)->body, 'Lovely mitres'));
+$warm($post);
+$schema->database()->execute("UPDATE wp_posts SET post_title = 'A bubinga box' WHERE ID = 40");
+show('an edit shows', str_contains($get($post)->body, 'A bubinga box'));
+
+$folder = Scratch::folder();
+file_put_contents("$folder/db.php", '<?php isset($_GET["sets"]) && setcookie("seen", "1");');
+$blog->addDropIn("$folder/db.php");
+show('a page that sets a cookie', array_map(fn () => $outcome($get('/?sets=1')), [1, 2, 3]));
+file_put_contents("$folder/object-cache.php", '<?php');
+$blog->addDropIn("$folder/object-cache.php");
+show('beside an object cache', $outcome($get('/')));
+?>
+--EXPECT--
+/: 200 true
+/?p=40: 200 true
+/?feed=rss2: 200 true
+/?p=99999: 404 true
+/index.php: 301 true
+cookies: ["bypass","bypass","bypass","bypass","bypass"]
+a password: "bypass"
+a form: null
+the login page: null
+a comment shows: true
+an edit shows: true
+a page that sets a cookie: ["miss","miss","miss"]
+beside an object cache: "off, because it cannot see what pages read from object-cache.php"
