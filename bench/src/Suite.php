@@ -34,7 +34,7 @@ enum Suite: string
             self::Crowd => '64 workers beside 2,000 writes a second to one table',
             self::Tls => 'a warm page with and without TLS to the cache servers',
             self::Memory => 'memory over 100,000 requests and 1,000,000 queries in one process',
-            self::WordPress => 'WordPress with editors, comments, transients and a view counter',
+            self::WordPress => 'WordPress with editors, comments, transients and a view counter; its page cache',
             self::MediaWiki => 'MediaWiki with one edit in 50 requests',
             self::Eloquent => 'Eloquent with database sessions and touch()',
             self::Server => 'selectcached against memcached',
@@ -50,6 +50,7 @@ enum Suite: string
         return match ($this) {
             self::Orders => Suites\Orders::PARTS,
             self::Server => Suites\Server::PARTS,
+            self::WordPress => Suites\Applications::WORDPRESS_PARTS,
             default => [],
         };
     }
@@ -67,7 +68,7 @@ enum Suite: string
             self::Crowd => (new Suites\Crowd($lab, $report))->run(),
             self::Tls => (new Suites\Tls($lab, $report))->run(),
             self::Memory => (new Suites\Memory($lab, $report))->run(100_000),
-            self::WordPress => (new Suites\Applications($lab, $report))->wordPress(),
+            self::WordPress => (new Suites\Applications($lab, $report))->wordPress($parts),
             self::MediaWiki => (new Suites\Applications($lab, $report))->mediaWiki(),
             self::Eloquent => (new Suites\Applications($lab, $report))->eloquent(),
             self::Server => (new Suites\Server($lab, $report))->run($parts),

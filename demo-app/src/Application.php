@@ -6,6 +6,7 @@ namespace Shop;
 
 use SelectCache\DatabaseException;
 use Shop\Data\Catalogue;
+use Shop\Data\Fragments;
 use Shop\Data\Store;
 use Shop\Data\Till;
 use Shop\Http\FormGuard;
@@ -24,8 +25,11 @@ final class Application
     private readonly Catalogue $catalogue;
     private readonly FormGuard $guard;
 
-    public function __construct(private readonly Store $store, private readonly Request $request)
-    {
+    public function __construct(
+        private readonly Store $store,
+        private readonly Request $request,
+        private readonly Fragments $fragments = new Fragments(),
+    ) {
         $this->catalogue = new Catalogue($store);
         $this->guard = new FormGuard($request);
     }
@@ -61,7 +65,7 @@ final class Application
 
     private function get(string $route, int $id): Page
     {
-        $browsing = new Browsing($this->catalogue, $this->request);
+        $browsing = new Browsing($this->catalogue, $this->fragments, $this->request);
 
         return match ($route) {
             '/' => $browsing->home(),
@@ -90,7 +94,7 @@ final class Application
 
     private function productPage(): ProductPage
     {
-        return new ProductPage($this->catalogue, new Till($this->store), $this->request, $this->guard);
+        return new ProductPage($this->catalogue, $this->fragments, new Till($this->store), $this->request, $this->guard);
     }
 
     private function priceEditor(): PriceEditor

@@ -15,19 +15,25 @@ namespace Shop;
     <summary>
       <b><?= number_format($request->elapsedMilliseconds(), 2) ?> ms</b>
       <span class="hit"><?= $log->hits() ?> of <?= $log->total() ?> cached</span>
+<?php if ($log->fragments !== []) : ?>
+      <span class="hit"><?= $log->fragmentHits() ?> of <?= counted(count($log->fragments), 'fragment') ?> kept</span>
+<?php endif ?>
       <span class="to-database"><?= $log->sentToDatabase() ?> to the database</span>
     </summary>
     <div class="log">
       <table>
-        <thead><tr><th>Outcome</th><th>Time</th><th>Reason</th><th>Server</th><th>Query</th></tr></thead>
+        <thead><tr><th>Outcome</th><th>Time</th><th>Reason</th><th>Server</th><th>Query or fragment</th></tr></thead>
         <tbody>
 <?php foreach ($log->statements as ['sql' => $sql, 'parameters' => $parameters, 'info' => $info]) : ?>
           <tr>
-            <td class="<?= $info->outcome->value ?>"><?= $info->outcome->value ?></td>
-            <td><?= number_format($info->time * 1e6) ?> µs</td>
-            <td><?= e($info->reason) ?></td>
-            <td><?= e($info->server ?? '–') ?></td>
+    <?php show('outcome', ['info' => $info]) ?>
             <td><code tabindex="0"><b><?= e(implode(', ', $parameters)) ?></b> <?= e($sql) ?></code></td>
+          </tr>
+<?php endforeach ?>
+<?php foreach ($log->fragments as $name => $info) : ?>
+          <tr>
+    <?php show('outcome', ['info' => $info]) ?>
+            <td><code tabindex="0"><b>HTML</b> <?= e($name) ?>, from <?= e(implode(', ', $info->tables)) ?></code></td>
           </tr>
 <?php endforeach ?>
         </tbody>

@@ -7,8 +7,8 @@
  * @var list<array<string, mixed>> $brands
  * @var ?int $brandId
  * @var array{lowest: ?string, highest: ?string} $prices
- * @var list<array<string, mixed>> $bestSellers
- * @var list<array<string, mixed>> $products
+ * @var string $bestSellers HTML
+ * @var string $products HTML
  * @var Data\Sort $sort
  * @var Pages\Paging $paging
  */
@@ -52,9 +52,9 @@ namespace Shop;
 <?php endforeach ?>
       </nav>
     </header>
-    <?php show('cards', ['products' => $products]) ?>
+    <?= $products ?>
     <?php show('paging', ['paging' => $paging]) ?>
   </section>
 </div>
 <h2>Best sellers this week</h2>
-<?php show('cards', ['products' => $bestSellers]) ?>
+<?= $bestSellers ?>

@@ -4,8 +4,8 @@
  * @var Http\Request $request
  * @var array<string, mixed> $product
  * @var int $sold
- * @var list<array<string, mixed>> $reviews
- * @var list<array<string, mixed>> $fromBrand
+ * @var string $reviews HTML
+ * @var string $fromBrand HTML
  * @var ?array<string, mixed> $order
  * @var string $token
  * @var ?string $error
@@ -57,9 +57,6 @@ namespace Shop;
 <?php endif ?>
   </div>
 </article>
-<?php if ($reviews !== []) : ?>
-<h2>Latest reviews</h2>
-    <?php show('reviews', ['reviews' => $reviews]) ?>
-<?php endif ?>
+<?= $reviews ?>
 <h2>More from <?= e($product['brand']) ?></h2>
-<?php show('cards', ['products' => $fromBrand]) ?>
+<?= $fromBrand ?>

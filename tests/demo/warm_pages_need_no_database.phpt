@@ -22,6 +22,8 @@ $rowOf = fn ($response) => Visitor::text($response, '//div[@class="log"]//tbody/
 $miss = $visitor->get('/product/2');
 echo $rowOf($miss), "\n", $miss->header('Server-Timing'), "\n";
 echo $rowOf($visitor->get('/product/2')), "\n";
+$warm = $visitor->get('/product/2');
+echo Visitor::text($warm, '//summary/span[2]'), ': ', Visitor::text($warm, '//tbody/tr[last()]'), "\n";
 $off = $visitor->get('/product/2?cache=OFF');
 echo $rowOf($off), "\n", $off->header('Set-Cookie'), "\n";
 echo Visitor::text($visitor->web->get('/', ['Cookie: cache=off']), '//summary/span'), "\n";
@@ -29,12 +31,13 @@ echo Visitor::text($visitor->web->get('/?cache=on', ['Cookie: cache=off']), '//s
 ?>
 --EXPECTF--
 / is the same; 30 SELECTs; 30 of 30 cached
-/category/1 is the same; 7 SELECTs; 7 of 7 cached
-/product/1 is the same; 5 SELECTs; 5 of 5 cached
+/category/1 is the same; 7 SELECTs; 5 of 5 cached
+/product/1 is the same; 5 SELECTs; 3 of 3 cached
 /search?q=kettle is the same; 3 SELECTs; 3 of 3 cached
 miss %s µs %s 127.0.0.1:%d 2 SELECT p.id, %s
 page;dur=%f, queries;desc=5, database;desc=4
 hit %s µs %S127.0.0.1:%d 2 SELECT p.id, %s
+2 of 2 fragments kept: hit %s µs %s HTML more from maker %d than product 2, from %s.products%S
 bypass %s µs %s – 2 SELECT p.id, %s
 cache=off; Path=/; HttpOnly; SameSite=Lax
 0 of 30 cached

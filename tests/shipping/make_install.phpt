@@ -20,6 +20,7 @@ var_dump(shell($stage, 'find . -type f'));
 ./opt/shop/lib/php/selectcache.so
 ./opt/shop/share/man/man1/selectcache-follow.1
 ./opt/shop/share/man/man1/selectcached.1
+./opt/shop/share/selectcache/advanced-cache.php
 ./opt/shop/share/selectcache/selectcache.stub.php
 [{"qty":5}], then 0 SELECTs
 string(0) ""

@@ -16,6 +16,7 @@ final class Site
     public const HOST = 'blog.invalid';
 
     public readonly WebServer $web;
+    public Response $latest;
     public int $requests = 0;
     public int $selects = 0;
     public int $nanoseconds = 0;
@@ -45,7 +46,7 @@ final class Site
             $headers[] = 'Cookie: ' . implode('; ', $this->cookies[$visitor] ?? []);
         }
         $start = hrtime(true);
-        $response = Response::fetch($this->web->url . $path, $form, $headers);
+        $response = $this->latest = Response::fetch($this->web->url . $path, $form, $headers);
         $this->nanoseconds += hrtime(true) - $start;
         $this->requests++;
         if ($response->status >= 400) {

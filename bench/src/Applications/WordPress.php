@@ -21,7 +21,7 @@ final class WordPress implements Application
     /** @var list<int> the newest first */
     private array $postIds;
 
-    public function __construct(private readonly int $posts)
+    public function __construct(private readonly int $posts, private readonly bool $cachesPages = false)
     {
         $this->dice = new Dice();
         $this->traces = Scratch::folder();
@@ -33,7 +33,10 @@ final class WordPress implements Application
             throw new \RuntimeException('apt install php wordpress wordpress-theme-' . Blog::THEME);
         }
         $this->blog = Blog::install($schema, $this->posts);
-        $this->blog->addDropIn(__DIR__ . '/../../applications/wordpress/db.php');
+        // The view counter writes on every page, which no page cache can keep.
+        $this->cachesPages
+            ? $this->blog->addPageCache()
+            : $this->blog->addDropIn(__DIR__ . '/../../applications/wordpress/db.php');
         $newest = $schema->sql("SELECT ID FROM wp_posts WHERE post_type = 'post' AND ID > 1 ORDER BY post_date DESC");
         $this->postIds = array_column($newest, 'ID');
     }
@@ -69,6 +72,28 @@ final class WordPress implements Application
                 default => static fn (Site $site) => self::comparable($site->fetch($path, null, ["X-Visit: $number"])),
             };
         }
+    }
+
+    /** @return list<string> the lists of posts, and the newest posts */
+    public function paths(): array
+    {
+        $posts = array_map(static fn (int|string $id): string => "/?p=$id", array_slice($this->postIds, 0, 60));
+
+        return array_values(array_unique([...Blog::PAGES, ...$posts]));
+    }
+
+    /** @return array<string, list<callable(Site): string>> so many writes of each kind, to posts among paths() */
+    public function writes(int $count): array
+    {
+        $writes = [];
+        foreach (range(1, $count) as $number) {
+            $post = (int) $this->postIds[7 * $number];
+            $text = $this->dice->words(3);
+            $writes['a comment'][] = static fn (Site $site): string => self::comment($site, $post, "Re: $text");
+            $writes['an edit'][] = fn (Site $site): string => $this->logIn($site) ?? self::edit($site, $post, $text);
+        }
+
+        return $writes;
     }
 
     private function pathToRead(int $post): string

@@ -21,13 +21,23 @@ use Harness\Schema;
  */
 final class Applications extends Measurements
 {
+    public const WORDPRESS_PARTS = ['queries', 'drop-in'];
+
     private const NO_CACHE = 'no cache';
     private const CACHED = 'selectcache';
     private const BY_TABLE = 'invalidation = tables';
     private const TRANSACTIONS = 'transactions = 1';
     private const LINES_EXPLAINED = 15;
 
-    public function wordPress(): void
+    /** @param list<string> $parts */
+    public function wordPress(array $parts): void
+    {
+        foreach ($parts ?: self::WORDPRESS_PARTS as $part) {
+            $part === 'queries' ? $this->wordPressQueries() : (new PageCache($this->lab, $this->report))->run();
+        }
+    }
+
+    private function wordPressQueries(): void
     {
         $blog = new WordPress($this->lab->options->quick ? 60 : 500);
         $sites = $this->serve($blog, [self::BY_TABLE => ['selectcache.invalidation' => 'tables'], self::CACHED => []]);

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Shop\Pages;
 
 use Shop\Data\Catalogue;
+use Shop\Data\Fragments;
 use Shop\Data\SearchText;
 use Shop\Data\Sort;
 use Shop\Http\Page;
@@ -13,8 +14,11 @@ use Shop\Http\Request;
 /** The pages that list products. */
 final class Browsing
 {
-    public function __construct(private readonly Catalogue $catalogue, private readonly Request $request)
-    {
+    public function __construct(
+        private readonly Catalogue $catalogue,
+        private readonly Fragments $fragments,
+        private readonly Request $request,
+    ) {
     }
 
     public function home(): Page
@@ -53,8 +57,16 @@ final class Browsing
             'category' => $category,
             'siblings' => $this->catalogue->categoriesOf($category['department_id']),
             'prices' => $this->catalogue->priceRange($id),
-            'bestSellers' => $this->catalogue->bestSellersIn($id),
-            'products' => $this->catalogue->productsIn($id, $brandId, $sort, $paging->page),
+            'bestSellers' => $this->fragments->render(
+                "best sellers in category $id",
+                'cards',
+                fn (): array => ['products' => $this->catalogue->bestSellersIn($id)],
+            ),
+            'products' => $this->fragments->render(
+                "page $paging->page of category $id by $sort->value" . ($brandId === null ? '' : ", maker $brandId"),
+                'cards',
+                fn (): array => ['products' => $this->catalogue->productsIn($id, $brandId, $sort, $paging->page)],
+            ),
             'brands' => $brands,
             'brandId' => $brandId,
             'sort' => $sort,

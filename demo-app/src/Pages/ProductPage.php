@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Shop\Pages;
 
 use Shop\Data\Catalogue;
+use Shop\Data\Fragments;
 use Shop\Data\Till;
 use Shop\Http\FormGuard;
 use Shop\Http\Page;
@@ -16,6 +17,7 @@ final class ProductPage
 {
     public function __construct(
         private readonly Catalogue $catalogue,
+        private readonly Fragments $fragments,
         private readonly Till $till,
         private readonly Request $request,
         private readonly FormGuard $guard,
@@ -33,8 +35,16 @@ final class ProductPage
         return new Page('product', $product['name'], [
             'product' => $product,
             'sold' => $this->catalogue->unitsSold($id),
-            'reviews' => $this->catalogue->reviewsOf($id),
-            'fromBrand' => $this->catalogue->topRatedOfBrand($product['brand_id'], $id),
+            'reviews' => $this->fragments->render(
+                "reviews of product $id",
+                'latest-reviews',
+                fn (): array => ['reviews' => $this->catalogue->reviewsOf($id)],
+            ),
+            'fromBrand' => $this->fragments->render(
+                "more from maker {$product['brand_id']} than product $id",
+                'cards',
+                fn (): array => ['products' => $this->catalogue->topRatedOfBrand($product['brand_id'], $id)],
+            ),
             'order' => $orderId === null ? null : $this->catalogue->orderLine($orderId, $id),
             'token' => $this->guard->token(),
             'error' => $error,

@@ -1,0 +1,115 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Bench\Suites;
+
+use Bench\Applications\Site;
+use Bench\Applications\WordPress;
+use Bench\Progress;
+use Harness\CacheServer;
+use Harness\DatabaseServer;
+use Harness\Schema;
+
+/** WordPress behind the page cache, against the same blog without selectcache. */
+final class PageCache extends Measurements
+{
+    private const WRITES = 2;
+
+    /** A write's note is repeated after six seconds. */
+    private const SECONDS_TO_SETTLE = 7;
+
+    private Site $plain;
+    private Site $cached;
+
+    public function run(): void
+    {
+        Progress::show('Installing');
+        $blog = new WordPress($this->lab->options->quick ? 60 : 200, cachesPages: true);
+        $blog->install($schema = Schema::create(server: $this->lab->untilTidied(DatabaseServer::start())));
+        $this->plain = new Site($blog, $schema, null, keepsLog: false);
+        $this->cached = new Site($blog, $schema, [
+            'selectcache.servers' => CacheServer::addresses($this->lab->cacheServers(2)),
+            'selectcache.ttl' => 3600,
+            'selectcache.timeout_ms' => 5000,
+        ], keepsLog: false);
+        foreach ([$this->plain, $this->cached] as $site) {
+            $this->lab->untilTidied($site->web->fpm);
+            $this->lab->untilTidied($site->web);
+        }
+
+        // The first of each kind of write also leaves options that every page loads.
+        $writes = $blog->writes(self::WRITES + 1);
+        array_map(fn (array $ofOneKind) => $ofOneKind[0]($this->cached), $writes);
+        $pages = $this->settle($blog->paths());
+        $this->timeWarmPage();
+        $rows = [];
+        foreach ($writes as $kind => $ofOneKind) {
+            $rows[$kind] = ['pages that changed' => 0, 'others' => 0, 'others still hits' => 0];
+            foreach (array_slice($ofOneKind, 1) as $write) {
+                $pages = $this->countSurvivors($write, $pages, $rows[$kind]);
+            }
+        }
+        $this->report->table(count($pages) . ' pages after ' . self::WRITES . ' writes of each kind', $rows);
+        foreach ($rows as $kind => $row) {
+            $this->report->atLeast(80, "other pages that outlive $kind, %", 100 * $row['others still hits'] / $row['others']);
+        }
+    }
+
+    /**
+     * @param list<string> $paths
+     * @return array<string, string> each page, by its path
+     */
+    private function settle(array $paths): array
+    {
+        array_map($this->cached->fetch(...), $paths);
+        sleep(self::SECONDS_TO_SETTLE);
+
+        return array_combine($paths, array_map($this->cached->fetch(...), $paths));
+    }
+
+    private function timeWarmPage(): void
+    {
+        $time = static fn (Site $site, int $count): callable => static function () use ($site, $count): array {
+            $before = $site->nanoseconds;
+            array_map(static fn (): string => $site->fetch('/'), range(1, $count));
+
+            return ['ms/page' => ($site->nanoseconds - $before) / 1e6 / $count];
+        };
+        $measurements = ['no cache' => $time($this->plain, 5), 'page cache' => $time($this->cached, 200)];
+        $rows = $this->lab->interleave('Page cache', 9, $measurements, quickRounds: 3);
+        $this->report->table("WordPress's warm home page", $rows);
+        $this->report->atLeast(30, 'page cache, x no cache', $rows['no cache']['ms/page'] / $rows['page cache']['ms/page']);
+    }
+
+    /**
+     * A page counts as a hit only if it outlives the repeat of the write's notes too.
+     *
+     * @param callable(Site): mixed $write
+     * @param array<string, string> $pages
+     * @param array<string, int> $counts
+     * @return array<string, string> the pages afterwards
+     */
+    private function countSurvivors(callable $write, array $pages, array &$counts): array
+    {
+        $write($this->cached);
+        $missed = [];
+        $now = [];
+        foreach (array_keys($pages) as $path) {
+            $now[$path] = $this->cached->fetch($path);
+            $missed[$path] = $this->cached->latest->header('X-SelectCache') !== 'hit';
+            if ($now[$path] !== $this->plain->fetch($path)) {
+                throw new \RuntimeException("The page cache serves an old $path");
+            }
+        }
+        sleep(self::SECONDS_TO_SETTLE);
+        foreach ($pages as $path => $before) {
+            $this->cached->fetch($path);
+            $isHit = !$missed[$path] && $this->cached->latest->header('X-SelectCache') === 'hit';
+            $counts[$now[$path] === $before ? 'others' : 'pages that changed']++;
+            $counts['others still hits'] += (int) $isHit;
+        }
+
+        return $now;
+    }
+}
