@@ -94,7 +94,9 @@ final class Application
 
     private function productPage(): ProductPage
     {
-        return new ProductPage($this->catalogue, $this->fragments, new Till($this->store), $this->request, $this->guard);
+        $till = new Till($this->store);
+
+        return new ProductPage($this->catalogue, $this->fragments, $till, $this->request, $this->guard);
     }
 
     private function priceEditor(): PriceEditor

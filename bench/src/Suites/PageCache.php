@@ -29,7 +29,7 @@ final class PageCache extends Measurements
         $blog->install($schema = Schema::create(server: $this->lab->untilTidied(DatabaseServer::start())));
         $this->plain = new Site($blog, $schema, null, keepsLog: false);
         $this->cached = new Site($blog, $schema, [
-            'selectcache.servers' => CacheServer::addresses($this->lab->cacheServers(2)),
+            'selectcache.servers' => CacheServer::addresses($servers = $this->lab->cacheServers(2)),
             'selectcache.ttl' => 3600,
             'selectcache.timeout_ms' => 5000,
         ], keepsLog: false);
@@ -41,6 +41,9 @@ final class PageCache extends Measurements
         // The first of each kind of write also leaves options that every page loads.
         $writes = $blog->writes(self::WRITES + 1);
         array_map(fn (array $ofOneKind) => $ofOneKind[0]($this->cached), $writes);
+        // WordPress 6.1 rewrites a transient that all pages read once a minute. That is not the writes' doing.
+        $schema->sql("UPDATE wp_options SET option_value = 4000000000 WHERE option_name LIKE '%transient_timeout%'");
+        array_map(static fn (CacheServer $server): string => $server->command('flush_all'), $servers);
         $pages = $this->settle($blog->paths());
         $this->timeWarmPage();
         $rows = [];
@@ -52,7 +55,8 @@ final class PageCache extends Measurements
         }
         $this->report->table(count($pages) . ' pages after ' . self::WRITES . ' writes of each kind', $rows);
         foreach ($rows as $kind => $row) {
-            $this->report->atLeast(80, "other pages that outlive $kind, %", 100 * $row['others still hits'] / $row['others']);
+            $share = $row['others still hits'] / $row['others'];
+            $this->report->atLeast(80, "other pages that outlive $kind, %", 100 * $share);
         }
     }
 
@@ -79,7 +83,8 @@ final class PageCache extends Measurements
         $measurements = ['no cache' => $time($this->plain, 5), 'page cache' => $time($this->cached, 200)];
         $rows = $this->lab->interleave('Page cache', 9, $measurements, quickRounds: 3);
         $this->report->table("WordPress's warm home page", $rows);
-        $this->report->atLeast(30, 'page cache, x no cache', $rows['no cache']['ms/page'] / $rows['page cache']['ms/page']);
+        $gain = $rows['no cache']['ms/page'] / $rows['page cache']['ms/page'];
+        $this->report->atLeast(30, 'page cache, x no cache', $gain);
     }
 
     /**

@@ -93,19 +93,24 @@ static void ignore_row(void *context, const sc_text *columns, size_t count)
     (void)count;
 }
 
-/* The read itself will not do for this: with LIMIT 0 or WHERE 1 = 0 it opens none. */
+/* The read itself will not do for this: with LIMIT 0 or WHERE 1 = 0 it opens none. A transaction that has
+ * done nothing yet can simply be begun again, which reads no table. */
 static const char *run_stand_in(sc_session *session)
 {
     const sc_footprint *footprint = &session->work.plan.footprint;
     if (session->snapshot.phase == SC_SNAPSHOT_OPEN || !footprint->reads_transactional) {
         return NULL;
     }
-    if (footprint->snapshot_table.length == 0) {
+    if (footprint->snapshot_table.length == 0 && !session->snapshot.is_untouched) {
         return "it is the transaction's first read, and names no table to open the snapshot with";
     }
     sc_buffer sql = {0};
-    sc_buffer_printf(&sql, "SELECT 1 FROM %.*s LIMIT 1",
-                     SC_TEXT_ARGUMENTS(sc_buffer_text(&footprint->snapshot_table)));
+    if (session->snapshot.is_untouched) {
+        sc_buffer_assign(&sql, SC_TEXT("START TRANSACTION WITH CONSISTENT SNAPSHOT"));
+    } else {
+        sc_buffer_printf(&sql, "SELECT 1 FROM %.*s LIMIT 1",
+                         SC_TEXT_ARGUMENTS(sc_buffer_text(&footprint->snapshot_table)));
+    }
     bool opened = session->database.query(session->database.link, sc_buffer_text(&sql), ignore_row, NULL);
     sc_buffer_free(&sql);
     sc_engine_end_reuse(session->engine);
@@ -160,6 +165,8 @@ void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
     const sc_plan *plan = &session->work.plan;
     sc_statement_kind kind = plan->effects.several ? SC_STATEMENT_UNKNOWN : plan->statement.kind;
     bool done = ending->kind == SC_ENDING_DONE;
+    snapshot->is_untouched = done && kind == SC_STATEMENT_BEGIN && plan->statement.begins_plainly &&
+                             !session->state.next_transaction_is_set;
     if (done &&
         (!session->state.in_transaction || (kind == SC_STATEMENT_BEGIN && !plan->statement.opens_snapshot))) {
         snapshot->phase = SC_SNAPSHOT_NONE;

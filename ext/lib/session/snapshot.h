@@ -16,6 +16,7 @@ typedef enum {
 /* A zeroed one is ready. */
 typedef struct {
     sc_snapshot_phase phase;
+    bool is_untouched;     /* the latest statement began a transaction of the default kind */
     sc_owned_basis before; /* the clocks and stamps of a reading from before it can have opened */
     sc_buffer stamps;      /* picked from those for one basis */
 } sc_snapshot;

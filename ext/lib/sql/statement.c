@@ -109,6 +109,7 @@ static sc_statement_kind scan_start(sc_scan *scan)
     if (scan->token.keyword != SC_WORD_TRANSACTION) {
         return SC_STATEMENT_HARMLESS;
     }
+    scan->statement->begins_plainly = scan->next.kind == SC_TOKEN_END || scan->next.symbol == ';';
     scan->statement->opens_snapshot = sc_scan_skip_to(scan, SC_WORD_SNAPSHOT);
     return SC_STATEMENT_BEGIN;
 }
@@ -127,6 +128,7 @@ static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
     sc_scan_take(scan, SC_WORD_WORK);
     switch (verb) {
     case SC_WORD_BEGIN:
+        scan->statement->begins_plainly = true;
         return sc_scan_at_end(scan) ? SC_STATEMENT_BEGIN : SC_STATEMENT_UNKNOWN;
     case SC_WORD_START:
         return scan_start(scan);

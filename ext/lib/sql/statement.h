@@ -72,6 +72,7 @@ typedef struct {
     bool is_volatile;        /* it calls a built-in whose result can change by itself, or uses a sequence */
     bool uses_present_time;  /* NOW() and the like, which alone leave `uncacheable` NULL */
     bool locks_rows;         /* FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE, in any of its queries */
+    bool begins_plainly;     /* BEGIN: it is not XA, and has no option such as READ ONLY */
     bool opens_snapshot;     /* BEGIN: WITH CONSISTENT SNAPSHOT */
     bool chains;      /* END: AND CHAIN. The variable completion_type can chain one that does not say so */
     bool names_time;  /* it has the word TIME, or a function that gives one: see times.h */
