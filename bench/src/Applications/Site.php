@@ -15,6 +15,8 @@ final class Site
     /** All copies answer to one name, so that their links are the same. */
     public const HOST = 'blog.invalid';
 
+    private const OWN = "the cache's own";
+
     public readonly WebServer $web;
     public Response $latest;
     public int $requests = 0;
@@ -27,11 +29,10 @@ final class Site
     private array $cookies = [];
 
     /** @param ?array<string, scalar> $ini */
-    public function __construct(Application $application, public readonly Schema $schema, ?array $ini, bool $keepsLog)
+    public function __construct(Application $application, public readonly Schema $schema, ?array $ini)
     {
         $this->log = Scratch::file('log', '');
-        $logging = $keepsLog ? ['selectcache.log' => $this->log] : [];
-        $this->web = $application->serve($schema, $ini === null ? null : $ini + $logging);
+        $this->web = $application->serve($schema, $ini === null ? null : $ini + ['selectcache.log' => $this->log]);
     }
 
     /**
@@ -92,13 +93,13 @@ final class Site
         }, range(1, 5)));
     }
 
-    /** @return array<string, int> from the log: how often each SELECT was no hit, with the reason */
+    /** @return array<string, int> from the log: how often each of the application's SELECTs was no hit, and why */
     public function statementsSent(): array
     {
         $counts = [];
         foreach (file($this->log, FILE_IGNORE_NEW_LINES) as $line) {
             [, , $outcome, , $reason, $sql] = explode("\t", $line, 6);
-            if ($outcome !== 'hit' && preg_match('/^\W*SELECT\b/i', $sql)) {
+            if ($outcome !== 'hit' && !str_starts_with($reason, self::OWN) && preg_match('/^\W*SELECT\b/i', $sql)) {
                 $statement = "($reason) " . Trace::shapeOf($sql);
                 $counts[$statement] = ($counts[$statement] ?? 0) + 1;
             }

@@ -90,7 +90,7 @@ final class Applications extends Measurements
                 'selectcache.ttl' => 3600,
                 'selectcache.timeout_ms' => 5000,
             ];
-            $sites[$name] = new Site($application, $schema, $ini, keepsLog: $this->lab->options->explain);
+            $sites[$name] = new Site($application, $schema, $ini);
             $this->lab->untilTidied($sites[$name]->web->fpm);
             $this->lab->untilTidied($sites[$name]->web);
         }
@@ -115,10 +115,13 @@ final class Applications extends Measurements
             }
         }
 
+        $uncached = $sites[self::NO_CACHE];
+
         return array_map(static fn (Site $site): array => [
             'requests' => $site->requests,
             'SELECTs' => $site->selects,
-            'saved %' => 100 * (1 - $site->selects / $sites[self::NO_CACHE]->selects),
+            "the cache's own" => $site === $uncached ? 0 : $site->selects - array_sum($site->statementsSent()),
+            'saved %' => 100 * (1 - $site->selects / $uncached->selects),
             'ms/request' => $site->nanoseconds / 1e6 / $site->requests,
         ], $sites);
     }

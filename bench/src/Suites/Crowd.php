@@ -28,11 +28,12 @@ final class Crowd extends Measurements
         $sameCache = ['selectcache.namespace' => $this->lab->latestNamespace()];
         $writers = array_map(fn () => $this->lab->worker(Variant::Database, $sameCache), range(1, self::WRITERS));
 
-        // Each period is longer than the 6 s after which notes are repeated.
-        $seconds = $this->lab->options->quick ? 7 : 20;
+        // The first writes are a period of their own, because notes are repeated only after 6 s.
+        $seconds = $this->lab->options->quick ? 7 : 15;
         $rows = [];
-        foreach (['no writes' => [], 'writes' => $writers, 'writes, later' => $writers] as $name => $writing) {
+        foreach (['no writes', 'first writes', 'writes', 'writes, later'] as $name) {
             Progress::show(ucfirst($name));
+            $writing = $name === 'no writes' ? [] : $writers;
             $rows[$name] = $this->measure($shop, $load, $writing, $seconds, $uncached['database queries/page']);
         }
         $this->report->table(self::WORKERS . ' workers', $rows);
