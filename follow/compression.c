@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "follow/events.h"
+#include "follow/layout.h"
 
 enum {
     LARGEST_UNPACKED = 64 * 1024 * 1024,
@@ -16,7 +17,7 @@ enum {
 };
 
 /* A byte whose low bits count the bytes of a big-endian size, that size, and the zlib stream. */
-bool follow_inflate_query(sc_text packed, sc_buffer *sql)
+bool follow_inflate(sc_text packed, sc_buffer *out)
 {
     sc_reader reader = {.rest = packed};
     uLongf size = 0;
@@ -24,29 +25,22 @@ bool follow_inflate_query(sc_text packed, sc_buffer *sql)
         size = size << 8 | sc_reader_fixed(&reader, 1);
     }
     if (reader.failed || size == 0 || size > LARGEST_UNPACKED || size > packed.length * GREATEST_ZLIB_RATIO ||
-        uncompress((Bytef *)sc_buffer_reserve(sql, size), &size, (const Bytef *)reader.rest.data,
+        uncompress((Bytef *)sc_buffer_reserve(out, size), &size, (const Bytef *)reader.rest.data,
                    reader.rest.length) != Z_OK) {
         return false;
     }
-    sql->length += size;
+    out->length += size;
     return true;
-}
-
-/* The protocol's length-encoded integer. */
-static uint64_t read_packed_number(sc_reader *reader)
-{
-    uint64_t first = sc_reader_fixed(reader, 1);
-    return first < 0xfc ? first : sc_reader_fixed(reader, first == 0xfc ? 2 : first == 0xfd ? 3 : 8);
 }
 
 /* Reads the fields ahead of the data, each a type, a length and a value. */
 static bool announces_zstd(sc_reader *body)
 {
     bool is_zstd = false;
-    for (uint64_t type; (type = read_packed_number(body)) != FIELD_END;) {
-        sc_reader value = {.rest = sc_reader_bytes(body, read_packed_number(body))};
+    for (uint64_t type; (type = follow_read_packed_number(body)) != FIELD_END;) {
+        sc_reader value = {.rest = sc_reader_bytes(body, follow_read_packed_number(body))};
         if (type == FIELD_COMPRESSION) {
-            is_zstd = read_packed_number(&value) == COMPRESSION_ZSTD;
+            is_zstd = follow_read_packed_number(&value) == COMPRESSION_ZSTD;
         }
     }
     return is_zstd && !body->failed;

@@ -4,7 +4,7 @@
 
 static const sc_moment DELAYS[] = {10 * SC_MILLISECOND, 40 * SC_MILLISECOND, 250 * SC_MILLISECOND};
 
-void follow_echoes_add(follow_echoes *echoes, sc_text clocks, const follow_mark *mark,
+void follow_echoes_add(follow_echoes *echoes, const sc_changes *changes, const follow_mark *mark,
                        follow_visibility visibility, bool timed, sc_moment now)
 {
     timed |= visibility == FOLLOW_VISIBILITY_UNKNOWN;
@@ -16,7 +16,7 @@ void follow_echoes_add(follow_echoes *echoes, sc_text clocks, const follow_mark 
         echoes->queue[echoes->count++] = (follow_echo){0};
     }
     follow_echo *echo = &echoes->queue[echoes->count - 1];
-    sc_tables_add_all(&echo->clocks, clocks);
+    sc_changes_add_all(&echo->changes, changes);
     echo->mark = *mark;
     echo->arrived = now;
     echo->unconfirmed |= visibility == FOLLOW_NOT_YET_VISIBLE;
@@ -36,7 +36,7 @@ static bool take_timed(follow_echo *echo, sc_moment now)
 }
 
 void follow_echoes_collect(follow_echoes *echoes, follow_visibility_probe probe, void *context, sc_moment now,
-                           sc_tables *due)
+                           sc_changes *due)
 {
     /* Commits become visible in order, so there is no use in asking past the first that is not. */
     bool blocked = false;
@@ -50,24 +50,24 @@ void follow_echoes_collect(follow_echoes *echoes, follow_visibility_probe probe,
             is_due |= !blocked;
         }
         if (is_due) {
-            sc_tables_add_all(due, sc_buffer_text(&echo.clocks));
+            sc_changes_add_all(due, &echo.changes);
         }
         if (echo.unconfirmed || echo.timed_left > 0) {
             echoes->queue[kept++] = echo;
             continue;
         }
         if (echo.will_linger) {
-            sc_tables_add_all(&echoes->lingering, sc_buffer_text(&echo.clocks));
+            sc_changes_add_all(&echoes->lingering, &echo.changes);
         }
-        sc_buffer_free(&echo.clocks);
+        sc_changes_free(&echo.changes);
     }
     echoes->count = kept;
 }
 
-void follow_echoes_settle(follow_echoes *echoes, sc_tables *due)
+void follow_echoes_settle(follow_echoes *echoes, sc_changes *due)
 {
-    sc_tables_add_all(due, sc_buffer_text(&echoes->lingering));
-    sc_buffer_free(&echoes->lingering);
+    sc_changes_add_all(due, &echoes->lingering);
+    sc_changes_free(&echoes->lingering);
 }
 
 bool follow_echoes_are_over(const follow_echoes *echoes, sc_moment moment)
@@ -75,11 +75,11 @@ bool follow_echoes_are_over(const follow_echoes *echoes, sc_moment moment)
     return echoes->count == 0 || echoes->queue[0].arrived > moment;
 }
 
-void follow_echoes_drain(follow_echoes *echoes, sc_tables *due)
+void follow_echoes_drain(follow_echoes *echoes, sc_changes *due)
 {
     for (size_t i = 0; i < echoes->count; i++) {
-        sc_tables_add_all(due, sc_buffer_text(&echoes->queue[i].clocks));
-        sc_buffer_free(&echoes->queue[i].clocks);
+        sc_changes_add_all(due, &echoes->queue[i].changes);
+        sc_changes_free(&echoes->queue[i].changes);
     }
     echoes->count = 0;
     follow_echoes_settle(echoes, due);

@@ -1,72 +1,31 @@
 #include "follow/events.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "follow/compression.h"
+#include "follow/event_types.h"
 #include "follow/query_event.h"
+#include "follow/rows.h"
 #include "lib/base/memory.h"
-
-enum {
-    EVENT_QUERY = 2,
-    EVENT_STOP = 3,
-    EVENT_ROTATE = 4,
-    EVENT_INTVAR = 5,
-    EVENT_APPEND_BLOCK = 9,
-    EVENT_DELETE_FILE = 11,
-    EVENT_RAND = 13,
-    EVENT_USER_VARIABLE = 14,
-    EVENT_FORMAT_DESCRIPTION = 15,
-    EVENT_XID = 16,
-    EVENT_BEGIN_LOAD_QUERY = 17,
-    EVENT_EXECUTE_LOAD_QUERY = 18,
-    EVENT_TABLE_MAP = 19,
-    EVENT_WRITE_ROWS_V1 = 23,
-    EVENT_UPDATE_ROWS_V1 = 24,
-    EVENT_DELETE_ROWS_V1 = 25,
-    EVENT_HEARTBEAT = 27,
-
-    /* MySQL's */
-    EVENT_IGNORABLE = 28,
-    EVENT_ROWS_QUERY = 29,
-    EVENT_WRITE_ROWS = 30,
-    EVENT_UPDATE_ROWS = 31,
-    EVENT_DELETE_ROWS = 32,
-    EVENT_GTID = 33,
-    EVENT_ANONYMOUS_GTID = 34,
-    EVENT_PREVIOUS_GTIDS = 35,
-    EVENT_TRANSACTION_CONTEXT = 36,
-    EVENT_VIEW_CHANGE = 37,
-    EVENT_XA_PREPARE = 38,
-    EVENT_PARTIAL_UPDATE_ROWS = 39,
-    EVENT_TRANSACTION_PAYLOAD = 40,
-    EVENT_HEARTBEAT_V2 = 41,
-    EVENT_TAGGED_GTID = 42,
-
-    /* MariaDB's */
-    EVENT_ANNOTATE_ROWS = 160,
-    EVENT_CHECKPOINT = 161,
-    EVENT_MARIADB_GTID = 162,
-    EVENT_GTID_LIST = 163,
-    EVENT_START_ENCRYPTION = 164,
-    EVENT_COMPRESSED_QUERY = 165,
-    EVENT_COMPRESSED_WRITE_ROWS_V1 = 166,
-    EVENT_COMPRESSED_UPDATE_ROWS_V1 = 167,
-    EVENT_COMPRESSED_DELETE_ROWS_V1 = 168,
-    EVENT_COMPRESSED_WRITE_ROWS = 169,
-    EVENT_COMPRESSED_UPDATE_ROWS = 170,
-    EVENT_COMPRESSED_DELETE_ROWS = 171,
-};
 
 enum {
     CHECKSUM_SIZE = 4,
     TABLE_ID_SIZE = 6,
     ROWS_END_STATEMENT = 1,
+    INTVAR_INSERT_ID = 2,
     MOST_TABLES_IN_STATEMENT = 4096,
 };
 
 typedef struct {
+    sc_name name; /* its texts follow this struct */
+    follow_layout layout;
+    size_t row_count;
+} mapped_table;
+
+typedef struct {
     follow_events *events;
-    follow_changes *changes;
+    follow_writes *writes;
     bool in_payload;
 } event_context;
 
@@ -75,9 +34,9 @@ typedef bool (*event_reader)(const event_context *context, unsigned type, sc_rea
 
 static void read_event(void *opaque, sc_text event);
 
-static void note_change(const event_context *context)
+static void mark_write(const event_context *context)
 {
-    context->changes->last = context->events->mark;
+    context->writes->last = context->events->mark;
 }
 
 static bool pass_over(const event_context *context, unsigned type, sc_reader *body)
@@ -131,20 +90,31 @@ static bool read_gtid(const event_context *context, unsigned type, sc_reader *bo
     return true;
 }
 
+static bool read_intvar(const event_context *context, unsigned type, sc_reader *body)
+{
+    (void)type;
+    if (sc_reader_fixed(body, 1) == INTVAR_INSERT_ID) {
+        context->events->insert_id = sc_reader_fixed(body, 8);
+    }
+    return true;
+}
+
 static bool read_query(const event_context *context, unsigned type, sc_reader *body)
 {
     follow_query query;
     if (!follow_query_parse(body, type == EVENT_EXECUTE_LOAD_QUERY, context->events->version, &query)) {
         return false;
     }
+    query.insert_id = context->events->insert_id;
+    context->events->insert_id = 0;
     sc_buffer inflated = {0};
     bool understood = true;
     if (type == EVENT_COMPRESSED_QUERY) {
-        understood = follow_inflate_query(query.sql, &inflated);
+        understood = follow_inflate(query.sql, &inflated);
         query.sql = sc_buffer_text(&inflated);
     }
-    if (understood && follow_query_add(&query, &context->events->statement, context->changes)) {
-        note_change(context);
+    if (understood && follow_query_add(&query, &context->events->statement, context->writes)) {
+        mark_write(context);
     }
     sc_buffer_free(&inflated);
     return understood;
@@ -158,6 +128,13 @@ static sc_text read_name(sc_reader *body)
     return name;
 }
 
+static void destroy_table(void *value)
+{
+    mapped_table *table = value;
+    follow_layout_free(&table->layout);
+    free(table);
+}
+
 /* A map alone changes nothing: a statement maps every table that its triggers might write. */
 static bool read_table_map(const event_context *context, unsigned type, sc_reader *body)
 {
@@ -168,56 +145,48 @@ static bool read_table_map(const event_context *context, unsigned type, sc_reade
     sc_text schema = read_name(body);
     sc_text name = read_name(body);
     if (body->failed || tables->count >= MOST_TABLES_IN_STATEMENT) {
-        sc_map_free(tables, free);
+        sc_map_free(tables, destroy_table);
         return false;
     }
-    sc_name *table = sc_allocate(sizeof(*table) + schema.length + name.length);
+    mapped_table *table = sc_allocate(sizeof(*table) + schema.length + name.length);
     char *bytes = (char *)(table + 1);
-    table->schema = (sc_text){memcpy(bytes, schema.data, schema.length), schema.length};
-    table->name = (sc_text){memcpy(bytes + schema.length, name.data, name.length), name.length};
-    free(sc_map_remove(tables, id));
+    table->name.schema = (sc_text){memcpy(bytes, schema.data, schema.length), schema.length};
+    table->name.name = (sc_text){memcpy(bytes + schema.length, name.data, name.length), name.length};
+    follow_layout_read(&table->layout, body, sc_text_contains_folded(context->events->version, "mariadb"));
+    mapped_table *replaced = sc_map_get(tables, id);
+    if (replaced != NULL) {
+        destroy_table(replaced);
+    }
     sc_map_put(tables, id, table);
     return true;
 }
 
-static bool read_rows(const event_context *context, sc_reader *body, unsigned use)
+static bool read_rows(const event_context *context, unsigned type, sc_reader *body)
 {
-    sc_name *table = sc_map_get(&context->events->tables, sc_reader_bytes(body, TABLE_ID_SIZE));
+    mapped_table *table = sc_map_get(&context->events->tables, sc_reader_bytes(body, TABLE_ID_SIZE));
     uint64_t flags = sc_reader_fixed(body, 2);
     if (table == NULL || body->failed) {
         return false;
     }
-    table->flags = use;
-    follow_changes_add_rows(context->changes, table);
-    note_change(context);
+    unsigned contents = follow_row_contents((uint8_t)type);
+    table->name.flags = !(contents & FOLLOW_ROWS_BEFORE) ? SC_NAME_INSERT
+                        : contents & FOLLOW_ROWS_AFTER   ? SC_NAME_UPDATE
+                                                         : SC_NAME_DELETE;
+    sc_buffer rows = {0};
+    bool kept = follow_rows_keep(&table->layout, contents, body, &table->row_count, &rows);
+    follow_writes_add_rows(context->writes, &table->name, kept ? sc_buffer_text(&rows) : (sc_text){NULL, 0});
+    sc_buffer_free(&rows);
+    mark_write(context);
     if (flags & ROWS_END_STATEMENT) {
-        sc_map_free(&context->events->tables, free);
+        sc_map_free(&context->events->tables, destroy_table);
     }
     return true;
-}
-
-static bool read_inserts(const event_context *context, unsigned type, sc_reader *body)
-{
-    (void)type;
-    return read_rows(context, body, SC_NAME_INSERT);
-}
-
-static bool read_updates(const event_context *context, unsigned type, sc_reader *body)
-{
-    (void)type;
-    return read_rows(context, body, SC_NAME_UPDATE);
-}
-
-static bool read_deletes(const event_context *context, unsigned type, sc_reader *body)
-{
-    (void)type;
-    return read_rows(context, body, SC_NAME_DELETE);
 }
 
 static bool read_payload(const event_context *context, unsigned type, sc_reader *body)
 {
     (void)type;
-    event_context inner = {context->events, context->changes, .in_payload = true};
+    event_context inner = {context->events, context->writes, .in_payload = true};
     return !context->in_payload && follow_unpack_transaction(body, read_event, &inner);
 }
 
@@ -232,21 +201,8 @@ static const event_reader READERS[256] = {
     [EVENT_EXECUTE_LOAD_QUERY] = read_query,
     [EVENT_TRANSACTION_PAYLOAD] = read_payload,
     [EVENT_TABLE_MAP] = read_table_map,
-    [EVENT_WRITE_ROWS_V1] = read_inserts,
-    [EVENT_WRITE_ROWS] = read_inserts,
-    [EVENT_COMPRESSED_WRITE_ROWS_V1] = read_inserts,
-    [EVENT_COMPRESSED_WRITE_ROWS] = read_inserts,
-    [EVENT_UPDATE_ROWS_V1] = read_updates,
-    [EVENT_UPDATE_ROWS] = read_updates,
-    [EVENT_PARTIAL_UPDATE_ROWS] = read_updates,
-    [EVENT_COMPRESSED_UPDATE_ROWS_V1] = read_updates,
-    [EVENT_COMPRESSED_UPDATE_ROWS] = read_updates,
-    [EVENT_DELETE_ROWS_V1] = read_deletes,
-    [EVENT_DELETE_ROWS] = read_deletes,
-    [EVENT_COMPRESSED_DELETE_ROWS_V1] = read_deletes,
-    [EVENT_COMPRESSED_DELETE_ROWS] = read_deletes,
+    [EVENT_INTVAR] = read_intvar,
     [EVENT_STOP] = pass_over,
-    [EVENT_INTVAR] = pass_over,
     [EVENT_APPEND_BLOCK] = pass_over,
     [EVENT_DELETE_FILE] = pass_over,
     [EVENT_RAND] = pass_over,
@@ -295,20 +251,21 @@ static void read_event(void *opaque, sc_text event)
             body.rest = sc_reader_bytes(&body, body.rest.length - CHECKSUM_SIZE);
         }
     }
-    if (!understood || body.failed || READERS[type] == NULL || !READERS[type](context, type, &body)) {
-        context->changes->everything = true;
-        context->changes->catalog = true;
-        note_change(context);
+    event_reader reader = follow_row_contents((uint8_t)type) != 0 ? read_rows : READERS[type];
+    if (!understood || body.failed || reader == NULL || !reader(context, type, &body)) {
+        context->writes->everything = true;
+        context->writes->catalog = true;
+        mark_write(context);
     }
 }
 
-void follow_events_read(follow_events *events, sc_text event, follow_changes *changes)
+void follow_events_read(follow_events *events, sc_text event, follow_writes *writes)
 {
-    read_event(&(event_context){events, changes, .in_payload = false}, event);
+    read_event(&(event_context){events, writes, .in_payload = false}, event);
 }
 
 void follow_events_free(follow_events *events)
 {
-    sc_map_free(&events->tables, free);
+    sc_map_free(&events->tables, destroy_table);
     sc_statement_free(&events->statement);
 }

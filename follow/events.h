@@ -1,9 +1,9 @@
-/* Reads binlog events of MariaDB and MySQL, as far as is needed to tell which tables changed. It decodes no
- * row and does no I/O. An event that is unknown or malformed changes everything, the catalog included. */
+/* Reads binlog events of MariaDB and MySQL. It does no I/O. Rows that are not understood change their whole
+ * table, and an event that is unknown or malformed changes everything, the catalog included. */
 #ifndef FOLLOW_EVENTS_H
 #define FOLLOW_EVENTS_H
 
-#include "follow/changes.h"
+#include "follow/writes.h"
 
 enum {
     FOLLOW_EVENT_HEADER_SIZE = 19,
@@ -15,11 +15,12 @@ typedef struct {
     sc_text version;  /* the server's */
     follow_mark mark; /* the end of the latest event */
     bool has_checksums;
-    sc_map tables; /* of the current statement, by table id */
+    uint64_t insert_id; /* for the next statement, or 0 */
+    sc_map tables;      /* of the current statement, by table id */
     sc_statement statement;
 } follow_events;
 
-void follow_events_read(follow_events *events, sc_text event, follow_changes *changes);
+void follow_events_read(follow_events *events, sc_text event, follow_writes *writes);
 void follow_events_free(follow_events *events);
 
 #endif

@@ -3,6 +3,7 @@
 #include <mysql.h>
 
 #include "lib/base/memory.h"
+#include "lib/catalog/resolve.h"
 
 /* The status variables that servers write first, in this order. */
 enum {
@@ -15,6 +16,7 @@ enum {
 
 enum {
     LOAD_HEADER_SIZE = 13,
+    LONGEST_KEPT_STATEMENT = 64 * 1024,
 };
 
 static void name_modes(uint64_t bits, sc_buffer *modes)
@@ -36,6 +38,7 @@ static sc_dialect read_dialect(sc_text version, sc_text variables)
     sc_reader status = {.rest = variables};
     uint64_t mode_bits = 0;
     const MARIADB_CHARSET_INFO *charset = NULL;
+    const MARIADB_CHARSET_INFO *connection_charset = NULL;
     while (status.rest.length > 0 && !status.failed) {
         switch (sc_reader_fixed(&status, 1)) {
         case STATUS_FLAGS:
@@ -50,6 +53,7 @@ static sc_dialect read_dialect(sc_text version, sc_text variables)
             break;
         case STATUS_CHARSET:
             charset = mariadb_get_charset_by_nr((unsigned)sc_reader_fixed(&status, 2));
+            connection_charset = mariadb_get_charset_by_nr((unsigned)sc_reader_fixed(&status, 2));
             status.rest.length = 0;
             break;
         default:
@@ -61,6 +65,9 @@ static sc_dialect read_dialect(sc_text version, sc_text variables)
     /* A collation newer than the library is read as bytes, so only its ASCII names are trusted. */
     sc_dialect dialect = sc_dialect_of(version, sc_buffer_text(&modes),
                                        sc_text_of(charset != NULL ? charset->csname : "latin1"));
+    dialect.converts_strings = charset == NULL || connection_charset == NULL ||
+                               strcmp(charset->csname, connection_charset->csname) != 0 ||
+                               strcmp(charset->csname, "swe7") == 0;
     sc_buffer_free(&modes);
     return dialect;
 }
@@ -79,17 +86,49 @@ bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_q
     return !body->failed;
 }
 
-bool follow_query_add(const follow_query *query, sc_statement *statement, follow_changes *changes)
+static const sc_record *no_record(void *context, sc_text key)
+{
+    (void)context, (void)key;
+    return NULL;
+}
+
+/* The catalog shows the present, which may be long after this statement, so only its text is believed. */
+static void add_definition(const follow_query *query, const sc_statement *statement, follow_writes *writes)
+{
+    sc_resolver resolver = {.records = {no_record}, .schema = query->schema, .dialect = &query->dialect};
+    sc_footprint footprint = {0};
+    sc_resolve(&resolver, statement, &footprint);
+    if (footprint.writes_unknown || footprint.changes_catalog) {
+        writes->everything = writes->catalog = true;
+    } else {
+        sc_tables_add_all(&writes->touched, sc_buffer_text(&footprint.touched));
+    }
+    sc_footprint_free(&footprint);
+}
+
+static void add_statement(const follow_query *query, const sc_statement *statement, follow_writes *writes)
+{
+    sc_buffer details = {0};
+    if (query->sql.length <= LONGEST_KEPT_STATEMENT) {
+        sc_buffer_put_number(&details, query->insert_id);
+        sc_buffer_put_field(&details, query->sql);
+    }
+    follow_writes_add_statement(writes, query->schema, &query->dialect, statement,
+                                (sc_text){details.data, details.length});
+    sc_buffer_free(&details);
+}
+
+bool follow_query_add(const follow_query *query, sc_statement *statement, follow_writes *writes)
 {
     sc_statement_classify(statement, &query->dialect, query->sql);
-    bool is_ddl = statement->kind == SC_STATEMENT_DDL && !statement->temporary;
-    if (is_ddl || statement->kind == SC_STATEMENT_UNKNOWN || statement->rest.length > 0) {
-        changes->everything = true;
-        changes->catalog = true;
+    if (statement->kind == SC_STATEMENT_UNKNOWN || statement->rest.length > 0) {
+        writes->everything = writes->catalog = true;
+    } else if (statement->kind == SC_STATEMENT_DDL && !statement->temporary) {
+        add_definition(query, statement, writes);
     } else if (statement->writes_unknown) {
-        changes->everything = true;
+        writes->everything = true;
     } else if (statement->name_count > 0) {
-        follow_changes_add_statement(changes, query->schema, &query->dialect, statement);
+        add_statement(query, statement, writes);
     } else {
         return false;
     }

@@ -2,19 +2,20 @@
 #ifndef FOLLOW_QUERY_EVENT_H
 #define FOLLOW_QUERY_EVENT_H
 
-#include "follow/changes.h"
+#include "follow/writes.h"
 #include "lib/base/reader.h"
 
 typedef struct {
     sc_text schema;
     sc_dialect dialect; /* of the session that ran it */
     sc_text sql;
+    uint64_t insert_id; /* the first that it generated, or 0; an earlier event tells it */
 } follow_query;
 
 /* False if the event is malformed. */
 bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_query *query);
 
 /* False if it changes nothing. `statement` is only working memory. */
-bool follow_query_add(const follow_query *query, sc_statement *statement, follow_changes *changes);
+bool follow_query_add(const follow_query *query, sc_statement *statement, follow_writes *writes);
 
 #endif

@@ -3,8 +3,10 @@
 #include <errmsg.h>
 #include <mysqld_error.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "lib/base/memory.h"
+#include "lib/sql/dialect.h"
 
 enum {
     MOST_COLUMNS = 16,
@@ -133,7 +135,7 @@ static void read_server(void *context, const sc_text *columns, size_t count)
     source->logs_replicated_writes = sc_text_equal(columns[4], SC_TEXT("1"));
 }
 
-bool follow_source_renew(follow_source *source)
+static bool log_in(follow_source *source)
 {
     MYSQL *mysql = follow_source_connect(source);
     if (mysql == NULL) {
@@ -150,7 +152,7 @@ bool follow_source_renew(follow_source *source)
 bool follow_source_open(follow_source *source)
 {
     answer binlog;
-    if (!follow_source_renew(source) ||
+    if (!log_in(source) ||
         !ask(source,
              "SELECT @@version, @@log_bin + 0, 1 /*!50700 AND @@binlog_order_commits */, "
              "CONCAT(QUOTE(LEFT(CURRENT_USER, CHAR_LENGTH(CURRENT_USER) - CHAR_LENGTH(host) - 1)), '@', "
@@ -218,7 +220,7 @@ static bool applies_replicated_writes(follow_source *source)
     return applies.yes;
 }
 
-bool follow_source_end(follow_source *source, follow_position *end)
+bool follow_source_check_role(follow_source *source)
 {
     if (!source->logs_replicated_writes && applies_replicated_writes(source)) {
         source->trouble->needs_operator = true;
@@ -228,6 +230,11 @@ bool follow_source_end(follow_source *source, follow_position *end)
             "primary, or set %s = ON under [mysqld] and restart the database",
             source->has_new_words ? "log_replica_updates" : "log_slave_updates");
     }
+    return !source->trouble->happened;
+}
+
+bool follow_source_end(follow_source *source, follow_position *end)
+{
     answer status;
     if (ask(source, source->has_new_words ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", read_end,
             &status) &&

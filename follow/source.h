@@ -3,7 +3,8 @@
 #ifndef FOLLOW_SOURCE_H
 #define FOLLOW_SOURCE_H
 
-#include "follow/changes.h"
+#include "follow/position.h"
+#include "lib/base/buffer.h"
 #include "lib/mysql/database.h"
 #include "mysql/login.h"
 
@@ -45,15 +46,15 @@ void follow_source_fail(follow_source *source, MYSQL *mysql);
 /* A new connection, or NULL. */
 MYSQL *follow_source_connect(follow_source *source);
 
-/* Connects and checks that the binlog is on. Call close either way. */
+/* Connects, in place of any earlier connection, and checks that the binlog is on. Call close either way. */
 bool follow_source_open(follow_source *source);
 void follow_source_close(follow_source *source);
 
-/* Logs in again, because a global grant reaches only new connections. */
-bool follow_source_renew(follow_source *source);
+/* It is trouble if the server is a replica whose binlog lacks the primary's writes, which a failover can make
+ * it at any time. */
+bool follow_source_check_role(follow_source *source);
 
-/* Where the binlog ends now. It is trouble if the server is a replica whose binlog lacks the primary's
- * writes, which a failover can make it at any time. */
+/* Where the binlog ends now. */
 bool follow_source_end(follow_source *source, follow_position *end);
 
 /* Whether new snapshots see the marked transaction and all before it. */

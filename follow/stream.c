@@ -27,9 +27,11 @@ struct follow_stream {
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t news;
+    pthread_cond_t taken;
     follow_events events;
-    follow_changes changes;
+    follow_writes writes;
     bool ended;
+    bool is_closing;
 };
 
 static bool read_packet(follow_stream *stream)
@@ -40,14 +42,18 @@ static bool read_packet(follow_stream *stream)
 
     pthread_mutex_lock(&stream->lock);
     if (is_event) {
-        follow_events_read(&stream->events, (sc_text){packet + 1, length - 1}, &stream->changes);
+        follow_events_read(&stream->events, (sc_text){packet + 1, length - 1}, &stream->writes);
     }
     stream->ended = !is_event;
-    if (stream->ended || !follow_changes_is_empty(&stream->changes)) {
+    if (stream->ended || !follow_writes_is_empty(&stream->writes)) {
         pthread_cond_signal(&stream->news);
     }
+    while (stream->writes.touched.length > 0 && !stream->is_closing) {
+        pthread_cond_wait(&stream->taken, &stream->lock);
+    }
+    bool goes_on = is_event && !stream->is_closing;
     pthread_mutex_unlock(&stream->lock);
-    return is_event;
+    return goes_on;
 }
 
 static void *read_packets(void *stream)
@@ -80,8 +86,9 @@ static void destroy(follow_stream *stream)
     }
     mysql_close(stream->mysql);
     follow_events_free(&stream->events);
-    follow_changes_clear(&stream->changes);
+    follow_writes_clear(&stream->writes);
     pthread_cond_destroy(&stream->news);
+    pthread_cond_destroy(&stream->taken);
     pthread_mutex_destroy(&stream->lock);
     free(stream);
 }
@@ -99,6 +106,7 @@ follow_stream *follow_stream_open(follow_source *source, follow_position start)
     stream->events = (follow_events){.version = sc_buffer_text(&source->version), .mark.position = start};
     pthread_mutex_init(&stream->lock, NULL);
     pthread_cond_init(&stream->news, NULL);
+    pthread_cond_init(&stream->taken, NULL);
 
     /* A refusal comes in place of the first event. */
     if (!request_binlog(mysql, sc_buffer_text(&source->end_file), start.offset) || !read_packet(stream)) {
@@ -114,20 +122,25 @@ follow_stream *follow_stream_open(follow_source *source, follow_position start)
 
 void follow_stream_close(follow_stream *stream)
 {
+    pthread_mutex_lock(&stream->lock);
+    stream->is_closing = true;
+    pthread_cond_signal(&stream->taken);
+    pthread_mutex_unlock(&stream->lock);
     shutdown(stream->socket, SHUT_RDWR);
     pthread_join(stream->thread, NULL);
     destroy(stream);
 }
 
-follow_position follow_stream_take(follow_stream *stream, sc_moment deadline, follow_changes *changes)
+follow_position follow_stream_take(follow_stream *stream, sc_moment deadline, follow_writes *writes)
 {
     struct timespec until = {deadline / SC_SECOND, deadline % SC_SECOND};
     pthread_mutex_lock(&stream->lock);
-    while (!stream->ended && follow_changes_is_empty(&stream->changes) &&
+    while (!stream->ended && follow_writes_is_empty(&stream->writes) &&
            pthread_cond_clockwait(&stream->news, &stream->lock, CLOCK_MONOTONIC, &until) == 0) {
     }
-    *changes = stream->changes;
-    stream->changes = (follow_changes){0};
+    *writes = stream->writes;
+    stream->writes = (follow_writes){0};
+    pthread_cond_signal(&stream->taken);
     follow_position position = stream->events.mark.position;
     if (stream->ended) {
         follow_source_fail(stream->source, stream->mysql);

@@ -21,7 +21,7 @@ final class Following
         $this->database = DatabaseServer::start(binlog: true, options: $loose);
         $this->schema = Schema::create($sql, server: $this->database);
         $this->database->sql("CREATE USER follower IDENTIFIED BY 'secret';
-            GRANT REPLICATION SLAVE, REPLICATION CLIENT, SELECT, SHOW VIEW, TRIGGER ON *.* TO follower");
+            GRANT REPLICATION SLAVE, REPLICATION CLIENT, SELECT, SHOW VIEW, TRIGGER, PROCESS ON *.* TO follower");
         $this->follower = $this->startFollower();
     }
 
@@ -43,9 +43,41 @@ final class Following
         }
     }
 
+    /** So that they repeat no earlier tick. */
+    public function restartServers(): void
+    {
+        array_map(fn (CacheServer $server) => $server->restart(), $this->servers);
+    }
+
+    /**
+     * Warms the reads, calls $write, and tells of each whether it is then a hit, a miss or STALE.
+     *
+     * @param array<string, string> $reads
+     * @return array<string, string>
+     */
+    public function outcomes(array $reads, callable $write): array
+    {
+        $this->catchUp();
+        $this->restartServers();
+        $db = $this->schema->database();
+        $readAll = fn () => array_map($db->query(...), $reads);
+        Wait::until(fn () => $this->database->countDuring($readAll) === 0, 'hits');
+        $write();
+        $this->catchUp();
+
+        return array_map(function (string $sql) use ($db): string {
+            $selects = $this->database->countDuring(function () use ($db, $sql, &$rows): void {
+                $rows = $db->query($sql);
+            });
+
+            return $rows != $this->schema->sql($sql) ? 'STALE' : ($selects === 0 ? 'hit' : 'miss');
+        }, $reads);
+    }
+
     /** What statements that the extension never sees invalidate. */
     public function invalidatedBy(Watch $watch, string $sql): string
     {
+        $this->restartServers();
         $watch->warm();
         $this->schema->sql($sql);
         $this->catchUp();

@@ -27,25 +27,25 @@ final class FollowerBenchmark
         $pdo = new PDO(...$login);
         $pdo->exec("SET binlog_format = $format");
         for ($commits = 0, $end = hrtime(true) + $seconds * 1e9; hrtime(true) < $end; $commits++) {
-            $pdo->exec('UPDATE busy' . $commits % 8 . " SET n = n + 1 WHERE id = $id");
+            $pdo->exec("UPDATE {$tables[$commits % count($tables)]} SET n = n + 1 WHERE id = $id");
         }
         return $commits;
         PHP;
 
-    private readonly CacheServer $clockServer;
     private readonly Schema $schema;
     private readonly Follower $follower;
     private readonly Database $reader;
     private readonly PDO $outsider;
     private int $value = 0;
+    /** @var list<string> */
+    private array $tenantTables = [];
 
     public function __construct()
     {
         ini_set('selectcache.mysqlnd', 'off');
         $servers = CacheServer::cluster(2);
-        $this->clockServer = $servers[0];
         $database = DatabaseServer::start(binlog: true, options: ['--innodb-flush-log-at-trx-commit=0']);
-        $sql = 'CREATE TABLE probe (n INT); INSERT INTO probe VALUES (0);
+        $sql = 'CREATE TABLE probe (id INT, n INT); INSERT INTO probe VALUES (9, 0);
             CREATE TABLE digit (n INT); INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
             CREATE TABLE large (id INT AUTO_INCREMENT PRIMARY KEY, padding CHAR(60));';
         foreach (range(0, 7) as $table) {
@@ -63,14 +63,72 @@ final class FollowerBenchmark
     /** @return array<string, int|float> */
     public function underWriters(int $count, string $format, float $seconds): array
     {
+        $tables = array_map(static fn (int $number): string => "busy$number", range(0, 7));
+
+        return $this->measure($count, $format, $seconds, $tables, ['probe']);
+    }
+
+    /** Makes schemas of ten tables, which the follower has then never seen written. */
+    public function addTenants(int $count): void
+    {
+        $this->outsider->exec('SET sql_log_bin = 0');
+        for ($tenant = 0; $tenant < $count; $tenant++) {
+            $this->outsider->exec("CREATE DATABASE tenant$tenant");
+        }
+        for ($number = 0; $number < 10 * $count; $number++) {
+            $this->tenantTables[] = $table = 'tenant' . $number % $count . '.t' . intdiv($number, $count);
+            $this->outsider->exec("CREATE TABLE $table (id INT PRIMARY KEY, n INT) SELECT n AS id, 0 AS n FROM digit");
+        }
+        $this->outsider->exec('SET sql_log_bin = 1');
+    }
+
+    /** @return array<string, int|float> */
+    public function throughTenants(float $seconds): array
+    {
+        return $this->measure(1, 'ROW', $seconds, $this->tenantTables, $this->tenantTables);
+    }
+
+    /**
+     * The DDL holds its lock throughout, and the tables have just been altered, so they must be loaded meanwhile.
+     *
+     * @return array<string, int|float>
+     */
+    public function throughSlowDdl(float $seconds): array
+    {
+        $this->outsider->exec("DO GET_LOCK('gate', 0)");
+        $slow = PhpProcess::withoutExtension();
+        $slow->begin(
+            '(new PDO(...$login))->exec("CREATE TABLE slow AS SELECT GET_LOCK(\'gate\', 600) AS n");',
+            ['login' => $this->schema->login()],
+        );
+        $states = fn (): array => array_column($this->schema->sql('SHOW PROCESSLIST'), 'State');
+        Wait::until(static fn (): bool => in_array('User lock', $states(), true), 'the DDL to wait');
+        $this->outsider->exec("ALTER TABLE probe COMMENT 'altered'; ALTER TABLE busy0 COMMENT 'altered'");
+        $figures = $this->underWriters(1, 'ROW', $seconds);
+        $this->outsider->exec("DO RELEASE_LOCK('gate')");
+        $slow->finish();
+
+        return $figures;
+    }
+
+    /**
+     * @param list<string> $tables for the writers, in turn
+     * @param list<string> $probed each probe takes one of these at random
+     * @return array<string, int|float>
+     */
+    private function measure(int $count, string $format, float $seconds, array $tables, array $probed): array
+    {
         $writers = array_map(static fn (): PhpProcess => PhpProcess::withoutExtension(), array_fill(0, $count, null));
         $before = $this->counters();
         $login = $this->schema->login();
         foreach ($writers as $id => $writer) {
-            $writer->begin(self::WRITER, compact('login', 'format', 'seconds', 'id'));
+            $writer->begin(self::WRITER, compact('login', 'format', 'seconds', 'tables', 'id'));
         }
+        $this->isBystanderHit();
+        $lost = 0;
         for ($delays = [], $end = hrtime(true) + $seconds * 1e9; hrtime(true) < $end; usleep(random_int(0, 10_000))) {
-            $delays[] = $this->probe();
+            $delays[] = $this->probe($probed[array_rand($probed)]);
+            $lost += $this->isBystanderHit() ? 0 : 1;
         }
         $commits = array_sum(array_map(static fn (PhpProcess $writer): int => $writer->finish(), $writers));
         $spent = $this->countersSince($before);
@@ -78,11 +136,11 @@ final class FollowerBenchmark
 
         return [
             'commits/s' => round(($commits + count($delays)) / $seconds),
-            'cache sets/s' => round($spent['sets'] / $seconds),
             'probes' => count($delays),
             'p50 ms' => $delays[intdiv(count($delays), 2)],
             'p99 ms' => $delays[(int) (count($delays) * 0.99)],
             'max ms' => end($delays),
+            'bystander misses' => $lost,
             "CPU / database's" => $spent['follower'] / max(1, $spent['database']),
             'peak RSS kB' => $this->peakMemory(),
         ];
@@ -112,12 +170,21 @@ final class FollowerBenchmark
         return substr_count($this->follower->process->output(), 'trying again');
     }
 
-    /** Milliseconds from a write's return until a read that was a hit just before shows it. */
-    private function probe(): float
+    /** Nothing writes this table. Invalidating everything would flatter the delays too. */
+    private function isBystanderHit(): bool
     {
-        $read = fn (): int => $this->reader->query('SELECT n FROM probe')[0]['n'];
+        $this->reader->query('SELECT n FROM digit');
+
+        return lastQuery()->outcome === Outcome::Hit;
+    }
+
+    /** Milliseconds from a write's return until a read that was a hit just before shows it. */
+    private function probe(string $table = 'probe'): float
+    {
+        $read = fn (): int => $this->reader->query("SELECT n FROM $table WHERE id = 9")[0]['n'];
         Wait::until(static fn (): bool => $read() >= 0 && lastQuery()->outcome === Outcome::Hit, 'a hit');
-        $this->outsider->exec('UPDATE probe SET n = ' . ++$this->value);
+        $this->value++;
+        $this->outsider->exec("UPDATE $table SET n = $this->value WHERE id = 9");
         for ($written = hrtime(true); $read() !== $this->value; usleep(200)) {
             if (hrtime(true) - $written > 30e9) {
                 throw new \RuntimeException("A write stayed unseen for 30 s:\n{$this->follower->process->output()}");
@@ -127,7 +194,7 @@ final class FollowerBenchmark
         return (hrtime(true) - $written) / 1e6;
     }
 
-    /** @return array{follower: int, database: int, sets: int} */
+    /** @return array{follower: int, database: int} */
     private function counters(): array
     {
         $cpuTime = static function (Process $process): int {
@@ -139,7 +206,6 @@ final class FollowerBenchmark
         return [
             'follower' => $cpuTime($this->follower->process),
             'database' => $cpuTime($this->schema->server->process),
-            'sets' => $this->clockServer->stats()['cmd_set'],
         ];
     }
 

@@ -31,6 +31,6 @@ echo $watch->invalidated(), "\n";
 ?>
 --EXPECT--
 item
-everything
+item part
 item part
 everything

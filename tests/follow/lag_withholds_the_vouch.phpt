@@ -1,5 +1,5 @@
 --TEST--
-A follower that is connected but behind the binlog stops vouching until it has caught up
+A follower that is connected but behind the binlog says so, and stops vouching until it has caught up
 --FILE--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
@@ -34,15 +34,20 @@ $follower = Follower::start(DatabaseServer::at($port, $schema->server->folder), 
 $follower->process->waitForOutput('following');
 $has = fn (string $clock) => str_starts_with($server->command("get sc:clock:$clock"), 'VALUE');
 
+$isTicked = Follower::watchClock($server, 'test.item');
 touch($hold);
 $schema->sql('DO SLEEP(0.1); INSERT INTO item VALUES (1)');
 Wait::until(fn () => !$has('follower'), 'the vouch to lapse', 8);
-echo 'behind: ', json_encode(['ticked' => $has('test.item'), 'vouched' => $has('follower')]), "\n";
+echo 'behind: ', json_encode(['ticked' => $isTicked(), 'vouched' => $has('follower')]), "\n";
 
 unlink($hold);
 Wait::until(fn () => $has('follower'), 'a vouch');
-echo 'caught up: ', json_encode(['ticked' => $has('test.item'), 'vouched' => $has('follower')]), "\n";
+echo 'caught up: ', json_encode(['ticked' => $isTicked(), 'vouched' => $has('follower')]), "\n";
+$follower->process->waitForOutput('caught up');
+echo strstr($follower->process->output(), 'is more');
 ?>
 --EXPECT--
 behind: {"ticked":false,"vouched":false}
 caught up: {"ticked":true,"vouched":true}
+is more than 2 s behind, waiting for the binlog to arrive
+selectcache-follow: has caught up

@@ -40,13 +40,15 @@ $process->waitForOutput('GRANT');
 // The advice works without a restart.
 $schema->sql('GRANT SELECT, SHOW VIEW, TRIGGER ON *.* TO `a@b`');
 Wait::until(function () use ($schema, $servers): bool {
-    $schema->sql('UPDATE item SET qty = qty + 1');
+    $table = Follower::watchClock($servers[0], 'test.item');
+    $everything = Follower::watchClock($servers[0], 'everything');
+    $schema->sql('UPDATE item SET qty = qty + 1; DO SLEEP(0.2)');
 
-    return str_starts_with($servers[0]->command('get sc:clock:test.item'), 'VALUE');
+    return $table() && !$everything();
 }, 'a tick of the table alone');
 // No grant would help with this one.
 $schema->sql("INSERT INTO mysql.time_zone (Use_leap_seconds) VALUES ('N')");
-$process->waitForOutput('mysql schema');
+$process->waitForOutput('mysql');
 $process->signal(SIGTERM);
 ending($process);
 ?>
@@ -64,4 +66,4 @@ ending($process);
 0 following binlog.%d from position %d
 a write invalidates every table, because test.item is missing or needs the SELECT grant
 to let it see what a write changes, run: GRANT SELECT, SHOW VIEW, TRIGGER ON *.* TO 'a@b'@'%';
-a write invalidates every table, because a write to the mysql schema may change grants
+a write invalidates every table, because mysql.time_zone %s

@@ -4,7 +4,7 @@ A change whose event arrives long before it is visible is ticked again when it i
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{DatabaseFiles, Following, PhpProcess, Wait};
+use Harness\{DatabaseFiles, Follower, Following, PhpProcess, Wait};
 
 $plugin = DatabaseFiles::isMariaDb() ? [] : ['plugin-load-add=semisync_source.so'];
 $following = new Following(
@@ -13,7 +13,6 @@ $following = new Following(
 );
 $db = $following->schema->database();
 $read = fn () => $db->query('SELECT qty FROM item')[0]['qty'];
-$clock = fn () => $following->servers[0]->command('get sc:clock:test.item');
 $writer = PhpProcess::withoutExtension();
 
 // With no replica to acknowledge it, a semi-synchronous commit hangs between the binlog and the table.
@@ -25,13 +24,13 @@ $changes = [];
 foreach ($kinds as $kind) {
     $following->database->sql("SET {$semiSync}_enabled = 1");
     $old = $read();
-    $before = $clock();
+    $isTicked = Follower::watchClock($following->servers[0], 'test.item');
     $writer->begin(
         '$pdo = new PDO(...$login); $pdo->exec($kind); $pdo->exec("UPDATE item SET qty = qty + 1");',
         ['login' => $following->schema->login(), 'kind' => $kind],
     );
 
-    Wait::until(fn () => $clock() !== $before, 'the first tick');
+    Wait::until($isTicked, 'the first tick');
     usleep(400_000); // past the echoes that go by time alone
     $afterTick = $read() - $old;
     $following->database->sql("SET {$semiSync}_enabled = 0");

@@ -17,10 +17,9 @@ $follower->stop();
 
 array_push($flags, '--cache-tls-cert', "$folder/server.pem", '--cache-tls-key', "$folder/server.key");
 Follower::start($schema->server, [$server], $flags)->process->waitForOutput('following');
-$clock = fn () => $server->command('mg sc:clock:test.item v');
-$before = $clock();
+$isTicked = Follower::watchClock($server, 'test.item');
 $schema->sql('INSERT INTO item VALUES (1)');
-var_dump(Wait::until(fn () => $clock() !== $before));
+var_dump(Wait::until($isTicked));
 ?>
 --EXPECT--
 bool(true)

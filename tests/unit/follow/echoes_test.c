@@ -20,27 +20,35 @@ static follow_visibility probe(void *context, const follow_mark *mark)
 static void add(uint64_t offset, follow_visibility visibility)
 {
     char name[32];
-    size_t length = (size_t)snprintf(name, sizeof(name), "shop.t%u", (unsigned)offset);
-    follow_echoes_add(&echoes, (sc_text){name, length + 1}, &(follow_mark){.position.offset = offset},
-                      visibility, false, 0);
+    snprintf(name, sizeof(name), "shop.t%u", (unsigned)offset);
+    sc_changes changes = {0};
+    sc_changes_add(&changes, sc_text_of(name), SC_TEXT("a note"));
+    follow_echoes_add(&echoes, &changes, &(follow_mark){.position.offset = offset}, visibility, false, 0);
+    sc_changes_free(&changes);
+}
+
+static size_t count_notes(sc_changes *due)
+{
+    size_t count = due->count;
+    for (size_t i = 0; i < count; i++) {
+        assert_true(sc_text_equal(sc_buffer_text(&due->items[i]->note), SC_TEXT("a note")));
+    }
+    sc_changes_free(due);
+    return count;
 }
 
 static size_t count_due(sc_moment milliseconds)
 {
-    sc_tables due = {0};
+    sc_changes due = {0};
     follow_echoes_collect(&echoes, probe, NULL, milliseconds * SC_MILLISECOND, &due);
-    size_t count = sc_tables_count(sc_buffer_text(&due));
-    sc_buffer_free(&due);
-    return count;
+    return count_notes(&due);
 }
 
 static size_t count_settled(void)
 {
-    sc_tables due = {0};
+    sc_changes due = {0};
     follow_echoes_settle(&echoes, &due);
-    size_t count = sc_tables_count(sc_buffer_text(&due));
-    sc_buffer_free(&due);
-    return count;
+    return count_notes(&due);
 }
 
 static void a_visible_change_needs_no_echo(void **state)

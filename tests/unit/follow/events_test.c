@@ -18,12 +18,12 @@ enum {
     PAYLOAD = 40
 };
 
-#define MAP_OF_ITEM SC_TEXT("\7\0\0\0\0\0\0\0\4shop\0\4item\0")
-#define ROWS_OF_ITEM SC_TEXT("\7\0\0\0\0\0\0\0")
+#define MAP_OF_ITEM SC_TEXT("\7\0\0\0\0\0\0\0\4shop\0\4item\0\1\1\0\0")
+#define ROWS_OF_ITEM SC_TEXT("\7\0\0\0\0\0\0\0\2\0\1\1\0A")
 #define QUERY_OF(sql) SC_TEXT("\0\0\0\0\0\0\0\0\4\0\0\0\0shop\0" sql)
 
 static follow_events events;
-static follow_changes changes;
+static follow_writes writes;
 
 static void feed(unsigned char type, uint32_t end, sc_text body)
 {
@@ -35,7 +35,7 @@ static void feed(unsigned char type, uint32_t end, sc_text body)
     sc_buffer event = {0};
     sc_buffer_append(&event, header, sizeof(header));
     sc_buffer_append_text(&event, body);
-    follow_events_read(&events, sc_buffer_text(&event), &changes);
+    follow_events_read(&events, sc_buffer_text(&event), &writes);
     sc_buffer_free(&event);
 }
 
@@ -43,7 +43,7 @@ static int reset(void **state)
 {
     (void)state;
     follow_events_free(&events);
-    follow_changes_clear(&changes);
+    follow_writes_clear(&writes);
     events = (follow_events){.version = SC_TEXT("8.4.2")};
     return 0;
 }
@@ -52,7 +52,7 @@ static void assert_not_understood(unsigned char type, sc_text body)
 {
     reset(NULL);
     feed(type, 100, body);
-    assert_true(changes.everything && changes.catalog);
+    assert_true(writes.everything && writes.catalog);
 }
 
 static void what_is_not_understood_changes_everything(void **state)
@@ -74,7 +74,7 @@ static void a_table_map_and_transaction_control_change_nothing(void **state)
     feed(TABLE_MAP, 200, MAP_OF_ITEM);
     feed(QUERY, 300, QUERY_OF("SAVEPOINT a"));
     feed(XID, 400, SC_TEXT("12345678"));
-    assert_true(follow_changes_is_empty(&changes));
+    assert_true(follow_writes_is_empty(&writes));
 }
 
 static void repeated_writes_take_the_room_of_one(void **state)
@@ -86,9 +86,28 @@ static void repeated_writes_take_the_room_of_one(void **state)
     }
     feed(QUERY, 20000, QUERY_OF("UPDATE item SET qty = 1"));
     feed(QUERY, 20100, QUERY_OF("UPDATE item SET qty = 2 WHERE id = 3"));
-    assert_int_equal(changes.writes.count, 2);
-    assert_false(changes.everything);
-    assert_int_equal(changes.last.position.offset, 20100);
+    assert_int_equal(writes.by_key.count, 2);
+    assert_in_range(writes.size, 1, 1000);
+    assert_false(writes.everything);
+    assert_int_equal(writes.last.position.offset, 20100);
+}
+
+static bool lacks_details(void *context, const follow_write *write)
+{
+    (void)context;
+    return write->lacks_details;
+}
+
+static void rows_that_are_not_understood_change_only_their_table(void **state)
+{
+    (void)state;
+    feed(TABLE_MAP, 100, MAP_OF_ITEM);
+    feed(WRITE_ROWS, 200, ROWS_OF_ITEM);
+    follow_writes_settle(&writes, lacks_details, NULL);
+    assert_int_equal(writes.by_key.count, 1);
+    feed(WRITE_ROWS, 300, SC_TEXT("\7\0\0\0\0\0\0\0\2\0\1\1\0"));
+    follow_writes_settle(&writes, lacks_details, NULL);
+    assert_true(follow_writes_is_empty(&writes));
 }
 
 static void too_many_different_writes_become_everything(void **state)
@@ -96,10 +115,10 @@ static void too_many_different_writes_become_everything(void **state)
     (void)state;
     for (unsigned i = 0; i < 10000; i++) {
         sc_name table = {SC_TEXT("shop"), {(const char *)&i, sizeof(i)}, SC_NAME_INSERT};
-        follow_changes_add_rows(&changes, &table);
+        follow_writes_add_rows(&writes, &table, SC_TEXT(""));
     }
-    assert_true(changes.everything);
-    assert_in_range(changes.writes.count, 1, 4096);
+    assert_true(writes.everything);
+    assert_in_range(writes.by_key.count, 1, 8192);
 }
 
 static void the_position_follows_rotation_and_passes_four_gigabytes(void **state)
@@ -120,7 +139,7 @@ static void a_change_is_marked_with_its_gtid(void **state)
     feed(GTID, 100,
          SC_TEXT("\0\x01\x23\x45\x67\x89\xab\xcd\xef\x01\x23\x45\x67\x89\xab\xcd\xef\x2a\0\0\0\0\0\0\0"));
     feed(QUERY, 200, QUERY_OF("DELETE FROM item"));
-    assert_string_equal(changes.last.gtid, "01234567-89ab-cdef-0123-456789abcdef:42");
+    assert_string_equal(writes.last.gtid, "01234567-89ab-cdef-0123-456789abcdef:42");
 }
 
 #define TEST(name) cmocka_unit_test_setup(name, reset)
@@ -131,6 +150,7 @@ int main(void)
         TEST(what_is_not_understood_changes_everything),
         TEST(a_table_map_and_transaction_control_change_nothing),
         TEST(repeated_writes_take_the_room_of_one),
+        TEST(rows_that_are_not_understood_change_only_their_table),
         TEST(too_many_different_writes_become_everything),
         TEST(the_position_follows_rotation_and_passes_four_gigabytes),
         TEST(a_change_is_marked_with_its_gtid),
