@@ -82,9 +82,10 @@ static sc_lookup_status find_at_home(const sc_cluster *cluster, sc_lookup *looku
     lookup->asked = sc_pool_now(cluster->pool);
 
     sc_reply reply = sc_batch_reply(lookup->batch, 0);
-    sc_lookup_status status = reply.status == SC_REPLY_DONE     ? try_entry(cluster, lookup, &reply)
-                              : reply.status == SC_REPLY_FAILED ? SC_LOOKUP_NO_SERVER
-                                                                : SC_LOOKUP_ABSENT;
+    bool is_lost = reply.status == SC_REPLY_FAILED || (reply.status == SC_REPLY_RESET && lookup->fails_over);
+    sc_lookup_status status = reply.status == SC_REPLY_DONE ? try_entry(cluster, lookup, &reply)
+                              : is_lost                     ? SC_LOOKUP_NO_SERVER
+                                                            : SC_LOOKUP_ABSENT;
     if (status == SC_LOOKUP_FOUND) {
         save_renewal(lookup, reply.ttl);
     }
@@ -101,7 +102,10 @@ sc_lookup_status sc_lookup_find(const sc_cluster *cluster, sc_lookup *lookup)
     sc_key_from_hash(&lookup->lease.value_key, cluster->key_namespace, SC_KEY_ENTRY,
                      sc_buffer_text(&lookup->identity), SC_TEXT(""));
     sc_lookup_status status = find_at_home(cluster, lookup);
-    if (status == SC_LOOKUP_NO_SERVER && home_of(cluster, lookup) != lookup->lease.node) {
+    /* An old connection that breaks starts no back-off, so it can take two attempts to find a server dead. */
+    for (int retries = 0; retries < 2 && status == SC_LOOKUP_NO_SERVER && lookup->fails_over &&
+                          !sc_node_is_backed_off(home_of(cluster, lookup));
+         retries++) {
         status = find_at_home(cluster, lookup);
     }
     return status;
