@@ -81,7 +81,13 @@ interface DatabaseInterface
      * @param array<int|string, mixed> $params
      * @return list<array<string, int|float|string|null>>
      */
-    public function query(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array;
+    public function query(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null,
+        ?int $nowTtl = null
+    ): array;
 
     /**
      * Returns the first row, or null if there is none.
@@ -89,7 +95,13 @@ interface DatabaseInterface
      * @param array<int|string, mixed> $params
      * @return array<string, int|float|string|null>|null
      */
-    public function queryRow(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): ?array;
+    public function queryRow(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null,
+        ?int $nowTtl = null
+    ): ?array;
 
     /**
      * Returns the first column of the first row, or null if there is no row.
@@ -100,7 +112,8 @@ interface DatabaseInterface
         string $sql,
         array $params = [],
         ?int $ttl = null,
-        ?int $maxStale = null
+        ?int $maxStale = null,
+        ?int $nowTtl = null
     ): int|float|string|null;
 
     /**
@@ -109,7 +122,13 @@ interface DatabaseInterface
      * @param array<int|string, mixed> $params
      * @return list<int|float|string|null>
      */
-    public function queryColumn(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array;
+    public function queryColumn(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null,
+        ?int $nowTtl = null
+    ): array;
 
     /**
      * Returns the number of affected rows.
@@ -144,24 +163,40 @@ final class Database implements DatabaseInterface
     ) {
     }
 
-    public function query(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array
-    {
+    public function query(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null,
+        ?int $nowTtl = null
+    ): array {
     }
 
-    public function queryRow(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): ?array
-    {
+    public function queryRow(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null,
+        ?int $nowTtl = null
+    ): ?array {
     }
 
     public function queryValue(
         string $sql,
         array $params = [],
         ?int $ttl = null,
-        ?int $maxStale = null
+        ?int $maxStale = null,
+        ?int $nowTtl = null
     ): int|float|string|null {
     }
 
-    public function queryColumn(string $sql, array $params = [], ?int $ttl = null, ?int $maxStale = null): array
-    {
+    public function queryColumn(
+        string $sql,
+        array $params = [],
+        ?int $ttl = null,
+        ?int $maxStale = null,
+        ?int $nowTtl = null
+    ): array {
     }
 
     public function execute(string $sql, array $params = []): int
@@ -292,7 +327,7 @@ function lastMemo(): ?QueryInfo
 }
 
 /** Calls $work with its PDO and mysqli reads cached. Needs selectcache.mysqlnd = marked or all. */
-function cached(callable $work, ?int $ttl = null, ?int $maxStale = null): mixed
+function cached(callable $work, ?int $ttl = null, ?int $maxStale = null, ?int $nowTtl = null): mixed
 {
 }
 

@@ -11,7 +11,6 @@
 #include "mysql/parameters.h"
 #include "mysql/result.h"
 #include "mysql/rows.h"
-#include "mysql/traits.h"
 
 bool sc_client_in_transaction(const sc_client *client)
 {
@@ -47,6 +46,16 @@ static bool reach_database(sc_client *client)
         sc_session_observe(client->session, (uint16_t)client->connection->mysql->server_status);
     }
     return client->connection != NULL;
+}
+
+static bool connect_for_core(void *context, sc_moment *logged_in)
+{
+    sc_client *client = context;
+    if (client->connection == NULL && !reach_database(client)) {
+        return false;
+    }
+    *logged_in = client->connection->logged_in;
+    return true;
 }
 
 static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void *visit_context)
@@ -190,15 +199,9 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     return SC_CLIENT_FAILED;
 }
 
-/* Only the core can tell whether a SELECT calls stored code, which may leave anything behind. */
-static sc_wear wear_of(sc_traits traits, const sc_answer *answer, const sc_engine *engine)
+static sc_wear wear_of(const sc_answer *answer)
 {
-    if (traits.leaves_state) {
-        return SC_WEAR_STATEFUL;
-    }
-    bool only_reads =
-        traits.selects && !traits.looks_back && !answer->may_write && sc_engine_has_servers(engine);
-    return only_reads ? SC_WEAR_NONE : SC_WEAR_USED;
+    return answer->leaves_state ? SC_WEAR_STATEFUL : answer->only_reads ? SC_WEAR_NONE : SC_WEAR_USED;
 }
 
 static sc_client_status prepare_to_send(sc_client *client, const sc_query *query)
@@ -225,7 +228,7 @@ static sc_text make_up_count(sc_buffer *rows, const sc_answer *answer)
 /* The core follows a SET only if it sees the values. */
 static sc_client_status inline_settings(sc_client *client, sc_query *query, sc_buffer *storage)
 {
-    if (query->parameters.length == 0 || !sc_traits_is_set(query->sql)) {
+    if (query->parameters.length == 0 || !sc_statement_starts_with_set(query->sql)) {
         return SC_CLIENT_DONE;
     }
     sc_client_status status = render(client, query);
@@ -235,7 +238,7 @@ static sc_client_status inline_settings(sc_client *client, sc_query *query, sc_b
     return status;
 }
 
-static sc_client_status run(sc_client *client, sc_engine *engine, const sc_query *query, size_t largest,
+static sc_client_status run(sc_client *client, const sc_query *query, size_t largest,
                             sc_client_result *result)
 {
     sc_answer answer;
@@ -248,15 +251,14 @@ static sc_client_status run(sc_client *client, sc_engine *engine, const sc_query
         *result = (sc_client_result){.rows = make_up_count(&client->rows, &answer), .affected = 1};
         return SC_CLIENT_DONE;
     }
-    sc_traits traits = step == SC_STEP_FILL ? (sc_traits){.selects = true} : sc_traits_of(query->sql);
-    client->looks_back = traits.looks_back;
+    client->looks_back = answer.looks_back;
     sc_client_status status = prepare_to_send(client, query);
     if (status != SC_CLIENT_DONE) {
         return status;
     }
-    sc_wear wear = wear_of(traits, &answer, engine);
+    sc_wear wear = wear_of(&answer);
     client->connection->wear = wear > client->connection->wear ? wear : client->connection->wear;
-    client->insert_id = traits.inserts ? 0 : client->insert_id;
+    client->insert_id = answer.inserts ? 0 : client->insert_id;
     return exchange(client, step == SC_STEP_FILL, largest, result);
 }
 
@@ -265,6 +267,9 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
 {
     if (client->session == NULL) {
         sc_origin origin = sc_origin_of(&client->login, &client->sql);
+        const sc_connection *spare = client->spares != NULL ? client->spares->first : NULL;
+        origin.logged_in = spare != NULL ? spare->logged_in : 0;
+        origin.connect = connect_for_core;
         client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client});
     }
     client->unreachable = false;
@@ -275,7 +280,7 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
     sc_buffer settings = {0};
     sc_client_status status = inline_settings(client, &query, &settings);
     if (status == SC_CLIENT_DONE) {
-        status = run(client, engine, &query, largest, result);
+        status = run(client, &query, largest, result);
     }
     sc_buffer_free(&settings);
     return status;

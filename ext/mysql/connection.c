@@ -108,6 +108,7 @@ static bool reset(sc_connection *connection, const sc_login *login)
     if (connection->wear == SC_WEAR_STATEFUL) {
         /* A role outlives even a new login. A server without roles refuses this, which does no harm. */
         (void)mysql_query(connection->mysql, "SET ROLE NONE");
+        connection->logged_in = sc_now();
         return mysql_change_user(connection->mysql, sc_login_user(login), sc_login_password(login),
                                  login->dsn.schema) == 0 &&
                restate_charset(connection, login, false);
@@ -139,7 +140,8 @@ sc_connection *sc_connection_open(const sc_login *login, sc_spares *spares, sc_f
         return NULL;
     }
     connection = sc_allocate(sizeof(*connection));
-    *connection = (sc_connection){.mysql = mysql, .last_used = sc_now(), .process = getpid()};
+    *connection =
+        (sc_connection){.mysql = mysql, .logged_in = sc_now(), .last_used = sc_now(), .process = getpid()};
     if (!restate_charset(connection, login, false) || !read_responses(connection)) {
         sc_failure_take(failure, mysql);
         sc_connection_close(connection);

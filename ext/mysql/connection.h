@@ -18,6 +18,7 @@ typedef struct sc_connection sc_connection;
 struct sc_connection {
     MYSQL *mysql;
     sc_wear wear;
+    sc_moment logged_in;
     sc_moment last_used;
     pid_t process;
     unsigned unread_responses;

@@ -81,6 +81,8 @@ static bool run_command(sc_proxy *proxy, sc_command command)
         sc_prepared_catch_up(proxy);
         break;
     case COM_CHANGE_USER:
+        proxy->is_reused = true;
+        proxy->may_keep_role |= sc_session_may_have_set_role(proxy->session);
         end_session(proxy);
         break;
     default:
@@ -142,6 +144,7 @@ static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statist
         end_session(proxy);
         sc_buffer_free(&proxy->inbox);
         sc_buffer_free(&proxy->address);
+        sc_buffer_free(&proxy->user);
         free(proxy);
     }
     sc_mysqlnd_codec.dtor(codec, statistics, error);
@@ -167,7 +170,8 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
     }
     proxy->broken = true;
     end_session(proxy);
-    proxy->broken = proxy->busy = false;
+    proxy->broken = proxy->busy = proxy->is_reused = proxy->may_keep_role = false;
+    proxy->connected = sc_now();
     proxy->client_flags = flags;
     sc_buffer_assign(&proxy->address, text_of(address));
 

@@ -179,6 +179,10 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
     /* A proxy whose account is not known shares nothing, not even a catalog. */
     sc_buffer_put_number(&options, proxy->refusal != NULL ? connection->thread_id : 0);
 
+    /* MariaDB hands even a default role on to the next user. */
+    proxy->may_keep_role |= proxy->is_reused && !sc_text_equal(user, sc_buffer_text(&proxy->user));
+    sc_buffer_assign(&proxy->user, user);
+
     sc_origin origin = {
         .address = sc_buffer_text(&proxy->address),
         .user = user,
@@ -186,6 +190,9 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .schema = schema,
         .charset = sc_text_of(charset != NULL ? charset->name : ""),
         .options = sc_buffer_text(&options),
+        .logged_in = proxy->connected,
+        .is_reused = proxy->is_reused,
+        .may_keep_role = proxy->may_keep_role,
     };
     proxy->session =
         sc_session_create(sc_mysqlnd_extension.engine(), &origin, (sc_database){query_for_core, proxy});

@@ -27,9 +27,13 @@ typedef struct {
     const char *refusal; /* why nothing is cached on it, or NULL */
     uint16_t status;     /* the server's latest flags */
     sc_moment last_sent;
-    bool busy;        /* inside mysqlnd's own send or receive */
-    bool broken;      /* out of step with the server, for good */
-    bool synchronous; /* the caller of the query being sent reads the response at once, without polling */
+    sc_moment connected;
+    sc_buffer user;
+    bool is_reused;     /* its user has been changed, if only to the same */
+    bool may_keep_role; /* which the present login would not have given it */
+    bool busy;          /* inside mysqlnd's own send or receive */
+    bool broken;        /* out of step with the server, for good */
+    bool synchronous;   /* the caller of the query being sent reads the response at once, without polling */
 
     /* The statement in progress. */
     sc_response response;

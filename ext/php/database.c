@@ -193,14 +193,17 @@ static void run_query(INTERNAL_FUNCTION_PARAMETERS, converter convert)
     HashTable *parameters = NULL;
     zend_long ttl = 0;
     zend_long max_stale = 0;
+    zend_long now_ttl = 0;
     bool no_ttl = true;
     bool no_max_stale = true;
-    ZEND_PARSE_PARAMETERS_START(1, 4)
+    bool no_now_ttl = true;
+    ZEND_PARSE_PARAMETERS_START(1, 5)
     Z_PARAM_STR(sql)
     Z_PARAM_OPTIONAL
     Z_PARAM_ARRAY_HT(parameters)
     Z_PARAM_LONG_OR_NULL(ttl, no_ttl)
     Z_PARAM_LONG_OR_NULL(max_stale, no_max_stale)
+    Z_PARAM_LONG_OR_NULL(now_ttl, no_now_ttl)
     ZEND_PARSE_PARAMETERS_END();
 
     sc_client *client = client_of(ZEND_THIS);
@@ -209,6 +212,7 @@ static void run_query(INTERNAL_FUNCTION_PARAMETERS, converter convert)
     smart_str storage = {0};
     if (client != NULL && (no_ttl || take_seconds("ttl", ttl, 1, &query.ttl)) &&
         (no_max_stale || take_seconds("maxStale", max_stale, 0, &query.max_stale)) &&
+        (no_now_ttl || take_seconds("nowTtl", now_ttl, 0, &query.now_ttl)) &&
         take_parameters(&query, parameters, &storage)) {
         while (!fetch(client, query, convert, return_value)) {
             query.refusal = "its cached rows are damaged";

@@ -14,6 +14,8 @@ typedef struct sc_scope_frame {
     bool caches;
     uint32_t ttl; /* 0 for selectcache.ttl */
     uint32_t max_stale;
+    bool has_now_ttl; /* else selectcache.now_ttl counts */
+    uint32_t now_ttl;
     sc_memo *memo; /* held, if it computes a value */
 } sc_scope_frame;
 

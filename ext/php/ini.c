@@ -156,6 +156,8 @@ SETTING("exclude_tables", "", settings.exclude_tables, read_text, CHECK(sc_table
 SETTING("invalidation", "rows", settings.invalidates_rows, sc_ini_read_invalidation)
 SETTING("transactions", "0", settings.caches_transactions, sc_ini_read_switch)
 SETTING("verify", "0", settings.verify, sc_ini_read_share)
+SETTING("now_ttl", "0", settings.now_ttl, sc_ini_read_number, RANGE(0, SC_LONGEST_TTL))
+SETTING("ignore_comments", "0", settings.ignores_comments, sc_ini_read_switch)
 SETTING("require_follower", "0", settings.require_follower, sc_ini_read_switch)
 SETTING("assume_no_hidden_effects", "0", settings.assume_no_hidden_effects, sc_ini_read_switch)
 SETTING("server_timing", "0", server_timing, sc_ini_read_switch)

@@ -27,8 +27,8 @@ const sc_settings *sc_php_settings(void);
 uint32_t sc_php_default_ttl(void);
 sc_mysqlnd_mode sc_php_mysqlnd_mode(void);
 
-/* Fills in the query's ttl, max_stale and refusal from selectcache.ttl and the cached() or uncached() call
- * that the running code is inside. Outside of any, reads are refused unless `by_default`. */
+/* Fills in the query's ttl, max_stale, now_ttl and refusal from the settings and the cached() or uncached()
+ * call that the running code is inside. Outside of any, reads are refused unless `by_default`. */
 void sc_php_apply_scope(sc_query *query, bool by_default);
 
 /* Checks a ttl: or maxStale: argument against `least` and SC_LONGEST_TTL; throws and returns false if

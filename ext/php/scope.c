@@ -60,6 +60,7 @@ void sc_php_apply_scope(sc_query *query, bool by_default)
     uint32_t default_ttl = sc_php_settings()->ttl;
     query->ttl = scope != NULL && scope->ttl > 0 ? scope->ttl : default_ttl;
     query->max_stale = scope != NULL ? scope->max_stale : 0;
+    query->now_ttl = scope != NULL && scope->has_now_ttl ? scope->now_ttl : sc_php_settings()->now_ttl;
     if (query->refusal == NULL && !(scope != NULL ? scope->caches : by_default || query->memos.count > 0)) {
         query->refusal = scope != NULL ? "inside uncached()" : "outside cached()";
     }
@@ -117,12 +118,14 @@ ZEND_FUNCTION(SelectCache_cached)
     zend_fcall_info_cache cache;
     zend_long ttl = 0;
     zend_long max_stale = 0;
+    zend_long now_ttl = 0;
     bool ttl_is_null = true;
     bool max_stale_is_null = true;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "f|l!l!", &call, &cache, &ttl, &ttl_is_null, &max_stale,
-                              &max_stale_is_null) == FAILURE ||
+    bool now_ttl_is_null = true;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "f|l!l!l!", &call, &cache, &ttl, &ttl_is_null, &max_stale,
+                              &max_stale_is_null, &now_ttl, &now_ttl_is_null) == FAILURE ||
         (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) ||
-        !sc_php_check_seconds("maxStale", max_stale, 0)) {
+        !sc_php_check_seconds("maxStale", max_stale, 0) || !sc_php_check_seconds("nowTtl", now_ttl, 0)) {
         RETURN_THROWS();
     }
     const char *obstacle = sc_php_mysqlnd_obstacle();
@@ -131,7 +134,11 @@ ZEND_FUNCTION(SelectCache_cached)
                                 obstacle);
         RETURN_THROWS();
     }
-    call_within((sc_scope_frame){.caches = true, .ttl = (uint32_t)ttl, .max_stale = (uint32_t)max_stale},
+    call_within((sc_scope_frame){.caches = true,
+                                 .ttl = (uint32_t)ttl,
+                                 .max_stale = (uint32_t)max_stale,
+                                 .has_now_ttl = !now_ttl_is_null,
+                                 .now_ttl = (uint32_t)now_ttl},
                 &call, &cache, return_value);
 }
 

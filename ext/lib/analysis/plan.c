@@ -131,6 +131,7 @@ static void finish_part(sc_plan *plan, sc_plan_part *part)
     part->writes_unknown |= footprint->writes_unknown;
 
     effects->plain &= part->is_plain;
+    effects->leaves_state |= footprint->leaves_state;
     effects->writes |= part->writes.length > 0;
     effects->writes_unknown |= part->writes_unknown;
     effects->changes_definitions |= part->defines || part->changes_catalog;
@@ -147,7 +148,12 @@ static void plan_statement(planner *work, const sc_statement *statement)
     effects->several |= statement->rest.length > 0;
     effects->touches_data |=
         kind != SC_STATEMENT_USE && (kind != SC_STATEMENT_SET || statement->name_count > 0);
-    effects->names_tables |= statement->name_count > 0;
+    effects->names_tables |= statement->name_count > 0 || statement->shows_definitions;
+    effects->locks_concurrently |= statement->locks_concurrently;
+    effects->lands_later |= statement->lands_later;
+    effects->leaves_state |= statement->leaves_state || effects->several;
+    effects->looks_back |= statement->looks_back;
+    effects->inserts |= statement->inserts && work->plan->part_count == 1;
     effects->dialect_matters |= dialect_matters(work, statement);
     if (statement->diagnostics > effects->diagnostics) {
         effects->diagnostics = statement->diagnostics;

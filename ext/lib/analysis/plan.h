@@ -49,6 +49,8 @@ typedef struct {
         bool obscures_temporaries;
         bool may_change_schema;
         bool locks, unlocks;
+        bool locks_concurrently, lands_later, leaves_state, looks_back; /* see sc_statement */
+        bool inserts;                                                   /* the first does */
         bool sets_next_transaction;
         sc_diagnostics diagnostics;
     } effects;

@@ -205,8 +205,9 @@ void sc_resolve(const sc_resolver *resolver, const sc_statement *statement, sc_f
     } else if (statement->kind == SC_STATEMENT_CALL) {
         sc_walk_object(&walk, SC_OBJECTION_ROWS, "it calls a stored procedure");
     }
-    footprint->uses_present_time |= statement->uses_present_time;
     sc_walk_names(&walk, &scope);
+    footprint->uses_present_time |= statement->uses_present_time || sc_walk_takes_today(&walk, statement);
+    free(walk.sources);
     sc_map_free(&walk.visited, NULL);
 }
 

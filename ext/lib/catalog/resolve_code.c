@@ -37,6 +37,9 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner)
         statement->kind == SC_STATEMENT_SET ||
         (statement->uncacheable != NULL && (statement->leaves_state || statement->looks_back));
     footprint->may_commit |= statement->may_commit && !scope.in_function;
+    if (scope.gives_rows) {
+        sc_walk_add_source(walk, (sc_source){.code = code});
+    }
     scope.statement = statement;
     scope.dialect = &code->dialect;
     sc_walk_names(walk, &scope);

@@ -11,11 +11,20 @@ enum {
     SC_WRITE_EVENTS = SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE | SC_NAME_TRUNCATE,
 };
 
+/* Something that a result comes from: a base table, or else a view's or function's code. */
+typedef struct {
+    const sc_record *record;
+    sc_code *code;
+} sc_source;
+
 typedef struct {
     const sc_resolver *resolver;
     sc_footprint *footprint;
     sc_map visited;
     unsigned depth; /* 0 among the statement's own names */
+    sc_source *sources;
+    size_t source_count, source_capacity;
+    bool has_times; /* one of them may hold or give a TIME */
 } sc_walk;
 
 /* The statement or stored code that a name stands in. */
@@ -79,6 +88,13 @@ void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *c
 void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner);
 void sc_walk_call(sc_walk *walk, const sc_scope *scope, const sc_name *name);
 void sc_walk_triggers(sc_walk *walk, const sc_record *record, unsigned events);
+
+/* resolve_times.c */
+
+void sc_walk_add_source(sc_walk *walk, sc_source source);
+
+/* Once the walk is over: whether the read may give a TIME today's date. */
+bool sc_walk_takes_today(sc_walk *walk, const sc_statement *statement);
 
 /* resolve_definition.c */
 

@@ -1,36 +1,47 @@
 #include "lib/connection/probe.h"
 
+#include <assert.h>
+
 #include "lib/base/memory.h"
+#include "lib/base/reader.h"
+
+#define BYTES(expression) "CAST(" expression " AS BINARY), "
 
 /* The casts and the LIMIT make it immune to character_set_results and sql_select_limit. Each server reads
  * at most one comment of a pair, so one that is too old gives NULL and no error. */
-#define PROBE                                                                                                \
-    "SELECT CAST(@@version AS BINARY), CAST(@@sql_mode AS BINARY), CAST(@@character_set_client AS BINARY), " \
-    "CAST(DATABASE() AS BINARY), "                                                                           \
-    "CAST(COALESCE(/*M! @@tx_isolation, */ /*!50720 @@transaction_isolation, */ NULL) AS BINARY), "          \
-    "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, "                                                   \
-    "CAST(COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL) AS BINARY), "                   \
-    "CAST(@@character_set_connection AS BINARY), CAST(@@character_set_results AS BINARY) LIMIT 1"
+/* clang-format off */
+#define PROBE \
+    "SELECT " BYTES("@@version") BYTES("DATABASE()") \
+    BYTES("COALESCE(/*M! @@tx_isolation, */ /*!50720 @@transaction_isolation, */ NULL)") \
+    "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, " \
+    BYTES("@@sql_mode") BYTES("@@character_set_client") BYTES("@@init_connect") BYTES("CURRENT_USER()") \
+    BYTES("COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL)") \
+    BYTES("@@character_set_results") BYTES("@@collation_connection") "CAST(@@time_zone AS BINARY) LIMIT 1"
+/* clang-format on */
 
 enum {
     VERSION,
-    SQL_MODE,
-    CHARSET,
     SCHEMA,
     ISOLATION,
     AUTO_IS_NULL,
     LIMITS_ROWS,
-    ROLE,
-    CONNECTION_CHARSET,
-    RESULTS_CHARSET,
+    SQL_MODE, /* this one and all that follow go into the digest */
+    CHARSET,
+    INIT_CONNECT,
+    ACCOUNT,
+    ROLES,
+    RESULT_CHARSET,
+    COLLATION,
+    TIME_ZONE,
     PROBE_COLUMNS,
 };
 
 typedef struct {
-    sc_state *state;
-    bool answered;
-    bool limits_rows;
-    sc_buffer role;
+    bool is_reused;
+    sc_buffer *bytes;
+} probing;
+
+typedef struct {
     sc_buffer variables;
     size_t counters, idle_counters;
 } findings;
@@ -46,58 +57,73 @@ static bool is_zero(sc_text number)
     return number.length > 0;
 }
 
-/* The results' set is empty when it is NULL: each column then comes in its own. */
-static bool departs_from_ascii(sc_text charset)
+/* Literal SETs do the same each time, and a plain INSERT into a log of logins does nothing to the session. */
+static bool may_vary(const sc_dialect *dialect, sc_text sql)
 {
-    return sc_text_contains_folded(charset, "utf16") || sc_text_contains_folded(charset, "utf32") ||
-           sc_text_equal(charset, SC_TEXT("ucs2")) || sc_text_equal(charset, SC_TEXT("swe7"));
+    sc_statement statement = {0};
+    bool varies = false;
+    for (sc_text rest = sc_text_trim(sql); rest.length > 0 && !varies; rest = statement.rest) {
+        sc_statement_classify(&statement, dialect, rest);
+        varies =
+            statement.computed || (statement.kind != SC_STATEMENT_SET && statement.kind != SC_STATEMENT_USE &&
+                                   statement.kind != SC_STATEMENT_WRITE);
+        for (size_t i = 0; i < statement.name_count; i++) {
+            varies |= (statement.names[i].flags & SC_NAME_FUNCTION) != 0;
+        }
+    }
+    sc_statement_free(&statement);
+    return varies;
 }
 
-static void take_probe(void *context, const sc_text *columns, size_t count)
+static void take_profile(void *context, const sc_text *columns, size_t count)
 {
-    findings *found = context;
-    sc_state *state = found->state;
+    const probing *work = context;
     if (count != PROBE_COLUMNS) {
         return;
     }
-    state->dialect = sc_dialect_of(columns[VERSION], columns[SQL_MODE], columns[CHARSET]);
-    state->dialect.converts_strings =
-        !sc_text_equal(columns[CHARSET], columns[CONNECTION_CHARSET]) || departs_from_ascii(columns[CHARSET]);
-    state->dialect.garbles_results = departs_from_ascii(columns[RESULTS_CHARSET]);
-    if (state->schema_is_unsure || columns[SCHEMA].length == 0) {
-        sc_state_use(state, columns[SCHEMA]);
+    sc_dialect dialect = sc_dialect_of(columns[VERSION], columns[SQL_MODE], columns[CHARSET]);
+    sc_digest digest = sc_digest_of(NULL, columns + SQL_MODE, PROBE_COLUMNS - SQL_MODE);
+    if (work->is_reused && columns[INIT_CONNECT].length > 0) {
+        /* A reset undoes most of what init_connect did, and does not run it again. */
+        digest = sc_digest_of(&digest, &SC_TEXT("reused"), 1);
     }
-    sc_buffer_assign(&state->schema, columns[SCHEMA]);
-    state->unfit = NULL;
-    state->levels.session = sc_isolation_named(columns[ISOLATION]);
-    if (sc_dialect_is_too_old(&state->dialect)) {
-        state->unfit = "the database is older than MySQL 8.0 or MariaDB 10.3";
-    } else if (state->levels.session == SC_ISOLATION_READ_UNCOMMITTED) {
-        state->unfit = "the isolation level is READ UNCOMMITTED";
-    } else if (!is_zero(columns[AUTO_IS_NULL])) {
-        state->unfit = "sql_auto_is_null is on";
+    sc_buffer_assign(work->bytes, sc_digest_text(&digest));
+    const size_t texts[] = {VERSION, SQL_MODE, CHARSET, ISOLATION, SCHEMA};
+    for (size_t i = 0; i < SC_COUNT(texts); i++) {
+        sc_buffer_put_field(work->bytes, columns[texts[i]]);
     }
-    found->limits_rows = !is_zero(columns[LIMITS_ROWS]);
-    sc_buffer_assign(&found->role, columns[ROLE]);
-    found->answered = true;
+    sc_buffer_put_number(work->bytes, !is_zero(columns[AUTO_IS_NULL]));
+    sc_buffer_put_number(work->bytes, !is_zero(columns[LIMITS_ROWS]));
+    sc_buffer_put_number(work->bytes, may_vary(&dialect, columns[INIT_CONNECT]));
 }
 
-static bool probe(findings *found, const sc_database *database)
+bool sc_probe(const sc_state *state, const sc_database *database, sc_buffer *bytes)
 {
-    if (!database->query(database->link, SC_TEXT(PROBE), take_probe, found) || !found->answered) {
+    bytes->length = 0;
+    return database->query(database->link, SC_TEXT(PROBE), take_profile,
+                           &(probing){state->is_reused, bytes}) &&
+           bytes->length > 0;
+}
+
+bool sc_profile_decode(sc_text bytes, sc_profile *profile)
+{
+    sc_reader reader = {.rest = bytes};
+    sc_text digest = sc_reader_bytes(&reader, sizeof(profile->digest));
+    sc_text version = sc_reader_field(&reader);
+    sc_text sql_mode = sc_reader_field(&reader);
+    profile->dialect = sc_dialect_of(version, sql_mode, sc_reader_field(&reader));
+    profile->isolation = sc_isolation_named(sc_reader_field(&reader));
+    sc_text schema = sc_reader_field(&reader);
+    profile->auto_is_null = sc_reader_number(&reader) != 0;
+    profile->limits_rows = sc_reader_number(&reader) != 0;
+    profile->init_varies = sc_reader_number(&reader) != 0;
+    if (reader.failed || schema.length > sizeof(profile->schema)) {
         return false;
     }
-    found->state->probed = true;
-    found->state->probe_is_due = false;
+    memcpy(&profile->digest, digest.data, digest.length);
+    memcpy(profile->schema, schema.data, schema.length);
+    profile->schema_length = schema.length;
     return true;
-}
-
-bool sc_probe(sc_state *state, const sc_database *database)
-{
-    findings found = {.state = state};
-    bool done = probe(&found, database);
-    sc_buffer_free(&found.role);
-    return done;
 }
 
 /* These change by themselves and decide no result that is cached. Missing one here would only cost hits. */
@@ -143,12 +169,11 @@ static void adopt(sc_state *state, const findings *found)
     sc_text listing = sc_buffer_text(&found->variables);
     sc_digest digest = sc_digest_of(NULL, &listing, 1);
     sc_buffer_clear(&state->variables);
+    /* A role stands beside them, since it decides what the catalog shows. */
+    sc_state_set(state, SC_TEXT("role"), sc_digest_text(&state->profile));
     sc_state_set(state, SC_TEXT("as read"), sc_digest_text(&digest));
-    if (found->role.length > 0 && !sc_text_equal(sc_buffer_text(&found->role), SC_TEXT("NONE"))) {
-        sc_state_set(state, SC_TEXT("role"), sc_buffer_text(&found->role));
-    }
     state->opaque = false;
-    if (found->limits_rows) {
+    if (state->limits_rows) {
         state->ruined = "the session's variables cannot be read back under sql_select_limit";
     } else if (state->may_have_unseen_temporaries &&
                (found->counters == 0 || found->idle_counters < found->counters)) {
@@ -157,17 +182,16 @@ static void adopt(sc_state *state, const findings *found)
     state->may_have_unseen_temporaries = false;
 }
 
-bool sc_probe_thoroughly(sc_state *state, const sc_database *database)
+bool sc_probe_variables(sc_state *state, const sc_database *database)
 {
-    findings found = {.state = state};
-    bool done = probe(&found, database) &&
-                database->query(database->link, SC_TEXT("SHOW SESSION VARIABLES"), take_variable, &found) &&
+    assert(state->opaque && state->probed);
+    findings found = {0};
+    bool done = database->query(database->link, SC_TEXT("SHOW SESSION VARIABLES"), take_variable, &found) &&
                 (!state->may_have_unseen_temporaries ||
                  database->query(database->link, counter_query(&state->dialect), take_counter, &found));
     if (done) {
         adopt(state, &found);
     }
-    sc_buffer_free(&found.role);
     sc_buffer_free(&found.variables);
     return done;
 }

@@ -6,7 +6,10 @@
 void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret)
 {
     *state = (sc_state){
-        .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3)};
+        .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3),
+        .logged_in = origin->logged_in,
+        .is_reused = origin->is_reused,
+        .is_singular = origin->may_keep_role};
     sc_buffer_put_field(&state->origin, origin->charset);
     sc_buffer_append_text(&state->origin, origin->options);
     sc_state_use(state, origin->schema);
@@ -32,16 +35,66 @@ const sc_digest *sc_state_context(sc_state *state)
     return &state->context;
 }
 
-sc_digest sc_state_account(const sc_state *state)
+/* Empty unless one was set. */
+static sc_text role_of(const sc_state *state)
 {
     for (sc_reader reader = {.rest = sc_buffer_text(&state->variables)}; reader.rest.length > 0;) {
         sc_text name = sc_reader_field(&reader);
         sc_text value = sc_reader_field(&reader);
         if (sc_text_equal(name, SC_TEXT("role"))) {
-            return sc_digest_of(NULL, (sc_text[]){sc_digest_text(&state->login), value}, 2);
+            return value;
         }
     }
-    return state->login;
+    return SC_TEXT("");
+}
+
+sc_digest sc_state_account(const sc_state *state)
+{
+    sc_text role = role_of(state);
+    return role.length > 0 ? sc_digest_of(NULL, (sc_text[]){sc_digest_text(&state->login), role}, 2)
+                           : state->login;
+}
+
+bool sc_state_may_have_set_role(const sc_state *state)
+{
+    return state->is_singular || role_of(state).length > 0;
+}
+
+static void forget_profile(sc_state *state)
+{
+    state->has_profile = state->probed = state->was_asked = false;
+}
+
+static const char *unfitness_of(const sc_profile *profile)
+{
+    if (sc_dialect_is_too_old(&profile->dialect)) {
+        return "the database is older than MySQL 8.0 or MariaDB 10.3";
+    }
+    if (profile->isolation == SC_ISOLATION_READ_UNCOMMITTED) {
+        return "the isolation level is READ UNCOMMITTED";
+    }
+    return profile->auto_is_null ? "sql_auto_is_null is on" : NULL;
+}
+
+void sc_state_adopt(sc_state *state, const sc_profile *profile, bool describes_this_connection)
+{
+    sc_text schema = {profile->schema, profile->schema_length};
+    if (profile->init_varies && !state->init_is_followed) {
+        state->init_is_followed = true;
+        sc_state_obscure_temporaries(state);
+    }
+    if (state->schema_is_unsure || (schema.length == 0 && state->named_schema.length > 0)) {
+        sc_state_use(state, schema);
+    }
+    sc_buffer_assign(&state->schema, schema);
+    state->profile = profile->digest;
+    state->dialect = profile->dialect;
+    state->unfit = unfitness_of(profile);
+    state->limits_rows = profile->limits_rows;
+    state->levels.session = describes_this_connection ? profile->isolation : state->levels.session;
+    state->has_profile = true;
+    state->probed = describes_this_connection;
+    state->probe_is_due = false;
 }
 
 /* Variables of one family overwrite each other, so among them the order of the SETs counts. */
@@ -102,13 +155,16 @@ void sc_state_use(sc_state *state, sc_text schema)
     state->context_is_current = false;
     state->schema_is_unsure = false;
     /* Any other name is in the connection's character set, and catalogs are in UTF-8. */
-    state->probed = state->probed && sc_text_is_ascii(schema);
+    if (!sc_text_is_ascii(schema)) {
+        forget_profile(state);
+    }
 }
 
 void sc_state_observe(sc_state *state, uint16_t status)
 {
     state->in_transaction = (status & SC_STATUS_IN_TRANSACTION) != 0;
     state->autocommit_is_off = (status & SC_STATUS_AUTOCOMMIT) == 0;
+    state->no_backslash_escapes = (status & SC_STATUS_NO_BACKSLASH_ESCAPES) != 0;
     state->status_is_unsure = false;
 }
 
@@ -118,8 +174,8 @@ void sc_state_obscure_settings(sc_state *state)
         sc_levels_set_apart(&state->levels, SC_ISOLATION_UNKNOWN);
     }
     state->levels.session = SC_ISOLATION_UNKNOWN;
-    state->opaque = true;
-    state->probed = false;
+    state->opaque = state->is_singular = true;
+    forget_profile(state);
 }
 
 void sc_state_obscure_temporaries(sc_state *state)
@@ -147,7 +203,7 @@ const char *sc_state_obstacle(const sc_state *state, bool caches_transactions)
     if (state->next_transaction_is_set && !state->in_transaction && !state->autocommit_is_off) {
         return "after SET TRANSACTION";
     }
-    return state->probed && state->unfit != NULL ? state->unfit : state->ruined;
+    return state->has_profile && state->unfit != NULL ? state->unfit : state->ruined;
 }
 
 bool sc_state_is_idle(const sc_state *state)
@@ -169,7 +225,7 @@ static void apply_assignments(sc_state *state, const sc_statement *statement)
             /* That form takes the collation from the schema that is current now. */
             sc_state_set(state, SC_TEXT("character set of"), sc_buffer_text(&state->named_schema));
         }
-        state->probed = false;
+        forget_profile(state);
     }
 }
 

@@ -3,17 +3,18 @@
 #ifndef SC_CONNECTION_STATE_H
 #define SC_CONNECTION_STATE_H
 
-#include "lib/base/digest.h"
-#include "lib/connection/isolation.h"
+#include "lib/base/moment.h"
+#include "lib/connection/profile.h"
 #include "lib/connection/temporaries.h"
 
 /* The protocol's server status flags. */
 enum {
     SC_STATUS_IN_TRANSACTION = 1,
     SC_STATUS_AUTOCOMMIT = 2,
+    SC_STATUS_NO_BACKSLASH_ESCAPES = 0x200,
 };
 
-/* How a connection was made. Connections that agree in all of this share entries. */
+/* How a connection was made. Connections share entries if they agree in the texts, and in their profiles. */
 typedef struct {
     sc_text address; /* host and port, or socket */
     sc_text user;
@@ -21,6 +22,13 @@ typedef struct {
     sc_text schema;
     sc_text charset;
     sc_text options; /* any bytes: the door's name and whatever else changes results or rights */
+
+    sc_moment logged_in; /* when the server was first reached; 0 if that is yet to come */
+    bool is_reused;      /* it has been reset by a change of user, which does not run init_connect */
+    bool may_keep_role;  /* from before that change */
+    /* For a door that connects only when it must. Given the link of its sc_database, it connects unless it
+     * has, and tells when that was. */
+    bool (*connect)(void *link, sc_moment *logged_in);
 } sc_origin;
 
 typedef struct {
@@ -33,7 +41,16 @@ typedef struct {
 
     sc_buffer schema; /* as the server spells it, once probed */
     sc_dialect dialect;
-    bool probed;       /* since the last change of settings */
+    sc_digest profile; /* see profile.h */
+    /* Each of these three implies the one before, and lasts until the settings change. */
+    bool has_profile; /* of logins like this one, which is enough for a look-up */
+    bool probed;      /* the profile describes this very connection */
+    bool was_asked;   /* the server said so itself, and not of an earlier one */
+    sc_moment logged_in;
+    bool is_reused;
+    bool is_singular; /* its login and statements do not tell its profile, so none is remembered for it */
+    bool init_is_followed;
+    bool limits_rows;
     bool probe_is_due; /* the schema may be gone or, if `schema_is_unsure`, another */
     bool schema_is_unsure;
     bool opaque;        /* something unseen may have changed the settings */
@@ -42,8 +59,10 @@ typedef struct {
 
     bool in_transaction;
     bool autocommit_is_off;
-    bool status_is_unsure; /* an error came with no status flags */
+    bool no_backslash_escapes; /* by the status flags */
+    bool status_is_unsure;     /* an error came with no status flags */
     bool locks_tables;
+    bool locks_concurrently; /* its inserts may show only once it lets go */
     bool next_transaction_is_set;
     bool next_transaction_is_dirty;
     sc_levels levels;
@@ -55,11 +74,16 @@ typedef struct {
 void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret);
 void sc_state_free(sc_state *state);
 
-/* All that decides a result besides the statement and the data. */
+/* With the profile, all that decides a result besides the statement and the data. */
 const sc_digest *sc_state_context(sc_state *state);
 
 /* All that decides what information_schema shows. */
 sc_digest sc_state_account(const sc_state *state);
+
+void sc_state_adopt(sc_state *state, const sc_profile *profile, bool describes_this_connection);
+
+/* Whether it may have another role than its login gave it. */
+bool sc_state_may_have_set_role(const sc_state *state);
 
 void sc_state_set(sc_state *state, sc_text name, sc_text value);
 void sc_state_use(sc_state *state, sc_text schema);

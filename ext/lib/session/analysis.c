@@ -65,6 +65,9 @@ void sc_analysis_uses(sc_session *session, sc_text result)
         sc_consultation_subjects(&work->consultation, &subjects);
         sc_basis_begin(basis, sc_buffer_text(&subjects));
         sc_buffer_append_text(&basis->clocks, sc_work_tables(work));
+        if (work->plan.statement.shows_definitions) {
+            basis->uses.length = 0; /* all of the catalog */
+        }
         sc_buffer_free(&subjects);
     }
     sc_basis rest = sc_basis_of(basis);

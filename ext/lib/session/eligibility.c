@@ -53,6 +53,11 @@ static bool may_be_ping(const sc_query *query)
     return !query->describes && memchr(query->sql.data, '(', query->sql.length) == NULL;
 }
 
+static bool sees_plain_catalog(const sc_state *state)
+{
+    return !sc_snapshot_applies(state) && state->temporaries.possible.count == 0;
+}
+
 bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
 {
     const sc_engine *engine = session->engine;
@@ -78,9 +83,12 @@ bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
     sc_text excluded = sc_engine_find_excluded(engine, reads);
     if (footprint->uncacheable) {
         report->detail = footprint->reason;
-    } else if (footprint->uses_present_time) {
+    } else if (footprint->uses_present_time && (query->now_ttl == 0 || session->state.is_singular)) {
+        /* The second, since a SET that was not followed may have stopped the connection's clock. */
         report->reason = "it uses the present time";
-    } else if (reads.length == 0 && may_be_ping(query)) {
+    } else if (plan->statement.shows_definitions && !sees_plain_catalog(&session->state)) {
+        report->reason = "it shows definitions, in a transaction or beside temporary tables";
+    } else if (reads.length == 0 && may_be_ping(query) && !plan->statement.shows_definitions) {
         report->reason = "it reads no table, and may be a test of the connection";
     } else if (excluded.length > 0) {
         SC_ERROR_SET(&report->detail, "%.*s is in selectcache.exclude_tables", SC_TEXT_ARGUMENTS(excluded));

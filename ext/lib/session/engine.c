@@ -24,6 +24,7 @@ static void leave_cluster(sc_engine *engine)
         engine->cluster.ring = NULL;
     }
     sc_copies_free(&engine->copies);
+    sc_profiles_free(&engine->profiles);
 }
 
 static void join_cluster(sc_engine *engine)

@@ -6,6 +6,7 @@
 #include <sys/queue.h>
 
 #include "lib/freshness/roster.h"
+#include "lib/session/profiles.h"
 #include "lib/session/report.h"
 #include "lib/session/settings.h"
 #include "lib/store/admission.h"
@@ -23,6 +24,7 @@ typedef struct sc_engine {
     sc_roster *roster; /* NULL while no server is named */
     sc_local *local;
     sc_copies copies;
+    sc_profiles profiles;
     sc_admission admission;
     LIST_HEAD(, sc_session) sessions;
 

@@ -55,6 +55,10 @@ static const char *obstacle(const sc_session *session, const sc_ending *ending)
     if (ending->result.data == NULL || ending->kind == SC_ENDING_MORE) {
         return ending->unrecorded != NULL ? ending->unrecorded : "not stored: the result was not read whole";
     }
+    /* Installers ask this way whether a table is there yet, and often have the mysql shell make it. */
+    if (session->work.plan.statement.shows_definitions && ending->rows == 0 && !session->work.describes) {
+        return "not stored: it shows nothing";
+    }
     if (!sc_engine_has_servers(session->engine)) {
         return "selectcache.servers is empty";
     }
@@ -80,7 +84,7 @@ static const char *store(sc_session *session, const sc_ending *ending)
     sc_lookup *lookup = &session->work.lookup;
     sc_analysis_uses(session, ending->result);
     bool fits = sc_lookup_store(lookup, ending->result, found_rows);
-    sc_local_item item = {lookup->entry, sc_work_shape(&session->work), lookup->lease.node};
+    sc_local_item item = sc_work_item(&session->work);
     sc_local_keep(engine->local, &item);
     return fits ? NULL : "not stored: the result is too large for a cache server";
 }

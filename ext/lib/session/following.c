@@ -23,6 +23,8 @@ void sc_following_result(sc_session *session, const sc_ending *ending)
     sc_state_follow_isolation(state, done && !effects->several ? kind : SC_STATEMENT_UNKNOWN,
                               effects->several && effects->sets_next_transaction);
     state->locks_tables = (state->locks_tables || effects->locks) && !(done && effects->unlocks);
+    state->locks_concurrently =
+        state->locks_tables && (state->locks_concurrently || effects->locks_concurrently);
 
     bool reads_tables = session->work.consultation.found.length > 0;
     if (effects->sets_next_transaction && (done ? kind != SC_STATEMENT_END : effects->several)) {

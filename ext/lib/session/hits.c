@@ -1,6 +1,17 @@
 /* Serves entries: from the local tier, before the SQL is even read, or as they arrive from a cache server. */
 #include "lib/session/session_private.h"
 
+#include "lib/sql/comments.h"
+
+sc_text sc_hits_text(sc_session *session, const sc_query *query)
+{
+    sc_state *state = &session->state;
+    return session->engine->settings.ignores_comments &&
+                   !sc_prepared_otherwise(query->preparation, sc_state_context(state))
+               ? sc_sql_between_comments(&state->dialect, query->sql)
+               : query->sql;
+}
+
 void sc_hits_identify(sc_session *session, const sc_query *query)
 {
     const sc_digest *context = sc_state_context(&session->state);
@@ -11,11 +22,12 @@ void sc_hits_identify(sc_session *session, const sc_query *query)
     sc_buffer *identity = &session->work.identity;
     identity->length = 0;
     sc_buffer_append(identity, context, sizeof(*context));
+    sc_buffer_append_text(identity, sc_digest_text(&session->state.profile));
     sc_buffer_append(identity, form, sizeof(form));
     if (prepared_otherwise) {
         sc_buffer_append(identity, &preparation->context, sizeof(preparation->context));
     }
-    sc_buffer_put_field(identity, query->sql);
+    sc_buffer_put_field(identity, sc_hits_text(session, query));
     sc_buffer_append_text(identity, query->parameters);
 }
 
@@ -26,7 +38,11 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
     if (query->describes) {
         return;
     }
-    sc_memos_depend(query->memos, item->entry.basis, item->entry.expires);
+    sc_moment expires = item->entry.expires;
+    if (item->uses_present_time && query->now_ttl < item->entry.ttl) {
+        expires = item->entry.born + query->now_ttl * SC_SECOND;
+    }
+    sc_memos_depend(query->memos, item->entry.basis, expires);
     sc_diagnostics_fall_behind(session, item->entry.found_rows);
     sc_report *report = &engine->last;
     report->outcome = SC_OUTCOME_HIT;
@@ -88,7 +104,11 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
     const sc_local_item *item = sc_local_item_of(local);
     const sc_entry *entry = &item->entry;
     sc_moment now = session->work.started;
-    if (now >= entry->expires || !sc_entry_is_within(entry, query->ttl, now)) {
+    uint32_t ttl = sc_query_ttl(query, item->uses_present_time);
+    if (ttl == 0) {
+        return SC_RECALL_MISS;
+    }
+    if (now >= entry->expires || !sc_entry_is_within(entry, ttl, now)) {
         session->work.report.reason = SC_REASON_EXPIRED;
         sc_local_drop(local);
         return SC_RECALL_MISS;
@@ -108,7 +128,7 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
 bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason, sc_answer *answer)
 {
     const sc_lookup *lookup = &session->work.lookup;
-    sc_local_item item = {lookup->entry, sc_work_shape(&session->work), lookup->lease.node};
+    sc_local_item item = sc_work_item(&session->work);
     sc_engine_end_reuse(session->engine);
     sc_local_keep(session->engine->local, &item);
     bool excused = sc_entry_may_be_stale(&item.entry, lookup->max_stale, session->work.started);

@@ -16,6 +16,7 @@ enum {
 #define UNCONFIRMED_TIME SC_SECOND
 
 typedef enum {
+    STEP_FIND_PROFILE,
     STEP_PROBE,
     STEP_PROBE_THOROUGHLY,
     STEP_FETCH_RECORDS,
@@ -66,9 +67,9 @@ static bool may_probe(const progress *so_far)
     return !so_far->probe_failed && may_ask_database(so_far);
 }
 
-static void probe(progress *so_far, bool (*ask)(sc_state *state, const sc_database *database))
+static void conclude_probe(progress *so_far, bool succeeded)
 {
-    so_far->probe_failed = !ask(&so_far->session->state, &so_far->session->database);
+    so_far->probe_failed = !succeeded;
     so_far->is_planned = false;
 }
 
@@ -180,7 +181,6 @@ static void claim(progress *so_far)
     }
 }
 
-/* A look-up may rest on an assumed dialect, since only an entry that was stored rightly can match. */
 static void look_up(progress *so_far)
 {
     sc_session *session = so_far->session;
@@ -194,7 +194,7 @@ static void look_up(progress *so_far)
     }
     sc_buffer_assign(&lookup->identity, sc_buffer_text(&session->work.identity));
     list_clocks(&session->work, &lookup->basis.clocks);
-    lookup->ttl = so_far->query->ttl;
+    lookup->ttl = sc_query_ttl(so_far->query, session->work.plan.footprint.uses_present_time);
     lookup->max_stale = sc_snapshot_applies(&session->state) ? 0 : so_far->query->max_stale;
 
     sc_lookup_status status = sc_lookup_find(cluster, lookup);
@@ -257,8 +257,7 @@ static void prepare_run(progress *so_far)
     sc_verdict_kind verdict = confirm_records(so_far);
     if (so_far->is_planned) {
         sc_snapshot_anticipate(session);
-        so_far->answer->may_write = sc_writes_begin(session, verdict != SC_VERDICT_CHANGED) ||
-                                    session->work.plan.footprint.leaves_state;
+        so_far->answer->may_write = sc_writes_begin(session, verdict != SC_VERDICT_CHANGED);
         decide(so_far, SC_STEP_RUN);
     }
 }
@@ -286,9 +285,10 @@ static step next_step_to_cache(progress *so_far)
         decline(so_far, NULL);
         return STEP_PREPARE_RUN;
     }
-    so_far->is_admitted = so_far->is_admitted || query->memos.count > 0 ||
-                          sc_admission_admit(&session->engine->admission, sc_work_shape(&session->work),
-                                             query->sql, query->parameters, session->work.started);
+    so_far->is_admitted =
+        so_far->is_admitted || query->memos.count > 0 ||
+        sc_admission_admit(&session->engine->admission, sc_work_shape(&session->work),
+                           sc_hits_text(session, query), query->parameters, session->work.started);
     if (!so_far->is_admitted) {
         decline(so_far, "queries of this shape keep missing, so only a few are tried for now");
         return STEP_PREPARE_RUN;
@@ -298,10 +298,10 @@ static step next_step_to_cache(progress *so_far)
         so_far->is_claimed = false;
     }
     bool lacks_level = sc_snapshot_applies(state) && sc_state_isolation(state) == SC_ISOLATION_UNKNOWN;
-    if (state->opaque ||
-        (!state->probed && (so_far->is_claimed || lacks_level) && may_ask_database(so_far))) {
+    bool needs_probe = !state->probed && (so_far->is_claimed || lacks_level);
+    if (state->opaque || ((needs_probe || !state->has_profile) && may_ask_database(so_far))) {
         if (may_probe(so_far)) {
-            return state->opaque ? STEP_PROBE_THOROUGHLY : STEP_PROBE;
+            return state->opaque ? STEP_PROBE_THOROUGHLY : needs_probe ? STEP_PROBE : STEP_FIND_PROFILE;
         }
         decline(so_far, "the connection's settings could not be read");
         return STEP_PREPARE_RUN;
@@ -345,11 +345,15 @@ sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answe
             plan(&so_far);
         }
         switch (next_step(&so_far)) {
+        case STEP_FIND_PROFILE:
+            conclude_probe(&so_far, sc_profiles_find(session, query->ttl));
+            break;
         case STEP_PROBE:
-            probe(&so_far, sc_probe);
+            conclude_probe(&so_far, sc_profiles_confirm(session));
             break;
         case STEP_PROBE_THOROUGHLY:
-            probe(&so_far, sc_probe_thoroughly);
+            conclude_probe(&so_far, (session->state.was_asked || sc_profiles_ask(session)) &&
+                                        sc_probe_variables(&session->state, &session->database));
             break;
         case STEP_FETCH_RECORDS:
             fetch_records(&so_far);

@@ -106,7 +106,7 @@ static const sc_entry *look_up(sc_memo *memo, bool is_damaged)
         return NULL;
     }
     sc_engine_end_reuse(engine);
-    sc_local_keep(engine->local, &(sc_local_item){lookup->entry, 0, lookup->lease.node});
+    sc_local_keep(engine->local, &(sc_local_item){.entry = lookup->entry, .node = lookup->lease.node});
     memo->report.reason = "from a cache server";
     return &lookup->entry;
 }
@@ -170,7 +170,7 @@ static const char *store(sc_memo *memo, sc_text value)
     }
     lookup->ttl = seconds_left < lookup->ttl ? (uint32_t)seconds_left : lookup->ttl;
     bool fits = sc_lookup_store(lookup, value, 0);
-    sc_local_keep(memo->engine->local, &(sc_local_item){lookup->entry, 0, lookup->lease.node});
+    sc_local_keep(memo->engine->local, &(sc_local_item){.entry = lookup->entry, .node = lookup->lease.node});
     return fits ? NULL : "not stored: the value is too large for a cache server";
 }
 

@@ -10,6 +10,7 @@ typedef enum {
     SC_OUTCOME_HIT,
     SC_OUTCOME_MISS,
     SC_OUTCOME_BYPASS,
+    SC_OUTCOME_OWN, /* the cache ran it for itself; only the observer hears of these */
 } sc_outcome;
 
 typedef struct {
@@ -42,7 +43,7 @@ static inline const char *sc_report_reason(const sc_report *report)
 
 static inline const char *sc_outcome_name(sc_outcome outcome)
 {
-    static const char *const names[] = {"hit", "miss", "bypass"};
+    static const char *const names[] = {"hit", "miss", "bypass", "own"};
     return names[outcome];
 }
 

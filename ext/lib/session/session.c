@@ -1,14 +1,33 @@
 #include "lib/session/session_private.h"
 
 #include "lib/base/memory.h"
-#include "lib/connection/probe.h"
 #include "lib/sql/lexer.h"
+
+static bool run_own(void *link, sc_text sql, sc_row_visitor visit, void *context)
+{
+    const sc_session *session = link;
+    const sc_engine *engine = session->engine;
+    sc_moment started = sc_engine_now(engine);
+    bool succeeded = session->door.query(session->door.link, sql, visit, context);
+    if (engine->observer != NULL) {
+        sc_report report = {.outcome = SC_OUTCOME_OWN,
+                            .reason = succeeded ? "the cache's own statement"
+                                                : "the cache's own statement, which failed",
+                            .time = sc_engine_now(engine) - started};
+        sc_sql_shape(&session->state.dialect, sql, &report.shape);
+        engine->observer(&report);
+        sc_buffer_free(&report.shape);
+    }
+    return succeeded;
+}
 
 sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_database database)
 {
     sc_session *session = sc_allocate(sizeof(*session));
     session->engine = engine;
-    session->database = database;
+    session->door = database;
+    session->connect = origin->connect;
+    session->database = (sc_database){run_own, session};
     LIST_INSERT_HEAD(&engine->sessions, session, siblings);
     sc_state_start(&session->state, origin, &engine->secret);
     return session;
@@ -25,6 +44,7 @@ void sc_session_destroy(sc_session *session)
 {
     sc_work *work = &session->work;
     end_unfinished(session);
+    sc_writes_close(session);
     LIST_REMOVE(session, siblings);
     sc_state_free(&session->state);
     sc_writes_free(&session->writes);
@@ -53,8 +73,12 @@ void sc_session_use(sc_session *session, sc_text schema)
 
 const sc_dialect *sc_session_dialect(sc_session *session)
 {
-    return session->state.probed || sc_probe(&session->state, &session->database) ? &session->state.dialect
-                                                                                  : NULL;
+    return session->state.was_asked || sc_profiles_ask(session) ? &session->state.dialect : NULL;
+}
+
+bool sc_session_may_have_set_role(const sc_session *session)
+{
+    return sc_state_may_have_set_role(&session->state);
 }
 
 sc_preparation *sc_session_prepare(sc_session *session)
@@ -125,11 +149,15 @@ static void start(sc_session *session, const sc_query *query)
 }
 
 /* An entry's clocks do not show a name that a temporary table hides, so then the plan has to come first. */
-static bool may_recall_unplanned(const sc_session *session, const sc_query *query)
+static bool may_recall_unplanned(sc_session *session, const sc_query *query)
 {
     const sc_state *state = &session->state;
-    return sc_eligibility_obstacle(session, query) == NULL && !state->opaque && !state->probe_is_due &&
-           state->temporaries.possible.count == 0 && (query->describes || !sc_snapshot_needs_plan(session));
+    if (!state->has_profile && sc_eligibility_obstacle(session, query) == NULL) {
+        sc_profiles_recall(session, query->ttl);
+    }
+    return state->has_profile && sc_eligibility_obstacle(session, query) == NULL && !state->opaque &&
+           !state->probe_is_due && state->temporaries.possible.count == 0 &&
+           (query->describes || !sc_snapshot_needs_plan(session));
 }
 
 static void report_count(sc_report *last)
@@ -147,6 +175,12 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
     const struct sc_effects *effects = &plan->effects;
     answer->changes_context = sc_following_changes_state(plan) || effects->obscures_settings ||
                               effects->changes_definitions || effects->may_change_schema || effects->locks;
+    answer->leaves_state = effects->leaves_state;
+    answer->looks_back = effects->looks_back;
+    answer->inserts = effects->inserts;
+    answer->only_reads = plan->statement.kind == SC_STATEMENT_READ && !effects->leaves_state &&
+                         !effects->looks_back && !answer->may_write && !plan->footprint.uncacheable &&
+                         sc_engine_has_servers(session->engine);
     sc_buffer_assign(&work->report.clocks,
                      effects->writes ? SC_TEXT("") : sc_buffer_text(&plan->footprint.reads));
     for (size_t i = 0; i < plan->part_count; i++) {

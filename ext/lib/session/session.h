@@ -34,6 +34,8 @@ typedef struct {
     const sc_codec *codec; /* reads the parameters and the result; without it whole tables are invalidated */
     uint32_t ttl;          /* seconds, at least 1 */
     uint32_t max_stale;    /* seconds */
+    uint32_t
+        now_ttl; /* seconds, in place of a longer `ttl` if it uses the present time; 0: not cached then */
     const char
         *refusal;   /* why the door or the application will not have this one cached; a constant, or NULL */
     sc_memos memos; /* that it runs inside */
@@ -57,6 +59,13 @@ typedef struct {
     sc_text column;        /* FOUND_ROWS */
     bool may_write;        /* RUN: it may write or commit, so clocks tick when it ends */
     bool changes_context; /* RUN: it may change the schema, settings, locks or catalog that a PREPARE meets */
+
+    /* FILL and RUN, for a door that replaces and reuses connections. */
+    bool
+        leaves_state; /* it may leave something, other than a transaction, that a new connection would lack */
+    bool only_reads;  /* it surely leaves nothing at all */
+    bool looks_back;  /* it asks about earlier statements, as LAST_INSERT_ID() does */
+    bool inserts;     /* its first result has an insert id, if only 0 */
 } sc_answer;
 
 typedef enum {
@@ -91,6 +100,9 @@ void sc_session_use(sc_session *session, sc_text schema);
 
 /* The connection's true dialect; it asks the server the first time. NULL if that failed. */
 const sc_dialect *sc_session_dialect(sc_session *session);
+
+/* A role outlives a change of user, so ask this before one. */
+bool sc_session_may_have_set_role(const sc_session *session);
 
 /* Remembers the schema and settings that a statement is prepared under. Release it with free(). */
 sc_preparation *sc_session_prepare(sc_session *session);

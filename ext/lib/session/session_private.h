@@ -28,6 +28,11 @@ static inline bool sc_prepared_otherwise(const sc_preparation *preparation, cons
     return preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
 }
 
+static inline uint32_t sc_query_ttl(const sc_query *query, bool uses_present_time)
+{
+    return uses_present_time && query->now_ttl < query->ttl ? query->now_ttl : query->ttl;
+}
+
 /* The statement under way. Its buffers are kept for the next. */
 typedef struct {
     sc_moment started;
@@ -51,7 +56,9 @@ typedef struct {
 struct sc_session {
     sc_engine *engine;
     LIST_ENTRY(sc_session) siblings;
-    sc_database database;
+    sc_database door;
+    bool (*connect)(void *link, sc_moment *logged_in); /* the origin's */
+    sc_database database; /* the door's, with each statement shown to the observer */
     sc_state state;
     sc_moment load_failed_at;
     sc_arrears arrears;
@@ -70,6 +77,15 @@ static inline uint64_t sc_work_shape(const sc_work *work)
 static inline sc_text sc_work_tables(const sc_work *work)
 {
     return work->describes ? SC_TEXT("") : sc_buffer_text(&work->plan.footprint.reads);
+}
+
+/* What the look-up found or stored, for the local tier. */
+static inline sc_local_item sc_work_item(const sc_work *work)
+{
+    return (sc_local_item){.entry = work->lookup.entry,
+                           .shape = sc_work_shape(work),
+                           .node = work->lookup.lease.node,
+                           .uses_present_time = work->plan.footprint.uses_present_time};
 }
 
 /* loop.c: takes a statement that the local tier could not answer to a hit, a fill or a bypass. It leaves the
@@ -93,6 +109,8 @@ typedef enum {
     SC_RECALL_MISS,    /* the cache servers may do better */
     SC_RECALL_REFUSED, /* no entry will do now; the work's report says why */
 } sc_recall;
+/* The part of the SQL that tells entries apart. */
+sc_text sc_hits_text(sc_session *session, const sc_query *query);
 void sc_hits_identify(sc_session *session, const sc_query *query);
 sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *answer);
 /* Serves the entry that the look-up found, unless this connection must not have it. */

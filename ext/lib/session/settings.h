@@ -31,6 +31,8 @@ typedef struct {
     bool invalidates_rows; /* else a write invalidates every read of its tables */
     bool caches_transactions;
     double verify; /* the share of hits that are run on the database too */
+    bool ignores_comments;
+    uint32_t now_ttl;
     /* NULL, or what is wrong with the settings: then nothing is served or stored, and writes still
      * invalidate. Unlike the other texts it is not copied, and lasts as long as the thread. */
     const char *fault;

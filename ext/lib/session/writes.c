@@ -157,7 +157,7 @@ static void tick(sc_session *session, sc_changes *due, const sc_ending *ending)
         return;
     }
     session->engine->totals.ticks++;
-    bool is_in_doubt = ending->kind == SC_ENDING_UNKNOWN;
+    bool is_in_doubt = ending->kind == SC_ENDING_UNKNOWN || session->work.plan.effects.lands_later;
     send_ticks(cluster,
                (sc_message){is_last ? SC_MESSAGE_LAST_TICK : SC_MESSAGE_TICK, due, &writes->announcement},
                is_in_doubt);
@@ -227,7 +227,12 @@ void sc_writes_end(sc_session *session, const sc_ending *ending)
     tick(session, &did.instant, ending);
     free_effect(&did);
 
-    if (!is_open && ending->kind != SC_ENDING_UNKNOWN) {
+    /* What is written under LOCK TABLES ... WRITE CONCURRENT is ticked again by the statement that lets go.
+     */
+    const struct sc_effects *effects = &session->work.plan.effects;
+    bool is_withheld =
+        effects->locks_concurrently || (session->state.locks_concurrently && !(answered && effects->unlocks));
+    if (!is_open && !is_withheld && ending->kind != SC_ENDING_UNKNOWN) {
         sc_changes_free(&writes->uncommitted);
         writes->subjects.length = ending->kind == SC_ENDING_MORE ? writes->subjects.length : 0;
     }
@@ -235,6 +240,14 @@ void sc_writes_end(sc_session *session, const sc_ending *ending)
         sc_changes_free(&writes->announced);
         writes->announcement = (sc_announcement){0};
         writes->results = 0;
+    }
+}
+
+void sc_writes_close(sc_session *session)
+{
+    sc_changes *withheld = &session->writes.uncommitted;
+    if (session->state.locks_concurrently && withheld->count > 0 && sc_engine_has_servers(session->engine)) {
+        send_ticks(&session->engine->cluster, (sc_message){SC_MESSAGE_TICK, withheld, NULL}, true);
     }
 }
 

@@ -45,6 +45,9 @@ bool sc_writes_begin(sc_session *session, bool records_are_confirmed);
 /* Before the state takes in the ending. */
 void sc_writes_end(sc_session *session, const sc_ending *ending);
 
+/* For a connection that ends. Nothing tells when the server has let go of its locks. */
+void sc_writes_close(sc_session *session);
+
 /* Why this connection's own writes rule out what has this basis, or NULL. */
 const char *sc_writes_objection(sc_writes *writes, sc_basis basis, sc_moment now);
 

@@ -63,9 +63,15 @@ static sc_statement_kind scan_show(sc_scan *scan)
     if (what == SC_WORD_WARNINGS || what == SC_WORD_ERRORS || what == SC_WORD_COUNT) {
         scan->statement->diagnostics = SC_DIAGNOSTICS_OTHER;
     }
+    sc_text subject =
+        sc_text_equal_folded(scan->token.text, SC_TEXT("full")) ? scan->next.text : scan->token.text;
+    bool shows_definitions = sc_text_equal_folded(subject, SC_TEXT("columns")) ||
+                             sc_text_equal_folded(subject, SC_TEXT("fields")) ||
+                             sc_text_equal_folded(subject, SC_TEXT("tables"));
+    scan->statement->shows_definitions = shows_definitions;
     sc_scan_skip_to(scan, SC_WORD_WHERE);
     sc_scan_query(scan, 0);
-    return SC_STATEMENT_HARMLESS;
+    return shows_definitions ? SC_STATEMENT_READ : SC_STATEMENT_HARMLESS;
 }
 
 static sc_statement_kind scan_flush(sc_scan *scan)
@@ -142,6 +148,7 @@ static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
     case SC_WORD_XA:
         return scan_xa(scan);
     case SC_WORD_LOCK:
+        scan->statement->locks_concurrently = sc_scan_skip_to(scan, SC_WORD_CONCURRENT);
         return tables ? SC_STATEMENT_LOCK : SC_STATEMENT_HARMLESS;
     case SC_WORD_UNLOCK:
         return tables ? SC_STATEMENT_UNLOCK : SC_STATEMENT_HARMLESS;
@@ -218,6 +225,19 @@ static bool starts_change(const sc_lexeme *token)
            token->keyword == SC_WORD_LOAD;
 }
 
+/* DESCRIBE with a table's name and nothing more. */
+static bool describes_table(const sc_scan *scan)
+{
+    sc_lexer ahead = scan->lexer;
+    sc_token after = sc_lexer_next(&ahead);
+    if (sc_text_equal(after.text, SC_TEXT("."))) {
+        sc_lexer_next(&ahead);
+        after = sc_lexer_next(&ahead);
+    }
+    return scan->token.keyword != SC_WORD_ANALYZE && sc_scan_is_name(&scan->next) &&
+           (after.kind == SC_TOKEN_END || sc_text_equal(after.text, SC_TEXT(";")));
+}
+
 /* EXPLAIN and ANALYZE. With ANALYZE the statement runs; without it, functions that it calls still may. */
 static sc_statement_kind scan_explanation(sc_scan *scan)
 {
@@ -270,7 +290,8 @@ static sc_statement_kind scan_unwrapped(sc_scan *scan)
     case SC_WORD_EXPLAIN:
     case SC_WORD_DESCRIBE:
     case SC_WORD_DESC:
-        return scan_explanation(scan);
+        scan->statement->shows_definitions = describes_table(scan);
+        return scan->statement->shows_definitions ? SC_STATEMENT_READ : scan_explanation(scan);
     default:
         if (sc_scan_at_end(scan)) {
             return SC_STATEMENT_HARMLESS;

@@ -77,8 +77,10 @@ typedef struct {
     bool chains;      /* END: AND CHAIN. The variable completion_type can chain one that does not say so */
     bool names_time;  /* it has the word TIME, or a function that gives one: see times.h */
     bool lands_later; /* INSERT DELAYED, whose rows appear some time after its response */
-    bool inserts;     /* INSERT, REPLACE or LOAD, which have an insert id */
-    bool looks_back;  /* it asks about earlier statements, as LAST_INSERT_ID() does */
+    bool locks_concurrently; /* LOCK: WRITE CONCURRENT, under which inserted rows appear at the UNLOCK */
+    bool shows_definitions;  /* READ: SHOW COLUMNS, SHOW TABLES or DESCRIBE, which read the catalog */
+    bool inserts;            /* INSERT, REPLACE or LOAD, which have an insert id */
+    bool looks_back;         /* it asks about earlier statements, as LAST_INSERT_ID() does */
     bool
         leaves_state; /* it may leave something, other than a transaction, that a new connection would lack */
     bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */

@@ -264,8 +264,11 @@ unsigned sc_times_find(const sc_dialect *dialect, sc_text sql, bool is_inner, sc
 
 unsigned sc_times_of_type(sc_text data_type)
 {
-    if (is_among(data_type, "time")) {
+    if (sc_text_equal(data_type, SC_TEXT("time"))) {
         return SC_TIMES_TIME;
     }
-    return is_among(data_type, "date datetime timestamp") ? SC_TIMES_DATE : 0;
+    bool is_date = sc_text_equal(data_type, SC_TEXT("date")) ||
+                   sc_text_equal(data_type, SC_TEXT("datetime")) ||
+                   sc_text_equal(data_type, SC_TEXT("timestamp"));
+    return is_date ? SC_TIMES_DATE : 0;
 }

@@ -64,9 +64,11 @@ static look_result look(sc_lease *lease, sc_batch *batch, const sc_request *clai
 
 static void let_go(sc_lease *lease, sc_batch *batch)
 {
-    sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_DELETE,
-                                      .node = lease->node,
-                                      .key = sc_key_text(&lease->lease_key)});
+    if (lease->lease_key.length > 0) { /* something cheap is stored with no claim */
+        sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_DELETE,
+                                          .node = lease->node,
+                                          .key = sc_key_text(&lease->lease_key)});
+    }
     sc_batch_send(batch);
     lease->held = false;
 }

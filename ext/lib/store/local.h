@@ -31,6 +31,7 @@ typedef struct {
     sc_entry entry; /* with its result unpacked */
     uint64_t shape;
     sc_node *node;
+    bool uses_present_time;
 } sc_local_item;
 
 typedef struct {

@@ -31,6 +31,8 @@ Fixture::eachDoor(function (Fixture $fixture, Door $door) {
         fn ($name) => Fixture::$servers[0]->command("get sc:clock:$name"),
         ['everything', "{$fixture->schema->name}.item"],
     );
+    Fixture::$servers[0]->command("add sc:clock:{$fixture->schema->name}.item 0 0 1\r\nx");
+    Fixture::$servers[0]->command("add sc:clock:everything 0 0 1\r\nx");
     $before = $clocks();
     show('its write', $door->execute(WRITE), $clocks() !== $before);
 }, Fixture::all(server: $old));

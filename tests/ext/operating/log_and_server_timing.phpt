@@ -22,7 +22,7 @@ $web->script('page.php', "\$pdo = new PDO(...$login);" . <<<'PHP'
     echo 'done';
     PHP);
 echo $web->get('/page.php')->header('Server-Timing'), "\n";
-echo str_replace("\t", '|', file_get_contents($log));
+echo str_replace("\t", '|', implode(preg_grep('/\town\t/', file($log), PREG_GREP_INVERT)));
 var_dump(preg_match('/hunter|= ?4711/', file_get_contents($log)));
 ?>
 --EXPECTF--

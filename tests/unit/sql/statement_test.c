@@ -204,11 +204,14 @@ static void other_statements_are_told_by_their_first_words(void **state)
     check("XA COMMIT 'x'", "end anything");
     check_each("savepoint", "SAVEPOINT a | ROLLBACK WORK TO a | RELEASE SAVEPOINT a");
     check_each("lock", "LOCK TABLES a READ | FLUSH TABLES WITH READ LOCK | FLUSH TABLES a FOR EXPORT");
+    check_each("read", "SHOW FULL COLUMNS FROM a | SHOW TABLES LIKE 'a' | DESC a | EXPLAIN s.`a`;");
+    check("SHOW FIELDS FROM a WHERE f(@b)", "read uncacheable f:F");
     check("UNLOCK TABLES", "unlock");
     check("USE `a``b`", "use <a`b>");
     check("CALL s.p(f(1))", "call s.p:P f:F");
     check_each("harmless",
-               "SHOW FULL COLUMNS FROM a | DESC a | ANALYZE TABLE a UPDATE HISTOGRAM ON c | /**/ | ; |"
+               "SHOW TABLE STATUS | SHOW FULL PROCESSLIST | DESC a b | ANALYZE TABLE a UPDATE HISTOGRAM ON c "
+               "| /**/ | ; |"
                "PREPARE s FROM 'DELETE FROM a' | DROP PREPARE s | UNLOCK INSTANCE | OPTIMIZE TABLE a");
     check_each("unknown",
                "EXECUTE s | BEGIN NOT ATOMIC DO 1; END | IF 1 THEN DO 1; END IF | SELECT 'a | BINLOG 'x'");
