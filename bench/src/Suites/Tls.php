@@ -16,22 +16,50 @@ final class Tls extends Measurements
     public function run(): void
     {
         DatabaseFiles::writeCertificates($folder = Scratch::folder());
-        $servers = array_map(static fn () => CacheServer::startWithTls($folder), range(1, 3));
-        $settings = [
-            'in clear' => [],
-            'TLS' => ['selectcache.servers' => CacheServer::addresses($servers), 'selectcache.tls_ca' => "$folder/ca.pem"],
-        ];
-        $measurements = array_map(function (array $ini): callable {
-            $load = $this->load($this->lab->shop(Variant::Database, $ini), ['GET ' . Load::PAGES['home']]);
-            $load->run(1);
-
-            return fn () => $load->run(1);
-        }, $settings);
-        $rows = $this->lab->interleave('TLS', 15, $measurements);
+        $encrypted = array_map(static fn () => CacheServer::startWithTls($folder), range(1, 3));
+        $rows = $this->lab->interleave('TLS', 15, [
+            'in clear' => $this->measurement($this->lab->stack()->servers, []),
+            'TLS' => $this->measurement($encrypted, ['selectcache.tls_ca' => "$folder/ca.pem"]),
+        ], quickRounds: 15);
         foreach ($rows as $name => $row) {
             $rows[$name]['x in clear'] = $row['pages/s'] / $rows['in clear']['pages/s'];
         }
         $this->report->table('A warm page of 30 queries', $rows);
-        array_walk($servers, static fn (CacheServer $server) => $server->stop());
+        array_walk($encrypted, static fn (CacheServer $server) => $server->stop());
+    }
+
+    /**
+     * @param list<CacheServer> $servers
+     * @param array<string, scalar> $ini
+     */
+    private function measurement(array $servers, array $ini): callable
+    {
+        $shop = $this->lab->shop(Variant::Database, $ini + ['selectcache.servers' => CacheServer::addresses($servers)]);
+        $load = $this->load($shop, ['GET ' . Load::PAGES['home']]);
+        $load->run(1);
+        $groups = [
+            'PHP µs/page' => $shop->fpm->workerPids(),
+            'servers µs/page' => array_map(static fn (CacheServer $server) => $server->process->pid, $servers),
+        ];
+
+        return static function () use ($load, $groups): array {
+            $pagesBefore = $load->pagesServed;
+            $before = array_map(self::processorMicroseconds(...), $groups);
+            $figures = $load->run(1);
+            foreach ($groups as $name => $pids) {
+                $spent = self::processorMicroseconds($pids) - $before[$name];
+                $figures[$name] = $spent / ($load->pagesServed - $pagesBefore);
+            }
+
+            return $figures;
+        };
+    }
+
+    /** @param list<int> $pids */
+    private static function processorMicroseconds(array $pids): float
+    {
+        $threads = glob('/proc/{' . implode(',', $pids) . '}/task/*/schedstat', GLOB_BRACE);
+
+        return array_sum(array_map(static fn (string $file) => (int) file_get_contents($file), $threads)) / 1e3;
     }
 }
