@@ -65,11 +65,7 @@ static bool start(computation *work, const zend_string *key, uint32_t ttl, zval 
         request.outer = sc_scope_memos();
         work->memo = sc_memo_begin(sc_php_engine(), &request, &bytes);
     }
-    /* Its reads are cached even where only those inside cached() are. */
-    sc_scope_frame frame =
-        outer != NULL && outer == sc_scope_current() ? *outer : (sc_scope_frame){.caches = true};
-    frame.memo = sc_memo_hold(work->memo);
-    work->scope = sc_scope_enter(frame);
+    work->scope = sc_scope_enter((sc_scope_frame){.memo = sc_memo_hold(work->memo)});
     work->unseen_queries = SELECTCACHE_G(contacts).unseen_queries;
     return false;
 }

@@ -19,10 +19,11 @@ bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
     return true;
 }
 
+/* A memo's frame has no settings, since a Memo may outlive the cached() call in which it was begun. */
 const sc_scope_frame *sc_scope_current(void)
 {
     const sc_scope_frame *scope = SELECTCACHE_G(scopes);
-    while (scope != NULL && scope->fiber != EG(active_fiber)) {
+    while (scope != NULL && (scope->fiber != EG(active_fiber) || scope->memo != NULL)) {
         scope = scope->outer;
     }
     return scope;

@@ -38,11 +38,10 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
     if (query->describes) {
         return;
     }
-    sc_moment expires = item->entry.expires;
-    if (item->uses_present_time && query->now_ttl < item->entry.ttl) {
-        expires = item->entry.born + query->now_ttl * SC_SECOND;
+    if (query->memos.count > 0) {
+        sc_memos_depend(query->memos, item->entry.basis,
+                        sc_entry_expiry(&item->entry, sc_query_ttl(query, item->uses_present_time)));
     }
-    sc_memos_depend(query->memos, item->entry.basis, expires);
     sc_diagnostics_fall_behind(session, item->entry.found_rows);
     sc_report *report = &engine->last;
     report->outcome = SC_OUTCOME_HIT;

@@ -119,6 +119,13 @@ static void conclude(sc_memo *memo, sc_text clocks)
     memo->engine->totals.memos[memo->report.outcome]++;
 }
 
+static void limit_lives(sc_memos memos, sc_moment expires)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        memos.items[i]->expires = expires < memos.items[i]->expires ? expires : memos.items[i]->expires;
+    }
+}
+
 sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value)
 {
     sc_memo *memo = sc_allocate(sizeof(*memo));
@@ -130,6 +137,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->report.outcome = SC_OUTCOME_MISS;
     memo->report.reason = "not in the cache";
     *value = (sc_text){0};
+    limit_lives(request->outer, memo->started + request->ttl * SC_SECOND);
     const char *refusal = obstacle(engine, request);
     if (refusal != NULL) {
         bypass(memo, refusal);
@@ -150,7 +158,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
         bypass(memo, refusal);
     } else if (entry != NULL) {
         memo->report.outcome = SC_OUTCOME_HIT;
-        sc_memos_depend(request->outer, entry->basis, entry->expires);
+        sc_memos_depend(request->outer, entry->basis, sc_entry_expiry(entry, request->ttl));
         conclude(memo, entry->basis.clocks);
         *value = entry->result;
     }
@@ -221,12 +229,11 @@ void sc_memo_release(sc_memo *memo)
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
 {
     for (size_t i = 0; i < memos.count; i++) {
-        sc_memo *memo = memos.items[i];
-        if (sc_memo_may_store(memo)) {
-            sc_gathering_add(&memo->gathering, basis);
-            memo->expires = expires < memo->expires ? expires : memo->expires;
+        if (sc_memo_may_store(memos.items[i])) {
+            sc_gathering_add(&memos.items[i]->gathering, basis);
         }
     }
+    limit_lives(memos, expires);
 }
 
 /* Those who wait for the value are let go at once. */

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t ttl;        /* seconds, at least 1 */
     const char *refusal; /* why the application will not have it cached; a constant, or NULL */
     bool is_damaged;     /* the stored value could not be read, so it is to be replaced */
-    sc_memos outer;      /* these come to depend on a value that is found */
+    sc_memos outer;      /* these live no longer than it, and come to depend on a value that is found */
 } sc_memo_request;
 
 /* On a hit, `value` is valid until the next call on the engine; otherwise it has NULL data. */

@@ -33,6 +33,13 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
 /* Whether it is young enough for a reader that would have stored it for `ttl` seconds. */
 bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now);
 
+/* When it expires for such a reader. */
+static inline sc_moment sc_entry_expiry(const sc_entry *entry, uint32_t ttl)
+{
+    sc_moment too_old = entry->born + ttl * SC_SECOND;
+    return ttl < entry->ttl && too_old < entry->expires ? too_old : entry->expires;
+}
+
 /* Whether it is surely under `max_stale` seconds old, so that the clocks do not matter. */
 static inline bool sc_entry_may_be_stale(const sc_entry *entry, uint32_t max_stale, sc_moment now)
 {

@@ -9,8 +9,8 @@ require __DIR__ . '/../fixture.inc';
 use SelectCache\Memo;
 use Tests\Fixture;
 
-use function SelectCache\{lastMemo, lastQuery, memoize};
-use function Tests\show;
+use function SelectCache\{cached, lastMemo, lastQuery, memoize};
+use function Tests\{show, write};
 
 use const Tests\{READ, WRITE};
 
@@ -48,6 +48,11 @@ $fiber = new Fiber(fn () => Memo::begin('elsewhere'));
 $fiber->start();
 show('ended in another fiber', $fiber->getReturn()->end($qty()), lastMemo()->reason);
 
+$memo = cached(fn () => Memo::begin('outlives cached()'), maxStale: 600);
+$qty();
+$pdo->exec(write(7));
+show('after cached() has returned', $qty());
+
 $memo = Memo::begin('whole request');
 ob_start(fn ($output) => $output . json_encode($memo->end($output)));
 show('behind a buffer', $qty());
@@ -64,5 +69,6 @@ crossed: ["test.item"] "ends first" []
 suspended: "not in the cache" ["test.item"]
 through a fiber that it runs: ["test.item"]
 ended in another fiber: false "not stored: it was begun in another fiber"
-behind a buffer: 6
+after cached() has returned: 7
+behind a buffer: 7
 true
