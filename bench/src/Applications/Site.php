@@ -15,8 +15,6 @@ final class Site
     /** All copies answer to one name, so that their links are the same. */
     public const HOST = 'blog.invalid';
 
-    private const OWN = "the cache's own";
-
     public readonly WebServer $web;
     public Response $latest;
     public int $requests = 0;
@@ -28,7 +26,7 @@ final class Site
     /** @var array<string, array<string, string>> by visitor */
     private array $cookies = [];
 
-    /** @param ?array<string, scalar> $ini */
+    /** @param ?array<string, scalar> $ini it may turn the log off */
     public function __construct(Application $application, public readonly Schema $schema, ?array $ini)
     {
         $this->log = Scratch::file('log', '');
@@ -93,13 +91,29 @@ final class Site
         }, range(1, 5)));
     }
 
-    /** @return array<string, int> from the log: how often each of the application's SELECTs was no hit, and why */
+    /** @return array<string, int> how often each of the application's SELECTs was no hit, and why */
     public function statementsSent(): array
+    {
+        return $this->countInLog(static fn (string $outcome, string $sql): bool
+            => !in_array($outcome, ['hit', 'own'], true) && preg_match('/^\W*SELECT\b/i', $sql) === 1);
+    }
+
+    /** @return array<string, int> how often the cache sent each statement of its own, SELECT or not */
+    public function ownStatements(): array
+    {
+        return $this->countInLog(static fn (string $outcome): bool => $outcome === 'own');
+    }
+
+    /**
+     * @param callable(string, string): bool $isCounted by a line's outcome and SQL
+     * @return array<string, int>
+     */
+    private function countInLog(callable $isCounted): array
     {
         $counts = [];
         foreach (file($this->log, FILE_IGNORE_NEW_LINES) as $line) {
             [, , $outcome, , $reason, $sql] = explode("\t", $line, 6);
-            if ($outcome !== 'hit' && !str_starts_with($reason, self::OWN) && preg_match('/^\W*SELECT\b/i', $sql)) {
+            if ($isCounted($outcome, $sql)) {
                 $statement = "($reason) " . Trace::shapeOf($sql);
                 $counts[$statement] = ($counts[$statement] ?? 0) + 1;
             }

@@ -120,8 +120,8 @@ final class Applications extends Measurements
         return array_map(static fn (Site $site): array => [
             'requests' => $site->requests,
             'SELECTs' => $site->selects,
-            "the cache's own" => $site === $uncached ? 0 : $site->selects - array_sum($site->statementsSent()),
             'saved %' => 100 * (1 - $site->selects / $uncached->selects),
+            "the cache's own statements" => array_sum($site->ownStatements()),
             'ms/request' => $site->nanoseconds / 1e6 / $site->requests,
         ], $sites);
     }
@@ -132,12 +132,15 @@ final class Applications extends Measurements
      */
     private function finish(string $title, Application $application, array $sites, array $rows): void
     {
-        $sent = end($sites)->statementsSent();
+        [$sent, $own] = [end($sites)->statementsSent(), end($sites)->ownStatements()];
+        $saved = $rows[self::NO_CACHE]['SELECTs'] - array_sum($sent);
         foreach ($sites as $name => $site) {
             $rows[$name]['SELECTs of a warm page'] = $site->selectsWhenWarm($application->homePath());
         }
         $this->report->table($title, $rows);
         $this->explain('Sent to the database', $sent);
+        $this->explain("The cache's own statements", $own);
+        $this->report->atMost(2, "the cache's own statements, % of those saved", 100 * array_sum($own) / $saved);
     }
 
     /** @param array<string, int> $counts by statement */

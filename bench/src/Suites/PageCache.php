@@ -27,12 +27,13 @@ final class PageCache extends Measurements
         Progress::show('Installing');
         $blog = new WordPress($this->lab->options->quick ? 60 : 200, cachesPages: true);
         $blog->install($schema = Schema::create(server: $this->lab->untilTidied(DatabaseServer::start())));
-        $this->plain = new Site($blog, $schema, null, keepsLog: false);
+        $this->plain = new Site($blog, $schema, null);
         $this->cached = new Site($blog, $schema, [
             'selectcache.servers' => CacheServer::addresses($servers = $this->lab->cacheServers(2)),
             'selectcache.ttl' => 3600,
             'selectcache.timeout_ms' => 5000,
-        ], keepsLog: false);
+            'selectcache.log' => '',
+        ]);
         foreach ([$this->plain, $this->cached] as $site) {
             $this->lab->untilTidied($site->web->fpm);
             $this->lab->untilTidied($site->web);
