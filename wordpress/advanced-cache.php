@@ -23,16 +23,19 @@ use SelectCache\Memo;
     // Any cookie may change the page, so only those of analytics scripts and WordPress's own test are passed over.
     $ignored = defined('SELECTCACHE_IGNORED_COOKIES')
         ? SELECTCACHE_IGNORED_COOKIES
-        : '/^(_ga|_gid|_gat|_gcl|_fbp|_pk_|__utm|__cf|wordpress_test_cookie$)/';
+        : '/^(_ga(_[A-Z\d]+)?|_gid|_gat(_.+)?|_gcl_\w+|_fbp|_pk_(id|ses)_.+|__utm.|__cf_bm|wordpress_test_cookie)$/';
     $cookies = preg_grep($ignored, array_keys($_COOKIE), PREG_GREP_INVERT);
     $logins = ['HTTP_AUTHORIZATION', 'REDIRECT_HTTP_AUTHORIZATION', 'PHP_AUTH_USER', 'REMOTE_USER'];
-    $address = [ABSPATH, DB_NAME, is_ssl(), $_SERVER['HTTP_HOST'] ?? '', $_SERVER['REQUEST_URI']];
-    if ($cookies !== [] || array_filter(array_intersect_key($_SERVER, array_flip($logins))) !== []) {
+    $hasLogin = array_filter(array_intersect_key($_SERVER, array_flip($logins))) !== [];
+    // WordPress and its plugins answer these otherwise, at the same address and without a Vary header.
+    $wantsJson = stripos(($_SERVER['HTTP_ACCEPT'] ?? '') . ($_SERVER['CONTENT_TYPE'] ?? ''), 'json') !== false;
+    if ($cookies !== [] || $hasLogin || $wantsJson) {
         header('X-SelectCache: bypass');
 
         return;
     }
 
+    $address = [ABSPATH, DB_NAME, is_ssl(), $_SERVER['HTTP_HOST'] ?? '', $_SERVER['REQUEST_URI']];
     $memo = Memo::begin('WordPress page ' . hash('sha256', serialize($address)));
     if ($memo->hit) {
         [$status, $headers, $body] = $memo->value;
@@ -46,12 +49,15 @@ use SelectCache\Memo;
     }
 
     ob_start(static function (string $body, int $phase) use ($memo): string {
-        $personal = '/^(Set-Cookie|Vary|Content-Encoding):|^Cache-Control:.*(private|no-store)/i';
+        $personal = '/^(Set-Cookie|Vary|Content-Encoding):|^Cache-Control:.*(private|no-store|no-cache)/i';
         $fatal = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR;
-        $isForAll = $phase === (PHP_OUTPUT_HANDLER_START | PHP_OUTPUT_HANDLER_FINAL)
-            && in_array(http_response_code(), [200, 301, 404, 410], strict: true)
+        // Code that streams its output closes this buffer before the page is whole.
+        $isWhole = $phase === (PHP_OUTPUT_HANDLER_START | PHP_OUTPUT_HANDLER_FINAL)
+            && did_action('shutdown') > 0
+            && ((error_get_last()['type'] ?? 0) & $fatal) === 0;
+        $isForAll = $isWhole
+            && in_array(http_response_code(), [200, 301], strict: true)
             && preg_grep($personal, headers_list()) === []
-            && ((error_get_last()['type'] ?? 0) & $fatal) === 0
             && !defined('DONOTCACHEPAGE')
             && !wp_using_ext_object_cache()
             && empty($GLOBALS['current_user']->ID);

@@ -46,17 +46,18 @@ $warm = function (string $path) use ($get, $outcome, $schema): Response {
 
 $post = WordPress::PAGES['post'];
 $get('/');
-foreach (['/', $post, '/?feed=rss2', '/?p=99999', '/index.php'] as $path) {
+foreach (['/', $post, '/?feed=rss2', '/index.php'] as $path) {
     $hit = $warm($path);
     show($path, $hit->status, $comparable($hit) === $comparable(WordPress::visit($plain, $path)));
 }
 
-$cookies = ['wordpress_logged_in_1=a', 'comment_author_1=a', 'wp-postpass_1=a', 'cart=1', '_ga=1; cart=1'];
+$cookies = ['wordpress_logged_in_1=a', 'comment_author_1=a', 'wp-postpass_1=a', 'cart=1', '_ga=1; cart=1', '_gate=1'];
 show('cookies', array_map(fn ($cookie) => $outcome($get($post, ["Cookie: $cookie"])), $cookies));
 show('a password', $outcome($get($post, ['Authorization: Basic ' . base64_encode('a:b')])));
+show('JSON', $outcome($get($post, ['Accept: application/activity+json'])));
 show('a form', $outcome(WordPress::visit($cached, $post, ['a' => 'b'])));
 show('the login page', $outcome($get('/wp-login.php')));
-Wait::until(fn () => $outcome($get($post, ['Cookie: _ga=1'])) === 'hit', 'a hit in spite of analytics');
+Wait::until(fn () => $outcome($get($post, ['Cookie: _ga=1; _ga_X1=1'])) === 'hit', 'a hit in spite of analytics');
 
 WordPress::visit($cached, '/wp-comments-post.php', [
     'comment_post_ID' => 40, 'author' => 'Visitor', 'email' => 'visitor@blog.invalid', 'comment' => 'Lovely mitres',
@@ -67,9 +68,24 @@ $schema->database()->execute("UPDATE wp_posts SET post_title = 'A bubinga box' W
 show('an edit shows', str_contains($get($post)->body, 'A bubinga box'));
 
 $folder = Scratch::folder();
-file_put_contents("$folder/db.php", '<?php isset($_GET["sets"]) && setcookie("seen", "1");');
+file_put_contents("$folder/db.php", <<<'PHP'
+    <?php
+    add_action('init', function () {
+        match ($_GET['it'] ?? null) {
+            'sets-a-cookie' => setcookie('seen', '1'),
+            'is-not-to-be-cached' => nocache_headers(),
+            'streams' => [print 'A start', wp_ob_end_flush_all()],
+            'knows-a-user' => wp_set_current_user(1),
+            'is-plain' => null,
+        };
+        exit(' and an end');
+    });
+    PHP);
 $blog->addDropIn("$folder/db.php");
-show('a page that sets a cookie', array_map(fn () => $outcome($get('/?sets=1')), [1, 2, 3]));
+$warm('/?it=is-plain');
+foreach (['sets-a-cookie', 'is-not-to-be-cached', 'streams', 'knows-a-user'] as $what) {
+    show("a page that $what", array_map(fn () => $outcome($get("/?it=$what")), [1, 2, 3]));
+}
 file_put_contents("$folder/object-cache.php", '<?php');
 $blog->addDropIn("$folder/object-cache.php");
 show('beside an object cache', $outcome($get('/')));
@@ -78,13 +94,16 @@ show('beside an object cache', $outcome($get('/')));
 /: 200 true
 /?p=40: 200 true
 /?feed=rss2: 200 true
-/?p=99999: 404 true
 /index.php: 301 true
-cookies: ["bypass","bypass","bypass","bypass","bypass"]
+cookies: ["bypass","bypass","bypass","bypass","bypass","bypass"]
 a password: "bypass"
+JSON: "bypass"
 a form: null
 the login page: null
 a comment shows: true
 an edit shows: true
-a page that sets a cookie: ["miss","miss","miss"]
+a page that sets-a-cookie: ["miss","miss","miss"]
+a page that is-not-to-be-cached: ["miss","miss","miss"]
+a page that streams: ["miss","miss","miss"]
+a page that knows-a-user: ["miss","miss","miss"]
 beside an object cache: "off, because it cannot see what pages read from object-cache.php"
