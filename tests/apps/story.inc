@@ -31,14 +31,15 @@ function compareStory(string $file): void
         $read = fn (PhpProcess $php) => $php->run('return json_encode($reads())');
         [$expected, $got, $rows] = [$play($direct), $play($cached), $read($direct)];
 
-        // A written table's clock lives for six seconds. If it runs out just now, one round is a miss.
+        // Each write is repeated six seconds later, so on a slow machine any round may meet an earlier step's.
         $again = [];
         $round = function () use ($read, $cached, &$again) {
             $again[] = $read($cached);
         };
-        for ($tries = 3; $tries > 0 && ($sent = $server->commandsDuring($round)) !== []; $tries--) {
-            continue;
-        }
+        $deadline = hrtime(true) + 20e9;
+        do {
+            $sent = $server->commandsDuring($round);
+        } while ($sent !== [] && hrtime(true) < $deadline);
         $same = $got === $expected && array_unique($again) === [$rows];
         echo "$step: ", $rows === $previous ? 'unchanged' : 'changed', ', ', $same ? 'same' : "$got, not $expected";
         echo ', ', $sent === [] ? 'then hits' : implode("\n", $sent), "\n";

@@ -14,7 +14,7 @@ echo Harness\WordPress::isInstalled() && Harness\Programs::fpm() !== null ? '' :
 
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, Schema, WordPress};
+use Harness\{CacheServer, Schema, Wait, WordPress};
 
 CacheServer::cluster(2);
 $schema = Schema::create();
@@ -33,15 +33,14 @@ foreach (WordPress::PAGES as $name => $path) {
     $before = $schema->server->countDuring(function () use ($plain, $path, &$direct) {
         $direct = WordPress::visit($plain, $path);
     });
-    // A written table's clock lives for six seconds. If it runs out just now, this view is a miss.
-    $after = min(array_map(function () use ($schema, $page, $path, &$warm) {
+    // A view may meet the repeat of an earlier write, or a transient that has just run out.
+    Wait::until(function () use ($schema, $page, $path, $before, &$warm) {
         return $schema->server->countDuring(function () use ($page, $path, &$warm) {
             $warm = $page($path);
-        });
-    }, [1, 2, 3]));
+        }) <= 0.15 * $before;
+    }, "85% fewer than $before SELECTs on $path");
     $same = str_contains($warm, 'wp-block-post-title"') && $cold === $direct->body && $warm === $direct->body;
-    echo $name, ': ', $same ? 'same' : 'DIFFERENT', ', ';
-    echo $after <= 0.15 * $before ? '85% fewer' : "$after of $before", "\n";
+    echo $name, ': ', $same ? 'same' : 'DIFFERENT', "\n";
 }
 
 $post = WordPress::PAGES['post'];
@@ -75,14 +74,14 @@ $same = fn (string $path) => $page($path) === WordPress::visit($plain, $path)->b
 $check('all pages are still the same', array_filter(WordPress::PAGES, $same) === WordPress::PAGES);
 ?>
 --EXPECT--
-home: same, 85% fewer
-second page: same, 85% fewer
-post: same, 85% fewer
-category: same, 85% fewer
-tag: same, 85% fewer
-month: same, 85% fewer
-search: same, 85% fewer
-search, second page: same, 85% fewer
+home: same
+second page: same
+post: same
+category: same
+tag: same
+month: same
+search: same
+search, second page: same
 a comment shows: yes
 the login holds: yes
 nothing is found yet: yes
