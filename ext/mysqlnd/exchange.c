@@ -59,21 +59,8 @@ static bool deprecates_found_rows(const MYSQLND_CONN_DATA *connection)
            connection->m->get_server_version(connection) >= SC_FIRST_MYSQL_THAT_WARNS;
 }
 
-sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_kind kind)
+static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_kind kind, bool polled)
 {
-    /* mysqli_poll() watches the socket, where a hit would never arrive. */
-    bool polled = kind == SC_RESPONSE_TO_QUERY && !proxy->synchronous;
-    const char *refusal = query.refusal != NULL ? query.refusal
-                          : polled              ? "it is asynchronous"
-                                                : proxy->refusal;
-    sc_mysqlnd_extension
-        .engine(); /* for its side effect: the settings may have changed since the session began */
-    sc_mysqlnd_extension.apply_scope(&query);
-    query.refusal = refusal != NULL ? refusal : query.refusal;
-    query.format = formats[kind];
-    query.codec = kind == SC_RESPONSE_TO_QUERY ? &sc_text_packet_codec : query.codec;
-    query.describes = kind == SC_RESPONSE_TO_PREPARE;
-
     sc_answer answer = {0};
     sc_step step = sc_session_begin(proxy->session, &query, &answer);
     if (step == SC_STEP_HIT) {
@@ -97,6 +84,28 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
     proxy->may_write = step == SC_STEP_RUN && answer.may_write;
     return step == SC_STEP_RUN && answer.changes_context ? SC_EXCHANGE_CHANGES_CONTEXT
                                                          : SC_EXCHANGE_NEEDS_SERVER;
+}
+
+sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_kind kind)
+{
+    /* mysqli_poll() watches the socket, where a hit would never arrive. */
+    bool polled = kind == SC_RESPONSE_TO_QUERY && !proxy->synchronous;
+    const char *refusal = query.refusal != NULL ? query.refusal
+                          : polled              ? "it is asynchronous"
+                                                : proxy->refusal;
+    sc_mysqlnd_extension
+        .engine(); /* for its side effect: the settings may have changed since the session began */
+    sc_mysqlnd_extension.apply_scope(&query);
+    query.refusal = refusal != NULL ? refusal : query.refusal;
+    query.format = formats[kind];
+    query.codec = kind == SC_RESPONSE_TO_QUERY ? &sc_text_packet_codec : query.codec;
+    query.describes = kind == SC_RESPONSE_TO_PREPARE;
+
+    /* The core may read from the server, and another coroutine then asks for its own memos. */
+    query.memos = sc_memos_copy(query.memos);
+    sc_exchange_step step = ask_core(proxy, query, kind, polled);
+    sc_memos_free(&query.memos);
+    return step;
 }
 
 void sc_exchange_cancel(sc_proxy *proxy)

@@ -226,6 +226,24 @@ void sc_memo_release(sc_memo *memo)
     }
 }
 
+sc_memos sc_memos_copy(sc_memos memos)
+{
+    sc_memos copy = {memos.count > 0 ? sc_allocate(memos.count * sizeof(void *)) : NULL, memos.count};
+    for (size_t i = 0; i < copy.count; i++) {
+        copy.items[i] = sc_memo_hold(memos.items[i]);
+    }
+    return copy;
+}
+
+void sc_memos_free(sc_memos *memos)
+{
+    for (size_t i = 0; i < memos->count; i++) {
+        sc_memo_release(memos->items[i]);
+    }
+    free(memos->items);
+    *memos = (sc_memos){0};
+}
+
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
 {
     for (size_t i = 0; i < memos.count; i++) {

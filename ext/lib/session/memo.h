@@ -43,6 +43,10 @@ const sc_report *sc_memo_report(const sc_memo *memo);
 sc_memo *sc_memo_hold(sc_memo *memo);
 void sc_memo_release(sc_memo *memo);
 
+/* A list of one's own, which holds each of them, for use across a wait. */
+sc_memos sc_memos_copy(sc_memos memos);
+void sc_memos_free(sc_memos *memos);
+
 /* For what runs inside. Each does nothing to a memo that has ended. */
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
 void sc_memos_spoil(sc_memos memos, const char *what, const char *why);

@@ -18,6 +18,7 @@ typedef struct {
     sc_stamp stamp;
     sc_moment expires;
     uint64_t consultation; /* the latest that found it */
+    uint64_t kept_after;   /* the latest consultation that had begun when it arrived */
 } copy;
 
 typedef struct {
@@ -132,6 +133,7 @@ static void keep(sc_copies *copies, const sc_lookup *lookup, copy *made, sc_text
     }
     memcpy(&made->stamp, stamp.data, stamp.length == sizeof(made->stamp) ? stamp.length : 0);
     made->expires = expires;
+    made->kept_after = copies->consultations;
     destroy_copy(sc_map_remove(&copies->copies, sc_buffer_text(&lookup->identity)));
     sc_map_put(&copies->copies, sc_buffer_text(&lookup->identity), made);
 }
@@ -251,6 +253,11 @@ sc_verdict_kind sc_consultation_confirm(sc_consultation *consultation, sc_readin
     for (sc_reader reader = {.rest = sc_buffer_text(&consultation->found)}; reader.rest.length > 0;) {
         sc_text key = sc_reader_field(&reader);
         copy *held = copy_of(consultation, key);
+        /* While this statement waited, another may have brought a newer copy than the one that was found. */
+        if (held != NULL && held->kept_after >= consultation->number) {
+            gravest = SC_VERDICT_CHANGED;
+            continue;
+        }
         sc_verdict_kind kind = held != NULL ? confirm(held, readings) : SC_VERDICT_CHANGED;
         if (kind == SC_VERDICT_CHANGED) {
             destroy_copy(sc_map_remove(&consultation->copies->copies, name_of(consultation, key)));
