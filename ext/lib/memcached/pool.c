@@ -56,6 +56,12 @@ sc_moment sc_pool_now(const sc_pool *pool)
     return sc_transport_now(pool->shared.transport);
 }
 
+bool sc_pool_may_sleep(const sc_pool *pool)
+{
+    const sc_transport *transport = pool->shared.transport;
+    return transport->may_sleep == NULL || transport->may_sleep(transport->context);
+}
+
 void sc_pool_sleep(const sc_pool *pool, sc_moment duration)
 {
     const sc_transport *transport = pool->shared.transport;

@@ -34,6 +34,7 @@ sc_pool_counters sc_pool_count(const sc_pool *pool);
 
 /* The time, for all who use the pool. */
 sc_moment sc_pool_now(const sc_pool *pool);
+bool sc_pool_may_sleep(const sc_pool *pool);
 void sc_pool_sleep(const sc_pool *pool, sc_moment duration);
 
 /* For before a worker goes idle: moves on, without waiting, what was sent to servers that are backed off

@@ -46,6 +46,7 @@ typedef struct {
 
     sc_moment (*now)(void *context);
     void (*sleep)(void *context, sc_moment duration);
+    bool (*may_sleep)(void *context); /* whether the present caller may; NULL if every caller may */
 } sc_transport;
 
 /* The operating system's. Its silences are shared by all threads, and by all processes that are forked after

@@ -16,7 +16,7 @@ typedef enum {
     LOOK_RESET,
 } look_result;
 
-/* A lease's value begins with this. Another coroutine of the holder's thread must not wait, since it would
+/* A lease's value begins with this. Another fiber of the holder's thread must not wait, since it would
  * keep the holder from running. */
 static uint64_t holder_of(const sc_lease *lease)
 {
@@ -96,7 +96,8 @@ static look_result claim(sc_lease *lease, sc_batch *batch, const sc_lease_terms 
 sc_lease_status sc_lease_await(sc_lease *lease, sc_batch *batch, const sc_lease_terms *terms)
 {
     look_result result = claim(lease, batch, terms);
-    for (sc_moment pause = FIRST_PAUSE; result == LOOK_TAKEN && sc_pool_now(lease->pool) < terms->deadline;) {
+    sc_moment deadline = sc_pool_may_sleep(lease->pool) ? terms->deadline : 0;
+    for (sc_moment pause = FIRST_PAUSE; result == LOOK_TAKEN && sc_pool_now(lease->pool) < deadline;) {
         sc_pool_sleep(lease->pool, pause);
         pause = 2 * pause < LONGEST_PAUSE ? 2 * pause : LONGEST_PAUSE;
         result = look(lease, batch, NULL, terms);

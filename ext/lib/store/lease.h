@@ -27,7 +27,7 @@ typedef struct {
 typedef enum {
     SC_LEASE_ACCEPTED,
     /* The caller computes the value: it got the lease, or the holder gave up or is this very thread, or the
-     * deadline passed, or the server failed. */
+     * deadline passed, or the caller may not sleep, or the server failed. */
     SC_LEASE_COMPUTE,
     SC_LEASE_DECLINED, /* by `awaits` */
 } sc_lease_status;
