@@ -1,5 +1,6 @@
 #include "lib/store/local.h"
 
+#include <assert.h>
 #include <sys/queue.h>
 
 #include "lib/base/map.h"
@@ -24,7 +25,10 @@ struct sc_local_entry {
     size_t size;
     block *attached;
     uint64_t refused_in; /* the request in which its block did not fit */
-    char bytes[];        /* the stamps come first */
+    void *value;
+    size_t value_size;
+    TAILQ_ENTRY(sc_local_entry) by_value_use;
+    char bytes[]; /* the stamps come first */
 };
 
 struct sc_local {
@@ -32,15 +36,20 @@ struct sc_local {
     TAILQ_HEAD(, sc_local_entry) by_use; /* least recently used first */
     block *orphans;                      /* lent, and their entries are gone */
     size_t budget;
-    size_t used; /* by entries and all blocks */
+    size_t used; /* by entries, all blocks and values */
     size_t lent;
     uint64_t request;
+
+    TAILQ_HEAD(, sc_local_entry) holders; /* of values; least recently used first */
+    size_t held, most_held;
+    void (*release)(void *value);
 };
 
 sc_local *sc_local_create(void)
 {
     sc_local *local = sc_allocate(sizeof(*local));
     TAILQ_INIT(&local->by_use);
+    TAILQ_INIT(&local->holders);
     local->request = 1;
     return local;
 }
@@ -51,9 +60,22 @@ static void free_block(sc_local *local, block *unused)
     free(unused);
 }
 
+static void release_value(sc_local_entry *entry)
+{
+    sc_local *local = entry->local;
+    TAILQ_REMOVE(&local->holders, entry, by_value_use);
+    local->held -= entry->value_size;
+    local->used -= entry->value_size;
+    local->release(entry->value);
+    entry->value = NULL;
+}
+
 void sc_local_drop(sc_local_entry *entry)
 {
     sc_local *local = entry->local;
+    if (entry->value != NULL) {
+        release_value(entry);
+    }
     if (entry->attached != NULL && entry->attached->lent_in == local->request) {
         entry->attached->next_orphan = local->orphans;
         local->orphans = entry->attached;
@@ -192,7 +214,7 @@ void *sc_local_borrow(sc_local_entry *entry)
 bool sc_local_may_attach(const sc_local_entry *entry)
 {
     return entry->attached == NULL && entry->refused_in != entry->local->request &&
-           may_lend(entry->local, entry->item.entry.result.length);
+           entry->local->most_held == 0 && may_lend(entry->local, entry->item.entry.result.length);
 }
 
 void *sc_local_attach(sc_local_entry *entry, size_t size)
@@ -207,4 +229,48 @@ void *sc_local_attach(sc_local_entry *entry, size_t size)
     *entry->attached = (block){.size = size};
     local->used += size;
     return sc_local_borrow(entry);
+}
+
+static void release_values_to(sc_local *local, size_t most)
+{
+    while (local->held > most) {
+        release_value(TAILQ_FIRST(&local->holders));
+    }
+}
+
+void sc_local_use_values(sc_local *local, size_t most, void (*release)(void *value))
+{
+    release_values_to(local, most);
+    local->most_held = most;
+    local->release = release;
+}
+
+void *sc_local_value(sc_local_entry *entry)
+{
+    if (entry->value != NULL) {
+        TAILQ_REMOVE(&entry->local->holders, entry, by_value_use);
+        TAILQ_INSERT_TAIL(&entry->local->holders, entry, by_value_use);
+    }
+    return entry->value;
+}
+
+bool sc_local_hold(sc_local_entry *entry, void *value, size_t size)
+{
+    sc_local *local = entry->local;
+    assert(entry->value == NULL && size > 0);
+    size_t room = local->budget > local->lent ? (local->budget - local->lent) / 2 : 0;
+    room = local->most_held < room ? local->most_held : room;
+    if (size > room) {
+        return false;
+    }
+    release_values_to(local, room - size);
+    if (!shrink_to(local, local->budget - size, entry)) {
+        return false;
+    }
+    entry->value = value;
+    entry->value_size = size;
+    TAILQ_INSERT_TAIL(&local->holders, entry, by_value_use);
+    local->held += size;
+    local->used += size;
+    return true;
 }

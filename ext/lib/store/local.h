@@ -2,8 +2,10 @@
  *
  * A door may attach to an entry one block of memory, such as ready PHP arrays, and hand out pointers into it.
  * A block that was lent is not freed before sc_local_take_back(), even if its entry goes. Lent blocks may
- * take only half of the budget, so that a worker whose request never ends still has room for plain entries.
- */
+ * take only half of the budget, so that a script that never ends still has room for plain entries.
+ *
+ * Nothing lent to a long-lived worker could ever be taken back. There an entry holds a reference to a *value*
+ * instead: something of the door's that counts its users, and so can be let go of at any time. */
 #ifndef SC_STORE_LOCAL_H
 #define SC_STORE_LOCAL_H
 
@@ -24,6 +26,16 @@ bool sc_local_may_attach(const sc_local_entry *entry);
 /* Gives the entry a new, lent, uninitialised block for the caller to fill. NULL if the budget does not allow
  * it. */
 void *sc_local_attach(sc_local_entry *entry, size_t size);
+
+/* From now on entries hold values, of `most` bytes in all, and no block is attached. With 0 it lets go of
+ * every value and goes back to blocks. `release` must not call the tier. */
+void sc_local_use_values(sc_local *local, size_t most, void (*release)(void *value));
+
+/* NULL if the entry holds none. */
+void *sc_local_value(sc_local_entry *entry);
+
+/* True if the entry now holds the value, for which the caller then counts a reference. */
+bool sc_local_hold(sc_local_entry *entry, void *value, size_t size);
 
 /* For the core. */
 

@@ -79,9 +79,36 @@ static void an_endless_request_stops_lending_and_goes_on_caching(void **state)
     assert_non_null(sc_local_attach(keep(*state, 0, RESULT_SIZE), 9000));
 }
 
+static void release(void *value)
+{
+    --*(int *)value;
+}
+
+static void values_give_way_to_newer_ones_and_are_all_released(void **state)
+{
+    int references[100] = {0};
+    sc_local_use_values(*state, 30000, release);
+    for (int i = 0; i < 100; i++) {
+        sc_local_entry *entry = keep(*state, i, RESULT_SIZE);
+        assert_false(sc_local_may_attach(entry));
+        references[i] = sc_local_hold(entry, &references[i], 9000);
+        assert_ptr_equal(sc_local_value(sc_local_find(*state, identity(&(int){0}))), &references[0]);
+    }
+    for (int i = 0; i < 100; i++) {
+        assert_int_equal(references[i], i == 0 || i >= 98);
+    }
+    assert_false(sc_local_hold(keep(*state, 99, RESULT_SIZE), &references[99], 30001));
+    assert_int_equal(references[99], 0);
+    sc_local_use_values(*state, 0, NULL);
+    assert_int_equal(references[0] + references[98], 0);
+    sc_local_reset(*state, BUDGET);
+    assert_int_equal(sc_local_measure(*state).bytes, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(values_give_way_to_newer_ones_and_are_all_released, create, destroy),
         cmocka_unit_test_setup_teardown(the_least_recently_used_goes_first, create, destroy),
         cmocka_unit_test_setup_teardown(a_large_result_replaces_the_old_one_with_nothing, create, destroy),
         cmocka_unit_test_setup_teardown(a_lent_block_outlives_its_entry_until_the_request_ends, create,
