@@ -1,4 +1,4 @@
-# `make` writes selectcache.so, selectcached and selectcache-follow into $(BUILD).
+# `make` writes selectcache.so, selectcache, selectcached and selectcache-follow into $(BUILD).
 #
 # Plain C is compiled in up to three variants, each in a folder of its own under $(BUILD):
 # release, sanitized (for unit tests) and fuzzing. Each daemon's rules.mk adds its program to

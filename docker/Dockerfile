@@ -52,7 +52,8 @@ FROM php-base AS php
 COPY --from=build /source/build/selectcache.so /usr/local/lib/php/
 COPY docker/php.ini /etc/php/8.4/mods-available/selectcache.ini
 COPY docker/fpm.conf /etc/php/8.4/fpm/php-fpm.conf
-RUN phpenmod selectcache
+COPY cli /shop/cli
+RUN phpenmod selectcache && ln -s /shop/cli/selectcache /usr/local/bin/
 COPY demo-app /shop/demo-app
 USER nobody
 HEALTHCHECK --interval=5s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/9000"]

@@ -316,6 +316,39 @@ final class Memo
     }
 }
 
+/**
+ * What the selectcache command asks of all hosts at once. It may change with any release.
+ *
+ * @internal
+ */
+final class Fleet
+{
+    /** Why nothing can be cached now, or null. */
+    public static function obstacle(): ?string
+    {
+    }
+
+    /** @return list<array<string, mixed>> the clock servers, and then the others */
+    public static function servers(): array
+    {
+    }
+
+    /** @return list<array{age: int, text: string}> what the workers reported in the last minute */
+    public static function summaries(): array
+    {
+    }
+
+    /** False unless every clock server confirmed it. */
+    public static function setPaused(bool $paused): bool
+    {
+    }
+
+    /** Without running a statement: why it could not be cached, or would invalidate everything; or null. */
+    public static function foresee(Database $database, string $sql): ?string
+    {
+    }
+}
+
 /** Returns what $compute returns, and keeps it until a write changes something that $compute read. */
 function memoize(string $key, callable $compute, ?int $ttl = null): mixed
 {

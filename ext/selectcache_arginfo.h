@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: e704f1171a08c5a0a9cd63a1a5be437674d7a019 */
+ * Stub hash: b4b79962a0eb41e30d22a13528aa9f45c5d777d1 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -160,6 +160,22 @@ ZEND_END_ARG_INFO()
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Memo_cancel, 0, 0, IS_VOID, 0)
 ZEND_END_ARG_INFO()
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_obstacle, 0, 0, IS_STRING, 1)
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_SelectCache_Fleet_servers arginfo_SelectCache_stats
+
+#define arginfo_class_SelectCache_Fleet_summaries arginfo_SelectCache_stats
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_setPaused, 0, 1, _IS_BOOL, 0)
+	ZEND_ARG_TYPE_INFO(0, paused, _IS_BOOL, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_foresee, 0, 2, IS_STRING, 1)
+	ZEND_ARG_OBJ_INFO(0, database, SelectCache\\Database, 0)
+	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
 
 ZEND_FUNCTION(SelectCache_memoize);
 ZEND_FUNCTION(SelectCache_lastMemo);
@@ -194,6 +210,11 @@ ZEND_METHOD(SelectCache_Memo, __construct);
 ZEND_METHOD(SelectCache_Memo, begin);
 ZEND_METHOD(SelectCache_Memo, end);
 ZEND_METHOD(SelectCache_Memo, cancel);
+ZEND_METHOD(SelectCache_Fleet, obstacle);
+ZEND_METHOD(SelectCache_Fleet, servers);
+ZEND_METHOD(SelectCache_Fleet, summaries);
+ZEND_METHOD(SelectCache_Fleet, setPaused);
+ZEND_METHOD(SelectCache_Fleet, foresee);
 
 
 static const zend_function_entry ext_functions[] = {
@@ -293,6 +314,16 @@ static const zend_function_entry class_SelectCache_Memo_methods[] = {
 	ZEND_ME(SelectCache_Memo, begin, arginfo_class_SelectCache_Memo_begin, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Memo, end, arginfo_class_SelectCache_Memo_end, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Memo, cancel, arginfo_class_SelectCache_Memo_cancel, ZEND_ACC_PUBLIC)
+	ZEND_FE_END
+};
+
+
+static const zend_function_entry class_SelectCache_Fleet_methods[] = {
+	ZEND_ME(SelectCache_Fleet, obstacle, arginfo_class_SelectCache_Fleet_obstacle, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Fleet, servers, arginfo_class_SelectCache_Fleet_servers, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Fleet, summaries, arginfo_class_SelectCache_Fleet_summaries, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Fleet, setPaused, arginfo_class_SelectCache_Fleet_setPaused, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Fleet, foresee, arginfo_class_SelectCache_Fleet_foresee, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_FE_END
 };
 
@@ -478,6 +509,17 @@ static zend_class_entry *register_class_SelectCache_Memo(void)
 	zend_string *property_value_name = zend_string_init("value", sizeof("value") - 1, 1);
 	zend_declare_typed_property(class_entry, property_value_name, &property_value_default_value, ZEND_ACC_PUBLIC|ZEND_ACC_READONLY, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ANY));
 	zend_string_release(property_value_name);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_SelectCache_Fleet(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Fleet", class_SelectCache_Fleet_methods);
+	class_entry = zend_register_internal_class_ex(&ce, NULL);
+	class_entry->ce_flags |= ZEND_ACC_FINAL;
 
 	return class_entry;
 }

@@ -8,7 +8,10 @@ EXTENSION_FILES := $(sort $(wildcard ext/VERSION ext/config.m4 ext/Makefile.frag
 # PHP's macros declare parameters that most functions have no use for.
 EXTENSION_WARNINGS = $(WARNINGS) -Wno-unused-parameter
 
-extension: $(BUILD)/selectcache.so
+extension: $(BUILD)/selectcache.so $(BUILD)/selectcache
+
+$(BUILD)/selectcache:
+	@mkdir -p $(@D) && ln -sfr cli/selectcache $@
 
 # Rewritten only when a file comes or goes, which is when configure must run again.
 $(BUILD)/ext.files: FORCE

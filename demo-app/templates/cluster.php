@@ -1,6 +1,7 @@
 <?php
 
 /**
+ * @var \SelectCache\Tool\Census $census
  * @var list<Cluster\ServerStatus> $statuses
  * @var list<Cluster\Reshuffle> $reshuffles
  * @var ?int $leaving counted from 1; null if a server joins
@@ -12,6 +13,8 @@ namespace Shop;
 
 ?>
 <h1>Cache cluster</h1>
+<?php show('census', ['census' => $census]) ?>
+<header class="shelf"><h2>The servers</h2></header>
 <p class="lead">
   Stop any one of these and the shop stays up and fresh. Hits in a PHP worker's own memory never reach a server,
   so they are not counted here.

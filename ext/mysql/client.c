@@ -262,8 +262,7 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
     return exchange(client, step == SC_STEP_FILL, largest, result);
 }
 
-static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
-                                sc_client_result *result)
+sc_session *sc_client_session(sc_client *client, sc_engine *engine)
 {
     if (client->session == NULL) {
         sc_origin origin = sc_origin_of(&client->login, &client->sql);
@@ -272,6 +271,13 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
         origin.connect = connect_for_core;
         client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client});
     }
+    return client->session;
+}
+
+static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
+                                sc_client_result *result)
+{
+    sc_client_session(client, engine);
     client->unreachable = false;
     client->looks_back = false;
     query.format = SC_ROWS_VERSION;

@@ -47,6 +47,9 @@ typedef struct {
     uint64_t affected;     /* not set on a hit */
 } sc_client_result;
 
+/* Begins one if it has none. */
+sc_session *sc_client_session(sc_client *client, sc_engine *engine);
+
 /* Runs a statement whose parameters are in the format of parameters.h, and returns its first result. Rows of
  * more than `largest` bytes fail it; with 0 they are only counted. */
 sc_client_status sc_client_run(sc_client *client, sc_engine *engine, sc_query query, size_t largest,

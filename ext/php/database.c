@@ -94,7 +94,7 @@ static bool check(const sc_client *client, sc_client_status status)
     return status == SC_CLIENT_DONE;
 }
 
-static sc_client *client_of(const zval *this)
+sc_client *sc_database_client(const zval *this)
 {
     database *self = database_of(Z_OBJ_P(this));
     if (!self->constructed) {
@@ -206,7 +206,7 @@ static void run_query(INTERNAL_FUNCTION_PARAMETERS, converter convert)
     Z_PARAM_LONG_OR_NULL(now_ttl, no_now_ttl)
     ZEND_PARSE_PARAMETERS_END();
 
-    sc_client *client = client_of(ZEND_THIS);
+    sc_client *client = sc_database_client(ZEND_THIS);
     sc_query query = {.sql = sc_php_text(sql)};
     sc_php_apply_scope(&query, true);
     smart_str storage = {0};
@@ -263,7 +263,7 @@ ZEND_METHOD(SelectCache_Database, execute)
     Z_PARAM_ARRAY_HT(parameters)
     ZEND_PARSE_PARAMETERS_END();
 
-    sc_client *client = client_of(ZEND_THIS);
+    sc_client *client = sc_database_client(ZEND_THIS);
     sc_query query = {.sql = sc_php_text(sql)};
     smart_str storage = {0};
     uint64_t affected;
@@ -306,7 +306,7 @@ ZEND_METHOD(SelectCache_Database, transaction)
     Z_PARAM_FUNC(work, work_cache)
     ZEND_PARSE_PARAMETERS_END();
 
-    sc_client *client = client_of(ZEND_THIS);
+    sc_client *client = sc_database_client(ZEND_THIS);
     bool nested = client != NULL && sc_client_in_transaction(client);
     if (client == NULL || !check(client, control(client, nested, "START TRANSACTION", "SAVEPOINT"))) {
         RETURN_THROWS();

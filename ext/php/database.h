@@ -2,6 +2,13 @@
 #ifndef SC_PHP_DATABASE_H
 #define SC_PHP_DATABASE_H
 
+#include <php.h>
+
+#include "mysql/client.h"
+
+/* NULL, after throwing, if the object was never constructed. */
+sc_client *sc_database_client(const zval *this);
+
 /* Call it in MINIT, once the class is registered. */
 void sc_database_startup(int module_number);
 

@@ -58,8 +58,12 @@ sc_settings sc_ini_settings(void); /* as the engine should have them, with their
 void sc_ini_files_mend(void);
 const zend_string *sc_ini_files_find_unknown(void);
 
-/* info.c */
+/* info.c: the first says why nothing can be cached now, or is NULL. It asks the clock servers. */
+const char *sc_info_obstacle(sc_engine *engine, sc_error *cause);
 void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS);
+
+/* fleet.c: tells the census which PHP this is. */
+void sc_fleet_introduce(sc_engine *engine);
 
 /* scope.c */
 sc_scope_frame *sc_scope_enter(sc_scope_frame settings);

@@ -5,7 +5,7 @@
 
 #include <ext/standard/info.h>
 
-static const char *cache_obstacle(sc_engine *engine, sc_error *cause)
+const char *sc_info_obstacle(sc_engine *engine, sc_error *cause)
 {
     if (engine->settings.fault != NULL) {
         return engine->settings.fault;
@@ -51,7 +51,7 @@ void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS)
 {
     sc_engine *engine = sc_php_engine();
     sc_error cause;
-    const char *obstacle = cache_obstacle(engine, &cause);
+    const char *obstacle = sc_info_obstacle(engine, &cause);
     const char *door_obstacle = sc_php_mysqlnd_obstacle();
     php_info_print_table_start();
     php_info_print_table_row(2, "selectcache support", "enabled");

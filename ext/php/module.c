@@ -38,6 +38,7 @@ sc_engine *sc_php_engine(void)
         SELECTCACHE_G(settings_changed) = false;
         sc_settings settings = sc_ini_settings();
         sc_engine_configure(engine, &settings);
+        sc_fleet_introduce(engine);
         engine->observer = SELECTCACHE_G(log_path)[0] != '\0' ? sc_observing_log : NULL;
     }
     if (sc_contact_take()) {
@@ -129,6 +130,7 @@ static PHP_MINIT_FUNCTION(selectcache)
     sc_query_info_class = register_class_SelectCache_QueryInfo();
     sc_database_class = register_class_SelectCache_Database(register_class_SelectCache_DatabaseInterface());
     sc_cache_class = register_class_SelectCache_Cache();
+    register_class_SelectCache_Fleet();
     sc_database_startup(module_number);
     sc_cache_startup();
     sc_memo_startup(register_class_SelectCache_Memo());

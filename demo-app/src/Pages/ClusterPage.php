@@ -5,13 +5,14 @@ declare(strict_types=1);
 namespace Shop\Pages;
 
 use SelectCache\Distribution;
+use SelectCache\Tool\Census;
 use Shop\Cluster\Reshuffle;
 use Shop\Cluster\Server;
 use Shop\Cluster\ServerStatus;
 use Shop\Http\Page;
 use Shop\Http\Request;
 
-/** The cache servers as they are, and what a change among them would do. No change is made. */
+/** How the cache fares, its servers as they are, and what a change among them would do. No change is made. */
 final class ClusterPage
 {
     public function __construct(private readonly Request $request)
@@ -31,6 +32,7 @@ final class ClusterPage
             : array_diff_key($servers, [$leaving - 1 => true]);
 
         return new Page('cluster', 'Cache cluster', [
+            'census' => Census::take(),
             'statuses' => array_map(ServerStatus::ask(...), $servers),
             'leaving' => $leaving,
             'reshuffles' => array_map(

@@ -1,5 +1,7 @@
 #include "lib/freshness/changes.h"
 
+#include <endian.h>
+
 #include "lib/base/memory.h"
 #include "lib/freshness/overlap.h"
 
@@ -48,12 +50,39 @@ void sc_changes_add_all(sc_changes *changes, const sc_changes *others)
 {
     for (size_t i = 0; i < others->count; i++) {
         const sc_clock_change *other = others->items[i];
-        if (other->is_nothing) {
-            mention(changes, other->clock);
-        } else {
+        sc_clock_change *own = mention(changes, other->clock);
+        if (!other->is_nothing) {
+            own->author = own->author != 0 ? own->author : other->author;
             sc_changes_add(changes, other->clock, sc_buffer_text(&other->note));
         }
     }
+}
+
+void sc_changes_sign(sc_changes *changes, sc_author author)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        if (changes->items[i]->author == 0) {
+            changes->items[i]->author = author;
+        }
+    }
+}
+
+void sc_change_write(const sc_clock_change *change, sc_buffer *out)
+{
+    sc_author author = htole32(change->author);
+    sc_buffer_assign(out, (sc_text){(const char *)&author, sizeof(author)});
+    sc_buffer_append_text(out, sc_buffer_text(&change->note));
+}
+
+sc_text sc_change_read(sc_text bytes, sc_author *author)
+{
+    *author = 0;
+    if (bytes.length < sizeof(*author)) {
+        return SC_TEXT("");
+    }
+    memcpy(author, bytes.data, sizeof(*author));
+    *author = le32toh(*author);
+    return (sc_text){bytes.data + sizeof(*author), bytes.length - sizeof(*author)};
 }
 
 sc_text sc_changes_overlap(const sc_changes *changes, sc_basis basis)

@@ -5,7 +5,12 @@
 #include "lib/base/map.h"
 #include "lib/freshness/basis.h"
 
+/* A journal holds each note behind its *author*: a hash of the shape of the first write that it tells of, or
+ * 0. That only lets an operator see which writes cost the hits. */
+typedef uint32_t sc_author;
+
 typedef struct {
+    sc_author author;
     sc_text clock;
     sc_buffer note;  /* empty for the whole table */
     bool is_nothing; /* the table was left as it was */
@@ -22,6 +27,13 @@ void sc_changes_add(sc_changes *changes, sc_text clock, sc_text note);
 void sc_changes_add_whole(sc_changes *changes, sc_text clocks); /* an sc_tables */
 void sc_changes_add_nothing(sc_changes *changes, sc_text clock);
 void sc_changes_add_all(sc_changes *changes, const sc_changes *others);
+
+/* Gives an author to the changes that have none. */
+void sc_changes_sign(sc_changes *changes, sc_author author);
+
+/* A change as a journal holds it, and the note and author in such bytes. */
+void sc_change_write(const sc_clock_change *change, sc_buffer *out);
+sc_text sc_change_read(sc_text bytes, sc_author *author);
 
 /* NULL if the set does not mention the clock. */
 const sc_clock_change *sc_changes_find(const sc_changes *changes, sc_text clock);

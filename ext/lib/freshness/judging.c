@@ -6,21 +6,32 @@ enum {
     MOST_READINGS = 2,
 };
 
-/* One server that agrees would not do, as it may be the one that missed a tick. */
-static sc_verdict_kind judge_clock(sc_known_clock *clock, const sc_dependency *on, sc_rules rules,
-                                   size_t *notes_passed)
+#define STALE_READING_TIME SC_SECOND
+
+static void keep_gravest(sc_verdict *verdict, sc_verdict other, sc_text clock)
 {
-    sc_verdict_kind gravest = SC_VERDICT_FRESH;
+    verdict->notes_passed += other.notes_passed;
+    if (other.kind > verdict->kind) {
+        verdict->kind = other.kind;
+        verdict->author = other.author;
+        verdict->clock = clock;
+    }
+}
+
+/* One server that agrees would not do, as it may be the one that missed a tick. */
+static void judge_clock(sc_known_clock *clock, const sc_dependency *on, sc_rules rules, sc_verdict *verdict)
+{
     bool answered = false;
     for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
         sc_view *view = &clock->views[i];
         if (view->answered) {
             answered = true;
-            sc_verdict_kind kind = sc_view_judge(view, &on->stamp->on[i], on->uses, rules, notes_passed);
-            gravest = kind > gravest ? kind : gravest;
+            keep_gravest(verdict, sc_view_judge(view, &on->stamp->on[i], on->uses, rules), on->clock);
         }
     }
-    return answered ? gravest : SC_VERDICT_UNANSWERED;
+    if (!answered) {
+        keep_gravest(verdict, (sc_verdict){.kind = SC_VERDICT_UNANSWERED}, on->clock);
+    }
 }
 
 sc_verdict sc_readings_judge(sc_readings *readings, sc_basis basis, sc_rules rules)
@@ -28,13 +39,12 @@ sc_verdict sc_readings_judge(sc_readings *readings, sc_basis basis, sc_rules rul
     sc_verdict verdict = {.kind = SC_VERDICT_FRESH};
     for (sc_dependency on; sc_basis_next(&basis, &on);) {
         sc_known_clock *clock = sc_readings_use(readings, on.clock);
-        sc_verdict_kind kind = on.stamp == NULL ? SC_VERDICT_UNEXPLAINED
-                               : clock->reading != readings->number
-                                   ? SC_VERDICT_NEEDS_READING
-                                   : judge_clock(clock, &on, rules, &verdict.notes_passed);
-        if (kind > verdict.kind) {
-            verdict.kind = kind;
-            verdict.clock = on.clock;
+        if (on.stamp == NULL) {
+            keep_gravest(&verdict, (sc_verdict){.kind = SC_VERDICT_UNEXPLAINED}, on.clock);
+        } else if (clock->reading != readings->number) {
+            keep_gravest(&verdict, (sc_verdict){.kind = SC_VERDICT_NEEDS_READING}, on.clock);
+        } else {
+            judge_clock(clock, &on, rules, &verdict);
         }
     }
     return verdict;
@@ -52,6 +62,16 @@ sc_verdict sc_readings_check(sc_readings *readings, sc_basis basis, sc_rules rul
     }
     verdict.kind = verdict.kind == SC_VERDICT_NEEDS_READING ? SC_VERDICT_UNEXPLAINED : verdict.kind;
     return verdict;
+}
+
+bool sc_readings_allow_stale(sc_readings *readings, sc_basis basis)
+{
+    if (sc_pool_now(readings->pool) - readings->time > STALE_READING_TIME) {
+        sc_readings_take(readings, (sc_reading_order){0});
+    }
+    basis.clocks = SC_CLOCKS_CATALOG; /* the first of every basis */
+    sc_verdict verdict = sc_readings_judge(readings, basis, SC_RULES_ALL);
+    return sc_verdict_holds(verdict) || verdict.kind == SC_VERDICT_UNANSWERED;
 }
 
 bool sc_readings_stamp(const sc_readings *readings, sc_text clocks, sc_stamp *stamps)

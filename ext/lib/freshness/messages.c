@@ -68,17 +68,20 @@ static span add_notes(const sc_clocks *clocks, sc_batch *batch, size_t server, c
 {
     span added = {.count = message->changes->count};
     uint64_t id = message->kind != SC_MESSAGE_TICK ? message->announcement->id : 0;
+    sc_buffer bytes = {0};
     for (size_t i = 0; i < added.count; i++) {
         const sc_clock_change *change = message->changes->items[i];
         sc_key key;
         sc_clocks_key(clocks, SC_KEY_CLOCK, change->clock, &key);
         sc_journal journal = sc_clocks_journal(clocks, server, &key);
-        sc_text note = sc_buffer_text(&change->note);
+        sc_change_write(change, &bytes);
+        sc_text note = sc_buffer_text(&bytes);
         size_t index = message->kind == SC_MESSAGE_ANNOUNCE
                            ? sc_journal_announce(batch, journal, id, note)
                            : sc_journal_tick(batch, journal, id, change->is_nothing ? NULL : &note);
         added.first = index - i;
     }
+    sc_buffer_free(&bytes);
     return added;
 }
 

@@ -9,7 +9,7 @@
 #include "lib/base/buffer.h"
 
 enum {
-    SC_LARGEST_NOTE = 3000,
+    SC_LARGEST_NOTE = 2996, /* with its author, all that a journal takes */
     SC_LARGEST_USES = 16384,
 };
 

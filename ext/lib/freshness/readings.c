@@ -187,7 +187,7 @@ sc_moment sc_readings_time(const sc_readings *readings)
 const char *sc_readings_obstacle(const sc_readings *readings)
 {
     if (readings->signs[SC_SEEN_PAUSED]) {
-        return "the cache is paused; selectcache resume ends that";
+        return SC_REASON_PAUSED;
     }
     if (readings->signs[SC_SEEN_CONFLICT]) {
         return "hosts of this namespace disagree on the clock servers; PHP's error log has both lists";

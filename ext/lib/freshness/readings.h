@@ -11,6 +11,8 @@
 #include "lib/freshness/clocks.h"
 #include "lib/freshness/view.h"
 
+#define SC_REASON_PAUSED "the cache is paused; selectcache resume ends that"
+
 typedef struct sc_readings sc_readings;
 
 typedef struct {
@@ -52,12 +54,6 @@ bool sc_readings_in_doubt(sc_readings *readings, sc_text clocks);
 
 /* judging.c */
 
-typedef struct {
-    sc_verdict_kind kind;
-    sc_text clock;       /* that decided it, within the basis */
-    size_t notes_passed; /* that it was tested against */
-} sc_verdict;
-
 static inline bool sc_verdict_holds(sc_verdict verdict)
 {
     return verdict.kind <= SC_VERDICT_RENEWED;
@@ -68,6 +64,10 @@ sc_verdict sc_readings_judge(sc_readings *readings, sc_basis basis, sc_rules rul
 
 /* By a reading that may be reused, or else a new one. It never says NEEDS_READING. */
 sc_verdict sc_readings_check(sc_readings *readings, sc_basis basis, sc_rules rules);
+
+/* For a reader that accepts stale rows: whether the catalog's clock still allows even those. A grant, a DDL
+ * on their tables and a pause end that, within a second. */
+bool sc_readings_allow_stale(sc_readings *readings, sc_basis basis);
 
 /* Writes what the latest reading has of each clock over `stamps`, which has room for them all. What a server
  * did not give is left as it is. False if for some clock neither did. */

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/base/memory.h"
+#include "lib/freshness/readings.h"
 #include "lib/memcached/batch.h"
 #include "lib/memcached/keys.h"
 
@@ -335,6 +336,8 @@ bool sc_roster_inspect(sc_roster *roster, bool needs_follower, sc_error *error)
         SC_ERROR_SET(error, "hosts have no clock server in common: %.210s", text.message);
     } else if (conflict == SC_REPLY_FAILED) {
         SC_ERROR_SET(error, "no clock server answers");
+    } else if (find_sign(roster, SC_SIGN_PAUSED, &text) == SC_REPLY_DONE) {
+        SC_ERROR_SET(error, SC_REASON_PAUSED);
     } else if (needs_follower && find_sign(roster, SC_SIGN_FOLLOWER, &text) != SC_REPLY_DONE) {
         SC_ERROR_SET(error, "selectcache.require_follower is on and no follower is up to date");
     } else {

@@ -97,13 +97,14 @@ void sc_view_take_history(sc_view *view, const sc_journal_news *news)
     }
 }
 
-static bool any_overlaps(sc_text notes, sc_text uses, sc_rules rules)
+static bool any_overlaps(sc_text notes, sc_text uses, sc_rules rules, sc_author *author)
 {
     for (sc_reader reader = {.rest = notes}; reader.rest.length > 0;) {
-        if (sc_overlaps(sc_reader_field(&reader), uses, rules)) {
+        if (sc_overlaps(sc_change_read(sc_reader_field(&reader), author), uses, rules)) {
             return true;
         }
     }
+    *author = 0;
     return false;
 }
 
@@ -121,7 +122,7 @@ static sc_verdict_kind look_back(sc_view *view, const sc_position *stamp)
 }
 
 static sc_verdict_kind judge_ticks(sc_view *view, const sc_position *stamp, sc_text uses, sc_rules rules,
-                                   size_t *notes_passed)
+                                   sc_verdict *verdict)
 {
     if (!view->is_journal || !sc_position_shares_epoch(stamp, &view->position)) {
         return SC_VERDICT_UNEXPLAINED;
@@ -133,24 +134,25 @@ static sc_verdict_kind judge_ticks(sc_view *view, const sc_position *stamp, sc_t
     size_t held = behind < view->note_count ? behind : view->note_count;
     if (held > 0) {
         size_t start = view->starts[view->note_count - held];
-        if (any_overlaps((sc_text){view->notes.data + start, view->notes.length - start}, uses, rules)) {
+        if (any_overlaps((sc_text){view->notes.data + start, view->notes.length - start}, uses, rules,
+                         &verdict->author)) {
             return SC_VERDICT_CHANGED;
         }
     }
-    *notes_passed += held;
+    verdict->notes_passed = held;
     return held == behind ? SC_VERDICT_RENEWED : look_back(view, stamp);
 }
 
-sc_verdict_kind sc_view_judge(sc_view *view, const sc_position *stamp, sc_text uses, sc_rules rules,
-                              size_t *notes_passed)
+sc_verdict sc_view_judge(sc_view *view, const sc_position *stamp, sc_text uses, sc_rules rules)
 {
     assert(view->answered);
-    sc_verdict_kind verdict = memcmp(stamp, &view->position, sizeof(*stamp)) == 0
-                                  ? SC_VERDICT_FRESH
-                                  : judge_ticks(view, stamp, uses, rules, notes_passed);
-    if (verdict < SC_VERDICT_UNDER_WAY && view->announced.length > 0 &&
-        any_overlaps(sc_buffer_text(&view->announced), uses, rules)) {
-        return SC_VERDICT_UNDER_WAY;
+    sc_verdict verdict = {.kind = SC_VERDICT_FRESH};
+    if (memcmp(stamp, &view->position, sizeof(*stamp)) != 0) {
+        verdict.kind = judge_ticks(view, stamp, uses, rules, &verdict);
+    }
+    if (verdict.kind < SC_VERDICT_UNDER_WAY && view->announced.length > 0 &&
+        any_overlaps(sc_buffer_text(&view->announced), uses, rules, &verdict.author)) {
+        verdict.kind = SC_VERDICT_UNDER_WAY;
     }
     return verdict;
 }

@@ -3,7 +3,7 @@
 #ifndef SC_FRESHNESS_VIEW_H
 #define SC_FRESHNESS_VIEW_H
 
-#include "lib/freshness/basis.h"
+#include "lib/freshness/changes.h"
 #include "lib/freshness/overlap.h"
 
 enum {
@@ -20,6 +20,13 @@ typedef enum {
     SC_VERDICT_CHANGED,
     SC_VERDICT_UNANSWERED, /* no server gave one of its clocks */
 } sc_verdict_kind;
+
+typedef struct {
+    sc_verdict_kind kind;
+    sc_text clock;       /* that decided it, within the basis */
+    sc_author author;    /* of the note that did */
+    size_t notes_passed; /* that it was tested against */
+} sc_verdict;
 
 typedef struct {
     bool answered; /* in the latest reading; the rest is kept from earlier ones */
@@ -44,9 +51,8 @@ void sc_view_take_news(sc_view *view, const sc_journal_news *news);
 void sc_view_take_no_news(sc_view *view);
 void sc_view_take_history(sc_view *view, const sc_journal_news *news);
 
-/* Of an answered view. It adds to `notes_passed` those that it had to test, and may set `looks_back`. */
-sc_verdict_kind sc_view_judge(sc_view *view, const sc_position *stamp, sc_text uses, sc_rules rules,
-                              size_t *notes_passed);
+/* Of an answered view, and without the clock's name. It may set `looks_back`. */
+sc_verdict sc_view_judge(sc_view *view, const sc_position *stamp, sc_text uses, sc_rules rules);
 
 void sc_view_drop_window(sc_view *view);
 void sc_view_free(sc_view *view);

@@ -13,6 +13,8 @@
 #define SC_KEY_LEASE "lease"
 #define SC_KEY_ROSTER "roster"
 #define SC_KEY_BADGE "badge"
+#define SC_KEY_TOTAL "total"
+#define SC_KEY_SUMMARY "summary1"
 #define SC_KEY_VALUE "value1"
 
 typedef struct {

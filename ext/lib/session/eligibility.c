@@ -8,9 +8,6 @@ enum {
 
 const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *query)
 {
-    if (session->engine->settings.fault != NULL) {
-        return session->engine->settings.fault;
-    }
     const sc_settings *settings = &session->engine->settings;
     if (settings->fault != NULL) {
         return settings->fault;

@@ -12,6 +12,7 @@ sc_engine *sc_engine_create(const sc_transport *transport)
     cluster->clocks = sc_clocks_create(cluster->pool);
     cluster->readings = sc_readings_create(cluster->pool, cluster->clocks);
     engine->local = sc_local_create();
+    engine->census = sc_census_create(cluster);
     return engine;
 }
 
@@ -52,6 +53,7 @@ static void join_cluster(sc_engine *engine)
 
 void sc_engine_destroy(sc_engine *engine)
 {
+    sc_census_destroy(engine->census);
     leave_cluster(engine);
     sc_local_destroy(engine->local);
     sc_readings_destroy(engine->cluster.readings);
@@ -99,6 +101,9 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
     sc_settings copy = *settings;
     sc_buffer texts = gather_texts(&copy);
     bool changed = !sc_text_equal(sc_buffer_text(&texts), sc_buffer_text(&engine->setting_texts));
+    if (changed) {
+        sc_census_send(engine->census); /* to where its counts belong */
+    }
     sc_buffer_free(&engine->setting_texts);
     engine->setting_texts = texts;
     engine->settings = copy;
@@ -132,6 +137,7 @@ void sc_engine_begin_request(sc_engine *engine)
 void sc_engine_end_request(sc_engine *engine)
 {
     sc_roster_follow(engine->roster);
+    sc_census_end_request(engine->census);
     sc_pool_attend(engine->cluster.pool);
 }
 
@@ -183,6 +189,9 @@ void sc_engine_explain(const sc_engine *engine, sc_verdict verdict, sc_report *r
                              ? " invalidated it, by table, as a clock server keeps no journals"
                              : " invalidated it, by table";
     report->reason = NULL;
+    report->cause.author = verdict.author;
+    (void)snprintf(report->cause.clock, sizeof(report->cause.clock), "%.*s",
+                   SC_TEXT_ARGUMENTS(verdict.clock));
     SC_ERROR_SET(&report->detail, "a change to %s%.*s%s", subject, SC_TEXT_ARGUMENTS(verdict.clock), remark);
 }
 

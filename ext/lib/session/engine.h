@@ -6,6 +6,7 @@
 #include <sys/queue.h>
 
 #include "lib/freshness/roster.h"
+#include "lib/session/census.h"
 #include "lib/session/profiles.h"
 #include "lib/session/report.h"
 #include "lib/session/settings.h"
@@ -26,6 +27,7 @@ typedef struct sc_engine {
     sc_copies copies;
     sc_profiles profiles;
     sc_admission admission;
+    sc_census *census;
     LIST_HEAD(, sc_session) sessions;
 
     /* This request. */

@@ -1,6 +1,7 @@
 /* Stores what the database answered after a miss, and tells the memos that it ran inside. */
 #include "lib/session/session_private.h"
 
+#include "lib/analysis/fingerprint.h"
 #include "lib/base/memory.h"
 
 /* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. */
@@ -9,6 +10,17 @@ static bool tells_of_connection_alone(const sc_plan *plan)
     const sc_statement *statement = &plan->statement;
     return !plan->effects.several && !plan->effects.names_tables && !statement->is_volatile &&
            !statement->uses_present_time && statement->kind != SC_STATEMENT_HARMLESS;
+}
+
+void sc_fills_note_outdated(sc_session *session, const sc_query *query)
+{
+    sc_work *work = &session->work;
+    sc_text result;
+    work->counted.is_refill = !query->describes && sc_lookup_outdated_result(&work->lookup, &result);
+    if (work->counted.is_refill) {
+        work->codec = query->codec;
+        work->outdated_rows = sc_fingerprint(query->codec, result);
+    }
 }
 
 void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer)
@@ -92,6 +104,10 @@ static const char *store(sc_session *session, const sc_ending *ending)
 void sc_fills_end(sc_session *session, const sc_ending *ending)
 {
     sc_moment now = sc_engine_now(session->engine);
+    sc_census_item *counted = &session->work.counted;
+    counted->is_refill &= ending->result.data != NULL;
+    counted->is_needless = counted->is_refill &&
+                           sc_fingerprint(session->work.codec, ending->result) == session->work.outdated_rows;
     const char *reason = store(session, ending);
     if (reason != NULL) {
         session->work.report.reason = reason;

@@ -112,8 +112,9 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
         sc_local_drop(local);
         return SC_RECALL_MISS;
     }
-    bool excused =
-        sc_entry_may_be_stale(entry, query->max_stale, now) && !sc_snapshot_applies(&session->state);
+    bool excused = sc_entry_may_be_stale(entry, query->max_stale, now) &&
+                   !sc_snapshot_applies(&session->state) &&
+                   sc_readings_allow_stale(engine->cluster.readings, entry->basis);
     sc_recall recall = excused ? SC_RECALL_HIT : check(session, local);
     if (recall != SC_RECALL_HIT || (!excused && is_refused(session, query, entry->basis))) {
         return recall == SC_RECALL_MISS ? SC_RECALL_MISS : SC_RECALL_REFUSED;

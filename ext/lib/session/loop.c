@@ -5,7 +5,6 @@
 #include "lib/session/session_private.h"
 
 enum {
-    MOST_FETCHES = 16, /* each goes one view, trigger or key deeper */
     MOST_OUTDATED_PLANS = 4,
 };
 
@@ -207,6 +206,9 @@ static void look_up(progress *so_far)
     } else if (may_fill_by_plan(so_far)) {
         note_miss(session, status);
         bool is_blocked = status == SC_LOOKUP_OUTDATED && lookup->verdict.kind == SC_VERDICT_UNDER_WAY;
+        if (status == SC_LOOKUP_OUTDATED && !is_blocked) {
+            sc_fills_note_outdated(session, so_far->query);
+        }
         is_blocked ? decline(so_far, NULL) : claim(so_far);
     }
 }
@@ -318,7 +320,7 @@ static step next_step(progress *so_far)
     if (session->state.probe_is_due && effects->names_tables && has_servers && may_probe(so_far)) {
         return STEP_PROBE;
     }
-    if (work->consultation.lacking.length > 0 && has_servers && so_far->fetches < MOST_FETCHES) {
+    if (work->consultation.lacking.length > 0 && has_servers && so_far->fetches < SC_MOST_FETCHES) {
         return STEP_FETCH_RECORDS;
     }
     step next = next_step_to_cache(so_far);

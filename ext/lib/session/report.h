@@ -3,6 +3,7 @@
 #define SC_SESSION_REPORT_H
 
 #include "lib/base/moment.h"
+#include "lib/freshness/changes.h"
 #include "lib/memcached/pool.h"
 #include "lib/sql/tables.h"
 
@@ -13,10 +14,17 @@ typedef enum {
     SC_OUTCOME_OWN, /* the cache ran it for itself; only the observer hears of these */
 } sc_outcome;
 
+/* The change that kept an entry from being served. */
+typedef struct {
+    char clock[132]; /* empty if none did */
+    sc_author author;
+} sc_cause;
+
 typedef struct {
     sc_outcome outcome;
     const char *reason; /* a constant; NULL when it is `detail` */
     sc_error detail;
+    sc_cause cause;
     bool differs;     /* it was a hit that selectcache.verify found wrong */
     sc_tables clocks; /* that it depends on or ticks */
     const sc_node *node;

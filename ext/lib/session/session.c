@@ -115,6 +115,8 @@ static void conclude_hit(sc_session *session, const sc_query *query)
     if (!query->describes) {
         write_shape(session, query, &engine->last);
         engine->last.time = sc_engine_now(engine) - session->work.started;
+        sc_census_meet(engine->census, session->work.counted.shape, &session->state.dialect, query->sql);
+        sc_census_count(engine->census, &engine->last, &session->work.counted);
         sc_engine_conclude(engine);
     }
 }
@@ -144,6 +146,8 @@ static void start(sc_session *session, const sc_query *query)
     work->started = sc_engine_now(session->engine);
     work->describes = query->describes;
     work->report.reason = "not in the cache";
+    work->report.cause.clock[0] = '\0';
+    work->counted = (sc_census_item){.started = work->started};
     work->report.differs = session->engine->last.differs = false;
     sc_readings_begin_statement(session->engine->cluster.readings, work->started);
 }
@@ -158,6 +162,13 @@ static bool may_recall_unplanned(sc_session *session, const sc_query *query)
     return state->has_profile && sc_eligibility_obstacle(session, query) == NULL && !state->opaque &&
            !state->probe_is_due && state->temporaries.possible.count == 0 &&
            (query->describes || !sc_snapshot_needs_plan(session));
+}
+
+static void note_hit(sc_work *work, const sc_answer *answer)
+{
+    const sc_local_item *item = answer->local != NULL ? sc_local_item_of(answer->local) : NULL;
+    work->counted.shape = item != NULL ? item->shape : sc_work_shape(work);
+    work->counted.saved_time = item != NULL ? item->entry.query_time : work->lookup.entry.query_time;
 }
 
 static void report_count(sc_report *last)
@@ -188,6 +199,10 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
     }
     write_shape(session, query, &work->report);
     publish_report(session);
+    work->counted.shape = sc_work_shape(work);
+    work->counted.is_write = effects->writes;
+    work->counted.is_read = plan->statement.kind == SC_STATEMENT_READ;
+    sc_census_meet(session->engine->census, work->counted.shape, &session->state.dialect, query->sql);
     if (sc_following_changes_state(plan)) {
         sc_buffer_assign(&work->sql, query->sql);
     }
@@ -209,9 +224,13 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     sc_step step = is_recalled ? SC_STEP_HIT : sc_loop_run(session, query, answer);
     if (step == SC_STEP_RUN && !answer->may_write && sc_diagnostics_answer(session, query, answer)) {
         step = SC_STEP_FOUND_ROWS;
+        session->work.counted.shape = sc_work_shape(&session->work);
         report_count(&session->engine->last);
     }
     session->work.fills = step == SC_STEP_FILL;
+    if (step == SC_STEP_HIT) {
+        note_hit(&session->work, answer);
+    }
     if (step == SC_STEP_HIT && !query->describes && sc_verifying_picks(session->engine)) {
         sc_verifying_begin(session, query, answer);
         step = SC_STEP_FILL;
@@ -255,6 +274,8 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
         sc_following_end(session, ending);
         sc_buffer_clear(&work->sql);
         publish_report(session);
+        work->report.time = session->engine->last.time;
+        sc_census_count(session->engine->census, &work->report, &work->counted);
         sc_engine_conclude(session->engine);
     }
 }

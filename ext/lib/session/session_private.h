@@ -15,6 +15,10 @@
 #define SC_REASON_EXPIRED "the entry expired"
 #define SC_REASON_OWN_CHANGE "its transaction may have changed what it reads"
 
+enum {
+    SC_MOST_FETCHES = 16, /* of records for one statement; each goes one view, trigger or key deeper */
+};
+
 struct sc_preparation {
     sc_digest context;
     bool opaque;
@@ -48,6 +52,9 @@ typedef struct {
 
     sc_lookup lookup;
     bool entry_was_absent;
+    uint64_t outdated_rows; /* a fingerprint of them, if the census's item says that it is a refill */
+    const sc_codec *codec;
+    sc_census_item counted;
     sc_expectation expected;
     sc_memos memos; /* held, while it fills */
     sc_report report;
@@ -116,7 +123,9 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
 /* Serves the entry that the look-up found, unless this connection must not have it. */
 bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason, sc_answer *answer);
 
-/* fills.c: the first is for any statement that is sent to the database. */
+/* fills.c: the first is for a look-up that found an outdated entry, and the second for any statement that is
+ * sent to the database. */
+void sc_fills_note_outdated(sc_session *session, const sc_query *query);
 void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer);
 void sc_fills_end(sc_session *session, const sc_ending *ending);
 

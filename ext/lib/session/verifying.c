@@ -73,6 +73,7 @@ void sc_verifying_end(sc_session *session, const sc_ending *ending)
         return;
     }
     engine->totals.verified++;
+    session->work.counted.is_verified = true;
     if (sc_fingerprint(expected->codec, ending->result) != expected->fingerprint &&
         sc_verdict_holds(
             sc_readings_check(engine->cluster.readings, sc_basis_of(&expected->basis), SC_RULES_ALL))) {

@@ -55,6 +55,8 @@ static effect effect_of(const sc_work *work, size_t first, size_t end, const sc_
         add_definitions(&all, &work->plan, part);
         all.is_plain &= part->is_plain;
     }
+    sc_changes_sign(&all.instant, (sc_author)sc_work_shape(work));
+    sc_changes_sign(&all.deferred, (sc_author)sc_work_shape(work));
     return all;
 }
 

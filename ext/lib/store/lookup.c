@@ -29,7 +29,8 @@ static sc_lookup_status try_entry(const sc_cluster *cluster, sc_lookup *lookup, 
         return SC_LOOKUP_EXPIRED;
     }
     lookup->verdict = sc_readings_check(cluster->readings, entry->basis, SC_RULES_ALL);
-    if (!sc_verdict_holds(lookup->verdict) && !sc_entry_may_be_stale(entry, lookup->max_stale, now)) {
+    if (!sc_verdict_holds(lookup->verdict) && !(sc_entry_may_be_stale(entry, lookup->max_stale, now) &&
+                                                sc_readings_allow_stale(cluster->readings, entry->basis))) {
         return SC_LOOKUP_OUTDATED;
     }
     if (lookup->verdict.kind == SC_VERDICT_RENEWED) {
@@ -178,6 +179,11 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows)
     }
     sc_buffer_clear(&lookup->bytes);
     return fits;
+}
+
+bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result)
+{
+    return sc_unpack(lookup->entry.result, SC_LARGEST_RESULT, &lookup->bytes, result);
 }
 
 void sc_lookup_abandon(sc_lookup *lookup)

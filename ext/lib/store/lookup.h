@@ -49,6 +49,9 @@ typedef enum {
 /* Takes a new reading in the same wait. Whoever serves a found entry must end the reuse of that. */
 sc_lookup_status sc_lookup_find(const sc_cluster *cluster, sc_lookup *lookup);
 
+/* After OUTDATED, and before the claim: what the entry held. */
+bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result);
+
 /* After a miss: waits for another process's answer (FOUND), or says that the caller should compute it. */
 sc_lookup_status sc_lookup_claim(const sc_cluster *cluster, sc_lookup *lookup);
 

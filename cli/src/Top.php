@@ -1,0 +1,121 @@
+<?php
+
+declare(strict_types=1);
+
+namespace SelectCache\Tool;
+
+use SelectCache\Fleet;
+
+/** selectcache top: one screen in a pipe, and a new one every two seconds in a terminal. */
+final class Top
+{
+    private const INTERVAL = 2;
+    private const PIPE_SIZE = [100, 400];
+
+    public function run(): int
+    {
+        $isLive = stream_isatty(STDOUT);
+        do {
+            [$height, $width] = $isLive ? self::terminalSize() : self::PIPE_SIZE;
+            $lines = self::lines(Census::take(), max(2, min(10, intdiv($height - 14, 5))));
+            $fitted = array_map(static fn (string $line): string => Text::fit($line, $width), $lines);
+            echo $isLive ? "\e[H\e[2J" : '', implode("\n", array_slice($fitted, 0, $height - 1)), "\n";
+        } while ($isLive && sleep(self::INTERVAL) === 0);
+
+        return 0;
+    }
+
+    /** @return array{int, int} */
+    private static function terminalSize(): array
+    {
+        [$height, $width] = sscanf((string) shell_exec('stty size 2>/dev/null </dev/tty'), '%d %d') ?: [0, 0];
+
+        return [$height >= 10 ? $height : 24, $width >= 20 ? $width : 80];
+    }
+
+    /** @return list<string> */
+    private static function lines(Census $census, int $rows): array
+    {
+        $all = $census->all;
+        $hosts = count(array_unique(array_column($census->workers, 'host')));
+        $obstacle = Fleet::obstacle();
+        $lines = [
+            'Namespace ' . ini_get('selectcache.namespace') . ", the last minute. Hosts heard from: $hosts",
+            ...($obstacle === null ? [] : ["NOT CACHING: $obstacle"]),
+            ...self::totals($all),
+        ];
+        foreach ($census->wrongReads($rows) as $shape) {
+            $lines[] = sprintf('%9d  %s', $shape->counts['differences'], $shape->text);
+        }
+        $advice = Advice::for($all);
+
+        return [
+            ...$lines,
+            ...($advice === [] ? [] : ['', 'Advice', ...preg_replace('/^/', '  ', $advice)]),
+            ...self::reads($census->costliestReads($rows)),
+            ...self::writes($census->costliestWrites($rows)),
+        ];
+    }
+
+    /** @return list<string> */
+    private static function totals(Shape $all): array
+    {
+        $counts = $all->counts;
+        $memos = $counts['memo_hits'] + $counts['memo_misses'];
+        $lines = [
+            'Reads: ' . number_format($all->reads()) . ', ' . Text::share($counts['hits'], $all->reads())
+                . ' hits. Writes: ' . number_format($counts['writes']),
+            'Database time: ' . Text::duration($counts['database_time']) . ' spent, '
+                . Text::duration($counts['saved_time']) . ' saved',
+        ];
+        if ($counts['refills'] > 0) {
+            $lines[] = 'Misses after a write: ' . number_format($counts['refills']) . ', '
+                . Text::share($counts['needless'], $counts['refills']) . ' needless (the same rows came back)';
+        }
+        if ($memos > 0) {
+            $lines[] = 'Memoized values: ' . number_format($memos) . ', '
+                . Text::share($counts['memo_hits'], $memos) . ' hits';
+        }
+        if ($counts['verified'] > 0) {
+            $lines[] = 'Verified hits: ' . number_format($counts['verified']) . ', of which '
+                . number_format($counts['differences']) . ' differed';
+        }
+
+        return $lines;
+    }
+
+    /**
+     * @param list<Shape> $shapes
+     * @return list<string>
+     */
+    private static function reads(array $shapes): array
+    {
+        $lines = $shapes === [] ? [] : ['', '     time    reads  hits  Costliest reads, and why they missed'];
+        foreach ($shapes as $shape) {
+            $time = Text::duration($shape->counts['database_time']);
+            $hits = Text::share($shape->counts['hits'], $shape->reads());
+            $lines[] = sprintf('%9s %8d %5s  %s', $time, $shape->reads(), $hits, $shape->text);
+            $lines[] = sprintf('%28s%s', '', $shape->mainReason());
+        }
+
+        return $lines;
+    }
+
+    /**
+     * @param list<Shape> $shapes
+     * @return list<string>
+     */
+    private static function writes(array $shapes): array
+    {
+        $lines = $shapes === [] ? [] : ['', '   misses   writes        Costliest writes, and what they invalidate'];
+        foreach ($shapes as $shape) {
+            $writes = round($shape->counts['writes']) ?: '-';
+            $lines[] = sprintf('%9d %8s        %s', array_sum($shape->victims), $writes, $shape->text);
+            foreach ($shape->mainVictims() as $read => $count) {
+                $lines[] = sprintf('%24d x  %s', $count, $read);
+            }
+        }
+
+        return $lines;
+    }
+}
