@@ -81,12 +81,12 @@ const sc_record *sc_walk_record(sc_walk *walk, sc_record_key key, bool only_read
 }
 
 /* Records are in UTF-8. */
-static bool is_legible(const sc_scope *scope, sc_text name)
+static bool is_legible(const sc_walk_scope *scope, sc_text name)
 {
     return sc_text_is_ascii(name) || scope->dialect->charset == SC_CHARSET_UTF8;
 }
 
-sc_text sc_scope_schema_of(const sc_scope *scope, const sc_name *name)
+sc_text sc_walk_schema_of(const sc_walk_scope *scope, const sc_name *name)
 {
     if (!is_legible(scope, name->schema)) {
         return SC_TEXT("");
@@ -120,7 +120,7 @@ static void walk_missing_table(sc_walk *walk, sc_text schema, sc_text table, uns
 }
 
 /* Stored code that is understood creates no other kind of table. */
-static bool is_temporary(const sc_walk *walk, const sc_scope *scope, sc_text schema, const sc_name *name)
+static bool is_temporary(const sc_walk *walk, const sc_walk_scope *scope, sc_text schema, const sc_name *name)
 {
     for (size_t i = 0; walk->depth > 0 && i < scope->statement->name_count; i++) {
         const sc_name *other = &scope->statement->names[i];
@@ -133,7 +133,8 @@ static bool is_temporary(const sc_walk *walk, const sc_scope *scope, sc_text sch
     return resolver->is_temporary != NULL && resolver->is_temporary(resolver->context, schema, name->name);
 }
 
-static void walk_known_table(sc_walk *walk, const sc_scope *scope, const sc_record *record, unsigned events)
+static void walk_known_table(sc_walk *walk, const sc_walk_scope *scope, const sc_record *record,
+                             unsigned events)
 {
     if (events == 0) {
         sc_walk_read(walk, scope, record);
@@ -147,9 +148,9 @@ static void walk_known_table(sc_walk *walk, const sc_scope *scope, const sc_reco
     sc_walk_write(walk, record, &change);
 }
 
-static void walk_table(sc_walk *walk, const sc_scope *scope, const sc_name *name)
+static void walk_table(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name)
 {
-    sc_text schema = sc_scope_schema_of(scope, name);
+    sc_text schema = sc_walk_schema_of(scope, name);
     unsigned events = (name->flags & SC_WRITE_EVENTS) | scope->events;
     bool required = name->flags & SC_NAME_TABLE;
     if (sc_is_system_schema(schema)) {
@@ -177,7 +178,7 @@ static void walk_table(sc_walk *walk, const sc_scope *scope, const sc_name *name
     }
 }
 
-void sc_walk_names(sc_walk *walk, const sc_scope *scope)
+void sc_walk_names(sc_walk *walk, const sc_walk_scope *scope)
 {
     for (size_t i = 0; i < scope->statement->name_count; i++) {
         const sc_name *name = &scope->statement->names[i];
@@ -193,11 +194,11 @@ void sc_walk_names(sc_walk *walk, const sc_scope *scope)
 void sc_resolve(const sc_resolver *resolver, const sc_statement *statement, sc_footprint *footprint)
 {
     sc_walk walk = {.resolver = resolver, .footprint = footprint};
-    sc_scope scope = {.statement = statement,
-                      .schema = resolver->schema,
-                      .dialect = resolver->dialect,
-                      .gives_rows =
-                          statement->kind != SC_STATEMENT_CALL && statement->kind != SC_STATEMENT_DDL};
+    sc_walk_scope scope = {.statement = statement,
+                           .schema = resolver->schema,
+                           .dialect = resolver->dialect,
+                           .gives_rows =
+                               statement->kind != SC_STATEMENT_CALL && statement->kind != SC_STATEMENT_DDL};
     if (statement->kind == SC_STATEMENT_DDL) {
         sc_walk_definition(&walk, &scope);
     } else if (statement->writes_unknown) {

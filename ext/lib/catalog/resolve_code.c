@@ -10,7 +10,7 @@ static void assume_worst(sc_walk *walk, bool in_function)
     walk->footprint->may_commit |= !in_function;
 }
 
-void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner)
+void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text owner)
 {
     if (!sc_walk_enter(walk, code, scope.events << 2 | (unsigned)scope.gives_rows << 1 | scope.in_function)) {
         return;
@@ -47,11 +47,11 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner)
 }
 
 /* NULL, with an objection, unless its body is at hand. */
-static const sc_record *find_routine(sc_walk *walk, const sc_scope *scope, const sc_name *name)
+static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name)
 {
     bool is_procedure = name->flags & SC_NAME_PROCEDURE;
     sc_record_key key = {.kind = is_procedure ? SC_RECORD_PROCEDURE : SC_RECORD_FUNCTION,
-                         .schema = sc_scope_schema_of(scope, name),
+                         .schema = sc_walk_schema_of(scope, name),
                          .name = name->name};
     /* The server ignores accents in a routine's name, so DDL could spell any other name another way. */
     bool has_record = sc_may_have_record(key.schema, key.name) && sc_text_is_ascii(key.name);
@@ -72,11 +72,11 @@ static const sc_record *find_routine(sc_walk *walk, const sc_scope *scope, const
     return record;
 }
 
-void sc_walk_call(sc_walk *walk, const sc_scope *scope, const sc_name *name)
+void sc_walk_call(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name)
 {
-    sc_scope inner = {.schema = sc_scope_schema_of(scope, name),
-                      .gives_rows = scope->gives_rows,
-                      .in_function = scope->in_function || !(name->flags & SC_NAME_PROCEDURE)};
+    sc_walk_scope inner = {.schema = sc_walk_schema_of(scope, name),
+                           .gives_rows = scope->gives_rows,
+                           .in_function = scope->in_function || !(name->flags & SC_NAME_PROCEDURE)};
     const sc_record *routine = find_routine(walk, scope, name);
     if (routine != NULL) {
         sc_walk_code(walk, routine->code, inner, name->name);
@@ -108,7 +108,7 @@ static void walk_trigger(sc_walk *walk, const sc_table *table, sc_code *trigger)
         exact = record != NULL ? record->code : NULL;
     }
     if (exact != NULL && exact->text.length > 0) {
-        sc_walk_code(walk, exact, (sc_scope){.schema = table->schema, .in_function = true}, table->name);
+        sc_walk_code(walk, exact, (sc_walk_scope){.schema = table->schema, .in_function = true}, table->name);
         return;
     }
     bool is_hidden = trigger->text.length == 0;

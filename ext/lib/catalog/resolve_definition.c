@@ -9,10 +9,10 @@ enum {
     MOST_TOUCHED = 1000,
 };
 
-static void touch(sc_walk *walk, const sc_scope *scope, const sc_name *name)
+static void touch(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name)
 {
     sc_tables *touched = &walk->footprint->touched;
-    sc_text schema = sc_scope_schema_of(scope, name);
+    sc_text schema = sc_walk_schema_of(scope, name);
     /* Beyond ASCII, which spellings are the same name depends on the server's settings. */
     if (schema.length == 0 || !sc_text_is_ascii(schema) || !sc_text_is_ascii(name->name) ||
         sc_is_system_schema(schema)) {
@@ -30,7 +30,7 @@ static void touch(sc_walk *walk, const sc_scope *scope, const sc_name *name)
     }
 }
 
-void sc_walk_definition(sc_walk *walk, const sc_scope *scope)
+void sc_walk_definition(sc_walk *walk, const sc_walk_scope *scope)
 {
     const sc_statement *statement = scope->statement;
     if (statement->writes_unknown || statement->name_count > MOST_TOUCHED) {

@@ -8,7 +8,7 @@ enum {
 
 #define NAME_OF(record) SC_TABLE_ARGUMENTS((record)->table.schema, (record)->table.name)
 
-static void walk_view(sc_walk *walk, const sc_record *view, sc_scope scope)
+static void walk_view(sc_walk *walk, const sc_record *view, sc_walk_scope scope)
 {
     walk->footprint->through_view = true;
     scope.schema = view->table.schema;
@@ -54,7 +54,7 @@ static void check_rows_are_steady(sc_walk *walk, const sc_record *record)
     }
 }
 
-static void offer_for_snapshot(sc_footprint *footprint, const sc_scope *scope, const sc_table *table)
+static void offer_for_snapshot(sc_footprint *footprint, const sc_walk_scope *scope, const sc_table *table)
 {
     bool can_be_spelled = (sc_text_is_ascii(table->schema) && sc_text_is_ascii(table->name)) ||
                           scope->dialect->charset == SC_CHARSET_UTF8;
@@ -63,12 +63,12 @@ static void offer_for_snapshot(sc_footprint *footprint, const sc_scope *scope, c
     }
 }
 
-void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *record)
+void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *record)
 {
     sc_footprint *footprint = walk->footprint;
     const sc_table *table = &record->table;
     if (record->is_view) {
-        walk_view(walk, record, (sc_scope){.gives_rows = scope->gives_rows});
+        walk_view(walk, record, (sc_walk_scope){.gives_rows = scope->gives_rows});
         return;
     }
     if (!scope->gives_rows) {
@@ -191,7 +191,7 @@ void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *c
 {
     const sc_table *table = &record->table;
     if (record->is_view) {
-        walk_view(walk, record, (sc_scope){.events = change->events});
+        walk_view(walk, record, (sc_walk_scope){.events = change->events});
         return;
     }
     add_write(walk, table->schema, table->name);

@@ -35,7 +35,7 @@ typedef struct {
     unsigned events;  /* a view that is written passes these on to all of its tables */
     bool gives_rows;  /* what it reads reaches the client */
     bool in_function; /* the server refuses DDL and COMMIT here: a trigger, a function, and all they call */
-} sc_scope;
+} sc_walk_scope;
 
 /* A change to the rows of one table. */
 typedef struct {
@@ -73,20 +73,20 @@ void sc_walk_leave(sc_walk *walk);
 const sc_record *sc_walk_record(sc_walk *walk, sc_record_key key, bool only_reads);
 
 /* The schema that the name is in; empty if there is none, or it is not known in UTF-8. */
-sc_text sc_scope_schema_of(const sc_scope *scope, const sc_name *name);
+sc_text sc_walk_schema_of(const sc_walk_scope *scope, const sc_name *name);
 
-void sc_walk_names(sc_walk *walk, const sc_scope *scope);
+void sc_walk_names(sc_walk *walk, const sc_walk_scope *scope);
 
 /* resolve_tables.c. The record's table or view exists. */
 
-void sc_walk_read(sc_walk *walk, const sc_scope *scope, const sc_record *record);
+void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *record);
 void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *change);
 
 /* resolve_code.c */
 
 /* Walks code whose text is visible. It fills in the scope's statement and dialect. */
-void sc_walk_code(sc_walk *walk, sc_code *code, sc_scope scope, sc_text owner);
-void sc_walk_call(sc_walk *walk, const sc_scope *scope, const sc_name *name);
+void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text owner);
+void sc_walk_call(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name);
 void sc_walk_triggers(sc_walk *walk, const sc_record *record, unsigned events);
 
 /* resolve_times.c */
@@ -98,6 +98,6 @@ bool sc_walk_takes_today(sc_walk *walk, const sc_statement *statement);
 
 /* resolve_definition.c */
 
-void sc_walk_definition(sc_walk *walk, const sc_scope *scope);
+void sc_walk_definition(sc_walk *walk, const sc_walk_scope *scope);
 
 #endif
