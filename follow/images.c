@@ -63,8 +63,11 @@ static void read_image(const follow_layout *layout, const image *side, sc_text d
             continue;
         }
         uint64_t size = column->length_size > 0 ? sc_reader_fixed(rows, column->length_size) : column->size;
-        side->cells[i] = (follow_cell){is_difference ? FOLLOW_CELL_DIFFERENCE : FOLLOW_CELL_VALUE,
-                                       sc_reader_bytes(rows, size)};
+        /* Beside a JSON column that was edited, MySQL logs the others as a list of no edits. */
+        follow_cell_state state = !is_difference ? FOLLOW_CELL_VALUE
+                                  : size > 0     ? FOLLOW_CELL_DIFFERENCE
+                                                 : FOLLOW_CELL_ABSENT;
+        side->cells[i] = (follow_cell){state, sc_reader_bytes(rows, size)};
     }
 }
 

@@ -74,13 +74,14 @@ static void what_an_image_leaves_out_is_unknown_and_unchanged(void **state)
     ASSERT_ROWS(DELETE, "\3\1\0A\0B", "A * *;B * *;");
 }
 
-static void a_json_difference_is_a_change_whatever_its_bytes(void **state)
+static void a_json_difference_is_a_change_unless_it_is_empty(void **state)
 {
     (void)state;
     sc_text map = SC_TEXT("\3\xf5\xf5\x01\2\1\1");
     unsigned contents = UPDATE | FOLLOW_ROWS_PARTIAL_JSON;
     assert_string_equal(describe(map, false, contents, SC_TEXT("\3\7\7\0\1j\1kA\1\2\0\1j\1kA")), "* *>* A;");
     assert_string_equal(describe(map, false, contents, SC_TEXT("\3\6\6\0\1kA\1\2\0\1kA")), "* *>* A;");
+    assert_string_equal(describe(map, false, contents, SC_TEXT("\3\6\6\0\1kA\1\2\0\0A")), "* * A;");
     assert_string_equal(describe(map, false, contents, SC_TEXT("\3\6\6\0\1kA\0\0\1kB")), "* * A>B;");
     assert_string_equal(describe(map, false, contents, SC_TEXT("\3\6\6\0\1kA\2\0\1kB")), "not understood");
 }
@@ -171,7 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(full_images_tell_values_and_changed_columns),
         cmocka_unit_test(what_an_image_leaves_out_is_unknown_and_unchanged),
-        cmocka_unit_test(a_json_difference_is_a_change_whatever_its_bytes),
+        cmocka_unit_test(a_json_difference_is_a_change_unless_it_is_empty),
         cmocka_unit_test(compressed_rows_read_as_plain_ones),
         cmocka_unit_test(every_type_is_passed_over_by_its_size),
         cmocka_unit_test(damage_and_unknown_types_are_not_understood),
