@@ -22,15 +22,26 @@ static sc_text schema_for(const planner *work)
     return work->plan->effects.may_change_schema ? SC_TEXT("") : work->input->schema;
 }
 
+/* In `DROP PROCEDURE p; CREATE PROCEDURE p() ...; CALL p()`, the record at hand is of the old p. */
+static const sc_record *find_untouched(void *context, sc_text key)
+{
+    const planner *work = context;
+    const sc_records *records = &work->input->records;
+    const sc_record *record = records->find(records->context, key);
+    bool is_outdated = record != NULL && work->plan->part_count > 1 &&
+                       sc_record_is_touched(record, sc_buffer_text(&work->plan->footprint.touched));
+    return is_outdated ? NULL : record;
+}
+
 static void resolve(planner *work)
 {
-    sc_resolver resolver = {.records = work->input->records,
+    sc_resolver resolver = {.records = {find_untouched, work},
                             .is_temporary = is_temporary,
                             .context = work,
                             .schema = schema_for(work),
                             .dialect = work->input->dialect,
                             .assume_no_hidden_effects = work->input->assume_no_hidden_effects};
-    if (resolver.records.find != NULL) {
+    if (work->input->records.find != NULL) {
         sc_resolve(&resolver, &work->plan->statement, &work->plan->footprint);
     }
 }

@@ -154,6 +154,16 @@ void sc_record_subjects(const sc_record *record, sc_tables *subjects)
     sc_tables_add_all(subjects, sc_buffer_text(&record->subjects));
 }
 
+bool sc_record_is_touched(const sc_record *record, sc_text touched)
+{
+    for (sc_text rest = sc_buffer_text(&record->subjects), subject; sc_tables_next(&rest, &subject);) {
+        if (sc_tables_hold(touched, subject)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t sc_record_life(const sc_record *record, uint32_t ttl)
 {
     bool lasts = (record->exists && !record->is_shadowed) || sc_dialect_is_too_old(&record->server);

@@ -40,6 +40,7 @@ void sc_record_destroy(sc_record *record);
 
 /* Adds its subjects: the names that a DDL must touch to put it out of date. See sc_footprint's `touched`. */
 void sc_record_subjects(const sc_record *record, sc_tables *subjects);
+bool sc_record_is_touched(const sc_record *record, sc_text touched);
 
 /* For how many seconds, at most `ttl`, it may be kept while no DDL is seen. */
 uint32_t sc_record_life(const sc_record *record, uint32_t ttl);

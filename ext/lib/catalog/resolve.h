@@ -38,8 +38,8 @@ typedef struct {
     bool changes_session;     /* it runs stored code that may set variables or make temporary tables */
     bool leaves_state;        /* or code that leaves a user variable, a named lock or an insert id */
     bool may_commit;          /* it calls a procedure that may begin or end a transaction */
-    bool through_view;
-    sc_error reason; /* for the user, when uncacheable or writes_unknown; names the table or grant */
+    bool through_view;        /* or a routine: DDL on that could turn a read into a write */
+    sc_error reason;          /* for the user, when uncacheable or writes_unknown; names the table or grant */
 } sc_footprint;
 
 /* Adds to `footprint` what a READ, WRITE, TRUNCATE, DDL, CALL, SET or HARMLESS statement touches. It asks for
