@@ -82,6 +82,9 @@ static const char *read_flag(struct journal_command *parsed, struct token word)
     case 'E':
         parsed->write.changed_nothing = true;
         break;
+    case 'F':
+        parsed->write.needs_no_repeat = true;
+        break;
     default:
         parsed->read.only_server = parsed->write.only_server = true;
     }
@@ -217,8 +220,8 @@ enum session_status journal_announce_command(struct session *session, struct com
 enum session_status journal_tick_command(struct session *session, struct command *command)
 {
     struct journal_command parsed;
-    const char *error =
-        read_command(&parsed, session, command, FLAG('I') | FLAG('N') | FLAG('E') | FLAG('S') | FLAG('O'));
+    const char *error = read_command(&parsed, session, command,
+                                     FLAG('I') | FLAG('N') | FLAG('E') | FLAG('F') | FLAG('S') | FLAG('O'));
     if (error)
         return text_reply(session, error);
     return answer_write(&parsed, journals_tick(session->client, parsed.key, &parsed.write));

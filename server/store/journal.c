@@ -190,7 +190,8 @@ void journal_tick(struct store_client *client, struct journal *journal, const st
         is_unsure(client, journal, request->only_server) ? &whole_table : request;
     if (!change->changed_nothing) {
         advance(client, journal, create_note(client, change));
-        plan_repeat(client, journal, change);
+        if (!change->needs_no_repeat)
+            plan_repeat(client, journal, change);
     }
     /* Last, because a lapse's request points into its announcement. */
     if (request->has_id)

@@ -55,8 +55,9 @@ struct journal_write {
     size_t length; /* at most JOURNAL_NOTE_MAX */
     uint64_t id;
     bool has_id;
-    bool changed_nothing; /* these two only for a tick */
+    bool changed_nothing; /* these three only for a tick */
     bool only_server;
+    bool needs_no_repeat;
 };
 
 /* Runs under a lock, so it must not call the store. */

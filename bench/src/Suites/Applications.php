@@ -26,7 +26,13 @@ final class Applications extends Measurements
     private const NO_CACHE = 'no cache';
     private const CACHED = 'selectcache';
     private const BY_TABLE = 'invalidation = tables';
+    private const NO_REPLICAS = 'assume_no_replicas = 1';
     private const TRANSACTIONS = 'transactions = 1';
+    private const INVALIDATIONS = [
+        self::BY_TABLE => ['selectcache.invalidation' => 'tables'],
+        self::NO_REPLICAS => ['selectcache.assume_no_replicas' => 1],
+        self::CACHED => [],
+    ];
     private const LINES_EXPLAINED = 15;
 
     /** @param list<string> $parts */
@@ -40,16 +46,18 @@ final class Applications extends Measurements
     private function wordPressQueries(): void
     {
         $blog = new WordPress($this->lab->options->quick ? 60 : 500);
-        $sites = $this->serve($blog, [self::BY_TABLE => ['selectcache.invalidation' => 'tables'], self::CACHED => []]);
+        $sites = $this->serve($blog, self::INVALIDATIONS);
         $rows = $this->drive($blog, $sites, $this->lab->options->quick ? 250 : 1000);
         $traces = array_map(static fn (Site $site): Trace => new Trace($blog->traceOf($site)), $sites);
         $this->finish('WordPress', $blog, $sites, $rows);
         $this->report->table('SELECTs through $wpdb', array_map(static fn (Trace $trace) => $trace->row(), $traces));
 
-        [self::BY_TABLE => $byTable, self::CACHED => $cached] = $traces;
-        $this->explain('Needless misses', $cached->needlessByShape);
-        $this->report->atLeast(90, 'needless misses gone, %', 100 * (1 - $cached->needless / $byTable->needless));
-        $this->report->atMost(1.15, 'SELECTs sent, x a perfect cache', $cached->sent / $cached->perfect);
+        $this->explain('Needless misses', $traces[self::CACHED]->needlessByShape);
+        foreach ([self::CACHED, self::NO_REPLICAS] as $name) {
+            $gone = 1 - $traces[$name]->needless / $traces[self::BY_TABLE]->needless;
+            $this->report->atLeast(90, "$name, needless misses gone, %", 100 * $gone);
+            $this->report->atMost(1.15, "$name, x a perfect cache", $traces[$name]->sent / $traces[$name]->perfect);
+        }
     }
 
     public function mediaWiki(): void
@@ -64,7 +72,7 @@ final class Applications extends Measurements
     public function eloquent(): void
     {
         $forum = new Eloquent();
-        $sites = $this->serve($forum, [self::BY_TABLE => ['selectcache.invalidation' => 'tables'], self::CACHED => []]);
+        $sites = $this->serve($forum, self::INVALIDATIONS);
         $rows = $this->drive($forum, $sites, $this->lab->options->quick ? 500 : 2000);
         $this->finish('Eloquent', $forum, $sites, $rows);
     }
@@ -104,7 +112,11 @@ final class Applications extends Measurements
      */
     private function drive(Application $application, array $sites, int $count): array
     {
+        $halfway = new \WeakMap();
         foreach ($application->traffic($count) as $number => $visit) {
+            foreach ($number === intdiv($count, 2) ? $sites : [] as $site) {
+                $halfway[$site] = $site->selects;
+            }
             Progress::show(sprintf('Visits from %d of %d', $number - $number % 100, $count));
             $pages = array_map(static fn (Site $site): ?string => $site->measure($visit), $sites);
             foreach ($pages as $name => $page) {
@@ -116,11 +128,13 @@ final class Applications extends Measurements
         }
 
         $uncached = $sites[self::NO_CACHE];
+        $later = static fn (Site $site): int => $site->selects - $halfway[$site];
 
         return array_map(static fn (Site $site): array => [
             'requests' => $site->requests,
             'SELECTs' => $site->selects,
             'saved %' => 100 * (1 - $site->selects / $uncached->selects),
+            'in the second half' => 100 * (1 - $later($site) / $later($uncached)),
             "the cache's own statements" => array_sum($site->ownStatements()),
             'ms/request' => $site->nanoseconds / 1e6 / $site->requests,
         ], $sites);

@@ -61,6 +61,7 @@ typedef struct {
     sc_message_kind kind;
     const sc_changes *changes;
     sc_announcement *announcement; /* NULL for a write that was made elsewhere */
+    bool is_seen_by_all;           /* no reader can still get the old rows, so tables' notes need no repeat */
 } sc_message;
 
 /* Further requests for the clock servers, to share a wait with a message. `add` is called for each attempt,

@@ -76,9 +76,11 @@ static span add_notes(const sc_clocks *clocks, sc_batch *batch, size_t server, c
         sc_journal journal = sc_clocks_journal(clocks, server, &key);
         sc_change_write(change, &bytes);
         sc_text note = sc_buffer_text(&bytes);
+        /* Logins from just before a change to the catalog count on its repeat. */
+        bool is_final = message->is_seen_by_all && !sc_text_equal(change->clock, SC_CLOCK_CATALOG);
         size_t index = message->kind == SC_MESSAGE_ANNOUNCE
                            ? sc_journal_announce(batch, journal, id, note)
-                           : sc_journal_tick(batch, journal, id, change->is_nothing ? NULL : &note);
+                           : sc_journal_tick(batch, journal, id, change->is_nothing ? NULL : &note, is_final);
         added.first = index - i;
     }
     sc_buffer_free(&bytes);
@@ -259,7 +261,7 @@ bool sc_clocks_exchange(sc_clocks *clocks, const sc_message *message, const sc_c
 
 bool sc_clocks_tick(sc_clocks *clocks, const sc_changes *changes)
 {
-    return sc_clocks_exchange(clocks, &(sc_message){SC_MESSAGE_TICK, changes, NULL}, NULL, NULL);
+    return sc_clocks_exchange(clocks, &(sc_message){.kind = SC_MESSAGE_TICK, .changes = changes}, NULL, NULL);
 }
 
 bool sc_clocks_announce_plainly(sc_clocks *clocks, const sc_changes *changes)

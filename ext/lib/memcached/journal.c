@@ -71,12 +71,15 @@ size_t sc_journal_announce(sc_batch *batch, sc_journal journal, uint64_t id, sc_
     return add(batch, SC_OPERATION_JOURNAL_ANNOUNCE, journal, &line);
 }
 
-size_t sc_journal_tick(sc_batch *batch, sc_journal journal, uint64_t id, const sc_text *note)
+size_t sc_journal_tick(sc_batch *batch, sc_journal journal, uint64_t id, const sc_text *note, bool is_final)
 {
     flags line;
     line.length = 0;
     if (id != 0) {
         put_hex(&line, SC_TEXT(" I"), &id, sizeof(id));
+    }
+    if (is_final) {
+        put(&line, SC_TEXT(" F"));
     }
     if (note != NULL) {
         put_note(&line, *note);

@@ -36,8 +36,9 @@ typedef struct {
 /* Asks for the notes after `since`, if they fit in `limit` bytes; 0 is the server's own limit. */
 size_t sc_journal_get(sc_batch *batch, sc_journal journal, const sc_position *since, uint32_t limit);
 size_t sc_journal_announce(sc_batch *batch, sc_journal journal, uint64_t id, sc_text note);
-/* Closes the announcement `id`, unless that is 0. Without a note, nothing changed. */
-size_t sc_journal_tick(sc_batch *batch, sc_journal journal, uint64_t id, const sc_text *note);
+/* Closes the announcement `id`, unless that is 0. Without a note, nothing changed. A final note is not
+ * repeated. */
+size_t sc_journal_tick(sc_batch *batch, sc_journal journal, uint64_t id, const sc_text *note, bool is_final);
 
 /* The lists are runs of fields, for sc_reader_field(). */
 typedef struct {

@@ -28,6 +28,7 @@ typedef struct {
     size_t local_size;
     bool require_follower;
     bool assume_no_hidden_effects;
+    bool assume_no_replicas;
     bool invalidates_rows; /* else a write invalidates every read of its tables */
     bool caches_transactions;
     double verify; /* the share of hits that are run on the database too */

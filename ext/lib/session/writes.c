@@ -86,7 +86,9 @@ bool sc_writes_announce(sc_session *session)
     }
     free_effect(&may);
     if (writes->announced.count > 0 && !sc_clocks_announce_plainly(cluster->clocks, &writes->announced)) {
-        sc_message message = {SC_MESSAGE_ANNOUNCE, &writes->announced, &writes->announcement};
+        sc_message message = {.kind = SC_MESSAGE_ANNOUNCE,
+                              .changes = &writes->announced,
+                              .announcement = &writes->announcement};
         sc_readings_take(cluster->readings, (sc_reading_order){.message = &message});
     }
     return writes->announced.count > 0;
@@ -160,13 +162,16 @@ static void tick(sc_session *session, sc_changes *due, const sc_ending *ending)
     }
     session->engine->totals.ticks++;
     bool is_in_doubt = ending->kind == SC_ENDING_UNKNOWN || session->work.plan.effects.lands_later;
-    send_ticks(cluster,
-               (sc_message){is_last ? SC_MESSAGE_LAST_TICK : SC_MESSAGE_TICK, due, &writes->announcement},
-               is_in_doubt);
+    bool is_settled = ending->kind == SC_ENDING_DONE && !is_in_doubt;
+    sc_message message = {.kind = is_last ? SC_MESSAGE_LAST_TICK : SC_MESSAGE_TICK,
+                          .changes = due,
+                          .announcement = &writes->announcement,
+                          .is_seen_by_all = is_settled && session->engine->settings.assume_no_replicas};
+    send_ticks(cluster, message, is_in_doubt);
     if (!ticks_everything(due) && may_have_reached_further(session)) {
         sc_changes everything = {0};
         sc_changes_add(&everything, SC_CLOCK_EVERYTHING, SC_TEXT(""));
-        send_ticks(cluster, (sc_message){SC_MESSAGE_TICK, &everything, NULL}, is_in_doubt);
+        send_ticks(cluster, (sc_message){.kind = SC_MESSAGE_TICK, .changes = &everything}, is_in_doubt);
         sc_changes_free(&everything);
     }
 }
@@ -249,7 +254,8 @@ void sc_writes_close(sc_session *session)
 {
     sc_changes *withheld = &session->writes.uncommitted;
     if (session->state.locks_concurrently && withheld->count > 0 && sc_engine_has_servers(session->engine)) {
-        send_ticks(&session->engine->cluster, (sc_message){SC_MESSAGE_TICK, withheld, NULL}, true);
+        send_ticks(&session->engine->cluster, (sc_message){.kind = SC_MESSAGE_TICK, .changes = withheld},
+                   true);
     }
 }
 

@@ -62,6 +62,18 @@ static void each_note_is_repeated_once(void **state)
     assert_string_equal(conversation_read(talk, KEY), "4 open() notes(b)");
 }
 
+static void a_final_note_is_repeated_only_while_unsure(void **state)
+{
+    struct conversation *talk = *state;
+    conversation_say(talk, "jt " KEY " F " A);
+    conversation_read(talk, KEY);
+    conversation_at(talk, 6000, "mn");
+    assert_string_equal(conversation_read(talk, KEY), "HD");
+    conversation_say(talk, "jt " KEY " S F " A);
+    conversation_at(talk, 12000, "mn");
+    assert_string_equal(conversation_read(talk, KEY), "3 open() notes(* *)");
+}
+
 static void a_lapse_is_a_tick_and_a_minute_of_being_unsure(void **state)
 {
     struct conversation *talk = *state;
@@ -236,6 +248,7 @@ int main(void)
         TEST(a_reader_gets_the_notes_since_its_position),
         TEST(an_announcement_shows_until_its_tick),
         TEST(each_note_is_repeated_once),
+        TEST(a_final_note_is_repeated_only_while_unsure),
         TEST(a_lapse_is_a_tick_and_a_minute_of_being_unsure),
         TEST(the_only_server_is_unsure_for_its_first_minute),
         TEST(a_set_and_its_expiry_tick_the_whole_table),
