@@ -376,6 +376,9 @@ void sc_statement_classify_body(sc_statement *statement, const sc_dialect *diale
 
 bool sc_statement_starts_with_set(sc_text sql)
 {
+    if (sql.length > 2 && sc_fold(sql.data[0]) == 's' && sc_fold(sql.data[2]) != 't') {
+        return false; /* spares a hit the lexer */
+    }
     const sc_dialect assumed = {0};
     sc_lexer lexer = sc_lexer_start(&assumed, sql);
     return sc_text_equal_folded(sc_lexer_next(&lexer).text, SC_TEXT("set"));
