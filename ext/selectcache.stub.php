@@ -379,6 +379,11 @@ function invalidateAll(): bool
 {
 }
 
+/** In a long-lived worker, call this at the start of each request or job. It ends the one before. */
+function beginRequest(): void
+{
+}
+
 /** What became of this request's latest statement, through either door; null before the first. */
 function lastQuery(): ?QueryInfo
 {

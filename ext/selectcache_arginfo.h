@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: b4b79962a0eb41e30d22a13528aa9f45c5d777d1 */
+ * Stub hash: 62a441ddcd93755a8d0fb246ae381fc84bb4110e */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -27,6 +27,9 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_invalidate, 0, 1, _I
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_invalidateAll, 0, 0, _IS_BOOL, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_beginRequest, 0, 0, IS_VOID, 0)
 ZEND_END_ARG_INFO()
 
 #define arginfo_SelectCache_lastQuery arginfo_SelectCache_lastMemo
@@ -157,8 +160,7 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Memo_end, 0, 1
 	ZEND_ARG_TYPE_INFO(0, value, IS_MIXED, 0)
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Memo_cancel, 0, 0, IS_VOID, 0)
-ZEND_END_ARG_INFO()
+#define arginfo_class_SelectCache_Memo_cancel arginfo_SelectCache_beginRequest
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_obstacle, 0, 0, IS_STRING, 1)
 ZEND_END_ARG_INFO()
@@ -183,6 +185,7 @@ ZEND_FUNCTION(SelectCache_cached);
 ZEND_FUNCTION(SelectCache_uncached);
 ZEND_FUNCTION(SelectCache_invalidate);
 ZEND_FUNCTION(SelectCache_invalidateAll);
+ZEND_FUNCTION(SelectCache_beginRequest);
 ZEND_FUNCTION(SelectCache_lastQuery);
 ZEND_FUNCTION(SelectCache_stats);
 ZEND_METHOD(SelectCache_QueryInfo, __construct);
@@ -224,6 +227,7 @@ static const zend_function_entry ext_functions[] = {
 	ZEND_NS_FALIAS("SelectCache", uncached, SelectCache_uncached, arginfo_SelectCache_uncached)
 	ZEND_NS_FALIAS("SelectCache", invalidate, SelectCache_invalidate, arginfo_SelectCache_invalidate)
 	ZEND_NS_FALIAS("SelectCache", invalidateAll, SelectCache_invalidateAll, arginfo_SelectCache_invalidateAll)
+	ZEND_NS_FALIAS("SelectCache", beginRequest, SelectCache_beginRequest, arginfo_SelectCache_beginRequest)
 	ZEND_NS_FALIAS("SelectCache", lastQuery, SelectCache_lastQuery, arginfo_SelectCache_lastQuery)
 	ZEND_NS_FALIAS("SelectCache", stats, SelectCache_stats, arginfo_SelectCache_stats)
 	ZEND_FE_END

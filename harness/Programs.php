@@ -29,6 +29,12 @@ final class Programs
         return getenv('SELECTCACHE_PHP') ?: PHP_BINARY;
     }
 
+    /** The php-config of the PHP under test. */
+    public static function phpConfig(): string
+    {
+        return getenv('SELECTCACHE_PHP_CONFIG') ?: 'php-config';
+    }
+
     /** The PHP-FPM that belongs to the PHP under test, or null if it has none. */
     public static function fpm(): ?string
     {

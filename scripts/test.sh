@@ -70,7 +70,7 @@ build_product() {
     local folder=$SELECTCACHE_BUILD
     [[ $php_config == php-config ]] || folder+=/php-$("$php_config" --version)
     SELECTCACHE_PHP=$("$php_config" --php-binary)
-    export SELECTCACHE_PHP SELECTCACHE_EXTENSION=$folder/selectcache.so
+    export SELECTCACHE_PHP SELECTCACHE_PHP_CONFIG=$php_config SELECTCACHE_EXTENSION=$folder/selectcache.so
     build programs && build BUILD="$(realpath -m --relative-to=. "$folder")" PHP_CONFIG="$php_config" extension
 }
 

@@ -5,6 +5,8 @@
 #include <SAPI.h>
 #include <php_memory_streams.h>
 
+#include "php/globals.h"
+
 enum {
     /* For file systems that keep whole seconds, and file servers whose time is a little off. */
     MARGIN_SECONDS = 2,
@@ -12,7 +14,9 @@ enum {
 
 static bool is_recent(const zend_stat_t *status)
 {
-    return (double)status->st_ctime >= sapi_get_request_time() - MARGIN_SECONDS;
+    time_t began = SELECTCACHE_G(contacts).began;
+    return (double)status->st_ctime >=
+           (began != 0 ? (double)began : sapi_get_request_time()) - MARGIN_SECONDS;
 }
 
 /* The times of a pipe or a device say nothing about what comes out of it. */

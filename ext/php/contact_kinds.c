@@ -32,8 +32,11 @@ static const struct {
      " gzopen gzfile readgzfile gzread gzgets gzgetc gzeof gzpassthru"
      " DOMDocument::load DOMDocument::loadHTMLFile DOMDocument::xinclude SimpleXMLElement::__construct"
      " Dom\\XMLDocument::createFromFile Dom\\HTMLDocument::createFromFile request_parse_body "},
-    /* A process's handle waits for it when it is freed. */
-    {SC_CONTACT_BLINDS, " dl popen proc_open "},
+    {SC_CONTACT_BLINDS, " dl "},
+    {SC_CONTACT_STARTS_PROCESS, " popen proc_open "},
+    {SC_CONTACT_STARTS_COROUTINE,
+     " go swoole_coroutine_create Swoole\\Coroutine::create Swoole\\Coroutine\\Scheduler::start"
+     " OpenSwoole\\Coroutine::create OpenSwoole\\Coroutine\\Scheduler::start "},
     {SC_CONTACT_READS_FILE,
      " fopen file file_get_contents readfile fread fgets fgetc fgetcsv fscanf feof fpassthru fstat"
      " stream_get_contents stream_get_line stream_copy_to_stream scandir glob readlink"

@@ -7,16 +7,18 @@
 #include "php/contact.h"
 #include "php/module.h"
 
-/* The cached(), uncached() or memoize() call that a fiber's code is inside. */
+/* The cached(), uncached() or memoize() call that a fiber's or coroutine's code is inside. */
 typedef struct sc_scope_frame {
     struct sc_scope_frame *outer;
     const void *fiber;
+    const void *stack; /* see coroutine.h */
     bool caches;
     uint32_t ttl; /* 0 for selectcache.ttl */
     uint32_t max_stale;
     bool has_now_ttl; /* else selectcache.now_ttl counts */
     uint32_t now_ttl;
     sc_memo *memo; /* held, if it computes a value */
+    bool is_loose; /* it is a Memo's, which no call's return ends */
 } sc_scope_frame;
 
 ZEND_BEGIN_MODULE_GLOBALS(selectcache)
@@ -30,6 +32,8 @@ sc_mysqlnd_mode mysqlnd_mode;
 const char *log_path;
 int log_file;
 bool server_timing;
+uint64_t requests;   /* calls of beginRequest() in this request of PHP's */
+bool marks_requests; /* one of them was outside a coroutine, where clocks can be reused */
 sc_contacts contacts;
 sc_scope_frame *scopes; /* innermost first */
 sc_memos memos;         /* room for sc_scope_memos() */
@@ -69,7 +73,8 @@ void sc_fleet_introduce(sc_engine *engine);
 sc_scope_frame *sc_scope_enter(sc_scope_frame settings);
 void sc_scope_leave(sc_scope_frame *scope);
 const sc_scope_frame *sc_scope_current(void); /* NULL outside of any */
-sc_memos sc_scope_memos(void); /* that the running code computes for; they last until the next call */
+sc_memos sc_scope_memos(void);   /* that the running code computes for; they last until the next call */
+void sc_scope_leave_loose(void); /* those of the running code */
 void sc_scope_end_request(void);
 
 /* observing.c: the statement log and the Server-Timing header. */

@@ -94,16 +94,21 @@ bool sc_ini_read_share(sc_text value, void *field, const void *detail, sc_error 
     return true;
 }
 
-/* Clocks are reused only where a request is a page. A CLI script or a long-lived worker is many pages in one.
- */
-bool sc_ini_read_clock_reuse(sc_text value, void *field, const void *detail, sc_error *error)
+/* Clocks are reused only where a request is a page. A CLI script is many pages in one, unless it says where
+ * each begins. */
+uint32_t sc_ini_automatic_reuse(bool marks_requests)
 {
     static const char *const page_interfaces[] = {"fpm-fcgi", "cgi-fcgi", "apache2handler", "cli-server",
                                                   "litespeed"};
+    bool serves_pages = choose(sc_text_of(sapi_module.name), page_interfaces, SC_COUNT(page_interfaces)) >= 0;
+    return serves_pages || marks_requests ? 50 : 0;
+}
+
+bool sc_ini_read_clock_reuse(sc_text value, void *field, const void *detail, sc_error *error)
+{
     if (is_word(value, "auto")) {
-        bool serves_pages =
-            choose(sc_text_of(sapi_module.name), page_interfaces, SC_COUNT(page_interfaces)) >= 0;
-        value = serves_pages ? SC_TEXT("50") : SC_TEXT("0");
+        *(uint32_t *)field = SC_INI_AUTO;
+        return true;
     }
     return sc_ini_read_number(is_off(value) ? SC_TEXT("0") : value, field, &(sc_ini_range){0, 60000}, error);
 }

@@ -17,9 +17,14 @@ sc_ini_read sc_ini_read_number;       /* a uint32_t; `detail` is its sc_ini_rang
 sc_ini_read sc_ini_read_switch;       /* a bool */
 sc_ini_read sc_ini_read_size;         /* a size_t */
 sc_ini_read sc_ini_read_share;        /* a double */
-sc_ini_read sc_ini_read_clock_reuse;  /* a uint32_t */
+sc_ini_read sc_ini_read_clock_reuse;  /* a uint32_t, which may be SC_INI_AUTO */
 sc_ini_read sc_ini_read_distribution; /* an sc_distribution */
 sc_ini_read sc_ini_read_invalidation; /* a bool: whether by rows */
 sc_ini_read sc_ini_read_mysqlnd;      /* an sc_mysqlnd_mode */
+
+#define SC_INI_AUTO UINT32_MAX
+
+/* What selectcache.clock_reuse_ms = auto stands for. */
+uint32_t sc_ini_automatic_reuse(bool marks_requests);
 
 #endif

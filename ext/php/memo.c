@@ -1,6 +1,7 @@
 /* memoize(), SelectCache\Memo and lastMemo(). */
 #include "php/memo.h"
 
+#include "php/coroutine.h"
 #include "php/globals.h"
 #include "php/query_info.h"
 #include "php/values.h"
@@ -77,8 +78,8 @@ static bool finish(computation *work, zval *value, const char *reason)
     zend_string *bytes = NULL;
     if (work->unseen_queries != SELECTCACHE_G(contacts).unseen_queries) {
         reason = "not stored: it used PDO or mysqli, which are not seen while selectcache.mysqlnd is off";
-    } else if (value != NULL && work->scope->fiber != EG(active_fiber)) {
-        reason = "not stored: it was begun in another fiber";
+    } else if (value != NULL && work->scope->stack != sc_coroutine_stack()) {
+        reason = "not stored: it was begun in another fiber or coroutine";
     } else if (value != NULL && sc_memo_may_store(work->memo)) {
         bytes = sc_value_encode(value, &scratch); /* inside the scope, since __serialize() may read too */
         reason = "not stored: the value is too large, or cannot be serialized";
@@ -187,10 +188,11 @@ ZEND_METHOD(SelectCache_Memo, begin)
     }
     object_init_ex(return_value, memo_class);
     zval hit = {0};
-    zval value;
+    zval value = {0};
     ZVAL_BOOL(&hit, start(work_of(Z_OBJ_P(return_value)), key, (uint32_t)ttl, &value));
     if (Z_TYPE(hit) == IS_FALSE) {
         ZVAL_NULL(&value);
+        work_of(Z_OBJ_P(return_value))->scope->is_loose = true;
     }
     sc_php_initialise_property(Z_OBJ_P(return_value), PROPERTY_HIT, &hit);
     sc_php_initialise_property(Z_OBJ_P(return_value), PROPERTY_VALUE, &value);

@@ -9,8 +9,11 @@
 #include <zend_enum.h>
 
 #include "php/cache.h"
+#include "php/coroutine.h"
 #include "php/database.h"
+#include "php/ini_values.h"
 #include "php/memo.h"
+#include "php/rows.h"
 #ifdef HAVE_SELECTCACHE_MYSQLND
 #include "mysqlnd/door.h"
 #endif
@@ -23,8 +26,14 @@ zend_class_entry *sc_cache_class, *sc_database_class, *sc_distribution_class, *s
     *sc_query_info_class;
 zend_class_entry *sc_argument_exception, *sc_configuration_exception, *sc_database_exception;
 
+/* An engine can outlast its thread's globals, and those that PHP's log needs. */
+ZEND_TLS bool has_globals;
+
 static void log_trouble(const char *message)
 {
+    if (!has_globals) {
+        return;
+    }
     char line[sizeof(sc_error) + sizeof("selectcache: ")];
     (void)snprintf(line, sizeof(line), "selectcache: %s", message);
     /* Not a PHP warning, which an application's error handler could turn into a failed page. */
@@ -37,6 +46,9 @@ sc_engine *sc_php_engine(void)
     if (SELECTCACHE_G(settings_changed)) {
         SELECTCACHE_G(settings_changed) = false;
         sc_settings settings = sc_ini_settings();
+        if (settings.clock_reuse_ms == SC_INI_AUTO) {
+            settings.clock_reuse_ms = sc_ini_automatic_reuse(SELECTCACHE_G(marks_requests));
+        }
         sc_engine_configure(engine, &settings);
         sc_fleet_introduce(engine);
         engine->observer = SELECTCACHE_G(log_path)[0] != '\0' ? sc_observing_log : NULL;
@@ -102,12 +114,15 @@ static PHP_GINIT_FUNCTION(selectcache)
 #if defined(ZTS) && defined(COMPILE_DL_SELECTCACHE)
     ZEND_TSRMLS_CACHE_UPDATE();
 #endif
-    *selectcache_globals = (zend_selectcache_globals){
-        .engine = sc_engine_create(sc_system_transport()), .settings = {.log = log_trouble}, .log_file = -1};
+    has_globals = true;
+    *selectcache_globals = (zend_selectcache_globals){.engine = sc_engine_create(sc_coroutine_transport()),
+                                                      .settings = {.log = log_trouble},
+                                                      .log_file = -1};
 }
 
 static PHP_GSHUTDOWN_FUNCTION(selectcache)
 {
+    has_globals = false;
     sc_engine_destroy(selectcache_globals->engine);
     free(selectcache_globals->memos.items);
     sc_map_free(&selectcache_globals->setting_texts, free);
@@ -151,8 +166,43 @@ static PHP_MSHUTDOWN_FUNCTION(selectcache)
     return SUCCESS;
 }
 
+/* For the end of a request of PHP's, and of one that beginRequest() began. */
+static void end_request(void)
+{
+    sc_memo_forget_last();
+    sc_engine_end_request(SELECTCACHE_G(engine));
+}
+
+static void set_marks_requests(bool marks)
+{
+    SELECTCACHE_G(settings_changed) |= SELECTCACHE_G(marks_requests) != marks;
+    SELECTCACHE_G(marks_requests) = marks;
+}
+
+ZEND_FUNCTION(SelectCache_beginRequest)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    sc_scope_leave_loose();
+    end_request();
+    /* The first call may be a page's, under a framework that also runs in workers. */
+    if (SELECTCACHE_G(requests)++ > 0) {
+        sc_rows_start_counting(SELECTCACHE_G(engine)->local);
+    }
+    if (!sc_coroutine_is_running()) {
+        set_marks_requests(true);
+    }
+    sc_contact_begin_request();
+    sc_engine_begin_request(SELECTCACHE_G(engine));
+}
+
 static PHP_RINIT_FUNCTION(selectcache)
 {
+    /* Not sooner: PHP destroys some tables, such as that of stream wrappers, after a request's last hook,
+     * and lent strings can be their keys. */
+    sc_local_take_back(SELECTCACHE_G(engine)->local);
+    sc_coroutine_activate();
+    set_marks_requests(false);
+    SELECTCACHE_G(requests) = 0;
     SELECTCACHE_G(contacts) = (sc_contacts){0};
     sc_engine_begin_request(SELECTCACHE_G(engine));
     return SUCCESS;
@@ -161,6 +211,7 @@ static PHP_RINIT_FUNCTION(selectcache)
 static PHP_RSHUTDOWN_FUNCTION(selectcache)
 {
     sc_scope_end_request();
+    sc_rows_stop_counting(SELECTCACHE_G(engine)->local);
     if (strcmp(sapi_module.name, "cli") == 0) {
         sc_roster_finish(SELECTCACHE_G(engine)->roster);
     }
@@ -171,8 +222,8 @@ static PHP_RSHUTDOWN_FUNCTION(selectcache)
 static ZEND_MODULE_POST_ZEND_DEACTIVATE_D(selectcache)
 {
     sc_scope_end_request();
-    sc_memo_forget_last();
-    sc_engine_end_request(SELECTCACHE_G(engine));
+    sc_rows_stop_counting(SELECTCACHE_G(engine)->local);
+    end_request();
     return SUCCESS;
 }
 

@@ -4,7 +4,10 @@
  * Shared rows lie in one block of the local tier and look like opcache's constants: immutable arrays of
  * interned strings. PHP neither counts references to those nor writes to them, and it copies such an array
  * before it changes it. The strings are not marked permanent, so whatever outlives a request takes its own
- * copy. */
+ * copy.
+ *
+ * That is safe only while a request ends now and then, since nothing else tells when PHP is done with them.
+ * In a long-lived worker the tier keeps a reference to an ordinary copy instead. */
 #include "php/rows.h"
 
 #include <endian.h>
@@ -17,6 +20,7 @@
 enum {
     RECENT_BITS = 9,
     FEWEST_ROWS_FOR_RECENT = 32,
+    MEMORY_LIMIT_SHARE = 8, /* the tier's ordinary arrays may take one such part of memory_limit */
 };
 
 typedef struct {
@@ -123,18 +127,28 @@ static void hold_keys(const HashTable *row, uint32_t clones)
     }
 }
 
+static size_t memory_limit(void)
+{
+    return PG(memory_limit) > 0 ? (size_t)PG(memory_limit) : SIZE_MAX;
+}
+
 size_t sc_php_memory_left(void)
 {
-    size_t limit = PG(memory_limit) > 0 ? (size_t)PG(memory_limit) : SIZE_MAX;
+    size_t limit = memory_limit();
     size_t used = zend_memory_usage(false);
     return used < limit ? limit - used : 1;
+}
+
+static uint64_t least_copy_size(const sc_rows *rows, const model *from)
+{
+    size_t least_row_size = sizeof(zval) + sizeof(HashTable) + HT_SIZE(from->row);
+    return MAX((uint64_t)rows->row_count * least_row_size, rows->cells.rest.length);
 }
 
 static sc_array_status copy_rows(sc_rows rows, const model *from, zval *out)
 {
     /* Some builds of PHP kill a worker that goes far past the limit within one call. */
-    size_t least_row_size = sizeof(zval) + sizeof(HashTable) + HT_SIZE(from->row);
-    if (MAX((uint64_t)rows.row_count * least_row_size, rows.cells.rest.length) > sc_php_memory_left()) {
+    if (least_copy_size(&rows, from) > sc_php_memory_left()) {
         return SC_ARRAY_TOO_LARGE;
     }
     recent_string *recent =
@@ -292,8 +306,44 @@ static bool share_rows(sc_rows rows, const model *from, sc_local_entry *local, z
     return true;
 }
 
+/* The collector could run destructors, and so any PHP code. Rows of plain values are nothing to it. */
+static void release_rows(void *list)
+{
+    bool was_protected = gc_protect(true);
+    zend_array_release(list);
+    gc_protect(was_protected);
+}
+
+void sc_rows_start_counting(sc_local *local)
+{
+    sc_local_use_values(local, memory_limit() / MEMORY_LIMIT_SHARE, release_rows);
+}
+
+void sc_rows_stop_counting(sc_local *local)
+{
+    sc_local_use_values(local, 0, NULL);
+}
+
+static sc_array_status copy_and_hold(sc_rows rows, const model *from, sc_local_entry *local, zval *out)
+{
+    size_t before = zend_memory_usage(false); /* always 0 under USE_ZEND_ALLOC=0 */
+    sc_array_status status = copy_rows(rows, from, out);
+    if (status == SC_ARRAY_BUILT && local != NULL &&
+        sc_local_hold(local, Z_ARR_P(out),
+                      MAX(zend_memory_usage(false) - before, least_copy_size(&rows, from)))) {
+        Z_ADDREF_P(out);
+    }
+    return status;
+}
+
 sc_array_status sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out)
 {
+    HashTable *held = local != NULL ? sc_local_value(local) : NULL;
+    if (held != NULL) {
+        GC_ADDREF(held);
+        ZVAL_ARR(out, held);
+        return SC_ARRAY_BUILT;
+    }
     HashTable *ready = local != NULL ? sc_local_borrow(local) : NULL;
     if (ready != NULL) {
         set_shared(out, ready);
@@ -309,7 +359,7 @@ sc_array_status sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out
     }
     model from = make_model(rows);
     sc_array_status status =
-        share_rows(rows, &from, local, out) ? SC_ARRAY_BUILT : copy_rows(rows, &from, out);
+        share_rows(rows, &from, local, out) ? SC_ARRAY_BUILT : copy_and_hold(rows, &from, local, out);
     free_model(&from);
     return status;
 }

@@ -20,4 +20,9 @@ size_t sc_php_memory_left(void);
  * tier has room. `out` is set only if it is built. */
 sc_array_status sc_rows_to_array(sc_text bytes, sc_local_entry *local, zval *out);
 
+/* For a long-lived worker: from now on the arrays that the tier shares are ordinary ones, whose references
+ * PHP counts. They lie in PHP's own memory, so the second function must be called before PHP frees that. */
+void sc_rows_start_counting(sc_local *local);
+void sc_rows_stop_counting(sc_local *local);
+
 #endif

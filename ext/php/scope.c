@@ -1,10 +1,11 @@
-/* cached() and uncached(). A scope belongs to the fiber that entered it, so one that is suspended inside a
- * scope does not lend its maxStale to the code that runs meanwhile. */
+/* cached() and uncached(). A scope belongs to the fiber or coroutine that entered it, so one that is
+ * suspended inside a scope does not lend its maxStale to the code that runs meanwhile. */
 #include "php/globals.h"
 
 #include <zend_fibers.h>
 
 #include "lib/base/memory.h"
+#include "php/coroutine.h"
 #include "php/memo.h"
 
 bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
@@ -23,21 +24,25 @@ bool sc_php_check_seconds(const char *name, zend_long seconds, zend_long least)
 const sc_scope_frame *sc_scope_current(void)
 {
     const sc_scope_frame *scope = SELECTCACHE_G(scopes);
-    while (scope != NULL && (scope->fiber != EG(active_fiber) || scope->memo != NULL)) {
+    const void *stack = scope != NULL ? sc_coroutine_stack() : NULL;
+    while (scope != NULL && (scope->stack != stack || scope->memo != NULL)) {
         scope = scope->outer;
     }
     return scope;
 }
 
 /* A fiber that has started or resumed another, and waits for it, may get what that one reads. */
-static bool is_running(const void *fiber)
+static bool is_running(const sc_scope_frame *scope)
 {
     const zend_fiber *running = EG(active_fiber);
-    while (running != NULL && running != fiber) {
+    if (running == NULL) {
+        return scope->stack == sc_coroutine_stack();
+    }
+    while (running != NULL && running != scope->fiber) {
         zend_fiber_context *caller = running->caller;
         running = caller != NULL && caller->kind == zend_ce_fiber ? zend_fiber_from_context(caller) : NULL;
     }
-    return running == fiber;
+    return running == scope->fiber;
 }
 
 sc_memos sc_scope_memos(void)
@@ -45,7 +50,7 @@ sc_memos sc_scope_memos(void)
     sc_memos *memos = &SELECTCACHE_G(memos);
     memos->count = 0;
     for (const sc_scope_frame *scope = SELECTCACHE_G(scopes); scope != NULL; scope = scope->outer) {
-        if (scope->memo != NULL && is_running(scope->fiber)) {
+        if (scope->memo != NULL && is_running(scope)) {
             memos->items =
                 sc_grow(memos->items, &SELECTCACHE_G(memo_capacity), memos->count + 1, sizeof(void *));
             memos->items[memos->count++] = scope->memo;
@@ -58,10 +63,10 @@ void sc_php_apply_scope(sc_query *query, bool by_default)
 {
     const sc_scope_frame *scope = sc_scope_current();
     query->memos = sc_scope_memos();
-    uint32_t default_ttl = sc_php_settings()->ttl;
-    query->ttl = scope != NULL && scope->ttl > 0 ? scope->ttl : default_ttl;
+    const sc_settings *settings = sc_php_settings();
+    query->ttl = scope != NULL && scope->ttl > 0 ? scope->ttl : settings->ttl;
     query->max_stale = scope != NULL ? scope->max_stale : 0;
-    query->now_ttl = scope != NULL && scope->has_now_ttl ? scope->now_ttl : sc_php_settings()->now_ttl;
+    query->now_ttl = scope != NULL && scope->has_now_ttl ? scope->now_ttl : settings->now_ttl;
     if (query->refusal == NULL && !(scope != NULL ? scope->caches : by_default || query->memos.count > 0)) {
         query->refusal = scope != NULL ? "inside uncached()" : "outside cached()";
     }
@@ -73,6 +78,7 @@ sc_scope_frame *sc_scope_enter(sc_scope_frame settings)
     sc_scope_frame *scope = sc_allocate(sizeof(*scope));
     *scope = settings;
     scope->fiber = EG(active_fiber);
+    scope->stack = sc_coroutine_stack();
     scope->outer = SELECTCACHE_G(scopes);
     SELECTCACHE_G(scopes) = scope;
     return scope;
@@ -104,6 +110,16 @@ static void call_within(sc_scope_frame settings, zend_fcall_info *call, zend_fca
         zval_ptr_dtor(&returned);
     }
     sc_scope_leave(scope);
+}
+
+void sc_scope_leave_loose(void)
+{
+    for (sc_scope_frame *scope = SELECTCACHE_G(scopes), *outer; scope != NULL; scope = outer) {
+        outer = scope->outer;
+        if (scope->is_loose && scope->stack == sc_coroutine_stack()) {
+            sc_scope_leave(scope);
+        }
+    }
 }
 
 void sc_scope_end_request(void)

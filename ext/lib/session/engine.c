@@ -53,6 +53,12 @@ static void join_cluster(sc_engine *engine)
 
 void sc_engine_destroy(sc_engine *engine)
 {
+    if (!LIST_EMPTY(&engine->sessions)) {
+        engine->is_abandoned = true;
+        engine->observer = NULL;
+        engine->settings.fault = engine->settings.fault != NULL ? "a setting is invalid" : NULL;
+        return;
+    }
     sc_census_destroy(engine->census);
     leave_cluster(engine);
     sc_local_destroy(engine->local);
@@ -125,9 +131,6 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
 
 void sc_engine_begin_request(sc_engine *engine)
 {
-    /* Not sooner: PHP destroys some tables, such as that of stream wrappers, after a request's last hook,
-     * and lent strings can be their keys. */
-    sc_local_take_back(engine->local);
     engine->totals = (sc_totals){0};
     engine->counters_before = sc_pool_count(engine->cluster.pool);
     engine->has_last = false;

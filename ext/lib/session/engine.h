@@ -29,6 +29,7 @@ typedef struct sc_engine {
     sc_admission admission;
     sc_census *census;
     LIST_HEAD(, sc_session) sessions;
+    bool is_abandoned; /* it ends with the last of them */
 
     /* This request. */
     sc_totals totals;
@@ -38,6 +39,9 @@ typedef struct sc_engine {
 } sc_engine;
 
 sc_engine *sc_engine_create(const sc_transport *transport);
+
+/* If it still has sessions, it lasts until they have been destroyed: PHP closes a thread's persistent links
+ * after it has freed the thread's other state. From now on it tells its observer nothing. */
 void sc_engine_destroy(sc_engine *engine);
 
 /* Keeps what it has cached unless the settings that it depends on changed. */
@@ -53,7 +57,6 @@ static inline sc_moment sc_engine_now(const sc_engine *engine)
     return sc_pool_now(engine->cluster.pool);
 }
 
-/* Takes back what the local tier lent to the request before. */
 void sc_engine_begin_request(sc_engine *engine);
 void sc_engine_end_request(sc_engine *engine);
 

@@ -2,8 +2,6 @@
 #include "lib/session/session_private.h"
 
 #include "lib/analysis/fingerprint.h"
-#include "lib/base/memory.h"
-
 /* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. */
 static bool tells_of_connection_alone(const sc_plan *plan)
 {
@@ -30,10 +28,7 @@ void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer 
         return;
     }
     if (work->fills) {
-        work->memos = (sc_memos){sc_allocate(query->memos.count * sizeof(void *)), query->memos.count};
-        for (size_t i = 0; i < work->memos.count; i++) {
-            work->memos.items[i] = sc_memo_hold(query->memos.items[i]);
-        }
+        work->memos = sc_memos_copy(query->memos);
         sc_memos_await(work->memos, 1);
     } else if (answer->may_write) {
         sc_memos_spoil(query->memos, "a statement inside it may have written",
@@ -41,16 +36,6 @@ void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer 
     } else if (!tells_of_connection_alone(&work->plan)) {
         sc_memos_spoil(query->memos, "a statement inside it was not cached", sc_report_reason(&work->report));
     }
-}
-
-static void release_memos(sc_work *work)
-{
-    sc_memos_await(work->memos, -1);
-    for (size_t i = 0; i < work->memos.count; i++) {
-        sc_memo_release(work->memos.items[i]);
-    }
-    free(work->memos.items);
-    work->memos = (sc_memos){0};
 }
 
 static const char *obstacle(const sc_session *session, const sc_ending *ending)
@@ -117,7 +102,8 @@ void sc_fills_end(sc_session *session, const sc_ending *ending)
         sc_memos_depend(session->work.memos, session->work.lookup.entry.basis,
                         session->work.lookup.entry.expires);
     }
-    release_memos(&session->work);
+    sc_memos_await(session->work.memos, -1);
+    sc_memos_free(&session->work.memos);
     sc_miss miss = {.query_time = now - session->work.lookup.asked,
                     .cold = session->work.entry_was_absent && reason == NULL};
     sc_admission_note_miss(&session->engine->admission, sc_work_shape(&session->work), miss, now);

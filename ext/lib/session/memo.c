@@ -117,6 +117,7 @@ static void conclude(sc_memo *memo, sc_text clocks)
     memo->report.time = sc_engine_now(memo->engine) - memo->started;
     sc_buffer_assign(&memo->report.clocks, clocks);
     memo->engine->totals.memos[memo->report.outcome]++;
+    sc_census_count_memo(memo->engine->census, &memo->report, memo->started + memo->report.time);
 }
 
 static void limit_lives(sc_memos memos, sc_moment expires)

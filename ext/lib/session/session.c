@@ -58,6 +58,9 @@ void sc_session_destroy(sc_session *session)
     sc_buffer_free(&work->sql);
     sc_buffer_free(&work->report.clocks);
     sc_buffer_free(&work->report.shape);
+    if (session->engine->is_abandoned) {
+        sc_engine_destroy(session->engine);
+    }
     free(session);
 }
 

@@ -68,7 +68,7 @@ dropped: 6 "outside cached()"
 crossed: ["test.item"] "ends first" []
 suspended: "not in the cache" ["test.item"]
 through a fiber that it runs: ["test.item"]
-ended in another fiber: false "not stored: it was begun in another fiber"
+ended in another fiber: false "not stored: it was begun in another fiber or coroutine"
 after cached() has returned: 7
 behind a buffer: 7
 true

@@ -1,0 +1,72 @@
+<?php
+
+/** Coroutines: those of scheduler.c, or Swoole's if SELECTCACHE_SWOOLE is the path of a swoole.so. */
+
+declare(strict_types=1);
+
+namespace Tests;
+
+use Harness\{PhpProcess, Process, Programs, Scratch};
+
+require_once __DIR__ . '/../fixture.inc';
+
+/**
+ * A PHP with coroutines, whose steps are in this namespace.
+ *
+ * @param array<string, scalar> $ini
+ * @return \Closure(string, array<string, mixed>=): mixed runs a step
+ */
+function phpWithCoroutines(array $ini = []): \Closure
+{
+    static $extension;
+    $extension ??= getenv('SELECTCACHE_SWOOLE') ?: buildScheduler();
+    $php = PhpProcess::start($ini + ['extension' => $extension]);
+    $php->run('require $file', ['file' => __FILE__]);
+
+    return fn (string $code, array $variables = []) => $php->run($code, $variables);
+}
+
+function buildScheduler(): string
+{
+    $file = Scratch::folder() . '/scheduler.so';
+    $includes = explode(' ', trim(Process::run([Programs::phpConfig(), '--includes'])));
+    Process::run(['cc', '-shared', '-fPIC', '-D_GNU_SOURCE', ...$includes, '-o', $file, __DIR__ . '/scheduler.c']);
+
+    return $file;
+}
+
+function installHooks(): void
+{
+    extension_loaded('swoole') ? \Swoole\Runtime::enableCoroutine() : \install_hooks();
+}
+
+/** Runs each task in a coroutine, until all have ended. Without Swoole, mt_rand() picks whose turn it is. */
+function together(callable ...$tasks): void
+{
+    installHooks();
+    if (extension_loaded('swoole')) {
+        \Swoole\Coroutine\run(fn () => array_map(\go(...), $tasks));
+
+        return;
+    }
+    $fibers = array_map(fn (callable $task) => new \Fiber(fn () => \go($task)), $tasks);
+    while ($fibers !== []) {
+        $fiber = $fibers[array_rand($fibers)];
+        $fiber->isStarted() ? $fiber->resume() : $fiber->start();
+        $fibers = array_filter($fibers, fn (\Fiber $each) => !$each->isTerminated());
+    }
+}
+
+/** Lets the other coroutines run until the condition holds. */
+function until(callable $condition): void
+{
+    while (!$condition()) {
+        usleep(1000);
+    }
+}
+
+/** How many SELECTs the database has had from this connection, by its own counter. */
+function selects(\Harness\Door $door): int
+{
+    return (int) $door->query("SHOW SESSION STATUS LIKE 'Com_select'")[0]['Value'];
+}
