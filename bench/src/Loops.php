@@ -5,8 +5,12 @@ declare(strict_types=1);
 namespace Bench;
 
 use Bench\Stores\CacheAsideStore;
+use Shop\Application;
+use Shop\Data\SelectCacheStore;
 use Shop\Data\Store;
+use Shop\Http\Request;
 
+use function SelectCache\beginRequest;
 use function SelectCache\stats;
 
 /** The inner loops of the suites that need no web server. They run in a Worker. */
@@ -26,7 +30,7 @@ final class Loops
     private int $serial = 1_000_000;
     private int $warmUpSteps = 300;
 
-    public function __construct(Variant $variant)
+    public function __construct(private readonly Variant $variant)
     {
         $this->store = $variant->store();
     }
@@ -52,6 +56,57 @@ final class Loops
         }
 
         return $this->time($read);
+    }
+
+    /**
+     * The statements of the home page, as one request of a long-lived worker.
+     *
+     * @return array<string, int|float>
+     */
+    public function requestQueries(): array
+    {
+        $recorder = SelectCacheStore::fromEnvironment(keepsLog: true);
+        self::homePage($recorder);
+        $statements = $recorder->log()->statements;
+
+        return $this->timeRequests(function () use ($statements): array {
+            $results = [];
+            foreach ($statements as ['sql' => $sql, 'parameters' => $parameters]) {
+                $results[] = $this->store->query($sql, $parameters);
+            }
+
+            return $results;
+        });
+    }
+
+    /** @return array<string, int|float> */
+    public function requestPage(): array
+    {
+        return $this->timeRequests(fn (): string => self::homePage($this->store));
+    }
+
+    /**
+     * Requests of a long-lived worker, which holds on to some results. Each has three reads of 20 lists; one in ten
+     * has another of 2,000 lists, and one in a thousand writes.
+     *
+     * @return array{local_bytes: int} the most that the local tier held
+     */
+    public function churnRequests(int $requests): array
+    {
+        $peak = 0;
+        $held = [];
+        for ($count = 0; $count < $requests; $count++) {
+            beginRequest();
+            foreach ($count % 10 === 0 ? [20, 20, 20, 2000] : [20, 20, 20] as $lists) {
+                $held[$count % 7] = $this->store->query(self::RANGE, [mt_rand(1, $lists)]);
+            }
+            if ($count % 1000 === 0) {
+                $this->store->execute(self::WRITE, [mt_rand(1, 40)]);
+                $peak = max($peak, stats()['local_bytes']);
+            }
+        }
+
+        return ['local_bytes' => $peak];
     }
 
     /** @return array<string, float> */
@@ -127,6 +182,22 @@ final class Loops
                 $this->store->query(self::ONE, [$id, PHP_INT_MAX]);
             }
         });
+    }
+
+    private static function homePage(Store $store): string
+    {
+        return (new Application($store, new Request('GET', '/', ['bar' => 'off'], [], null, 0)))->respond()->body;
+    }
+
+    /** @return array{'µs': float, waits: int, checksum: int} for one request */
+    private function timeRequests(callable $handle): array
+    {
+        $isOurs = $this->variant->usesExtension();
+        $request = $isOurs ? static fn () => [beginRequest(), $handle()][1] : $handle;
+        $microseconds = $this->time($request)['µs'];
+        $checksum = crc32(serialize($request()));
+
+        return ['µs' => $microseconds, 'waits' => $isOurs ? stats()['waits'] : 0, 'checksum' => $checksum];
     }
 
     /** @return array{'µs': float, waits: float} for one step; the waits are those on the extension's cache servers */

@@ -10,6 +10,7 @@ enum Suite: string
     case Pages = 'pages';
     case Peers = 'peers';
     case Reads = 'reads';
+    case Worker = 'worker';
     case Worst = 'worst';
     case Orders = 'orders';
     case Crowd = 'crowd';
@@ -29,6 +30,7 @@ enum Suite: string
             self::Pages => "the shop's pages with the cache off and on",
             self::Peers => "a 30-query page against MariaDB's query cache, php-memcached and APCu",
             self::Reads => 'single hits against apcu_fetch, php-memcached and plain PDO',
+            self::Worker => 'a 30-query request in a long-lived worker, and its memory over 1,000,000 requests',
             self::Worst => 'queries that never repeat, and reads between writes',
             self::Orders => 'a Zipf mix of pages in which 0 to 5% of requests place an order',
             self::Crowd => '64 workers beside 2,000 writes a second to one table',
@@ -63,6 +65,7 @@ enum Suite: string
             self::Pages => (new Suites\Pages($lab, $report))->run(),
             self::Peers => (new Suites\Peers($lab, $report))->run(),
             self::Reads => (new Suites\Reads($lab, $report))->run(),
+            self::Worker => (new Suites\WorkerLoop($lab, $report))->run(),
             self::Worst => (new Suites\WorstCases($lab, $report))->run(),
             self::Orders => (new Suites\Orders($lab, $report))->run($parts),
             self::Crowd => (new Suites\Crowd($lab, $report))->run(),

@@ -73,7 +73,7 @@ final class Memory extends Measurements
      * @param callable(int): int $takeStep returns the bytes in the local tier
      * @return array<string, int|float>
      */
-    private static function watch(string $subject, array $pids, callable $takeStep): array
+    public static function watch(string $subject, array $pids, callable $takeStep): array
     {
         $localBytes = [];
         $resident = [];
