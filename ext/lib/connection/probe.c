@@ -57,16 +57,16 @@ static bool is_zero(sc_text number)
     return number.length > 0;
 }
 
-/* Literal SETs do the same each time, and a plain INSERT into a log of logins does nothing to the session. */
+/* Literal SETs do the same each time, and a plain INSERT into a log of logins does nothing to the session.
+ * After a USE, the schema that was last named does not tell which is current. */
 static bool may_vary(const sc_dialect *dialect, sc_text sql)
 {
     sc_statement statement = {0};
     bool varies = false;
     for (sc_text rest = sc_text_trim(sql); rest.length > 0 && !varies; rest = statement.rest) {
         sc_statement_classify(&statement, dialect, rest);
-        varies =
-            statement.computed || (statement.kind != SC_STATEMENT_SET && statement.kind != SC_STATEMENT_USE &&
-                                   statement.kind != SC_STATEMENT_WRITE);
+        varies = statement.computed ||
+                 (statement.kind != SC_STATEMENT_SET && statement.kind != SC_STATEMENT_WRITE);
         for (size_t i = 0; i < statement.name_count; i++) {
             varies |= (statement.names[i].flags & SC_NAME_FUNCTION) != 0;
         }

@@ -83,7 +83,8 @@ void sc_state_adopt(sc_state *state, const sc_profile *profile, bool describes_t
         state->init_is_followed = true;
         sc_state_obscure_temporaries(state);
     }
-    if (state->schema_is_unsure || (schema.length == 0 && state->named_schema.length > 0)) {
+    if (state->schema_is_unsure || profile->init_varies ||
+        (schema.length == 0 && state->named_schema.length > 0)) {
         sc_state_use(state, schema);
     }
     sc_buffer_assign(&state->schema, schema);

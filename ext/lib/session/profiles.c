@@ -156,10 +156,11 @@ static bool ask(sc_session *session, sc_lookup *lookup)
     copy made = {.born = sc_engine_now(engine)};
     bool answered = sc_probe(&session->state, &session->database, &bytes) &&
                     sc_profile_decode(sc_buffer_text(&bytes), &made.profile);
-    if (answered && is_stamped) {
+    bool holds_for_others = answered && !made.profile.init_varies;
+    if (holds_for_others && is_stamped) {
         keep(engine, lookup, made, sc_buffer_text(&lookup->basis.stamps));
     }
-    if (answered && is_shared) {
+    if (holds_for_others && is_shared) {
         lookup->ttl = SC_LONGEST_TTL;
         sc_lookup_store(lookup, sc_buffer_text(&bytes), 0);
     }

@@ -38,6 +38,13 @@ try {
     show('by what it read', $noon($link()));
     $admin->execute('UPDATE item SET qty = 2 WHERE id = 3');
     show('by what it reads now', $noon($link()));
+
+    $schema->copy('other')->sql('UPDATE item SET qty = 9; GRANT SELECT ON other.* TO guest');
+    $initialize('USE other');
+    $qty = fn (mysqli $link) => warm(fn () => $link->query(Tests\READ)->fetch_column());
+    $back = $link();
+    $back->select_db('test');
+    show('in the schema that it chose, and back in that of the login', $qty($link()), $qty($back), $qty($link()));
 } finally {
     $schema->sql("SET GLOBAL init_connect = '', GLOBAL time_zone = DEFAULT");
 }
@@ -49,3 +56,4 @@ fresh again: "15 1.7"
 connections for a hit: 0
 by what it read: "12 1.6666667"
 by what it reads now: "12 1.67"
+in the schema that it chose, and back in that of the login: "9" "5" "9"
