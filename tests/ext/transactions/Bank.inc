@@ -12,6 +12,8 @@ use Harness\Door;
  */
 final class Bank
 {
+    public const HITS_PER_BYTE = 100;
+
     private const TOTAL = 300;
     private const CUSTOMERS = 8;
     private const BEGINNINGS = ['BEGIN', 'START TRANSACTION READ ONLY', 'START TRANSACTION WITH CONSISTENT SNAPSHOT'];
@@ -68,11 +70,12 @@ final class Bank
     }
 
     /**
-     * @param string $progressFile gets a byte for each 100 audits
+     * @param string $progressFile grows with the hits
      * @return array{audits: int, wrong: int, reads: int, hits: int}
      */
     public function keepAuditing(string $progressFile): array
     {
+        $first = $told = \SelectCache\stats()['hits'];
         for ($audits = $wrong = 0; !file_exists($this->stopFile); $audits++) {
             $door = $this->doors[array_rand($this->doors)];
             $customer = mt_rand(0, self::CUSTOMERS - 1);
@@ -80,10 +83,14 @@ final class Bank
             // Now and then an audit dawdles, so that transfers commit in its midst.
             $wrong += (int) ($this->total($door, $customer, dawdles: mt_rand(1, 300) === 1) !== self::TOTAL);
             $door->execute('COMMIT');
-            $audits % 100 === 99 && file_put_contents($progressFile, '.', FILE_APPEND);
+            if (\SelectCache\stats()['hits'] >= $told + self::HITS_PER_BYTE) {
+                $told += self::HITS_PER_BYTE;
+                file_put_contents($progressFile, '.', FILE_APPEND);
+            }
         }
+        $hits = \SelectCache\stats()['hits'] - $first;
 
-        return ['audits' => $audits, 'wrong' => $wrong, 'reads' => 3 * $audits, 'hits' => \SelectCache\stats()['hits']];
+        return ['audits' => $audits, 'wrong' => $wrong, 'reads' => 3 * $audits, 'hits' => $hits];
     }
 
     private function total(Door $door, int $customer, bool $dawdles = false): int

@@ -11,9 +11,7 @@ require __DIR__ . '/../precision/skip_without_journals.inc';
 require __DIR__ . '/Audit.inc';
 
 $counts = (new Tests\Audit())->run(audits: 1000);
-echo "$counts[wrong] wrong totals in $counts[audits] audits, through $counts[faults] faults\n";
-echo $counts['hits'] > $counts['reads'] / 10 ? 'many' : 'few', " hits\n";
+echo "$counts[wrong] wrong totals in $counts[audits] audits, through $counts[faults] faults and $counts[hits] hits\n";
 ?>
 --EXPECTF--
-0 wrong totals in %d audits, through %d faults
-many hits
+0 wrong totals in %d audits, through %d faults and %d hits

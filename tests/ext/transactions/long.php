@@ -13,7 +13,9 @@ if ($audits === false) {
 }
 
 Harness\Cleanup::onSignals();
-$counts = (new Tests\Audit())->run($audits);
+$counts = (new Tests\Audit())->run($audits, static function (array $counts): void {
+    fwrite(STDERR, "$counts[audits] audits, $counts[wrong] wrong totals, $counts[hits] hits\n");
+});
 foreach ($counts as $name => $count) {
     printf("%-10s %12s\n", $name, number_format($count));
 }
