@@ -21,10 +21,35 @@ const char *sc_snapshot_obstacle(const sc_state *state)
     }
 }
 
+/* With autocommit off a read begins the transaction, at any level, and PDO refuses to commit without one. */
+static bool is_due_to_open(const sc_session *session)
+{
+    const sc_state *state = &session->state;
+    return repeats_reads(state) ? session->snapshot.phase != SC_SNAPSHOT_OPEN
+                                : state->autocommit_is_off && !state->in_transaction;
+}
+
 bool sc_snapshot_needs_plan(const sc_session *session)
 {
-    return repeats_reads(&session->state) && (session->snapshot.phase != SC_SNAPSHOT_OPEN ||
-                                              sc_state_isolation(&session->state) == SC_ISOLATION_UNKNOWN);
+    const sc_state *state = &session->state;
+    return sc_snapshot_applies(state) &&
+           (is_due_to_open(session) || sc_state_isolation(state) == SC_ISOLATION_UNKNOWN);
+}
+
+/* CHECKSUM TABLE, HANDLER and MySQL's SHOW do, though the classifier finds no table in them. */
+static bool may_read_rows(const sc_plan *plan)
+{
+    switch (plan->statement.kind) {
+    case SC_STATEMENT_SET:
+    case SC_STATEMENT_USE:
+    case SC_STATEMENT_BEGIN:
+    case SC_STATEMENT_END:
+    case SC_STATEMENT_SAVEPOINT:
+    case SC_STATEMENT_NEXT_TRANSACTION:
+        return plan->effects.names_tables;
+    default:
+        return true;
+    }
 }
 
 static bool may_open_snapshot(const sc_session *session)
@@ -34,8 +59,7 @@ static bool may_open_snapshot(const sc_session *session)
         plan->statement.kind == SC_STATEMENT_UNKNOWN || plan->statement.opens_snapshot) {
         return true;
     }
-    return plan->effects.names_tables &&
-           (sc_snapshot_applies(&session->state) || session->state.status_is_unsure);
+    return may_read_rows(plan) && (sc_snapshot_applies(&session->state) || session->state.status_is_unsure);
 }
 
 void sc_snapshot_anticipate(sc_session *session)
@@ -51,6 +75,7 @@ void sc_snapshot_anticipate(sc_session *session)
         sc_state_isolation(&session->state) != SC_ISOLATION_READ_COMMITTED) {
         sc_readings_copy(engine->cluster.readings, sc_buffer_text(&session->work.plan.footprint.reads),
                          &snapshot->before);
+        snapshot->before_at = sc_readings_time(engine->cluster.readings);
     }
 }
 
@@ -98,7 +123,7 @@ static void ignore_row(void *context, const sc_text *columns, size_t count)
 static const char *run_stand_in(sc_session *session)
 {
     const sc_footprint *footprint = &session->work.plan.footprint;
-    if (session->snapshot.phase == SC_SNAPSHOT_OPEN || !footprint->reads_transactional) {
+    if (!is_due_to_open(session) || !footprint->reads_transactional) {
         return NULL;
     }
     if (footprint->snapshot_table.length == 0 && !session->snapshot.is_untouched) {
@@ -120,12 +145,13 @@ static const char *run_stand_in(sc_session *session)
     }
     session->snapshot.phase = SC_SNAPSHOT_OPEN;
     session->state.in_transaction = true;
+    sc_state_follow_isolation(&session->state, SC_STATEMENT_READ, false);
     return NULL;
 }
 
 bool sc_snapshot_open(sc_session *session)
 {
-    const char *failure = repeats_reads(&session->state) ? run_stand_in(session) : NULL;
+    const char *failure = run_stand_in(session);
     if (failure != NULL) {
         session->work.report.reason = failure;
     }
@@ -150,15 +176,22 @@ const char *sc_snapshot_stamp(sc_session *session, sc_owned_basis *basis)
     if (!repeats_reads(&session->state)) {
         return NULL;
     }
+    /* The rows are as old as the snapshot, and only their TTL ends what a write from outside has outdated. */
+    sc_lookup *lookup = &session->work.lookup;
+    sc_moment age = (sc_engine_now(session->engine) - session->snapshot.before_at) / SC_SECOND;
     const char *objection = objection_since_before(session, sc_basis_of(basis));
+    if (objection == NULL && age >= lookup->ttl) {
+        return "its transaction is older than the TTL";
+    }
     if (objection == NULL) {
+        lookup->age = (uint32_t)age;
         sc_buffer_assign(&basis->stamps, sc_buffer_text(&session->snapshot.stamps));
     }
     return objection;
 }
 
 /* Whatever may have ended the transaction and begun another leaves the reading from before as good as it was,
- * since that is still from before. */
+ * since that is still from before. A rollback to a savepoint from before the first read ends the snapshot. */
 void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
 {
     sc_snapshot *snapshot = &session->snapshot;
@@ -172,7 +205,8 @@ void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
         snapshot->phase = SC_SNAPSHOT_NONE;
     } else if (done && kind == SC_STATEMENT_BEGIN) {
         snapshot->phase = SC_SNAPSHOT_OPEN;
-    } else if (snapshot->phase == SC_SNAPSHOT_OPEN && !(done && plan->effects.plain)) {
+    } else if (snapshot->phase == SC_SNAPSHOT_OPEN &&
+               !(done && plan->effects.plain && kind != SC_STATEMENT_SAVEPOINT)) {
         snapshot->phase = SC_SNAPSHOT_POSSIBLE;
     }
 }

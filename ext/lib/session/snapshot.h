@@ -18,6 +18,7 @@ typedef struct {
     sc_snapshot_phase phase;
     bool is_untouched;     /* the latest statement began a transaction of the default kind */
     sc_owned_basis before; /* the clocks and stamps of a reading from before it can have opened */
+    sc_moment before_at;   /* when that was taken */
     sc_buffer stamps;      /* picked from those for one basis */
 } sc_snapshot;
 
@@ -36,8 +37,8 @@ bool sc_snapshot_needs_plan(const sc_session *session);
 /* Takes the reading from before, if the planned statement may open the snapshot and none is taken yet. */
 void sc_snapshot_anticipate(sc_session *session);
 
-/* Before a hit, opens the snapshot that the planned read would have. False, with the reason in the work's
- * report, if it cannot. */
+/* Before a hit, opens the snapshot or the transaction that the planned read would have. False, with the
+ * reason in the work's report, if it cannot. */
 bool sc_snapshot_open(sc_session *session);
 
 /* Why an entry that was valid when it was found is not the snapshot, or NULL. It may read the clocks. */

@@ -99,6 +99,7 @@ sc_lookup_status sc_lookup_find(const sc_cluster *cluster, sc_lookup *lookup)
     if (lookup->batch == NULL) {
         lookup->batch = sc_batch_create(cluster->pool);
     }
+    lookup->age = 0;
     lookup->lease.pool = cluster->pool;
     sc_key_from_hash(&lookup->lease.value_key, cluster->key_namespace, SC_KEY_ENTRY,
                      sc_buffer_text(&lookup->identity), SC_TEXT(""));
@@ -158,6 +159,8 @@ sc_lookup_status sc_lookup_claim(const sc_cluster *cluster, sc_lookup *lookup)
 
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows)
 {
+    assert(lookup->age == 0 || lookup->age < lookup->ttl);
+    uint32_t life = lookup->ttl - lookup->age;
     sc_moment now = sc_pool_now(lookup->lease.pool);
     lookup->entry = (sc_entry){.identity = sc_buffer_text(&lookup->identity),
                                .basis = sc_basis_of(&lookup->basis),
@@ -165,15 +168,15 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows)
                                .found_rows = found_rows,
                                .ttl = lookup->ttl,
                                .query_time = now - lookup->asked,
-                               .born = lookup->asked,
-                               .expires = now + lookup->ttl * SC_SECOND};
+                               .born = lookup->asked - lookup->age * SC_SECOND,
+                               .expires = now + life * SC_SECOND};
     bool fits = result.length <= SC_LARGEST_RESULT;
     if (fits) {
         sc_entry_encode(&lookup->entry, &lookup->bytes);
         fits = lookup->bytes.length <= SC_LARGEST_ENTRY;
     }
     if (fits) {
-        sc_lease_fulfil(&lookup->lease, lookup->batch, sc_buffer_text(&lookup->bytes), lookup->ttl);
+        sc_lease_fulfil(&lookup->lease, lookup->batch, sc_buffer_text(&lookup->bytes), life);
     } else {
         sc_lookup_abandon(lookup);
     }

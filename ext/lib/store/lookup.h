@@ -30,6 +30,7 @@ typedef struct {
     sc_entry entry;     /* after FOUND or storing; its result is unpacked */
     sc_verdict verdict; /* after OUTDATED; its clock lasts until the look-up is next used */
     sc_moment asked;    /* when the computing began */
+    uint32_t age;       /* seconds, under the TTL, that the answer is old already; each find makes it 0 */
     sc_lease lease;
 
     sc_batch *batch;

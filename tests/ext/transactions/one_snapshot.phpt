@@ -19,6 +19,8 @@ $scenes->play('a miss opens it', 'cold; BEGIN; A; move; B; A');
 $scenes->play('a read of another table opens it', 'BEGIN; shelf; move; A; B');
 $scenes->play('a read that is never cached opens it', 'BEGIN; SELECT qty, RAND() FROM part; move; A; B');
 $scenes->play('SELECT INTO opens it', 'BEGIN; SELECT MAX(qty) INTO @n FROM part; move; A; B');
+$scenes->play('so does CHECKSUM TABLE', 'BEGIN; CHECKSUM TABLE shelf; other UPDATE part SET qty = 8; B; other B');
+$scenes->play('a rollback to a savepoint may end it', 'BEGIN; SAVEPOINT s; shelf; ROLLBACK TO s; A; move; B');
 $scenes->play('BEGIN does not open it', 'BEGIN; move; A; B; move; A');
 $scenes->play('WITH CONSISTENT SNAPSHOT does', 'START TRANSACTION WITH CONSISTENT SNAPSHOT; move; A; B');
 $scenes->play('a read of nothing does not stand for it', 'BEGIN; SELECT id FROM part LIMIT 0; A; move; B');
@@ -44,6 +46,8 @@ a miss opens it: 5 | 7 | 5
 a read of another table opens it: 1,north 3,east | 5 | 7
 a read that is never cached opens it: 5 | 7
 SELECT INTO opens it: 5 | 7
+so does CHECKSUM TABLE: 7 | other 8
+a rollback to a savepoint may end it: 1,north 3,east | 5 | 7
 BEGIN does not open it: 4 | 8 | 4
 WITH CONSISTENT SNAPSHOT does: 5 | 7
 a read of nothing does not stand for it: 5 | 7

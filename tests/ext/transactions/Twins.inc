@@ -1,0 +1,214 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tests;
+
+use Harness\{CacheServer, Door, Schema};
+use SelectCache\Outcome;
+
+require __DIR__ . '/../fixture.inc';
+
+/**
+ * Plays one random script on two like schemas, with the cache on one and without on the other. On each, one connection
+ * runs transactions of every sort while a second commits changes and fills the cache. Every answer must be the same.
+ */
+final class Twins
+{
+    private const TABLES = <<<'SQL'
+        CREATE TABLE a (id INT PRIMARY KEY, n INT, m INT); INSERT INTO a VALUES (1, 0, 0), (2, 0, 0), (3, 0, 0);
+        CREATE TABLE b (id INT PRIMARY KEY, n INT, m INT); INSERT INTO b SELECT * FROM a;
+        CREATE TABLE still (n INT); INSERT INTO still VALUES (1);
+        CREATE TABLE log (n INT) ENGINE MyISAM; INSERT INTO log VALUES (0);
+        CREATE VIEW seen AS SELECT id, n FROM b;
+        CREATE FUNCTION peek() RETURNS INT READS SQL DATA RETURN (SELECT n FROM still);
+        CREATE PROCEDURE look() SELECT n INTO @n FROM still;
+        SQL;
+    private const READS = [
+        'SELECT n FROM a WHERE id = 1', 'SELECT m FROM a WHERE id = 1', 'SELECT * FROM a WHERE id = 2',
+        'SELECT id FROM a WHERE n = m ORDER BY id', 'SELECT SUM(n) FROM b', 'SELECT n FROM seen WHERE id = 1',
+        'SELECT a.n + b.n FROM a JOIN b USING (id) WHERE id = 3', 'SELECT n FROM still', 'SELECT n FROM log',
+    ];
+    private const OPENINGS = [
+        ['BEGIN'], ['BEGIN'], ['BEGIN', 'SAVEPOINT s'], ['SET autocommit = 0'], ['SET autocommit = 0', 'SAVEPOINT s'],
+        ['START TRANSACTION WITH CONSISTENT SNAPSHOT'], ['START TRANSACTION READ ONLY'], ["XA START '%s'"],
+        ['SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED', 'SET autocommit = 0'],
+        ['SET TRANSACTION ISOLATION LEVEL READ COMMITTED', 'BEGIN'],
+        ['SET autocommit = 0', 'SET TRANSACTION ISOLATION LEVEL READ COMMITTED'],
+    ];
+    /** Most that can go wrong does so around the first read. */
+    private const PRELUDES = [
+        [], ['aside', 'other'], ['aside', 'other'], ['aside', 'read', 'other'], ['read', 'back', 'read', 'other'],
+        ['read', 'control', 'read', 'other'], ['control', 'aside', 'other'], ['write', 'other'],
+    ];
+    private const STEPS = ['read', 'read', 'read', 'read', 'read', 'other', 'other', 'control', 'aside', 'write'];
+    private const CONTROLS = [
+        'BEGIN', 'COMMIT', 'ROLLBACK', 'COMMIT AND CHAIN', 'ROLLBACK AND CHAIN', 'SAVEPOINT s', 'ROLLBACK TO s',
+        'RELEASE SAVEPOINT s', 'SET autocommit = 0', 'SET autocommit = 1', 'SET completion_type = 1',
+        'START TRANSACTION WITH CONSISTENT SNAPSHOT', 'SET TRANSACTION READ ONLY',
+        'SET TRANSACTION ISOLATION LEVEL READ COMMITTED', 'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED',
+        'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ',
+        'SET TRANSACTION ISOLATION LEVEL SERIALIZABLE', 'UNLOCK TABLES',
+    ];
+    /** Some of these open a snapshot on one server or the other, and some end it. Their rows are not compared. */
+    private const ASIDES = [
+        'SHOW INDEX FROM still', 'SHOW DATABASES', 'SHOW TABLES', 'SHOW CREATE TABLE still', 'DESCRIBE still',
+        'SHOW TABLE STATUS', 'SHOW WARNINGS', 'CHECKSUM TABLE still', 'CHECK TABLE still', 'SELECT 1', 'DO 1',
+        'EXPLAIN SELECT * FROM b WHERE id = 1', 'SELECT peek()', 'CALL look()', 'SET @n = (SELECT n FROM still)',
+        'SELECT n FROM still FOR UPDATE', 'SELECT RAND() FROM still', 'SELECT nothing FROM still',
+        'SELECT (SELECT id FROM b) FROM still', 'HANDLER still OPEN; HANDLER still READ FIRST',
+        'CREATE TEMPORARY TABLE scrap SELECT 1', 'SET NAMES utf8mb4', 'SET sql_mode = CONCAT(@@sql_mode, "")',
+    ];
+    private const WRITES = [
+        'UPDATE %s SET n = n + 1 WHERE id = %d', 'UPDATE %s SET n = n + 1 WHERE id = %d',
+        'UPDATE %s SET n = n + 1', 'UPDATE %s SET m = n WHERE id = %d', 'DELETE FROM %s WHERE id = %d',
+        'INSERT IGNORE INTO %s VALUES (1, 0, 0), (2, 0, 0), (3, 0, 0)',
+    ];
+
+    public int $reads = 0;
+    public int $hits = 0;
+
+    /** @var array{Schema, Schema} */
+    private readonly array $schemas;
+    /** @var array<string, array{Door, Door}> */
+    private array $others = [];
+    /** @var list<string> */
+    private array $script;
+
+    public function __construct()
+    {
+        CacheServer::cluster(2);
+        $this->schemas = [Schema::create(self::TABLES, 'cached'), Schema::create(self::TABLES, 'direct')];
+    }
+
+    /** Prints the script if the answers differ. */
+    public function play(int $seed): void
+    {
+        mt_srand($seed);
+        $name = self::pick(Door::names());
+        [$own, $other] = [$this->open($name), $this->others[$name] ??= $this->open($name)];
+        $this->script = [];
+        try {
+            $this->fill($other);
+            foreach (self::pick(self::OPENINGS) as $sql) {
+                $this->compare($own, $sql);
+            }
+            $steps = array_map(static fn () => self::pick(self::STEPS), range(1, 10));
+            foreach ([...self::pick(self::PRELUDES), ...$steps] as $step) {
+                match ($step) {
+                    'back' => $this->compare($own, 'ROLLBACK TO s'),
+                    'read' => $this->read($own),
+                    'other' => $this->commitElsewhere($other),
+                    'control' => $this->compare($own, self::pick(self::CONTROLS)),
+                    'aside' => $this->stepAside($own),
+                    'write' => $this->compare($own, self::write()),
+                };
+            }
+            $this->fill($other);
+        } catch (\UnexpectedValueException $difference) {
+            echo "seed $seed, $name: ", implode('; ', $this->script), ": {$difference->getMessage()}\n";
+        }
+        foreach (["XA END '%s'", "XA ROLLBACK '%s'", 'ROLLBACK'] as $sql) {
+            $this->answers($own, $sql);
+        }
+    }
+
+    private static function pick(array $choices): mixed
+    {
+        return $choices[array_rand($choices)];
+    }
+
+    private static function write(): string
+    {
+        return sprintf(self::pick(self::WRITES), self::pick(['a', 'b']), mt_rand(1, 3));
+    }
+
+    /**
+     * An INSERT may meet the lock on a gap, which NOWAIT cannot test for. MySQL waits a second at least.
+     *
+     * @return array{Door, Door}
+     */
+    private function open(string $name): array
+    {
+        $doors = array_map(static fn (Schema $schema) => Door::open($name, $schema->login()), $this->schemas);
+        $this->answers($doors, 'SET innodb_lock_wait_timeout = 0, lock_wait_timeout = 1');
+
+        return $doors;
+    }
+
+    /** @param array{Door, Door} $doors */
+    private function read(array $doors): void
+    {
+        $this->compare($doors, self::pick(self::READS));
+        $this->reads++;
+    }
+
+    /** @param array{Door, Door} $doors */
+    private function stepAside(array $doors): void
+    {
+        foreach (explode('; ', self::pick(self::ASIDES)) as $sql) {
+            $this->compare($doors, $sql, comparesRows: false);
+        }
+    }
+
+    /** @param array{Door, Door} $doors */
+    private function commitElsewhere(array $doors): void
+    {
+        $this->answers($doors, 'BEGIN');
+        $write = self::write();
+        $locks = $this->answers($doors, 'SELECT 1 FROM a, b FOR UPDATE NOWAIT');
+        if (is_array($locks[0][0]) && is_array($locks[1][0])) {
+            $this->script[] = "other $write";
+            $this->answers($doors, $write);
+        }
+        $this->answers($doors, 'COMMIT');
+        mt_rand(0, 3) > 0 && $this->fill($doors);
+    }
+
+    /** @param array{Door, Door} $doors */
+    private function fill(array $doors): void
+    {
+        foreach (self::READS as $sql) {
+            $this->script[] = "other $sql";
+            self::expectSame($this->answers($doors, $sql));
+            array_pop($this->script);
+        }
+    }
+
+    /** @param array{Door, Door} $doors */
+    private function compare(array $doors, string $sql, bool $comparesRows = true): void
+    {
+        $answers = $this->answers($doors, $sql, $isHit);
+        $this->script[] = $sql . ($isHit ? ' (hit)' : '');
+        $this->hits += (int) $isHit;
+        $withoutRows = static fn (array $answer) => [is_int($answer[0]) ? $answer[0] : 0, $answer[1]];
+        self::expectSame($comparesRows ? $answers : array_map($withoutRows, $answers));
+    }
+
+    private static function expectSame(array $answers): void
+    {
+        if ($answers[0] !== $answers[1]) {
+            throw new \UnexpectedValueException(implode(' in place of ', array_map(json_encode(...), $answers)));
+        }
+    }
+
+    /**
+     * @param array{Door, Door} $doors
+     * @return list<array{list<array<string, mixed>>|int, ?bool}> rows or an error, and whether a transaction is open
+     */
+    private function answers(array $doors, string $sql, ?bool &$isHit = null): array
+    {
+        $answer = function (int $side) use ($doors, $sql): array {
+            $error = errorOf(function () use ($doors, $sql, $side, &$rows): void {
+                $rows = $doors[$side]->query(sprintf($sql, $this->schemas[$side]->name));
+            });
+            $connection = $doors[$side]->connection;
+
+            return [$error ?: $rows, $error || $connection instanceof \mysqli ? null : $connection->inTransaction()];
+        };
+        $cached = $answer(0);
+        $isHit = \SelectCache\lastQuery()->outcome === Outcome::Hit;
+
+        return [$cached, \SelectCache\uncached(static fn () => $answer(1))];
+    }
+}
