@@ -34,10 +34,21 @@ final class Cleanup
         foreach ([SIGINT, SIGTERM, SIGHUP] as $signal) {
             pcntl_signal($signal, SIG_IGN);
         }
+        self::leaveCacheServers();
         while ([$owner, $step] = array_pop(self::$steps)) {
             if ($owner === getmypid()) {
                 $step();
             }
         }
+    }
+
+    /** The extension sends its counts after the script, and would then log that the servers are gone. */
+    private static function leaveCacheServers(): void
+    {
+        $log = ini_set('error_log', '/dev/null');
+        if (ini_set('selectcache.clock_servers', '') !== false && ini_set('selectcache.servers', '') !== false) {
+            \SelectCache\invalidateAll(); // with no servers, it only makes the settings take effect
+        }
+        ini_set('error_log', (string) $log);
     }
 }
