@@ -157,8 +157,10 @@ static void plan_statement(planner *work, const sc_statement *statement)
     work->part = add_part(work->plan, kind);
     work->plan->footprint.writes.length = work->plan->footprint.instant_writes.length = 0;
     effects->several |= statement->rest.length > 0;
+    /* A SET can wait for another process, as in SET @held = GET_LOCK('a', 5). */
     effects->touches_data |=
-        kind != SC_STATEMENT_USE && (kind != SC_STATEMENT_SET || statement->name_count > 0);
+        kind != SC_STATEMENT_USE &&
+        (kind != SC_STATEMENT_SET || statement->name_count > 0 || statement->is_volatile);
     effects->names_tables |= statement->name_count > 0 || statement->shows_definitions;
     effects->locks_concurrently |= statement->locks_concurrently;
     effects->lands_later |= statement->lands_later;

@@ -53,6 +53,7 @@ $contacts = [
     'APCu' => ['', 'apcu_fetch("key")'],
     'Cache' => ['$cache = new SelectCache\Cache()', '$cache->get("key")'],
     'an inherited method' => ['$store = new class extends Memcached {}', '$store->get("key")'],
+    'a lock inside a SET' => ['', '$db->execute("SET @held = GET_LOCK(\'counter\', 1)")'],
     'an uncached read' => ['', 'SelectCache\uncached($read)'],
 ];
 /** These can hear at any time, so even two reads in a row are read twice. */
@@ -110,8 +111,8 @@ foreach (['PDO native', 'mysqli query'] as $name) {
 }
 ?>
 --EXPECT--
-interpreted: cases, and the wrong ones: 27 []
-with opcache: cases, and the wrong ones: 27 []
+interpreted: cases, and the wrong ones: 28 []
+with opcache: cases, and the wrong ones: 28 []
 FFI: true
 another PDO driver: true
 a fiber that waits inside a call: true
