@@ -12,6 +12,8 @@ use Harness\WordPress as Blog;
 /** A busy blog. Of 100 visits, two comment, two edit a post and one publishes; the rest read. */
 final class WordPress implements Application
 {
+    public const LOGIN = "the author's login";
+
     private const EDITOR = 'editor';
 
     private readonly Blog $blog;
@@ -82,15 +84,15 @@ final class WordPress implements Application
         return array_values(array_unique([...Blog::PAGES, ...$posts]));
     }
 
-    /** @return array<string, list<callable(Site): string>> so many writes of each kind, to posts among paths() */
+    /** @return array<string, list<callable(Site): ?string>> so many writes of each kind, to posts among paths() */
     public function writes(int $count): array
     {
-        $writes = [];
+        $writes = [self::LOGIN => array_fill(0, $count, $this->logIn(...))];
         foreach (range(1, $count) as $number) {
             $post = (int) $this->postIds[7 * $number];
             $text = $this->dice->words(3);
             $writes['a comment'][] = static fn (Site $site): string => self::comment($site, $post, "Re: $text");
-            $writes['an edit'][] = fn (Site $site): string => $this->logIn($site) ?? self::edit($site, $post, $text);
+            $writes['an edit'][] = static fn (Site $site): string => self::edit($site, $post, $text);
         }
 
         return $writes;

@@ -50,11 +50,13 @@ final class PageCache extends Measurements
         $rows = [];
         foreach ($writes as $kind => $ofOneKind) {
             $rows[$kind] = ['pages that changed' => 0, 'others' => 0, 'others still hits' => 0];
-            foreach (array_slice($ofOneKind, 1) as $write) {
+            foreach (array_slice($ofOneKind, 1, $kind === WordPress::LOGIN ? 1 : null) as $write) {
                 $pages = $this->countSurvivors($write, $pages, $rows[$kind]);
             }
         }
-        $this->report->table(count($pages) . ' pages after ' . self::WRITES . ' writes of each kind', $rows);
+        $this->report->table(count($pages) . ' pages, counted after each write', $rows);
+        // A login rewrites a row of the author's, which every page reads. It is shown, but has no target.
+        unset($rows[WordPress::LOGIN]);
         foreach ($rows as $kind => $row) {
             $share = $row['others still hits'] / $row['others'];
             $this->report->atLeast(80, "other pages that outlive $kind, %", 100 * $share);
