@@ -179,6 +179,10 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
         connection_methods.connect_handshake(connection, address, user, password, schema, flags);
     if (status == PASS) {
         sc_proxy_start_session(proxy, text_of(user), text_of(password), text_of(schema));
+    } else {
+        sc_query scope = {0};
+        sc_mysqlnd_extension.apply_scope(&scope);
+        sc_memos_spoil(scope.memos, "something inside it failed", "a login");
     }
     return status;
 }

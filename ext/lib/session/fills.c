@@ -27,8 +27,11 @@ void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer 
     if (query->memos.count == 0 || work->expected.is_under_way) {
         return;
     }
+    work->memos = sc_memos_copy(query->memos);
+    if (work->describes) {
+        return;
+    }
     if (work->fills) {
-        work->memos = sc_memos_copy(query->memos);
         sc_memos_await(work->memos, 1);
     } else if (answer->may_write) {
         sc_memos_spoil(query->memos, "a statement inside it may have written",
@@ -94,17 +97,25 @@ void sc_fills_end(sc_session *session, const sc_ending *ending)
     counted->is_needless = counted->is_refill &&
                            sc_fingerprint(session->work.codec, ending->result) == session->work.outdated_rows;
     const char *reason = store(session, ending);
+    sc_memos memos = session->work.describes ? (sc_memos){0} : session->work.memos;
     if (reason != NULL) {
         session->work.report.reason = reason;
         sc_lookup_abandon(&session->work.lookup);
-        sc_memos_spoil(session->work.memos, "a read inside it was not cached", reason);
+        sc_memos_spoil(memos, "a read inside it was not cached", reason);
     } else {
-        sc_memos_depend(session->work.memos, session->work.lookup.entry.basis,
-                        session->work.lookup.entry.expires);
+        sc_memos_depend(memos, session->work.lookup.entry.basis, session->work.lookup.entry.expires);
     }
-    sc_memos_await(session->work.memos, -1);
-    sc_memos_free(&session->work.memos);
+    sc_memos_await(memos, -1);
     sc_miss miss = {.query_time = now - session->work.lookup.asked,
                     .cold = session->work.entry_was_absent && reason == NULL};
     sc_admission_note_miss(&session->engine->admission, sc_work_shape(&session->work), miss, now);
+}
+
+/* Code that catches the error is likely to return an apology, which no write would drop. */
+void sc_fills_leave_memos(sc_session *session, const sc_ending *ending)
+{
+    if (ending->kind == SC_ENDING_ERROR || ending->kind == SC_ENDING_UNKNOWN) {
+        sc_memos_spoil(session->work.memos, "something inside it failed", "a statement");
+    }
+    sc_memos_free(&session->work.memos);
 }

@@ -209,7 +209,6 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
     if (sc_following_changes_state(plan)) {
         sc_buffer_assign(&work->sql, query->sql);
     }
-    sc_fills_begin(session, query, answer);
     sc_diagnostics_catch_up(session);
     /* Now as well as at its end, since the application may see rows before that. */
     if (effects->touches_data) {
@@ -243,6 +242,7 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
         return step;
     }
     session->work.is_running = true;
+    sc_fills_begin(session, query, answer);
     if (!query->describes) {
         send_to_database(session, query, answer);
     }
@@ -272,6 +272,9 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
         sc_fills_end(session, ending);
     } else if (work->expected.is_under_way) {
         sc_verifying_end(session, ending);
+    }
+    if (!work->is_running) {
+        sc_fills_leave_memos(session, ending);
     }
     if (!work->is_running && !work->describes) {
         sc_following_end(session, ending);

@@ -56,7 +56,7 @@ typedef struct {
     const sc_codec *codec;
     sc_census_item counted;
     sc_expectation expected;
-    sc_memos memos; /* held, while it fills */
+    sc_memos memos; /* held, while it runs */
     sc_report report;
 } sc_work;
 
@@ -123,11 +123,12 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
 /* Serves the entry that the look-up found, unless this connection must not have it. */
 bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason, sc_answer *answer);
 
-/* fills.c: the first is for a look-up that found an outdated entry, and the second for any statement that is
- * sent to the database. */
+/* fills.c: the first is for a look-up that found an outdated entry, and the second and the last for any
+ * statement that is sent to the database. */
 void sc_fills_note_outdated(sc_session *session, const sc_query *query);
 void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer);
 void sc_fills_end(sc_session *session, const sc_ending *ending);
+void sc_fills_leave_memos(sc_session *session, const sc_ending *ending);
 
 /* following.c: what a statement does to the connection's state. */
 bool sc_following_changes_state(const sc_plan *plan);

@@ -164,6 +164,7 @@ static sc_statement_kind scan_command(sc_scan *scan, sc_keyword verb)
     case SC_WORD_HANDLER:
     case SC_WORD_DO:
         sc_scan_refuse(scan, verb == SC_WORD_DO ? "it is a DO" : "it is a HANDLER statement");
+        scan->statement->is_volatile |= verb == SC_WORD_HANDLER;
         if (verb == SC_WORD_DO || sc_scan_skip_to(scan, SC_WORD_WHERE)) {
             sc_scan_query(scan, 0);
         }

@@ -69,7 +69,7 @@ typedef struct {
     bool dialect_matters;    /* another dialect could give another classification */
     bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
                                 it may change results that read none of its names */
-    bool is_volatile;        /* it calls a built-in whose result can change by itself, or uses a sequence */
+    bool is_volatile;        /* it uses a sequence, a HANDLER, or a built-in whose result changes by itself */
     bool uses_present_time;  /* NOW() and the like, which alone leave `uncacheable` NULL */
     bool locks_rows;         /* FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE, in any of its queries */
     bool begins_plainly;     /* BEGIN: it is not XA, and has no option such as READ ONLY */
