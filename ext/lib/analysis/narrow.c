@@ -108,6 +108,11 @@ static const sc_mention *first_if_understood(const sc_narrowing *narrowing, sc_t
     return first;
 }
 
+bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing)
+{
+    return narrowing != NULL && narrowing->result.needs_transactional_row;
+}
+
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out)
 {
     const sc_mention *mention = first_if_understood(narrowing, table, false);

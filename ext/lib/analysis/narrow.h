@@ -35,6 +35,10 @@ void sc_narrowing_destroy(sc_narrowing *narrowing);
  * then the answers are whole tables. */
 bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
 
+/* Whether a row in the result proves that a transactional table was read. `SELECT COUNT(*) ... WHERE 1 = 0`
+ * gives one without. */
+bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing);
+
 /* `table` is a name from the footprint. `result` is in the door's format; with NULL data nothing is concluded
  * from the rows that it shows. This and the next replace the contents of `out`. */
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out);

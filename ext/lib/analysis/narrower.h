@@ -80,6 +80,7 @@ typedef struct {
     bool may_skip_rows;
     bool counts_found_rows;
     bool may_garble_text;
+    bool needs_transactional_row; /* each of its rows comes from one of a transactional table */
 } sc_result_plan;
 
 struct sc_narrowing {

@@ -182,6 +182,8 @@ void sc_plan_result(sc_narrower *narrower, const sc_block *block)
             mention->is_traceable = block->group_by != NULL ? is_grouped_by_its_key(narrower, block, mention)
                                                             : !narrower->top_aggregates;
             mention->has_fixed_key = has_fixed_key(mention);
+            plan->needs_transactional_row |=
+                mention->is_traceable && !mention->is_optional && mention->table->is_transactional;
         }
     }
 }

@@ -190,6 +190,13 @@ const char *sc_snapshot_stamp(sc_session *session, sc_owned_basis *basis)
     return objection;
 }
 
+/* A read that may be stored takes no lock, so its rows came from the snapshot. */
+static bool has_read_snapshot(const sc_session *session, const sc_ending *ending)
+{
+    return session->work.fills && ending->rows > 0 &&
+           sc_narrowing_row_proves_reading(session->work.narrowing);
+}
+
 /* Whatever may have ended the transaction and begun another leaves the reading from before as good as it was,
  * since that is still from before. A rollback to a savepoint from before the first read ends the snapshot. */
 void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
@@ -203,7 +210,7 @@ void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
     if (done &&
         (!session->state.in_transaction || (kind == SC_STATEMENT_BEGIN && !plan->statement.opens_snapshot))) {
         snapshot->phase = SC_SNAPSHOT_NONE;
-    } else if (done && kind == SC_STATEMENT_BEGIN) {
+    } else if (done && (kind == SC_STATEMENT_BEGIN || has_read_snapshot(session, ending))) {
         snapshot->phase = SC_SNAPSHOT_OPEN;
     } else if (snapshot->phase == SC_SNAPSHOT_OPEN &&
                !(done && plan->effects.plain && kind != SC_STATEMENT_SAVEPOINT)) {

@@ -24,6 +24,8 @@ $scenes->play('a rollback to a savepoint may end it', 'BEGIN; SAVEPOINT s; shelf
 $scenes->play('BEGIN does not open it', 'BEGIN; move; A; B; move; A');
 $scenes->play('WITH CONSISTENT SNAPSHOT does', 'START TRANSACTION WITH CONSISTENT SNAPSHOT; move; A; B');
 $scenes->play('a read of nothing does not stand for it', 'BEGIN; SELECT id FROM part LIMIT 0; A; move; B');
+$scenes->play('nor does a count of nothing', 'BEGIN; SELECT COUNT(*) FROM part WHERE 1 = 0; A; move; B');
+$scenes->play('nor an empty outer join', 'BEGIN; SELECT n FROM log LEFT JOIN part ON 1 = 0; A; move; B');
 $scenes->play('nor does a MyISAM read', 'BEGIN; log; A; move; B');
 $scenes->play('nor a locking read', 'BEGIN; SELECT label FROM shelf WHERE id = 3 FOR UPDATE; move; A; move; B');
 $scenes->play(
@@ -51,6 +53,8 @@ a rollback to a savepoint may end it: 1,north 3,east | 5 | 7
 BEGIN does not open it: 4 | 8 | 4
 WITH CONSISTENT SNAPSHOT does: 5 | 7
 a read of nothing does not stand for it: 5 | 7
+nor does a count of nothing: 5 | 7
+nor an empty outer join: 5 | 7
 nor does a MyISAM read: 0 | 5 | 7
 nor a locking read: 4 | 8
 its old rows are not shared: 1,north 3,east | 7 | other 8 | 8

@@ -1,0 +1,46 @@
+--TEST--
+A hit needs no stand-in to open the snapshot once a miss has surely read a row of it
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../precision/skip_without_journals.inc';
+?>
+--INI--
+selectcache.mysqlnd=all
+selectcache.transactions=1
+--FILE--
+<?php
+
+require __DIR__ . '/../fixture.inc';
+
+use Harness\Door;
+use Tests\Fixture;
+
+use function Tests\show;
+
+use const Tests\READ;
+
+Fixture::eachDoor(function (Fixture $test, Door $door): void {
+    $test->warm();
+    $test->warm('SELECT n FROM log');
+    $misses = [
+        'SELECT qty FROM item WHERE id = 2',
+        'SELECT qty FROM item WHERE 1 = 0',
+        'SELECT COUNT(*) FROM item WHERE 1 = 0',
+        'SELECT n FROM log LEFT JOIN item ON 1 = 0',
+        'SELECT n + 1 FROM log',
+    ];
+    foreach ($misses as $miss) {
+        $door->execute('BEGIN');
+        $door->query($miss);
+        show($miss, $test->schema->server->countDuring(fn () => $door->value(READ)));
+        $door->execute('COMMIT');
+    }
+}, 'CREATE TABLE log (n INT) ENGINE MyISAM; INSERT INTO log VALUES (0)');
+?>
+--EXPECT--
+SELECT qty FROM item WHERE id = 2: 0
+SELECT qty FROM item WHERE 1 = 0: 1
+SELECT COUNT(*) FROM item WHERE 1 = 0: 1
+SELECT n FROM log LEFT JOIN item ON 1 = 0: 1
+SELECT n + 1 FROM log: 1
