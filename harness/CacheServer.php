@@ -13,7 +13,7 @@ final class CacheServer extends Service
     /** @param list<string|int> $flags */
     private function __construct(
         public readonly int $port,
-        private readonly string $program,
+        private string $program,
         private readonly array $flags,
         private readonly ?string $certificates = null,
     ) {
@@ -61,6 +61,13 @@ final class CacheServer extends Service
     public static function addresses(array $servers): string
     {
         return implode(',', array_column($servers, 'address'));
+    }
+
+    /** Restarts it as another program, as an upgrade does. */
+    public function become(string $program): void
+    {
+        $this->program = $program;
+        $this->restart();
     }
 
     /** @return resource */

@@ -16,6 +16,7 @@ echo shell($clone = freshClone(), <<<'SHELL'
     grep -q 'php_invoke enmod' php-selectcache/DEBIAN/postinst
     grep -o phpapi php-selectcache/DEBIAN/control
     grep ^extension php-selectcache/etc/php/*/mods-available/selectcache.ini
+    php-selectcache/usr/bin/selectcache --help | grep -o '^Usage: selectcache'
     for daemon in selectcached selectcache-follow; do
         ls $daemon/usr/share/man/man1
         systemd-analyze security --offline=true --threshold=20 $(find $daemon -name '*.service') >/dev/null
@@ -28,6 +29,7 @@ repeatQuery($extension, "$clone/selectcached/usr/bin/selectcached");
 --EXPECT--
 phpapi
 extension=selectcache.so
+Usage: selectcache
 selectcached.1.gz
 selectcache-follow.1.gz
 600

@@ -9,12 +9,14 @@ use Harness\{Process, Programs, Scratch};
 $stage = Scratch::folder();
 $make = ['make', '-C', Programs::root(), 'PREFIX=/opt/shop', "DESTDIR=$stage"];
 Process::run([...$make, 'install']);
-echo shell($stage, 'find . -type f | LC_ALL=C sort');
+echo shell($stage, 'find . ! -type d ! -path "*/cli/*" | LC_ALL=C sort');
+echo strtok(Process::run(["$stage/opt/shop/bin/selectcache", '--help']), '-'), "...\n";
 repeatQuery("$stage/opt/shop/lib/php/selectcache.so", "$stage/opt/shop/bin/selectcached");
 Process::run([...$make, 'uninstall']);
-var_dump(shell($stage, 'find . -type f'));
+var_dump(shell($stage, 'find . ! -type d'));
 ?>
 --EXPECT--
+./opt/shop/bin/selectcache
 ./opt/shop/bin/selectcache-follow
 ./opt/shop/bin/selectcached
 ./opt/shop/lib/php/selectcache.so
@@ -22,5 +24,6 @@ var_dump(shell($stage, 'find . -type f'));
 ./opt/shop/share/man/man1/selectcached.1
 ./opt/shop/share/selectcache/advanced-cache.php
 ./opt/shop/share/selectcache/selectcache.stub.php
+Usage: selectcache doctor [...
 [{"qty":5}], then 0 SELECTs
 string(0) ""

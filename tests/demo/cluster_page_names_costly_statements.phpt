@@ -1,0 +1,35 @@
+--TEST--
+The cluster page shows the hit ratio over time, the costliest reads, and the write that made them miss
+--SKIPIF--
+<?php require __DIR__ . '/skip_without_fpm.inc'; ?>
+--FILE--
+<?php
+require __DIR__ . '/../../harness/autoload.php';
+require __DIR__ . '/Visitor.inc';
+
+use DemoTest\Visitor;
+use Harness\Wait;
+
+$visitor = new Visitor();
+echo Visitor::text($visitor->get('/cluster'), '//*[@id="writes"]/p'), "\n";
+$visitor->warm('/product/1');
+$price = 100;
+$page = Wait::until(function () use ($visitor, &$price) {
+    $visitor->post('/prices', ['product' => 1, 'price' => ++$price]);
+    array_map($visitor->get(...), Visitor::PAGES);
+    $page = $visitor->get('/cluster');
+    $writes = (string) Visitor::text($page, '//*[@id="writes"]');
+
+    return str_contains($writes, 'UPDATE') && str_contains($writes, '× SELECT') ? $page : null;
+}, 'the workers to report');
+echo Visitor::text($page, '//*[@class="census"]//h2'), "\n";
+echo substr_count($page->body, '<rect y='), " bars\n";
+echo Visitor::text($page, '//*[@id="reads"]//code'), "\n";
+echo Visitor::text($page, '//*[@id="writes"]//code[contains(., "UPDATE")]'), "\n";
+?>
+--EXPECTF--
+No write has caused a miss. Buy something, and look at its page again.
+Hit ratio %d% of %s reads, which saved the database %s
+12 bars
+SELECT %s
+UPDATE products SET price = ? WHERE id = ?

@@ -1,0 +1,98 @@
+--TEST--
+selectcache doctor passes a sound set-up, and for each fault says what to change and exits with 1
+--SKIPIF--
+<?php getenv('SELECTCACHE_MEMCACHED') && exit('skip it starts both kinds of server itself') ?>
+--FILE--
+<?php
+require __DIR__ . '/command.inc';
+
+use Harness\{CacheServer, Programs, Scratch, Wait};
+use Tests\Fixture;
+
+use function Tests\{command, inWorker, metrics};
+
+$schema = Fixture::schema('CREATE VIEW stock AS SELECT qty FROM item;');
+$examine = function (string $case, array $arguments = [], mixed ...$more) {
+    [$status, $text] = command(['doctor', ...$arguments], ...$more);
+    $usual = '/^(ok |Give --dsn|Problems: |.*No follower|.*Run selectcache-follow).*\n/m';
+    echo "-- $case: $status\n", preg_replace($usual, '', $text);
+};
+$account = fn (string $user) => ['--dsn', $schema->dsn, "--user=$user"];
+$password = ['SELECTCACHE_PASSWORD' => $schema->password];
+
+echo command(['doctor', ...$account($schema->user)], [], $password)[1];
+$examine('a wrong password', $account($schema->user));
+$user = "few_$schema->name";
+$schema->server->sql("CREATE USER $user IDENTIFIED BY '$schema->password'");
+$schema->server->sql("GRANT SELECT, INSERT, UPDATE, DELETE ON $schema->name.* TO $user");
+$examine('too few grants', $account($user), environment: $password);
+$examine('a password in argv', ['--dsn', "$schema->dsn;password=x"]);
+$examine('an unknown option', ['--dns']);
+
+$examine('no extension', php: ['-n']);
+$examine('no servers', ini: ['selectcache.servers' => '']);
+$examine('a mistyped name', ini: ['selectcache.tll' => '5', 'display_errors' => 0]);
+$stock = CacheServer::start(program: Programs::installed('memcached'));
+$servers = Fixture::$servers[0]->address . ",$stock->address";
+$examine('stock memcached', ini: ['selectcache.servers' => $servers, 'selectcache.namespace' => 'other']);
+$stock->stop();
+$examine('a server is down', ini: ['selectcache.servers' => $servers, 'selectcache.namespace' => 'other']);
+
+$php = Scratch::folder();
+$sapis = ['cli' => '', 'cgi' => '', 'fpm' => "extension=selectcache\nselectcache.namespace=site\nselectcache.tll=5"];
+foreach ($sapis as $sapi => $text) {
+    mkdir("$php/$sapi");
+    file_put_contents("$php/$sapi/php.ini", $text);
+}
+$examine('other SAPIs', php: ['-c', "$php/cli/php.ini", ...Programs::phpArguments([])]);
+
+$settings = ['selectcache.mysqlnd' => 'all', 'selectcache.invalidation' => 'tables'];
+inWorker($schema->login(), '$db->query("SELECT qty FROM item");', $settings);
+Wait::until(fn () => metrics()['misses'] > 0, 'the counts');
+$examine('other hosts');
+?>
+--EXPECTF--
+ok       The settings are sound, and no host names other clock servers.
+ok       Clock server 127.0.0.1:%d answers, and keeps journals.
+ok       Clock server 127.0.0.1:%d answers, and keeps journals.
+warning  No follower is up to date, so writes from outside PHP show only after selectcache.ttl.
+         Run selectcache-follow, unless PHP makes all writes.
+ok       No other PHP was found to compare with.
+ok       The account's grants will do for the 3 tables of test.
+Problems: 0. Warnings: 1.
+-- a wrong password: 1
+PROBLEM  MySQL: Access denied for user %s
+         Check --dsn, --user and SELECTCACHE_PASSWORD.
+-- too few grants: 1
+PROBLEM  The account needs the TRIGGER grant on test.* to see the triggers of item.
+         Run: GRANT SELECT, SHOW VIEW, TRIGGER ON `test`.* TO the account.
+-- a password in argv: 2
+selectcache: other users can see arguments, so put the password in SELECTCACHE_PASSWORD; %s
+-- an unknown option: 2
+selectcache: unexpected argument '--dns'; selectcache --help lists the commands
+-- no extension: 1
+selectcache: this PHP lacks the extension, so what its scripts write invalidates nothing: add %s
+-- no servers: 1
+PROBLEM  selectcache.servers is empty
+         Correct it in %s.
+-- a mistyped name: 1
+PROBLEM  Nothing is cached: selectcache.tll is invalid: there is no such setting
+         Correct that on every host.
+-- stock memcached: 0
+warning  Clock server 127.0.0.1:%d keeps no journals, so a write invalidates whole tables.
+         Run selectcached 1.1.0 or later there.
+-- a server is down: 1
+PROBLEM  Clock server 127.0.0.1:%d does not answer.
+         Check that it runs, and its address and login.
+-- other SAPIs: 1
+PROBLEM  %s/cgi lacks the extension, so its writes invalidate nothing.
+         Enable it there.
+warning  %s/fpm has another selectcache.namespace: site
+         Make it the same, if it serves this site.
+PROBLEM  %s/fpm sets selectcache.tll, which is no setting.
+         Correct the name.
+-- other hosts: 1
+PROBLEM  selectcache.mysqlnd is off for cli on %s, so its writes through PDO and mysqli invalidate nothing.
+         Set it to marked or all, as it is elsewhere.
+warning  cli on %s differs in its invalidation: tables, against rows here.
+         That costs hits while it lasts; make them the same.

@@ -1,0 +1,67 @@
+--TEST--
+selectcache top and metrics show what all workers did, name the write that costs the hits, and hold no value
+--SKIPIF--
+<?php getenv('SELECTCACHE_MEMCACHED') && exit('skip without journals, no write is named') ?>
+--FILE--
+<?php
+require __DIR__ . '/command.inc';
+
+use Harness\{Process, Programs, Scratch, Wait};
+use Tests\Fixture;
+
+use function Tests\{command, inWorker, metrics, show};
+
+$schema = Fixture::schema("CREATE TABLE `odd\e[2J` (id INT);");
+inWorker($schema->login(), <<<'PHP'
+    for ($i = 0; $i < 20; $i++) {
+        $db->query('SELECT qty > 0 FROM item WHERE id = 3');
+        $db->query("SELECT label FROM shelf WHERE label <> 'secret-value'");
+        $db->query("SELECT NOW(), id FROM `odd\e[2J` /* secret-comment */");
+        $i % 2 && $db->execute('UPDATE item SET qty = qty + 1 WHERE id = ?', [3]);
+    }
+    $db->execute("INSERT INTO item (id, qty) VALUES (9, 424242)");
+    array_map(fn () => SelectCache\memoize('one', fn () => 1), range(1, 4));
+    PHP);
+Wait::until(fn () => metrics()['memo_hits'] > 0, 'the counts');
+[$status, $text] = command(['top']);
+echo "$status\n$text";
+
+$counts = metrics();
+show('reads', $counts['hits'] + $counts['misses'], $counts['bypasses'], $counts['writes'], $counts['server_up']);
+show('all needless', $counts['needless_misses'] >= 9 && $counts['needless_misses'] === $counts['refills']);
+show('time', $counts['database_seconds'] > 0, $counts['saved_seconds'] > 0);
+show('values', preg_match('/secret|424242/', $text . json_encode(SelectCache\Fleet::summaries())));
+
+$file = Scratch::file('metrics', command(['metrics'])[1]);
+echo Process::run(['sh', '-c', '"$0" check metrics <"$1" && echo valid', Programs::installed('promtool'), $file]);
+
+// Another worker's counts are added, and survive a dead first clock server.
+Fixture::$servers[0]->stop();
+inWorker($schema->login(), '$db->execute("DELETE FROM item WHERE id = 9");', ['error_log' => '/dev/null']);
+Wait::until(fn () => metrics()['writes'] > 0, 'the counts');
+show('one server down', metrics()['writes'], metrics()['server_up']);
+?>
+--EXPECTF--
+0
+Namespace %s, the last minute. Hosts heard from: 1
+Reads: 60, %d% hits. Writes: 11
+Database time: %f %s spent, %f %s saved
+Misses after a write: %d, 100% needless (the same rows came back)
+Memoized values: 4, 75% hits
+
+Advice
+  33% of reads use NOW() or the like: see selectcache.now_ttl. Hits could rise to %d%.
+
+     time    reads  hits  Costliest reads, and why they missed
+%a       20    0%  SELECT NOW(), id FROM `odd [2J`
+                            it uses the present time
+%A
+   misses   writes        Costliest writes, and what they invalidate
+%w%d       10        UPDATE item SET qty = qty + ? WHERE id = ?
+%w%d x  SELECT qty > ? FROM item WHERE id = ?
+reads: 40 20 11 2
+all needless: true
+time: true true
+values: 0
+valid
+one server down: 1 1
