@@ -65,11 +65,6 @@ ZEND_FUNCTION(SelectCache_stats)
     add_assoc_long(return_value, "local_hits", (zend_long)totals->local_hits);
     add_assoc_long(return_value, "misses", (zend_long)totals->outcomes[SC_OUTCOME_MISS]);
     add_assoc_long(return_value, "bypasses", (zend_long)totals->outcomes[SC_OUTCOME_BYPASS]);
-    add_assoc_long(return_value, "memo_hits", (zend_long)totals->memos[SC_OUTCOME_HIT]);
-    add_assoc_long(return_value, "memo_misses",
-                   (zend_long)(totals->memos[SC_OUTCOME_MISS] + totals->memos[SC_OUTCOME_BYPASS]));
-    add_assoc_long(return_value, "verified", (zend_long)totals->verified);
-    add_assoc_long(return_value, "differences", (zend_long)totals->differences);
     add_assoc_long(return_value, "ticks", (zend_long)totals->ticks);
     add_assoc_long(return_value, "waits", (zend_long)(counters.waits - engine->counters_before.waits));
     add_assoc_long(return_value, "failures",
@@ -77,4 +72,9 @@ ZEND_FUNCTION(SelectCache_stats)
     add_assoc_double(return_value, "time", (double)totals->time / SC_SECOND);
     add_assoc_long(return_value, "local_bytes", (zend_long)local.bytes);
     add_assoc_long(return_value, "local_entries", (zend_long)local.entries);
+    add_assoc_long(return_value, "memo_hits", (zend_long)totals->memos[SC_OUTCOME_HIT]);
+    add_assoc_long(return_value, "memo_misses",
+                   (zend_long)(totals->memos[SC_OUTCOME_MISS] + totals->memos[SC_OUTCOME_BYPASS]));
+    add_assoc_long(return_value, "verified", (zend_long)totals->verified);
+    add_assoc_long(return_value, "differences", (zend_long)totals->differences);
 }

@@ -214,6 +214,7 @@ static PHP_RSHUTDOWN_FUNCTION(selectcache)
     sc_rows_stop_counting(SELECTCACHE_G(engine)->local);
     if (strcmp(sapi_module.name, "cli") == 0) {
         sc_roster_finish(SELECTCACHE_G(engine)->roster);
+        sc_census_send(SELECTCACHE_G(engine)->census);
     }
     return SUCCESS;
 }

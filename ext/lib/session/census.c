@@ -15,8 +15,9 @@ enum {
     MOST_SHAPES = PLACES / 2, /* any more are only counted in the totals */
     MOST_CAUSES = 256,
     LONGEST_READ = 8 * 1024, /* of a statement, to find its text */
-    TEXT_HEAD = 100,
-    TEXT_TAIL = 200,
+    TEXT_HEAD = 160,
+    TEXT_TAIL = 100,
+    SHORTEST_ELISION = 48,
     LONGEST_LINE = 1024,
 };
 
@@ -102,6 +103,30 @@ static tally **place_of(sc_census *census, uint64_t shape)
     return &census->places[place];
 }
 
+/* Puts "..." in place of what lies from `start` to `end`, if that is long. */
+static void elide(sc_buffer *text, size_t start, size_t end)
+{
+    if (end > start + SHORTEST_ELISION) {
+        memset(text->data + start, '.', 3);
+        memmove(text->data + start + 3, text->data + end, text->length - end);
+        text->length -= end - start - 3;
+    }
+}
+
+/* A list of columns says least about a statement, and then its middle. */
+static void shorten(sc_buffer *text)
+{
+    sc_buffer_append_byte(text, '\0');
+    text->length--;
+    const char *from = strcasestr(text->data, " FROM ");
+    if (from != NULL && strncasecmp(text->data, "SELECT ", strlen("SELECT ")) == 0) {
+        elide(text, strlen("SELECT "), (size_t)(from - text->data));
+    }
+    if (text->length > TEXT_HEAD + TEXT_TAIL) {
+        elide(text, TEXT_HEAD, text->length - TEXT_TAIL);
+    }
+}
+
 void sc_census_meet(sc_census *census, uint64_t shape, const sc_dialect *dialect, sc_text sql)
 {
     tally **place = place_of(census, shape);
@@ -110,12 +135,7 @@ void sc_census_meet(sc_census *census, uint64_t shape, const sc_dialect *dialect
     }
     sc_buffer text = {0};
     sc_sql_shape(dialect, (sc_text){sql.data, sql.length < LONGEST_READ ? sql.length : LONGEST_READ}, &text);
-    /* An ORM's statements differ at their ends, after a long list of columns. */
-    if (text.length > TEXT_HEAD + TEXT_TAIL) {
-        memmove(text.data + TEXT_HEAD, text.data + text.length - TEXT_TAIL, TEXT_TAIL);
-        memset(text.data + TEXT_HEAD, '.', 3);
-        text.length = TEXT_HEAD + TEXT_TAIL;
-    }
+    shorten(&text);
     *place = sc_allocate(sizeof(tally) + text.length);
     (*place)->shape = shape;
     (*place)->text = (sc_text){memcpy((*place)->bytes, sc_buffer_text(&text).data, text.length), text.length};
