@@ -78,6 +78,11 @@ $trial->trap('a generated column', 'worth FROM part WHERE id=[1]', 'UPDATE part 
 $trial->trap('ON UPDATE', "COUNT(*) FROM part WHERE touched>'2021-01-01'", 'UPDATE part SET qty=6 WHERE id=[1]');
 $trial->trap('_rowid', 'qty FROM part WHERE _rowid=[9]', 'UPDATE part SET id=[9] WHERE id=[7]');
 $trial->trap('_rowid set', 'qty FROM part WHERE id=[9]', 'UPDATE part SET _rowid=[9] WHERE id=[7]');
+$trial->trap(
+    'a generated id that is taken',
+    'qty FROM part WHERE id=[7]',
+    "SET insert_id=7; INSERT INTO part (sku) VALUES (['new']) ON DUPLICATE KEY UPDATE qty=9",
+);
 ?>
 --EXPECT--
 moves to another parent: 2 -> 1
@@ -103,3 +108,4 @@ a generated column: 7.50 -> 9.00
 ON UPDATE: 0 -> 1
 _rowid: no row -> 7
 _rowid set: no row -> 7
+a generated id that is taken: 7 -> 9
