@@ -38,7 +38,7 @@ typedef struct {
     bool changes_session;     /* it runs stored code that may set variables or make temporary tables */
     bool leaves_state;        /* or code that leaves a user variable, a named lock or an insert id */
     bool may_commit;          /* it calls a procedure that may begin or end a transaction */
-    bool through_view;        /* or a routine: DDL on that could turn a read into a write */
+    bool through_code;        /* it uses a view or a routine, which DDL could make write */
     sc_error reason;          /* for the user, when uncacheable or writes_unknown; names the table or grant */
 } sc_footprint;
 

@@ -77,7 +77,7 @@ void sc_walk_call(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name
     sc_walk_scope inner = {.schema = sc_walk_schema_of(scope, name),
                            .gives_rows = scope->gives_rows,
                            .in_function = scope->in_function || !(name->flags & SC_NAME_PROCEDURE)};
-    walk->footprint->through_view = true;
+    walk->footprint->through_code = true;
     const sc_record *routine = find_routine(walk, scope, name);
     if (routine != NULL) {
         sc_walk_code(walk, routine->code, inner, name->name);

@@ -10,7 +10,7 @@ enum {
 
 static void walk_view(sc_walk *walk, const sc_record *view, sc_walk_scope scope)
 {
-    walk->footprint->through_view = true;
+    walk->footprint->through_code = true;
     scope.schema = view->table.schema;
     scope.in_function = true;
     if (view->code != NULL && view->code->text.length > 0) {

@@ -10,8 +10,8 @@ enum {
 
 #define LOAD_RETRY_TIME SC_SECOND
 
-/* A statement that neither looks up nor ticks still needs current records, since a view may call a function
- * that writes. */
+/* A statement that neither looks up nor ticks still needs current records, since a view or a routine may have
+ * been made to write. */
 #define UNCONFIRMED_TIME SC_SECOND
 
 typedef enum {
@@ -251,7 +251,7 @@ static void prepare_run(progress *so_far)
     }
     bool will_tick = sc_writes_announce(session);
     sc_moment read_at = sc_readings_time(readings);
-    bool is_overdue = work->plan.footprint.through_view ? read_at < work->started
+    bool is_overdue = work->plan.footprint.through_code ? read_at < work->started
                                                         : work->started - read_at > UNCONFIRMED_TIME;
     if (!will_tick && is_overdue && work->consultation.found.length > 0) {
         sc_readings_take(readings, (sc_reading_order){0});

@@ -10,7 +10,7 @@ static void views_stand_for_their_tables_across_schemas(void **state)
     add_view("calling", "select `f`() from `shop`.`item`");
 
     assert_reads("SELECT * FROM outer_view", "other.far shop.item");
-    assert_true(resolve("SELECT * FROM outer_view")->through_view);
+    assert_true(resolve("SELECT * FROM outer_view")->through_code);
     assert_writes("UPDATE outer_view SET a = 1", "other.far shop.item");
     assert_writes("INSERT INTO unrelated SELECT * FROM outer_view", "shop.unrelated");
     assert_objection("SELECT * FROM lucky", false, "shop.lucky");
