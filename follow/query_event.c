@@ -65,9 +65,11 @@ static sc_dialect read_dialect(sc_text version, sc_text variables)
     /* A collation newer than the library is read as bytes, so only its ASCII names are trusted. */
     sc_dialect dialect = sc_dialect_of(version, sc_buffer_text(&modes),
                                        sc_text_of(charset != NULL ? charset->csname : "latin1"));
-    dialect.converts_strings = charset == NULL || connection_charset == NULL ||
-                               strcmp(charset->csname, connection_charset->csname) != 0 ||
-                               strcmp(charset->csname, "swe7") == 0;
+    dialect.converts_strings = true;
+    if (charset != NULL && connection_charset != NULL) {
+        sc_dialect_note_conversions(&dialect, sc_text_of(charset->csname),
+                                    sc_text_of(connection_charset->csname), SC_TEXT(""));
+    }
     sc_buffer_free(&modes);
     return dialect;
 }
@@ -95,7 +97,8 @@ static const sc_record *no_record(void *context, sc_text key)
 /* The catalog shows the present, which may be long after this statement, so only its text is believed. */
 static void add_definition(const follow_query *query, const sc_statement *statement, follow_writes *writes)
 {
-    sc_resolver resolver = {.records = {no_record}, .schema = query->schema, .dialect = &query->dialect};
+    sc_resolver resolver = {
+        .records = {.find = no_record}, .schema = query->schema, .dialect = &query->dialect};
     sc_footprint footprint = {0};
     sc_resolve(&resolver, statement, &footprint);
     if (footprint.writes_unknown || footprint.changes_catalog) {

@@ -16,7 +16,8 @@
     "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, " \
     BYTES("@@sql_mode") BYTES("@@character_set_client") BYTES("@@init_connect") BYTES("CURRENT_USER()") \
     BYTES("COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL)") \
-    BYTES("@@character_set_results") BYTES("@@collation_connection") "CAST(@@time_zone AS BINARY) LIMIT 1"
+    BYTES("@@character_set_results") BYTES("@@character_set_connection") \
+    BYTES("@@collation_connection") "CAST(@@time_zone AS BINARY) LIMIT 1"
 /* clang-format on */
 
 enum {
@@ -31,6 +32,7 @@ enum {
     ACCOUNT,
     ROLES,
     RESULT_CHARSET,
+    CONNECTION_CHARSET,
     COLLATION,
     TIME_ZONE,
     PROBE_COLUMNS,
@@ -88,7 +90,8 @@ static void take_profile(void *context, const sc_text *columns, size_t count)
         digest = sc_digest_of(&digest, &SC_TEXT("reused"), 1);
     }
     sc_buffer_assign(work->bytes, sc_digest_text(&digest));
-    const size_t texts[] = {VERSION, SQL_MODE, CHARSET, ISOLATION, SCHEMA};
+    const size_t texts[] = {VERSION,        SQL_MODE,  CHARSET, CONNECTION_CHARSET,
+                            RESULT_CHARSET, ISOLATION, SCHEMA};
     for (size_t i = 0; i < SC_COUNT(texts); i++) {
         sc_buffer_put_field(work->bytes, columns[texts[i]]);
     }
@@ -111,7 +114,10 @@ bool sc_profile_decode(sc_text bytes, sc_profile *profile)
     sc_text digest = sc_reader_bytes(&reader, sizeof(profile->digest));
     sc_text version = sc_reader_field(&reader);
     sc_text sql_mode = sc_reader_field(&reader);
-    profile->dialect = sc_dialect_of(version, sql_mode, sc_reader_field(&reader));
+    sc_text client = sc_reader_field(&reader);
+    sc_text connection = sc_reader_field(&reader);
+    profile->dialect = sc_dialect_of(version, sql_mode, client);
+    sc_dialect_note_conversions(&profile->dialect, client, connection, sc_reader_field(&reader));
     profile->isolation = sc_isolation_named(sc_reader_field(&reader));
     sc_text schema = sc_reader_field(&reader);
     profile->auto_is_null = sc_reader_number(&reader) != 0;

@@ -24,7 +24,8 @@ bool sc_diagnostics_answer(sc_session *session, const sc_query *query, sc_answer
 {
     if (!session->arrears.count_is_behind ||
         session->work.plan.effects.diagnostics != SC_DIAGNOSTICS_ONLY_FOUND_ROWS ||
-        session->work.plan.effects.several || query->describes || query->refusal != NULL) {
+        session->work.plan.effects.several || query->describes || query->refusal != NULL ||
+        session->state.dialect.garbles_results) {
         return false;
     }
     *answer = (sc_answer){.found_rows = session->arrears.found_rows,

@@ -52,6 +52,24 @@ sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset)
     };
 }
 
+/* swe7 has letters in place of some punctuation, and the others have no character of one byte. */
+static bool extends_ascii(sc_text charset)
+{
+    static const char *const others[] = {"swe7", "ucs2", "utf16", "utf16le", "utf32"};
+    for (size_t i = 0; i < SC_COUNT(others); i++) {
+        if (sc_text_equal_folded(charset, sc_text_of(others[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void sc_dialect_note_conversions(sc_dialect *dialect, sc_text client, sc_text connection, sc_text results)
+{
+    dialect->converts_strings = !sc_text_equal_folded(client, connection) || !extends_ascii(client);
+    dialect->garbles_results = !extends_ascii(results);
+}
+
 static bool within(unsigned char byte, unsigned char first, unsigned char last)
 {
     return byte >= first && byte <= last;

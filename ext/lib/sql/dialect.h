@@ -31,6 +31,10 @@ typedef struct {
 /* From the values of @@version, @@sql_mode and @@character_set_client. */
 sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset);
 
+/* Sets converts_strings and garbles_results from the values of @@character_set_client, _connection and
+ * _results. */
+void sc_dialect_note_conversions(sc_dialect *dialect, sc_text client, sc_text connection, sc_text results);
+
 /* Whether the server's reads are never cached. Its writes are still followed. */
 static inline bool sc_dialect_is_too_old(const sc_dialect *dialect)
 {

@@ -9,8 +9,8 @@ require __DIR__ . '/../fixture.inc';
 use Harness\Door;
 use Tests\Fixture;
 
-use function SelectCache\lastQuery;
-use function Tests\show;
+use function SelectCache\{lastQuery, uncached};
+use function Tests\{expect, show};
 
 use const Tests\READ;
 
@@ -39,6 +39,13 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
     $door->execute("UPDATE shelf SET label = 'y'");
     $door->value(READ);
     show('ROW_COUNT', lastQuery()->outcome, $door->value('SELECT ROW_COUNT()'));
+
+    if ($door->name !== 'Database') {
+        $door->execute('SET character_set_results = utf16');
+        $count = fn () => [$door->query($page), $door->query('SELECT FOUND_ROWS()')];
+        $test->warm($page);
+        expect(uncached($count), $count(), 'in UTF-16');
+    }
 });
 ?>
 --EXPECT--

@@ -34,6 +34,12 @@ $trial->table('(id VARCHAR(3) COLLATE utf8mb4_unicode_ci PRIMARY KEY, v INT)', "
 $trial->trap('a shown key that equals ASCII', 'id, v FROM t', "UPDATE t SET v=2 WHERE id=['ss']");
 $trial->readerSession = 'SET character_set_results = ascii';
 $trial->trap('a shown key that was lost', 'id, v FROM t', "UPDATE t SET v=2 WHERE id=['ss']");
+$trial->table('(id VARCHAR(3) COLLATE utf8mb4_general_ci PRIMARY KEY, v INT)', "('ä', 1)");
+$trial->readerSession = 'SET character_set_results = swe7';
+$trial->trap('a shown key that looks like ASCII', 'id, v FROM t', "UPDATE t SET v=2 WHERE id=['a']");
+$trial->table('(id VARBINARY(4) PRIMARY KEY, v INT)', "('\\0a', 1)");
+$trial->readerSession = 'SET character_set_connection = utf16';
+$trial->trap('bytes that are converted', "v FROM t WHERE id='a'", "UPDATE t SET v=2 WHERE id=['\\0a']");
 $trial->readerSession = 'DO 1';
 
 $trial->table('(id VARCHAR(9), v INT, UNIQUE (id(2)))', "('abc', 1)");
@@ -66,6 +72,8 @@ cut short: no row -> 2
 u is v: 1 -> 2
 a shown key that equals ASCII: ß,1 -> ß,2
 a shown key that was lost: ?,1 -> ?,2
+a shown key that looks like ASCII: {,1 -> {,2
+bytes that are converted: 1 -> 2
 a prefix key: 1 -> 2
 a failed insert keeps rows: no row -> 2
 MATCH weighs every row: 1 -> no row
