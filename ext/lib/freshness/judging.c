@@ -24,8 +24,8 @@ static void judge_clock(sc_known_clock *clock, const sc_dependency *on, sc_rules
     bool answered = false;
     for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
         sc_view *view = &clock->views[i];
-        if (view->answered) {
-            answered = true;
+        answered |= view->answered;
+        if (view->answered && !sc_view_is_quiet_at(view, &on->stamp->on[i])) {
             keep_gravest(verdict, sc_view_judge(view, &on->stamp->on[i], on->uses, rules), on->clock);
         }
     }

@@ -51,6 +51,12 @@ void sc_view_take_news(sc_view *view, const sc_journal_news *news);
 void sc_view_take_no_news(sc_view *view);
 void sc_view_take_history(sc_view *view, const sc_journal_news *news);
 
+/* The usual case of a warm page, which needs no judging. */
+static inline bool sc_view_is_quiet_at(const sc_view *view, const sc_position *stamp)
+{
+    return view->announced.length == 0 && memcmp(stamp, &view->position, sizeof(*stamp)) == 0;
+}
+
 /* Of an answered view, and without the clock's name. It may set `looks_back`. */
 sc_verdict sc_view_judge(sc_view *view, const sc_position *stamp, sc_text uses, sc_rules rules);
 
