@@ -49,7 +49,22 @@ phpWithCoroutines()(<<<'PHP'
             $isDone = true;
         },
     );
-    PHP);
+
+    $open = fn () => Harness\Door::open('PDO emulated', $login);
+    $sql = 'SELECT qty FROM item WHERE id = 3';
+    $isLocked = false;
+    $read = function () use ($open, $sql, &$isLocked) {
+        Tests\until(function () use (&$isLocked) { return $isLocked; });
+        Tests\show('one query in two coroutines', $open()->value($sql), SelectCache\lastQuery()->outcome);
+    };
+    Tests\together($read, $read, function () use ($open, $sql, &$isLocked) {
+        ($door = $open())->value(Tests\READ);
+        $door->execute('LOCK TABLES item WRITE');
+        $isLocked = true;
+        Tests\until(fn () => count(array_keys(array_column($door->query('SHOW PROCESSLIST'), 'Info'), $sql)) === 2);
+        $door->execute('UNLOCK TABLES');
+    });
+    PHP, ['login' => $schema->login()]);
 ?>
 --EXPECT--
 trips without hooks: 1
@@ -58,3 +73,5 @@ in a coroutine: 3
 memoize() beside another process: 1
 remember() beside another process: 2
 memoize() beside another coroutine: 3
+one query in two coroutines: 7 "miss"
+one query in two coroutines: 7 "miss"
