@@ -16,8 +16,7 @@ static zend_result (*next_post_startup)(void);
 /* Swoole's hooks put handlers of their own in place of the wrappers. These are one function of each hook. */
 static struct {
     const char *name;
-    const zend_internal_function *function; /* NULL if this PHP lacks it */
-    zif_handler wrapper;
+    zif_handler wrapper; /* NULL if this PHP lacks the function */
 } sentinels[] = {{.name = "usleep"},        {.name = "stream_select"}, {.name = "proc_close"},
                  {.name = "gethostbyname"}, {.name = "socket_read"},   {.name = "curl_exec"}};
 
@@ -179,6 +178,14 @@ static void wrap_all(HashTable *functions)
     ZEND_HASH_FOREACH_END();
 }
 
+/* By name, since each thread has its own copy of a function. */
+static zif_handler handler_of(const char *name)
+{
+    const zend_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
+    return function != NULL && function->type == ZEND_INTERNAL_FUNCTION ? function->internal_function.handler
+                                                                        : NULL;
+}
+
 /* Every extension has started by now, no thread has copied the tables, and opcache has preloaded nothing. */
 static zend_result finish_startup(void)
 {
@@ -190,9 +197,7 @@ static zend_result finish_startup(void)
     }
     ZEND_HASH_FOREACH_END();
     for (size_t i = 0; i < SC_COUNT(sentinels); i++) {
-        const char *name = sentinels[i].name;
-        sentinels[i].function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
-        sentinels[i].wrapper = sentinels[i].function != NULL ? sentinels[i].function->handler : NULL;
+        sentinels[i].wrapper = handler_of(sentinels[i].name);
     }
     obstacle = NULL;
     return next_post_startup != NULL ? next_post_startup() : SUCCESS;
@@ -243,7 +248,7 @@ static bool has_processes(sc_contacts *contacts)
 static bool wrappers_are_replaced(void)
 {
     for (size_t i = 0; i < SC_COUNT(sentinels); i++) {
-        if (sentinels[i].function != NULL && sentinels[i].function->handler != sentinels[i].wrapper) {
+        if (sentinels[i].wrapper != NULL && handler_of(sentinels[i].name) != sentinels[i].wrapper) {
             return true;
         }
     }
