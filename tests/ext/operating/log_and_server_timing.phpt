@@ -1,7 +1,10 @@
 --TEST--
 The statement log and the Server-Timing header explain a page without showing its values
 --SKIPIF--
-<?php extension_loaded('pdo_mysql') || print('skip needs PDO on mysqlnd'); ?>
+<?php
+require __DIR__ . '/../../../harness/autoload.php';
+echo extension_loaded('pdo_mysql') && Harness\Programs::fpm() ? '' : 'skip needs PDO on mysqlnd, and PHP-FPM';
+?>
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
