@@ -94,7 +94,7 @@ void journal_forget_history(struct store_client *client, struct journal *journal
 
 static bool is_unsure(const struct store_client *client, const struct journal *journal, bool only_server)
 {
-    return client->now_ms < journal->aftermath.unsure_until_ms ||
+    return client->now_ms < journal->aftermath.unsure_until_ms || client->now_ms < journal->lapsed_until_ms ||
            (only_server && client->now_ms < client->store->started_ms + JOURNAL_UNSURE_MS);
 }
 
@@ -186,6 +186,8 @@ bool journal_announce(struct store_client *client, struct journal *journal,
 
 void journal_tick(struct store_client *client, struct journal *journal, const struct journal_write *request)
 {
+    if (request->has_id && request->id == journal->lapsed_id)
+        journal->lapsed_until_ms = 0;
     const struct journal_write *change =
         is_unsure(client, journal, request->only_server) ? &whole_table : request;
     if (!change->changed_nothing) {
@@ -228,6 +230,7 @@ uint64_t journal_due_ms(const struct journal *journal)
     uint64_t due_ms = earlier(JOURNAL_NEVER, first_timer(&journal->open));
     due_ms = earlier(due_ms, first_timer(&journal->repeats));
     due_ms = earlier(due_ms, journal->wide_from_ms);
+    due_ms = earlier(due_ms, journal->lapsed_until_ms);
     due_ms = earlier(due_ms, journal->aftermath.expires_ms);
     return earlier(due_ms, journal->aftermath.unsure_until_ms);
 }
@@ -240,9 +243,13 @@ static bool has_come(const struct store_client *client, uint64_t timer_ms)
 static void lapse(struct store_client *client, struct journal *journal)
 {
     const struct note *note = oldest(&journal->open);
-    journal_tick(client, journal,
-                 &(struct journal_write){note->bytes, note->length, note->id, .has_id = true});
-    journal->aftermath.unsure_until_ms = timer_in(client, JOURNAL_UNSURE_MS);
+    uint64_t id = note->id;
+    journal_tick(client, journal, &(struct journal_write){note->bytes, note->length, id, .has_id = true});
+    /* An earlier lapse is forgotten, so it has to run its full time. */
+    if (journal->lapsed_until_ms > journal->aftermath.unsure_until_ms)
+        journal->aftermath.unsure_until_ms = journal->lapsed_until_ms;
+    journal->lapsed_id = id;
+    journal->lapsed_until_ms = timer_in(client, JOURNAL_UNSURE_MS);
     store_count(client, 0, COUNTER_journal_lapses);
 }
 
@@ -251,6 +258,8 @@ void journal_fire_timers(struct store_client *client, struct journal *journal)
     uint64_t sequence = journal->position.sequence;
     if (has_come(client, journal->aftermath.unsure_until_ms))
         journal->aftermath.unsure_until_ms = 0;
+    if (has_come(client, journal->lapsed_until_ms))
+        journal->lapsed_until_ms = 0;
     while (has_come(client, first_timer(&journal->repeats))) {
         advance(client, journal, dequeue(&journal->repeats, oldest(&journal->repeats)));
         store_count(client, 0, COUNTER_journal_repeats);

@@ -27,6 +27,8 @@ struct journal_aftermath {
 struct journal {
     struct journal_position position;
     struct journal_aftermath aftermath;
+    uint64_t lapsed_id; /* the latest lapse, which leaves it unsure until then or until its writer ticks */
+    uint64_t lapsed_until_ms;
     struct note_queue open;
     struct note_queue history; /* the newest note is that of the present position */
     struct note_queue repeats;

@@ -80,12 +80,31 @@ static void a_lapse_is_a_tick_and_a_minute_of_being_unsure(void **state)
     conversation_say(talk, "ja " KEY " " ONE " " A);
     conversation_at(talk, 5999, "mn");
     assert_string_equal(conversation_read(talk, KEY), "0 open(a) notes()");
-    conversation_at(talk, 6000, "jt " KEY " " ONE " " B "|jt " KEY " E");
+    conversation_at(talk, 6000, "jt " KEY " " TWO " " B "|jt " KEY " E");
     assert_string_equal(conversation_read(talk, KEY), "3 unsure open() notes(a * *)");
     conversation_at(talk, 65999, "mn");
     assert_string_equal(conversation_read(talk, KEY), "6 unsure open() notes(a * *)");
     conversation_at(talk, 66000, "jt " KEY " " B);
     assert_string_equal(conversation_read(talk, KEY), "7 open() notes(b)");
+}
+
+static void a_slow_writers_tick_makes_it_sure_unless_another_may_be_writing(void **state)
+{
+    struct conversation *talk = *state;
+    conversation_say(talk, "ja " KEY " " ONE " " A);
+    conversation_read(talk, KEY);
+    conversation_at(talk, 6000, "jt " KEY " " ONE " " B);
+    assert_string_equal(conversation_read(talk, KEY), "2 open() notes(a b)");
+
+    conversation_at(talk, 20000, "ja " KEY " " ONE " " A "|ja " KEY " " TWO " " B);
+    conversation_read(talk, KEY);
+    conversation_at(talk, 26000, "jt " KEY " " TWO " " B);
+    assert_string_equal(conversation_read(talk, KEY), "7 unsure open() notes(a * *)");
+
+    conversation_at(talk, 90000, "ja " KEY " " ONE " " A "|ms " KEY " 1|x");
+    conversation_read(talk, KEY);
+    conversation_at(talk, 96000, "jt " KEY " " ONE " " A);
+    assert_string_equal(conversation_read(talk, KEY), "13 unsure open() notes(* *)");
 }
 
 static void the_only_server_is_unsure_for_its_first_minute(void **state)
@@ -250,6 +269,7 @@ int main(void)
         TEST(each_note_is_repeated_once),
         TEST(a_final_note_is_repeated_only_while_unsure),
         TEST(a_lapse_is_a_tick_and_a_minute_of_being_unsure),
+        TEST(a_slow_writers_tick_makes_it_sure_unless_another_may_be_writing),
         TEST(the_only_server_is_unsure_for_its_first_minute),
         TEST(a_set_and_its_expiry_tick_the_whole_table),
         TEST(announcements_and_repeats_outlive_a_set_and_a_flush),
