@@ -42,13 +42,29 @@ static void append_on_one_line(sc_buffer *out, sc_text text)
     }
 }
 
+static bool is_quoted_value(sc_token token)
+{
+    return is_value(token) && strchr("'\"", token.text.data[token.text.length - 1]) != NULL;
+}
+
+/* A value whose quote was not escaped, as in 'O'Brien', reads as SQL. That shows in a word that touches a
+ * string, or in a quote that never ends, and then nothing after the first string is written. */
 void sc_sql_shape(const sc_dialect *dialect, sc_text sql, sc_buffer *out)
 {
     const size_t start = out->length;
     sc_lexer lexer = sc_lexer_start(dialect, sql);
     const char *previous_end = NULL;
+    bool follows_string = false;
+    size_t first_string_end = SIZE_MAX;
     for (sc_token token; (token = sc_lexer_next(&lexer)).kind != SC_TOKEN_END;) {
-        if (previous_end != NULL && token.text.data != previous_end) {
+        bool touches = token.text.data == previous_end;
+        if (first_string_end != SIZE_MAX &&
+            (token.kind == SC_TOKEN_BROKEN || (follows_string && touches && token.kind == SC_TOKEN_WORD))) {
+            out->length = first_string_end;
+            sc_buffer_append_text(out, SC_TEXT(" ..."));
+            return;
+        }
+        if (previous_end != NULL && !touches) {
             sc_buffer_append_byte(out, ' ');
         }
         previous_end = token.text.data + token.text.length;
@@ -59,6 +75,10 @@ void sc_sql_shape(const sc_dialect *dialect, sc_text sql, sc_buffer *out)
         } else {
             append_on_one_line(out, token.text);
             cut_repetition(out, start, SC_TEXT(",(?)"), SC_TEXT("(?)"));
+        }
+        follows_string = is_quoted_value(token);
+        if (out->length < first_string_end && (follows_string || first_string_end != SIZE_MAX)) {
+            first_string_end = out->length;
         }
     }
 }

@@ -139,7 +139,10 @@ static void a_shape_holds_no_value_and_no_line_break(void **state)
     (void)state;
     check_shape(" SELECT `a\nb` /* secret */\n FROM t WHERE a IN (1, -2,'x') AND b=\"y\"",
                 "SELECT `a b` FROM t WHERE a IN (?) AND b=?");
-    check_shape("INSERT t VALUES (1, 'a'), (2, 0x1f),(3,'unclosed", "INSERT t VALUES (?),(?");
+    check_shape("INSERT t VALUES (1, 'a'), (2, 0x1f),(3,'b')", "INSERT t VALUES (?)");
+    check_shape("INSERT t VALUES (1), ('unclosed", "INSERT t VALUES (?), (?");
+    check_shape("SELECT 1 FROM t WHERE a = 'O'Brien or O'Hara' AND b", "SELECT ? FROM t WHERE a = ? ...");
+    check_shape("SELECT 1 FROM t WHERE a = 'James' secret' AND b", "SELECT ? FROM t WHERE a = ? ...");
 }
 
 int main(void)
