@@ -51,6 +51,11 @@ sc_pool_counters sc_pool_count(const sc_pool *pool)
     return pool->shared.counters;
 }
 
+pid_t sc_pool_owner(const sc_pool *pool)
+{
+    return pool->owner;
+}
+
 sc_moment sc_pool_now(const sc_pool *pool)
 {
     return sc_transport_now(pool->shared.transport);

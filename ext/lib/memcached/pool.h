@@ -32,6 +32,9 @@ sc_pool *sc_pool_create(const sc_transport *transport);
 void sc_pool_configure(sc_pool *pool, const sc_pool_settings *settings); /* copies them */
 sc_pool_counters sc_pool_count(const sc_pool *pool);
 
+/* The process that used it last, which tells of a fork without a system call. */
+pid_t sc_pool_owner(const sc_pool *pool);
+
 /* The time, for all who use the pool. */
 sc_moment sc_pool_now(const sc_pool *pool);
 bool sc_pool_may_sleep(const sc_pool *pool);

@@ -25,7 +25,8 @@ typedef struct {
     uint64_t shape;
     uint64_t counts[SC_COUNTS];
     bool is_counted;
-    char reason[120];
+    unsigned votes;   /* for the reason */
+    char reason[208]; /* enough for the longest name of a table, and what happened to it */
     sc_text text;
     char bytes[];
 } tally;
@@ -127,8 +128,17 @@ static void shorten(sc_buffer *text)
     }
 }
 
+/* Drops the counts that a forked child got from its parent, so that its own can be sent. */
+static void notice_fork(sc_census *census)
+{
+    if (census->owner != 0 && census->owner != sc_pool_owner(census->cluster->pool)) {
+        sc_census_send(census);
+    }
+}
+
 void sc_census_meet(sc_census *census, uint64_t shape, const sc_dialect *dialect, sc_text sql)
 {
+    notice_fork(census);
     tally **place = place_of(census, shape);
     if (*place != NULL || census->shape_count == MOST_SHAPES || census->cluster->ring == NULL) {
         return;
@@ -180,12 +190,25 @@ static void add(sc_census *census, tally *own, sc_count count, uint64_t amount)
 static void note_activity(sc_census *census, sc_moment now)
 {
     if (census->owner == 0) {
-        census->owner = getpid();
+        census->owner = sc_pool_owner(census->cluster->pool);
     }
     if (census->busy_since == 0) {
         census->busy_since = now;
     } else if (now - census->busy_since >= INTERVAL) {
         sc_census_send(census);
+    }
+}
+
+/* A majority vote, in which each other reason cancels one for the reason that stands. */
+static void vote(tally *own, const char *reason)
+{
+    if (strncmp(own->reason, reason, sizeof(own->reason) - 1) == 0) {
+        own->votes++;
+    } else if (own->votes > 1) {
+        own->votes--;
+    } else {
+        *stpncpy(own->reason, reason, sizeof(own->reason) - 1) = '\0';
+        own->votes = 1;
     }
 }
 
@@ -197,7 +220,7 @@ static void count_run(sc_census *census, tally *own, const sc_report *report, co
     add(census, own, SC_COUNT_REFILLS, is_miss && item->is_refill);
     add(census, own, SC_COUNT_NEEDLESS, is_miss && item->is_needless);
     if (own != NULL) {
-        *stpncpy(own->reason, sc_report_reason(report), sizeof(own->reason) - 1) = '\0';
+        vote(own, sc_report_reason(report));
     }
     if (report->cause.clock[0] != '\0') {
         count_cause(census, item->shape, &report->cause);
@@ -220,9 +243,10 @@ void sc_census_count(sc_census *census, const sc_report *report, const sc_census
     note_activity(census, item->started);
 }
 
-void sc_census_count_memo(sc_census *census, const sc_report *report, sc_moment now)
+void sc_census_count_memo(sc_census *census, bool was_found, sc_moment now)
 {
-    add(census, NULL, report->outcome == SC_OUTCOME_HIT ? SC_COUNT_MEMO_HITS : SC_COUNT_MEMO_MISSES, 1);
+    notice_fork(census);
+    add(census, NULL, was_found ? SC_COUNT_MEMO_HITS : SC_COUNT_MEMO_MISSES, 1);
     note_activity(census, now);
 }
 
@@ -278,6 +302,7 @@ static void write_summary(sc_census *census, sc_buffer *summary)
         put_shape(summary, counted[i]);
         memset(counted[i]->counts, 0, sizeof(counted[i]->counts));
         counted[i]->is_counted = false;
+        counted[i]->votes = 0;
     }
 }
 

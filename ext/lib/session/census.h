@@ -6,7 +6,7 @@
  *
  *     worker   whatever the caller says of itself
  *     totals   a number for each sc_count
- *     shape    id, a number for each sc_count, the latest reason for no hit, text
+ *     shape    id, a number for each sc_count, the main reason for no hit, text
  *     outdated the id of a read's shape, that of the write's or 0, the clock, how many times */
 #ifndef SC_SESSION_CENSUS_H
 #define SC_SESSION_CENSUS_H
@@ -63,7 +63,7 @@ void sc_census_meet(sc_census *census, uint64_t shape, const sc_dialect *dialect
 
 /* A request that goes on and on sends from these. */
 void sc_census_count(sc_census *census, const sc_report *report, const sc_census_item *item);
-void sc_census_count_memo(sc_census *census, const sc_report *report, sc_moment now);
+void sc_census_count_memo(sc_census *census, bool was_found, sc_moment now);
 
 /* The first sends only if that is due. */
 void sc_census_end_request(sc_census *census);

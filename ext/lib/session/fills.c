@@ -24,11 +24,11 @@ void sc_fills_note_outdated(sc_session *session, const sc_query *query)
 void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer)
 {
     sc_work *work = &session->work;
-    if (query->memos.count == 0 || work->expected.is_under_way) {
+    if (query->memos.count == 0) {
         return;
     }
     work->memos = sc_memos_copy(query->memos);
-    if (work->describes) {
+    if (work->describes || work->expected.is_under_way) {
         return;
     }
     if (work->fills) {

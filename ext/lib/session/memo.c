@@ -10,7 +10,8 @@ struct sc_memo {
     sc_engine *engine;
     unsigned holders;
     bool is_open;
-    bool is_spoiled; /* and the report says why */
+    bool is_spoiled;  /* and the report says why */
+    bool is_verified; /* it was found, and is computed again for selectcache.verify */
     int unfinished_reads;
     sc_moment started, expires;
     sc_gathering gathering;
@@ -117,7 +118,8 @@ static void conclude(sc_memo *memo, sc_text clocks)
     memo->report.time = sc_engine_now(memo->engine) - memo->started;
     sc_buffer_assign(&memo->report.clocks, clocks);
     memo->engine->totals.memos[memo->report.outcome]++;
-    sc_census_count_memo(memo->engine->census, &memo->report, memo->started + memo->report.time);
+    sc_census_count_memo(memo->engine->census, memo->report.outcome == SC_OUTCOME_HIT || memo->is_verified,
+                         memo->started + memo->report.time);
 }
 
 static void limit_lives(sc_memos memos, sc_moment expires)
@@ -152,7 +154,8 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     const sc_entry *entry = request->is_damaged ? NULL : recall(memo);
     entry = entry != NULL ? entry : look_up(memo, request->is_damaged);
     refusal = entry != NULL ? objection(memo, entry->basis) : NULL;
-    if (entry != NULL && refusal == NULL && sc_verifying_picks(engine)) {
+    if (entry != NULL && refusal == NULL && sc_verifying_picks(engine, request->outer)) {
+        memo->is_verified = true;
         refusal = "computed again, for selectcache.verify";
     }
     if (refusal != NULL) {
@@ -265,6 +268,26 @@ void sc_memos_spoil(sc_memos memos, const char *what, const char *why)
             memo->report.reason = NULL;
             SC_ERROR_SET(&memo->report.detail, "not stored: %s: %.180s", what, why);
             sc_lookup_abandon(&memo->lookup);
+        }
+    }
+}
+
+bool sc_memos_are_verified(sc_memos memos)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        if (memos.items[i]->is_verified && memos.items[i]->is_open) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void sc_memos_discard(sc_memos memos)
+{
+    sc_memos_spoil(memos, "a read inside it was wrong in the cache", "selectcache.verify found that");
+    for (size_t i = 0; i < memos.count; i++) {
+        if (memos.items[i]->is_verified) {
+            sc_verifying_discard(memos.items[i]->engine, sc_buffer_text(&memos.items[i]->lookup.identity));
         }
     }
 }

@@ -51,6 +51,13 @@ void sc_memos_free(sc_memos *memos);
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
 void sc_memos_spoil(sc_memos memos, const char *what, const char *why);
 
+/* Whether one of them was found, and is computed again for selectcache.verify. */
+bool sc_memos_are_verified(sc_memos memos);
+
+/* After a read inside them had wrong rows in the cache: none is stored, and those that were found are
+ * dropped. */
+void sc_memos_discard(sc_memos memos);
+
 /* Adds 1 or -1 to their counts of reads that have not ended. */
 void sc_memos_await(sc_memos memos, int change);
 

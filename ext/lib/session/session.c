@@ -233,7 +233,7 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     if (step == SC_STEP_HIT) {
         note_hit(&session->work, answer);
     }
-    if (step == SC_STEP_HIT && !query->describes && sc_verifying_picks(session->engine)) {
+    if (step == SC_STEP_HIT && !query->describes && sc_verifying_picks(session->engine, query->memos)) {
         sc_verifying_begin(session, query, answer);
         step = SC_STEP_FILL;
     }

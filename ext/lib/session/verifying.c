@@ -4,10 +4,20 @@
 #include "lib/session/session_private.h"
 #include "lib/sql/lexer.h"
 
-bool sc_verifying_picks(const sc_engine *engine)
+bool sc_verifying_picks(const sc_engine *engine, sc_memos outer)
 {
     double share = engine->settings.verify;
-    return share > 0 && (share >= 1 || randombytes_random() < share * UINT32_MAX);
+    return share > 0 &&
+           (share >= 1 || sc_memos_are_verified(outer) || randombytes_random() < share * UINT32_MAX);
+}
+
+void sc_verifying_discard(sc_engine *engine, sc_text identity)
+{
+    sc_local_entry *local = sc_local_find(engine->local, identity);
+    if (local != NULL) {
+        sc_local_drop(local);
+    }
+    sc_lookup_discard(&engine->cluster, identity);
 }
 
 void sc_verifying_begin(sc_session *session, const sc_query *query, sc_answer *answer)
@@ -54,15 +64,44 @@ static void report_difference(sc_session *session)
         }
         engine->settings.log(line.message);
     }
-    sc_text identity = sc_buffer_text(&session->work.identity);
-    sc_local_entry *local = sc_local_find(engine->local, identity);
-    if (local != NULL) {
-        sc_local_drop(local);
-    }
-    sc_lookup_discard(&engine->cluster, identity);
+    sc_verifying_discard(engine, sc_buffer_text(&session->work.identity));
+    sc_memos_discard(session->work.memos);
 }
 
-/* Rows that differ are no fault if, by a reading from after them, a write may have come in between. */
+/* Without journals, all that shows of a write that has committed and not yet ticked is the token that it set
+ * beforehand. A writer's token expires, and a reader's does not. */
+static bool has_writers_token(const sc_cluster *cluster, sc_text clocks)
+{
+    sc_batch *batch = sc_batch_create(cluster->pool);
+    size_t count = 0;
+    for (sc_text name; sc_tables_next(&clocks, &name);) {
+        sc_key key;
+        sc_clocks_key(cluster->clocks, SC_KEY_CLOCK, name, &key);
+        for (size_t i = 0; i < sc_clocks_server_count(cluster->clocks); i++, count++) {
+            sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_GET,
+                                              .node = sc_clocks_server(cluster->clocks, i),
+                                              .key = sc_key_text(&key),
+                                              .wants_ttl = true});
+        }
+    }
+    sc_batch_wait(batch);
+    bool is_found = false;
+    for (size_t i = 0; i < count; i++) {
+        sc_reply reply = sc_batch_reply(batch, i);
+        is_found |= reply.status == SC_REPLY_DONE && reply.ttl >= 0;
+    }
+    sc_batch_destroy(batch);
+    return is_found;
+}
+
+/* By a reading from after the database's rows. */
+static bool may_have_met_write(const sc_cluster *cluster, sc_basis basis)
+{
+    return !sc_verdict_holds(sc_readings_check(cluster->readings, basis, SC_RULES_ALL)) ||
+           (!sc_readings_know_all_writes(cluster->readings, basis.clocks) &&
+            has_writers_token(cluster, basis.clocks));
+}
+
 void sc_verifying_end(sc_session *session, const sc_ending *ending)
 {
     sc_engine *engine = session->engine;
@@ -75,8 +114,7 @@ void sc_verifying_end(sc_session *session, const sc_ending *ending)
     engine->totals.verified++;
     session->work.counted.is_verified = true;
     if (sc_fingerprint(expected->codec, ending->result) != expected->fingerprint &&
-        sc_verdict_holds(
-            sc_readings_check(engine->cluster.readings, sc_basis_of(&expected->basis), SC_RULES_ALL))) {
+        !may_have_met_write(&engine->cluster, sc_basis_of(&expected->basis))) {
         report_difference(session);
     }
 }

@@ -13,8 +13,11 @@ typedef struct {
     sc_owned_basis basis;
 } sc_expectation;
 
-/* Whether this hit is among the share to be verified. */
-bool sc_verifying_picks(const sc_engine *engine);
+/* Whether this hit is to be verified: it is among the share, or inside a memo that is. */
+bool sc_verifying_picks(const sc_engine *engine, sc_memos outer);
+
+/* Drops a wrong entry from the local tier and from its cache server. */
+void sc_verifying_discard(sc_engine *engine, sc_text identity);
 
 /* Turns the hit in `answer` into a statement for the database, whose result the door must record. */
 void sc_verifying_begin(sc_session *session, const sc_query *query, sc_answer *answer);
