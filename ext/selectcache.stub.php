@@ -333,7 +333,7 @@ final class Fleet
     {
     }
 
-    /** @return list<array{age: int, text: string}> what the workers reported in the last minute */
+    /** @return list<array{age: int, server: int, text: string}> what the workers reported in the last minute */
     public static function summaries(): array
     {
     }

@@ -21,7 +21,8 @@ final class AccountCheck
     public function run(string $dsn, ?string $user): void
     {
         try {
-            $database = new Database($dsn, $user, getenv('SELECTCACHE_PASSWORD') ?: null, ['connectTimeout' => 5]);
+            $password = getenv()['SELECTCACHE_PASSWORD'] ?? null;
+            $database = new Database($dsn, $user, $password, ['connectTimeout' => 5, 'readTimeout' => 60]);
             $schema = $database->queryValue('SELECT DATABASE()');
             if ($schema === null) {
                 $this->findings->fail('The DSN names no schema.', 'Add dbname= to it.');
@@ -45,7 +46,7 @@ final class AccountCheck
             }
         }
         $obstacles = array_unique(array_filter($obstacles));
-        $ofGrants = preg_grep('/ grants? /', $obstacles);
+        $ofGrants = preg_grep(Advice::LACKS_GRANT, $obstacles);
         if ($ofGrants !== []) {
             $grant = 'GRANT SELECT, SHOW VIEW, TRIGGER ON ' . self::quote($schema) . '.*';
             $this->findings->fail(ucfirst(reset($ofGrants)) . '.', "Run: $grant TO the account.");

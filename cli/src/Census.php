@@ -13,7 +13,16 @@ final class Census
     public const PERIOD = 5;
 
     private const SLOTS = 1024;
+    private const MOST_SHAPES = 10_000;
+    private const MOST_CAUSES = 20_000;
+
+    /** Where less than this share of a second's summaries is left, they are too few to estimate from. */
+    private const LEAST_SAMPLE = 1 / 16;
+
     private const WORKER_COLUMNS = ['host', 'sapi', 'version', 'mysqlnd', 'invalidation', 'clock servers'];
+
+    /** How far back the counts reach: less than SECONDS if a large fleet has overwritten the older summaries. */
+    public readonly int $seconds;
 
     /** The sum of all statements. */
     public readonly Shape $all;
@@ -27,36 +36,37 @@ final class Census
     /** @var array<int|string, Shape> by id */
     private array $shapes = [];
 
-    /** @param list<array{age: int, text: string}> $summaries lines that are not understood are passed over */
+    /** @var array<string, int|float> misses, by the read, write and clock of an "outdated" line */
+    private array $causes = [];
+
+    /** @param list<array{age: int, server: int, text: string}> $summaries lines not understood are passed over */
     public function __construct(array $summaries)
     {
         $this->all = new Shape('');
         $this->periods = array_map(static fn (): Shape => new Shape(''), range(1, self::SECONDS / self::PERIOD));
-        $causes = [];
         usort($summaries, static fn (array $left, array $right): int => $left['age'] <=> $right['age']);
-        foreach ($summaries as $newer => ['age' => $age, 'text' => $text]) {
-            // In a large fleet, newer summaries have overwritten others of this age, for which it now stands.
-            $weight = $newer < self::SLOTS / 32 ? 1 : self::SLOTS / max(16, self::SLOTS - $newer);
-            $period = $this->periods[max(0, count($this->periods) - 1 - intdiv($age, self::PERIOD))];
-            foreach (explode("\n", $text) as $line) {
-                $columns = explode("\t", $line);
-                match ([array_shift($columns), count($columns)]) {
-                    ['worker', 6] => $this->workers[$line] = array_combine(self::WORKER_COLUMNS, $columns),
-                    ['totals', 12] => $this->addTotals(self::counts($columns, $weight), $period),
-                    ['shape', 15] => $this->addShape($columns, $weight),
-                    ['outdated', 4] => $causes[] = [...array_slice($columns, 0, 3), $weight * (int) $columns[3]],
-                    default => null,
-                };
+        $samples = self::samples($summaries);
+        $scarce = array_key_first(array_filter($samples, static fn (float $left): bool => $left < self::LEAST_SAMPLE));
+        $this->seconds = $scarce === null ? self::SECONDS : max(1, $summaries[$scarce]['age']);
+        foreach ($summaries as $index => ['age' => $age, 'text' => $text]) {
+            if ($scarce === null || $age < $this->seconds) {
+                $period = $this->periods[max(0, count($this->periods) - 1 - intdiv($age, self::PERIOD))];
+                $this->addSummary($text, 1 / max($samples[$index], self::LEAST_SAMPLE), $period);
             }
         }
-        foreach ($causes as $cause) {
-            $this->addCause(...$cause);
+        foreach ($this->causes as $cause => $count) {
+            $this->addCause($count, ...explode("\t", $cause));
         }
     }
 
     public static function take(): self
     {
         return new self(Fleet::summaries());
+    }
+
+    public function span(): string
+    {
+        return $this->seconds === self::SECONDS ? 'last minute' : "last $this->seconds s";
     }
 
     /** @return list<Shape> those that took the most database time */
@@ -92,6 +102,40 @@ final class Census
     }
 
     /**
+     * For each summary, the share of those of its age that are left: each newer one on its server took a slot.
+     *
+     * @param list<array{server: int}> $summaries newest first
+     * @return list<float>
+     */
+    private static function samples(array $summaries): array
+    {
+        $seen = [];
+        $samples = [];
+        foreach ($summaries as ['server' => $server]) {
+            $newer = $seen[$server] ?? 0;
+            $seen[$server] = $newer + 1;
+            // The few of a single worker never overwrite each other.
+            $samples[] = $newer < self::SLOTS / 32 ? 1.0 : 1.0 - $newer / self::SLOTS;
+        }
+
+        return $samples;
+    }
+
+    private function addSummary(string $text, float $weight, Shape $period): void
+    {
+        foreach (explode("\n", $text) as $line) {
+            $columns = explode("\t", $line);
+            match ([array_shift($columns), count($columns)]) {
+                ['worker', 6] => $this->workers[$line] = array_combine(self::WORKER_COLUMNS, $columns),
+                ['totals', 12] => $this->addTotals(self::counts($columns, $weight), $period),
+                ['shape', 15] => $this->addShape($columns, $weight),
+                ['outdated', 4] => $this->noteCause($columns, $weight),
+                default => null,
+            };
+        }
+    }
+
+    /**
      * @param list<string> $columns
      * @return array<string, int|float>
      */
@@ -114,13 +158,29 @@ final class Census
     {
         [$reason, $text] = array_slice($columns, -2);
         $counts = self::counts(array_slice($columns, 1, -2), $weight);
-        $shape = $this->shapes[$columns[0]] ??= new Shape($text);
-        $shape->add($counts);
-        $shape->explain($reason, $counts['misses'] + $counts['bypasses']);
         $this->all->explain($reason, $counts['misses'] + $counts['bypasses']);
+        if (isset($this->shapes[$columns[0]]) || count($this->shapes) < self::MOST_SHAPES) {
+            $shape = $this->shapes[$columns[0]] ??= new Shape($text);
+            $shape->add($counts);
+            $shape->explain($reason, $counts['misses'] + $counts['bypasses']);
+        }
     }
 
-    private function addCause(string $readId, string $writeId, string $clock, int|float $count): void
+    /**
+     * For later, since another summary may bring the texts.
+     *
+     * @param list<string> $columns
+     */
+    private function noteCause(array $columns, float $weight): void
+    {
+        $count = $weight * (int) array_pop($columns);
+        $cause = implode("\t", $columns);
+        if (isset($this->causes[$cause]) || count($this->causes) < self::MOST_CAUSES) {
+            $this->causes[$cause] = ($this->causes[$cause] ?? 0) + $count;
+        }
+    }
+
+    private function addCause(int|float $count, string $readId, string $writeId, string $clock): void
     {
         $write = $this->shapes[$writeId] ?? $this->shapes["on $clock"] ??= new Shape("(other changes to $clock)");
         $read = $this->shapes[$readId]->text ?? "(reads of $clock)";

@@ -25,8 +25,13 @@ final class Command
     /** @param list<string> $arguments */
     public static function run(array $arguments): int
     {
-        $name = strtolower(array_shift($arguments) ?? 'help');
-        if (array_intersect([$name, ...$arguments], ['help', '-h', '--help']) !== []) {
+        if ($arguments === []) {
+            fwrite(STDERR, self::USAGE);
+
+            return 2;
+        }
+        $name = strtolower(array_shift($arguments));
+        if ($name === 'help' || array_intersect([$name, ...$arguments], ['-h', '--help']) !== []) {
             echo self::USAGE;
 
             return 0;
@@ -67,6 +72,9 @@ final class Command
             $options[substr($option, 2)] = $value ?? array_shift($arguments)
                 ?? throw new \InvalidArgumentException("$option needs a value");
         }
+        if (isset($options['user']) && !isset($options['dsn'])) {
+            throw new \InvalidArgumentException('--user needs --dsn');
+        }
         if (preg_match('/[:;]\s*password\s*=/i', $options['dsn'] ?? '')) {
             throw new \InvalidArgumentException('other users can see arguments, so put the password in '
                 . 'SELECTCACHE_PASSWORD');
@@ -89,8 +97,9 @@ final class Command
             return self::fail('not every clock server confirmed it; selectcache doctor tells which is down');
         }
         echo $paused ? 'Paused' : 'Resumed', ' the namespace ', ini_get('selectcache.namespace'), ".\n";
+        $fault = Doctor::fault();
 
-        return 0;
+        return $fault === null ? 0 : self::fail("that may not have reached every host, since $fault");
     }
 
     private static function fail(string $message): int

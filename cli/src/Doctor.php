@@ -22,6 +22,7 @@ final class Doctor
         try {
             $servers = Fleet::servers();
             $this->checkState($servers);
+            $this->checkPause($servers);
             $this->checkServers($servers);
             $this->checkFollower($servers);
             (new PeerCheck($this->findings))->run($servers);
@@ -30,7 +31,7 @@ final class Doctor
         }
         if ($this->dsn === null) {
             echo "Give --dsn and --user to have the database account checked too.\n";
-        } else {
+        } elseif (isset($servers)) {
             (new AccountCheck($this->findings))->run($this->dsn, $this->user);
         }
         echo "Problems: {$this->findings->problems}. Warnings: {$this->findings->warnings}.\n";
@@ -38,19 +39,42 @@ final class Doctor
         return (int) ($this->findings->problems > 0);
     }
 
+    /** What keeps this PHP from caching, apart from a pause or a missing follower. */
+    public static function fault(): ?string
+    {
+        $obstacle = Fleet::obstacle();
+
+        return preg_match('/^(the cache is paused|selectcache.require_follower is on)/', $obstacle ?? '')
+            ? null
+            : $obstacle;
+    }
+
     /** @param list<array<string, mixed>> $servers */
     private function checkState(array $servers): void
     {
-        $obstacle = Fleet::obstacle();
-        if ($obstacle === null) {
-            $this->findings->fine('The settings are sound, and no host names other clock servers.');
-        } elseif (max(array_column($servers, 'isPaused'))) {
-            $this->findings->warn('The cache is paused.', 'Run selectcache resume.');
+        $fault = self::fault();
+        if ($fault === null) {
+            $this->findings->fine('The settings are sound, and all hosts have a clock server in common.');
         } else {
-            $this->findings->fail("Nothing is cached: $obstacle", 'Correct that on every host.');
+            $this->findings->fail("Nothing is cached: $fault", 'Correct that on every host.');
         }
         if (count(array_filter(array_column($servers, 'keepsClocks'))) < 2) {
             $this->findings->warn('There is one clock server, so a fault of it can hide a write.', 'Name a second.');
+        }
+    }
+
+    /** @param list<array<string, mixed>> $servers */
+    private function checkPause(array $servers): void
+    {
+        $asked = array_filter($servers, static fn (array $one): bool => $one['keepsClocks'] && $one['answers']);
+        $pausing = array_keys(array_filter(array_column($asked, 'isPaused', 'name')));
+        if ($pausing !== [] && count($pausing) < count($asked)) {
+            $this->findings->warn(
+                "The cache is paused, but only on $pausing[0], so a fault of that server ends the pause.",
+                'Run selectcache pause again, or selectcache resume.',
+            );
+        } elseif ($pausing !== []) {
+            $this->findings->warn('The cache is paused.', 'Run selectcache resume.');
         }
     }
 
@@ -77,6 +101,11 @@ final class Doctor
     {
         if (in_array(true, array_column($servers, 'hasFollower'), strict: true)) {
             $this->findings->fine('A follower is up to date.');
+        } elseif (preg_match('/^\s*(1|on|yes|true)\s*$/i', ini_get('selectcache.require_follower'))) {
+            $this->findings->fail(
+                'Nothing is cached: selectcache.require_follower is on and no follower is up to date.',
+                'Check that selectcache-follow runs, with these clock servers and this namespace.',
+            );
         } else {
             $this->findings->warn(
                 'No follower is up to date, so writes from outside PHP show only after selectcache.ttl.',

@@ -39,7 +39,10 @@ final class Metrics
             $values = array_map(static fn (array $server): int|float => $server['totals'][$total] / $unit, $counting);
             self::show("{$name}_total", 'counter', $help, $values);
         }
-        $isOn = static fn (string $sign): array => [$namespace => (int) max(array_column($servers, $sign))];
+        // With no clock server to ask, neither is known.
+        $isOn = static fn (string $sign): array => $counting === []
+            ? []
+            : [$namespace => (int) max(array_column($counting, $sign))];
         self::show('paused', 'gauge', 'Whether the cache is paused.', $isOn('isPaused'));
         self::show('follower_up', 'gauge', 'Whether a follower is up to date.', $isOn('hasFollower'));
         $answers = array_map(static fn (array $server): int => (int) $server['answers'], $servers);

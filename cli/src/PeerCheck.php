@@ -7,7 +7,12 @@ namespace SelectCache\Tool;
 /** Compares this PHP with the others on this host, and with those anywhere that ran statements in the last minute. */
 final class PeerCheck
 {
-    private const MUST_AGREE = ['selectcache.namespace', 'selectcache.servers', 'selectcache.clock_servers'];
+    /** With their defaults. */
+    private const MUST_AGREE = [
+        'selectcache.namespace' => 'sc',
+        'selectcache.servers' => '',
+        'selectcache.clock_servers' => '',
+    ];
 
     public function __construct(private readonly Findings $findings)
     {
@@ -17,9 +22,18 @@ final class PeerCheck
     public function run(array $servers): void
     {
         $before = $this->findings->problems + $this->findings->warnings;
-        $neighbours = self::neighbours();
-        foreach ($neighbours as $folder => $settings) {
-            $this->checkNeighbour($folder, $settings);
+        $neighbours = Neighbours::find();
+        $modes = [];
+        foreach ($neighbours as $place => $settings) {
+            if ($settings === null) {
+                $this->findings->fail(
+                    "$place lacks the extension, so its writes invalidate nothing.",
+                    'Enable it there.',
+                );
+            } else {
+                $this->checkNeighbour($place, $settings);
+                $modes[] = [$place, $settings['selectcache.mysqlnd'] ?? 'off'];
+            }
         }
         $clockServers = array_column(array_filter($servers, static fn (array $one) => $one['keepsClocks']), 'name');
         $own = [
@@ -31,7 +45,10 @@ final class PeerCheck
             'clock servers' => implode(',', $clockServers),
         ];
         $workers = Census::take()->workers;
-        $this->checkDoors([$own, ...array_values($workers)], array_column($neighbours, 'selectcache.mysqlnd'));
+        foreach ([$own, ...array_values($workers)] as $worker) {
+            $modes[] = [self::nameOf($worker), $worker['mysqlnd']];
+        }
+        $this->checkDoors($modes);
         foreach ($workers as $worker) {
             $this->checkWorker($worker, $own);
         }
@@ -42,63 +59,32 @@ final class PeerCheck
         }
     }
 
-    /**
-     * The other SAPIs of Debian's layout, such as /etc/php/8.4/fpm beside /etc/php/8.4/cli.
-     *
-     * @return array<string, array<string, mixed>> their settings, by folder
-     */
-    private static function neighbours(): array
+    /** @param array<string, string> $settings */
+    private function checkNeighbour(string $place, array $settings): void
     {
-        $own = dirname((string) php_ini_loaded_file());
-        $neighbours = [];
-        foreach (basename($own) === 'cli' ? glob(dirname($own) . '/*/php.ini') : [] as $file) {
-            $folder = dirname($file);
-            $files = array_filter([$file, ...glob("$folder/conf.d/*.ini")], is_readable(...));
-            $text = implode("\n", array_map(file_get_contents(...), $files));
-            $neighbours[$folder] = ['extension' => preg_match('/^\s*extension\s*=.*selectcache/mi', $text) === 1]
-                + (@parse_ini_string($text) ?: []);
+        $names = preg_grep('/^select_?cache\./i', array_keys($settings));
+        foreach (array_diff($names, array_keys(ini_get_all())) as $name) {
+            $this->findings->fail("$place sets $name, which is no setting.", 'Correct the name.');
         }
-        unset($neighbours[$own]);
-
-        return $neighbours;
-    }
-
-    /** @param array<string, mixed> $settings */
-    private function checkNeighbour(string $folder, array $settings): void
-    {
-        if (!$settings['extension']) {
-            $this->findings->fail("$folder lacks the extension, so its writes invalidate nothing.", 'Enable it there.');
-
-            return;
-        }
-        $normal = static fn (mixed $value): string
-            => trim(preg_replace('/\s+/', '', implode(',', (array) $value)), ',');
-        foreach (array_intersect_key($settings, array_flip(self::MUST_AGREE)) as $name => $value) {
-            if ($normal($value) !== $normal(ini_get($name))) {
+        $normal = static fn (string $value): string => trim(preg_replace('/\s+/', '', $value), ',');
+        foreach (self::MUST_AGREE as $name => $default) {
+            $value = $normal($settings[$name] ?? $default);
+            if ($value === '' && $name === 'selectcache.servers') {
+                $this->findings->fail("$place has no $name, so its writes invalidate nothing.", 'Set it there too.');
+            } elseif ($value !== $normal(ini_get($name))) {
                 $this->findings->warn(
-                    "$folder has another $name: {$normal($value)}",
+                    "$place has another $name: " . ($value === '' ? 'none' : $value),
                     'Make it the same, if it serves this site.',
                 );
             }
         }
-        $names = preg_grep('/^select_?cache\./i', array_keys($settings));
-        foreach (array_diff($names, array_keys(ini_get_all())) as $name) {
-            $this->findings->fail("$folder sets $name, which is no setting.", 'Correct the name.');
-        }
     }
 
-    /**
-     * @param list<array<string, string>> $workers
-     * @param list<mixed> $otherModes
-     */
-    private function checkDoors(array $workers, array $otherModes): void
+    /** @param list<array{string, string}> $modes the name of each PHP, and its selectcache.mysqlnd */
+    private function checkDoors(array $modes): void
     {
-        $isOn = static fn (mixed $mode): bool => in_array($mode, ['marked', 'all'], strict: true);
-        if (array_filter([...array_column($workers, 'mysqlnd'), ...$otherModes], $isOn) === []) {
-            return;
-        }
-        $shut = array_filter($workers, static fn (array $worker): bool => !$isOn($worker['mysqlnd']));
-        foreach (array_unique(array_map(self::nameOf(...), $shut)) as $name) {
+        $shut = array_filter($modes, static fn (array $one): bool => !preg_match('/^\s*(marked|all)\s*$/i', $one[1]));
+        foreach (count($shut) < count($modes) ? array_unique(array_column($shut, 0)) : [] as $name) {
             $this->findings->fail(
                 "selectcache.mysqlnd is off for $name, so its writes through PDO and mysqli invalidate nothing.",
                 'Set it to marked or all, as it is elsewhere.',
@@ -113,7 +99,8 @@ final class PeerCheck
     private function checkWorker(array $worker, array $own): void
     {
         foreach (['version', 'invalidation', 'clock servers'] as $what) {
-            if ($worker[$what] !== $own[$what]) {
+            $values = [explode(',', $worker[$what]), explode(',', $own[$what])];
+            if (array_diff(...$values) !== [] || array_diff(...array_reverse($values)) !== []) {
                 $this->findings->warn(
                     self::nameOf($worker) . " differs in its $what: $worker[$what], against $own[$what] here.",
                     'That costs hits while it lasts; make them the same.',

@@ -17,7 +17,7 @@ final class Top
         $isLive = stream_isatty(STDOUT);
         do {
             [$height, $width] = $isLive ? self::terminalSize() : self::PIPE_SIZE;
-            $lines = self::lines(Census::take(), max(2, min(10, intdiv($height - 14, 5))));
+            $lines = self::lines(Census::take(), max(2, min(10, intdiv($height - 14, 5))), $width);
             $fitted = array_map(static fn (string $line): string => Text::fit($line, $width), $lines);
             echo $isLive ? "\e[H\e[2J" : '', implode("\n", array_slice($fitted, 0, $height - 1)), "\n";
         } while ($isLive && sleep(self::INTERVAL) === 0);
@@ -28,33 +28,49 @@ final class Top
     /** @return array{int, int} */
     private static function terminalSize(): array
     {
-        [$height, $width] = sscanf((string) shell_exec('stty size 2>/dev/null </dev/tty'), '%d %d') ?: [0, 0];
+        $size = function_exists('shell_exec') ? shell_exec('stty size 2>/dev/null </dev/tty') : null;
+        [$height, $width] = sscanf((string) $size, '%d %d') ?: [0, 0];
 
         return [$height >= 10 ? $height : 24, $width >= 20 ? $width : 80];
     }
 
     /** @return list<string> */
-    private static function lines(Census $census, int $rows): array
+    private static function lines(Census $census, int $rows, int $width): array
     {
         $all = $census->all;
         $hosts = count(array_unique(array_column($census->workers, 'host')));
-        $obstacle = Fleet::obstacle();
+        $wrap = static fn (string $text): array => explode("\n", wordwrap($text, $width - 4, "\n    "));
         $lines = [
-            'Namespace ' . ini_get('selectcache.namespace') . ", the last minute. Hosts heard from: $hosts",
-            ...($obstacle === null ? [] : ["NOT CACHING: $obstacle"]),
+            'Namespace ' . ini_get('selectcache.namespace') . ", the {$census->span()}. Hosts heard from: $hosts",
+            ...array_merge(...array_map($wrap, self::troubles())),
             ...self::totals($all),
         ];
         foreach ($census->wrongReads($rows) as $shape) {
-            $lines[] = sprintf('%9d  %s', $shape->counts['differences'], $shape->text);
+            $lines[] = sprintf('%9.0f  %s', $shape->counts['differences'], $shape->text);
         }
-        $advice = Advice::for($all);
+        $advice = array_merge(...array_map($wrap, preg_replace('/^/', '  ', Advice::for($all))));
 
         return [
             ...$lines,
-            ...($advice === [] ? [] : ['', 'Advice', ...preg_replace('/^/', '  ', $advice)]),
+            ...($advice === [] ? [] : ['', 'Advice', ...$advice]),
             ...self::reads($census->costliestReads($rows)),
             ...self::writes($census->costliestWrites($rows)),
         ];
+    }
+
+    /** @return list<string> */
+    private static function troubles(): array
+    {
+        $obstacle = Fleet::obstacle();
+        $lines = $obstacle === null ? [] : ["NOT CACHING: $obstacle"];
+        foreach (Fleet::servers() as $server) {
+            if (!$server['answers']) {
+                $loss = $server['keepsClocks'] ? ', so counts may be missing' : '';
+                $lines[] = "DOWN: $server[name] does not answer$loss";
+            }
+        }
+
+        return $lines;
     }
 
     /** @return list<string> */
@@ -94,7 +110,7 @@ final class Top
         foreach ($shapes as $shape) {
             $time = Text::duration($shape->counts['database_time']);
             $hits = Text::share($shape->counts['hits'], $shape->reads());
-            $lines[] = sprintf('%9s %8d %5s  %s', $time, $shape->reads(), $hits, $shape->text);
+            $lines[] = sprintf('%9s %8.0f %5s  %s', $time, $shape->reads(), $hits, $shape->text);
             $lines[] = sprintf('%28s%s', '', $shape->mainReason());
         }
 
@@ -110,9 +126,9 @@ final class Top
         $lines = $shapes === [] ? [] : ['', '   misses   writes        Costliest writes, and what they invalidate'];
         foreach ($shapes as $shape) {
             $writes = round($shape->counts['writes']) ?: '-';
-            $lines[] = sprintf('%9d %8s        %s', array_sum($shape->victims), $writes, $shape->text);
+            $lines[] = sprintf('%9.0f %8s        %s', array_sum($shape->victims), $writes, $shape->text);
             foreach ($shape->mainVictims() as $read => $count) {
-                $lines[] = sprintf('%24d x  %s', $count, $read);
+                $lines[] = sprintf('%24.0f x  %s', $count, $read);
             }
         }
 

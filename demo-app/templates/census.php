@@ -14,7 +14,9 @@ $reads = $census->costliestReads(5);
 $writes = $census->costliestWrites(5);
 
 ?>
-<p class="lead">The last minute of all PHP workers, as <code>selectcache top</code> shows it. Reload for the latest.</p>
+<p class="lead">
+  The <?= $census->span() ?> of all PHP workers, as <code>selectcache top</code> shows it. Reload for the latest.
+</p>
 <div class="census">
 <section class="panel">
   <h2>

@@ -78,12 +78,13 @@ ZEND_METHOD(SelectCache_Fleet, servers)
     }
 }
 
-static void add_summary(void *summaries, sc_text text, int64_t age)
+static void add_summary(void *summaries, sc_summary found)
 {
     zval summary;
     array_init(&summary);
-    add_assoc_long(&summary, "age", (zend_long)age);
-    add_assoc_stringl(&summary, "text", text.data, text.length);
+    add_assoc_long(&summary, "age", (zend_long)found.age);
+    add_assoc_long(&summary, "server", (zend_long)found.server);
+    add_assoc_stringl(&summary, "text", found.text.data, found.text.length);
     add_next_index_zval(summaries, &summary);
 }
 

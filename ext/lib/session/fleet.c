@@ -88,8 +88,7 @@ void sc_fleet_survey(sc_engine *engine, void (*visit)(void *context, const sc_se
     }
 }
 
-void sc_fleet_summaries(sc_engine *engine, void (*visit)(void *context, sc_text summary, int64_t age),
-                        void *context)
+void sc_fleet_summaries(sc_engine *engine, void (*visit)(void *context, sc_summary summary), void *context)
 {
     const sc_cluster *cluster = &engine->cluster;
     sc_batch *batch = sc_batch_create(cluster->pool);
@@ -108,7 +107,7 @@ void sc_fleet_summaries(sc_engine *engine, void (*visit)(void *context, sc_text 
         sc_text summary;
         if (reply.status == SC_REPLY_DONE && reply.ttl >= 0 && reply.ttl <= SC_CENSUS_SECONDS &&
             sc_unpack(reply.value, SC_LARGEST_SUMMARY, &scratch, &summary)) {
-            visit(context, summary, SC_CENSUS_SECONDS - reply.ttl);
+            visit(context, (sc_summary){summary, SC_CENSUS_SECONDS - reply.ttl, i / SC_CENSUS_SLOTS});
         }
     }
     sc_buffer_free(&scratch);

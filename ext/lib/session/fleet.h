@@ -20,9 +20,14 @@ typedef struct {
 void sc_fleet_survey(sc_engine *engine, void (*visit)(void *context, const sc_server_state *state),
                      void *context);
 
-/* Visits the workers' summaries of the last minute, each with its age in seconds. */
-void sc_fleet_summaries(sc_engine *engine, void (*visit)(void *context, sc_text summary, int64_t age),
-                        void *context);
+typedef struct {
+    sc_text text;
+    int64_t age;   /* in seconds */
+    size_t server; /* which of the clock servers keeps it */
+} sc_summary;
+
+/* Visits the workers' summaries of the last minute. */
+void sc_fleet_summaries(sc_engine *engine, void (*visit)(void *context, sc_summary summary), void *context);
 
 /* While it is paused nothing is served or stored, and resuming invalidates everything. False unless every
  * clock server confirmed. */

@@ -28,6 +28,7 @@ $schema->server->sql("GRANT SELECT, INSERT, UPDATE, DELETE ON $schema->name.* TO
 $examine('too few grants', $account($user), environment: $password);
 $examine('a password in argv', ['--dsn', "$schema->dsn;password=x"]);
 $examine('an unknown option', ['--dns']);
+$examine('a user alone', ['--user', 'help']);
 
 $examine('no extension', php: ['-n']);
 $examine('no servers', ini: ['selectcache.servers' => '']);
@@ -39,12 +40,26 @@ $stock->stop();
 $examine('a server is down', ini: ['selectcache.servers' => $servers, 'selectcache.namespace' => 'other']);
 
 $php = Scratch::folder();
-$sapis = ['cli' => '', 'cgi' => '', 'fpm' => "extension=selectcache\nselectcache.namespace=site\nselectcache.tll=5"];
-foreach ($sapis as $sapi => $text) {
-    mkdir("$php/$sapi");
-    file_put_contents("$php/$sapi/php.ini", $text);
+$servers = ini_get('selectcache.servers');
+$files = [
+    'cli/php.ini' => '',
+    'cgi/php.ini' => ';extension=selectcache',
+    'apache2/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.mysqlnd=all",
+    'fpm/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.servers=\"$servers\"",
+    'fpm/pool.d/good.conf' => "[good]\nphp_admin_value[selectcache.mysqlnd] = marked",
+    'fpm/pool.d/odd.conf' => "[odd]\nphp_value[selectcache.namespace] = site\nphp_value[selectcache.tll] = 5",
+];
+foreach ($files as $file => $text) {
+    @mkdir(dirname("$php/$file"));
+    file_put_contents("$php/$file", $text);
 }
-$examine('other SAPIs', php: ['-c', "$php/cli/php.ini", ...Programs::phpArguments([])]);
+$settings = ['selectcache.mysqlnd' => 'all', 'selectcache.namespace' => 'shop'];
+$examine('other SAPIs', php: ['-c', "$php/cli/php.ini", ...Programs::phpArguments($settings)]);
+
+$paused = ['selectcache.namespace' => 'paused', 'display_errors' => 0];
+echo command(['pause'], $paused + ['selectcache.ttl' => '5m'])[1];
+Fixture::$servers[1]->command('delete paused:clock:paused');
+$examine('a pause hides no fault', ini: $paused + ['selectcache.ttl' => '5m', 'selectcache.require_follower' => 1]);
 
 $settings = ['selectcache.mysqlnd' => 'all', 'selectcache.invalidation' => 'tables'];
 inWorker($schema->login(), '$db->query("SELECT qty FROM item");', $settings);
@@ -52,7 +67,7 @@ Wait::until(fn () => metrics()['misses'] > 0, 'the counts');
 $examine('other hosts');
 ?>
 --EXPECTF--
-ok       The settings are sound, and no host names other clock servers.
+ok       The settings are sound, and all hosts have a clock server in common.
 ok       Clock server 127.0.0.1:%d answers, and keeps journals.
 ok       Clock server 127.0.0.1:%d answers, and keeps journals.
 warning  No follower is up to date, so writes from outside PHP show only after selectcache.ttl.
@@ -70,6 +85,8 @@ PROBLEM  The account needs the TRIGGER grant on test.* to see the triggers of it
 selectcache: other users can see arguments, so put the password in SELECTCACHE_PASSWORD; %s
 -- an unknown option: 2
 selectcache: unexpected argument '--dns'; selectcache --help lists the commands
+-- a user alone: 2
+selectcache: --user needs --dsn; selectcache --help lists the commands
 -- no extension: 1
 selectcache: this PHP lacks the extension, so what its scripts write invalidates nothing: add %s
 -- no servers: 1
@@ -85,12 +102,25 @@ warning  Clock server 127.0.0.1:%d keeps no journals, so a write invalidates who
 PROBLEM  Clock server 127.0.0.1:%d does not answer.
          Check that it runs, and its address and login.
 -- other SAPIs: 1
+PROBLEM  %s/apache2 has no selectcache.servers, so its writes invalidate nothing.
+         Set it there too.
 PROBLEM  %s/cgi lacks the extension, so its writes invalidate nothing.
          Enable it there.
-warning  %s/fpm has another selectcache.namespace: site
-         Make it the same, if it serves this site.
-PROBLEM  %s/fpm sets selectcache.tll, which is no setting.
+PROBLEM  %s/fpm/pool.d/odd.conf sets selectcache.tll, which is no setting.
          Correct the name.
+warning  %s/fpm/pool.d/odd.conf has another selectcache.namespace: site
+         Make it the same, if it serves this site.
+PROBLEM  selectcache.mysqlnd is off for %s/fpm/pool.d/odd.conf, so its writes through PDO and mysqli invalidate nothing.
+         Set it to marked or all, as it is elsewhere.
+Paused the namespace paused.
+selectcache: that may not have reached every host, since selectcache.ttl is invalid: %s
+-- a pause hides no fault: 1
+PROBLEM  Nothing is cached: selectcache.ttl is invalid: %s
+         Correct that on every host.
+warning  The cache is paused, but only on 127.0.0.1:%d, so a fault of that server ends the pause.
+         Run selectcache pause again, or selectcache resume.
+PROBLEM  Nothing is cached: selectcache.require_follower is on and no follower is up to date.
+         Check that selectcache-follow runs, with these clock servers and this namespace.
 -- other hosts: 1
 PROBLEM  selectcache.mysqlnd is off for cli on %s, so its writes through PDO and mysqli invalidate nothing.
          Set it to marked or all, as it is elsewhere.

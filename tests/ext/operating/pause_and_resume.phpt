@@ -2,6 +2,7 @@
 selectcache pause stops every kind of hit at once, and after resume nothing from before comes back
 --INI--
 selectcache.mysqlnd=all
+selectcache.transactions=1
 --FILE--
 <?php
 require __DIR__ . '/command.inc';
@@ -10,7 +11,7 @@ use Harness\Wait;
 use Tests\Fixture;
 
 use function SelectCache\{cached, lastQuery, memoize};
-use function Tests\{awaitHit, command, doors, logToFile, metrics, show, write};
+use function Tests\{awaitHit, command, doors, logToFile, metrics, otherProcess, show, write};
 
 use const Tests\READ;
 
@@ -38,6 +39,21 @@ $schema->sql(write(8));
 show('resume', ...command(['resume']));
 show('afterwards', $values(), $lenient(), $warm(), metrics()['paused']);
 
+// What began before a pause and ends after it leaves nothing behind.
+$door = end($doors);
+$door->query('BEGIN');
+$door->value(READ);
+$other = otherProcess('Database', $schema->login());
+$other->run('$memo = SelectCache\Memo::begin("across"); $qty = $door->value($sql);', ['sql' => READ]);
+command(['pause']);
+$schema->sql(write(10));
+show('a transaction keeps its snapshot', $door->value(READ));
+command(['resume']);
+show('also after the pause', $door->value(READ));
+$other->run('$memo->end($qty);');
+$door->query('COMMIT');
+show('and neither it nor a memo stores old rows', $values(), memoize('across', fn () => 'computed'));
+
 Fixture::$servers[1]->stop();
 show('pause with a server down', ...command(['pause']));
 $schema->sql(write(9));
@@ -53,6 +69,9 @@ reason: "the cache is paused; selectcache resume ends that" 1
 NOT CACHING: the cache is paused; selectcache resume ends that
 resume: 0 "Resumed the namespace %s.\n"
 afterwards: [8] 8 [8] 0
+a transaction keeps its snapshot: 8
+also after the pause: 8
+and neither it nor a memo stores old rows: [10] "computed"
 pause with a server down: 1 "selectcache: not every clock server confirmed it; selectcache doctor tells which is down\n"
 it holds all the same: [9]
 and is not lifted: 1 1

@@ -20,6 +20,10 @@ inWorker($schema->login(), <<<'PHP'
         $i % 2 && $db->execute('UPDATE item SET qty = qty + 1 WHERE id = ?', [3]);
     }
     $db->execute("INSERT INTO item (id, qty) VALUES (9, 424242)");
+    try {
+        $db->query("SELECT id FROM item WHERE qty = 'O'secret or O'secret'");
+    } catch (SelectCache\DatabaseException) {
+    }
     array_map(fn () => SelectCache\memoize('one', fn () => 1), range(1, 4));
     PHP);
 Wait::until(fn () => metrics()['memo_hits'] > 0, 'the counts');
@@ -27,7 +31,7 @@ Wait::until(fn () => metrics()['memo_hits'] > 0, 'the counts');
 echo "$status\n$text";
 
 $counts = metrics();
-show('reads', $counts['hits'] + $counts['misses'], $counts['bypasses'], $counts['writes'], $counts['server_up']);
+show('reads', $counts['hits'] + $counts['misses'] + $counts['bypasses'], $counts['writes'], $counts['server_up']);
 show('all needless', $counts['needless_misses'] >= 9 && $counts['needless_misses'] === $counts['refills']);
 show('time', $counts['database_seconds'] > 0, $counts['saved_seconds'] > 0);
 show('values', preg_match('/secret|424242/', $text . json_encode(SelectCache\Fleet::summaries())));
@@ -40,11 +44,14 @@ Fixture::$servers[0]->stop();
 inWorker($schema->login(), '$db->execute("DELETE FROM item WHERE id = 9");', ['error_log' => '/dev/null']);
 Wait::until(fn () => metrics()['writes'] > 0, 'the counts');
 show('one server down', metrics()['writes'], metrics()['server_up']);
+echo preg_replace('/^(?!DOWN).*\n/m', '', command(['top'])[1]);
+Fixture::$servers[1]->stop();
+show('both down', metrics());
 ?>
 --EXPECTF--
 0
 Namespace %s, the last minute. Hosts heard from: 1
-Reads: 60, %d% hits. Writes: 11
+Reads: 61, %d% hits. Writes: 11
 Database time: %f %s spent, %f %s saved
 Misses after a write: %d, 100% needless (the same rows came back)
 Memoized values: 4, 75% hits
@@ -59,9 +66,11 @@ Advice
    misses   writes        Costliest writes, and what they invalidate
 %w%d       10        UPDATE item SET qty = qty + ? WHERE id = ?
 %w%d x  SELECT qty > ? FROM item WHERE id = ?
-reads: 40 20 11 2
+reads: 61 11 2
 all needless: true
 time: true true
 values: 0
 valid
 one server down: 1 1
+DOWN: 127.0.0.1:%d does not answer, so counts may be missing
+both down: {"server_up":0}
