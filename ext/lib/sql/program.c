@@ -199,7 +199,15 @@ static bool take_step(program *state)
     if (take_opening(state)) {
         return false;
     }
+    if (scan->token.keyword == SC_WORD_GET) {
+        sc_scan_refuse(scan, "it asks about an earlier statement");
+    }
     switch (scan->token.keyword) {
+    case SC_WORD_OPEN:
+        sc_scan_advance(scan);
+        sc_scan_take_name(scan); /* in `OPEN c(1)`, c is no function */
+        sc_scan_query(scan, 0);
+        return true;
     case SC_WORD_DECLARE:
         sc_scan_advance(scan);
         return take_declaration(scan);
@@ -208,7 +216,6 @@ static bool take_step(program *state)
         close_block(state);
         /* fall through */
     case SC_WORD_RETURN:
-    case SC_WORD_OPEN:
     case SC_WORD_SIGNAL:
     case SC_WORD_RESIGNAL:
     case SC_WORD_GET:

@@ -37,6 +37,7 @@ static void a_function_that_only_reads_stands_for_its_tables(void **state)
     add_procedure("fetch_part", "SELECT id INTO x FROM part");
     add_function("scoped", "BEGIN DECLARE c CURSOR FOR WITH part AS (SELECT 1) SELECT * FROM part;"
                            "RETURN (SELECT 1 FROM part); END");
+    add_function("opened", "BEGIN DECLARE c CURSOR(k INT) FOR SELECT k; OPEN c((SELECT 1 FROM part)); END");
     add_function("aged", "RETURN NOW() - x");
 
     assert_reads("SELECT plus(id) FROM item", "shop.item");
@@ -45,6 +46,7 @@ static void a_function_that_only_reads_stands_for_its_tables(void **state)
     assert_string_equal(list(&resolve("SELECT far.stocked(id) FROM item")->indirect_reads),
                         "far.stock shop.part");
     assert_reads("SELECT scoped(1)", "shop.part");
+    assert_reads("SELECT opened(1)", "shop.part");
     assert_true(resolve("SELECT aged(1)")->uses_present_time);
 }
 
@@ -53,6 +55,7 @@ static void a_function_that_does_more_is_not_cached_whatever_it_declares(void **
     static const char *const bodies[] = {
         "DETERMINISTIC RETURN RAND()",
         "NO SQL RETURN @x",
+        "BEGIN GET DIAGNOSTICS x = ROW_COUNT; RETURN x; END",
         "BEGIN SET @x = 1; RETURN 1; END",
         "BEGIN SELECT 1 INTO @x; RETURN 1; END",
         "BEGIN SELECT 1 INTO OUTFILE 'x'; RETURN 1; END",
