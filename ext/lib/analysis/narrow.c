@@ -113,6 +113,12 @@ bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing)
     return narrowing != NULL && narrowing->result.needs_transactional_row;
 }
 
+bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset)
+{
+    *offset = narrowing != NULL ? narrowing->result.offset : 0;
+    return narrowing != NULL && narrowing->result.is_offset_known;
+}
+
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out)
 {
     const sc_mention *mention = first_if_understood(narrowing, table, false);

@@ -39,6 +39,9 @@ bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
  * gives one without. */
 bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing);
 
+/* The rows that the outermost SELECT skips. False if that is not known. */
+bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset);
+
 /* `table` is a name from the footprint. `result` is in the door's format; with NULL data nothing is concluded
  * from the rows that it shows. This and the next replace the contents of `out`. */
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out);

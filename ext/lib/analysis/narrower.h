@@ -77,6 +77,8 @@ typedef struct sc_insertion sc_insertion;
 typedef struct {
     size_t width;   /* 0 if it is not known */
     uint64_t limit; /* 0 if there is none, or it is not known */
+    uint64_t offset;
+    bool is_offset_known;
     bool may_skip_rows;
     bool counts_found_rows;
     bool may_garble_text;

@@ -165,10 +165,9 @@ static bool read_count(sc_narrower *narrower, const sc_expression *expression, u
 void sc_plan_result(sc_narrower *narrower, const sc_block *block)
 {
     sc_result_plan *plan = &narrower->narrowing->result;
-    uint64_t offset;
     plan->width = find_shown_keys(narrower, block);
-    plan->may_skip_rows =
-        block->offset != NULL && (!read_count(narrower, block->offset, &offset) || offset > 0);
+    plan->is_offset_known = block->offset == NULL || read_count(narrower, block->offset, &plan->offset);
+    plan->may_skip_rows = !plan->is_offset_known || plan->offset > 0;
     plan->counts_found_rows = block->counts_found_rows;
     plan->may_garble_text = narrower->input->dialect->garbles_results;
     if (block->limit != NULL) {

@@ -65,6 +65,19 @@ static const char *obstacle(const sc_session *session, const sc_ending *ending)
     return sc_state_obstacle(&session->state, session->engine->settings.caches_transactions);
 }
 
+/* FOUND_ROWS() counts the skipped rows too. An empty result does not tell how many there were to skip. */
+static bool count_found_rows(sc_session *session, uint64_t rows, uint64_t *found_rows)
+{
+    const sc_work *work = &session->work;
+    const sc_statement *statement = &work->plan.statement;
+    uint64_t offset = 0;
+    bool is_known = !statement->skips_rows ||
+                    (sc_narrowing_offset(work->narrowing, &offset) && (rows > 0 || offset == 0));
+    *found_rows = offset + rows;
+    return work->describes || (is_known && !statement->counts_found_rows) ||
+           sc_diagnostics_count(session, found_rows);
+}
+
 /* NULL if it was stored, or else why not. */
 static const char *store(sc_session *session, const sc_ending *ending)
 {
@@ -73,9 +86,8 @@ static const char *store(sc_session *session, const sc_ending *ending)
     if (reason != NULL) {
         return reason;
     }
-    uint64_t found_rows = ending->rows;
-    if ((session->work.plan.statement.counts_found_rows || session->work.plan.statement.skips_rows) &&
-        !session->work.describes && !sc_diagnostics_count(session, &found_rows)) {
+    uint64_t found_rows;
+    if (!count_found_rows(session, ending->rows, &found_rows)) {
         return "not stored: FOUND_ROWS() could not be read";
     }
     if (ending->warnings > 0 && !session->work.describes) {
