@@ -57,7 +57,7 @@ void sc_sql_shape(const sc_dialect *dialect, sc_text sql, sc_buffer *out)
     bool follows_string = false;
     size_t first_string_end = SIZE_MAX;
     for (sc_token token; (token = sc_lexer_next(&lexer)).kind != SC_TOKEN_END;) {
-        bool touches = token.text.data == previous_end;
+        bool touches = previous_end != NULL && token.text.data == previous_end;
         if (first_string_end != SIZE_MAX &&
             (token.kind == SC_TOKEN_BROKEN || (follows_string && touches && token.kind == SC_TOKEN_WORD))) {
             out->length = first_string_end;
