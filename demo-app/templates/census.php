@@ -52,7 +52,9 @@ $writes = $census->costliestWrites(5);
       <td><?= Text::duration($shape->counts['database_time']) ?></td>
       <td><?= number_format($shape->reads()) ?></td>
       <td><?= Text::share($shape->counts['hits'], $shape->reads()) ?></td>
-      <td><code><?= e(Text::fit($shape->text, 220)) ?></code><small><?= e($shape->mainReason()) ?></small></td>
+      <td>
+        <code><?= e(Text::fit($shape->text, 220)) ?></code><small><?= e(Text::plain($shape->mainReason())) ?></small>
+      </td>
     </tr>
     <?php endforeach ?>
   </table>

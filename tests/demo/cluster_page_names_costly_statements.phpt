@@ -8,7 +8,7 @@ require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Visitor.inc';
 
 use DemoTest\Visitor;
-use Harness\Wait;
+use Harness\{CacheServer, Wait};
 
 $visitor = new Visitor();
 echo Visitor::text($visitor->get('/cluster'), '//*[@id="writes"]/p'), "\n";
@@ -26,6 +26,23 @@ echo Visitor::text($page, '//*[@class="census"]//h2'), "\n";
 echo substr_count($page->body, '<rect y='), " bars\n";
 echo Visitor::text($page, '//*[@id="reads"]//code'), "\n";
 echo Visitor::text($page, '//*[@id="writes"]//code[contains(., "UPDATE")]'), "\n";
+
+// A name is text, and cannot turn the line around.
+ini_set('selectcache.servers', CacheServer::addresses($visitor->stack->servers));
+$db = $visitor->stack->schema->database();
+$table = "`<i>\u{202e}odd`";
+$db->execute('SET NAMES utf8mb4');
+$db->execute("CREATE TABLE $table (id INT)");
+$page = Wait::until(function () use ($visitor, $db, $table) {
+    $db->query("SELECT id FROM $table");
+    $db->execute("INSERT INTO $table VALUES (1)");
+    SelectCache\beginRequest();
+    $page = $visitor->get('/cluster');
+
+    return str_contains($page->body, 'odd` VALUES') ? $page : null;
+}, 'the odd table');
+echo Visitor::text($page, '//*[@id="writes"]//code[contains(., "odd")]'), "\n";
+var_dump(str_contains($page->body, "\u{202e}"));
 ?>
 --EXPECTF--
 No write has caused a miss. Buy something, and look at its page again.
@@ -33,3 +50,5 @@ Hit ratio %d% of %s reads, which saved the database %s
 12 bars
 SELECT %s
 UPDATE products SET price = ? WHERE id = ?
+INSERT INTO `<i> odd` VALUES (?)
+bool(false)
