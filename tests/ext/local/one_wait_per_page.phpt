@@ -71,7 +71,7 @@ show('a write waits to announce and to tick', $waits(fn () => $db->execute(WRITE
 
 $other = PhpProcess::start();
 $other->run('$db = new SelectCache\Database(...$login)', ['login' => $schema->login()]);
-$other->run('$db->query($sql)', ['sql' => READ]);
+$other->run('$db->query("SELECT id FROM shelf")'); // now it has the table's record
 $db->query('SELECT label FROM shelf');
 show('a hit from a server', $other->run(<<<'PHP'
     $waits = SelectCache\stats()['waits'];
