@@ -104,7 +104,7 @@ static void give_settings(sc_text query, bool reads_committed, sc_row_visitor vi
 
 bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
 {
-    if (has(query, " FROM `shop`.")) {
+    if (has(query, " FROM `shop`.") || has(query, "WITH CONSISTENT SNAPSHOT")) {
         return false;
     }
     for (size_t i = 0; i < SC_COUNT(ANSWERS); i++) {

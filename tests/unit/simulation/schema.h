@@ -4,7 +4,7 @@
 
 #include "lib/mysql/database.h"
 
-/* False for a read of one of the tables, which it leaves to the caller. Any other statement that it does not
+/* False for a statement that opens a snapshot, which it leaves to the caller. Any other that it does not
  * know ends the test. */
 bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, void *context);
 
