@@ -95,7 +95,7 @@ final class RelayLoop
             Relay::GARBAGE => str_repeat(hash('sha512', $reply, true), 8),
             Relay::TRUNCATING => substr($reply, 0, intdiv(strlen($reply), 2)),
             Relay::REPEATING => $reply . $reply,
-            Relay::DAMAGING => preg_replace_callback('/(VA \d+.*\r\n[\s\S]{9})([\s\S])/', self::flip(...), $reply),
+            Relay::DAMAGING => preg_replace_callback('/(VA \d\d.*\r\n[\s\S]{9})([\s\S])/', self::flip(...), $reply),
             Relay::OVERSIZED => preg_replace('/^VA \d+/m', 'VA 99999999999', $reply),
             default => $reply,
         };

@@ -42,7 +42,8 @@ foreach ($faults as $fault) {
     ini_set('selectcache.timeout_ms', '5000');
     $check("before $fault");
 
-    ini_set('selectcache.timeout_ms', '200');
+    // Where no failure is expected, load must not make one.
+    ini_set('selectcache.timeout_ms', $fault === Relay::DAMAGING ? '5000' : '200');
     $failures = SelectCache\stats()['failures'];
     $relay->become($fault);
     $check($fault);

@@ -31,7 +31,7 @@ $db->query(READ);
 report();
 ini_set('selectcache.servers', '');
 show('with no servers', $db->query(READ), lastQuery()->reason);
-show('totals', array_slice(stats(), 0, 5));
+show('totals', array_intersect_key(stats(), array_flip(['hits', 'local_hits', 'misses', 'bypasses', 'ticks'])));
 ?>
 --EXPECTF--
 at first: null

@@ -7,7 +7,7 @@ require __DIR__ . '/../fixture.inc';
 use Tests\Fixture;
 
 use function SelectCache\{lastQuery, stats};
-use function Tests\{show, warm};
+use function Tests\{awaitHit, show};
 
 use const Tests\READ;
 
@@ -28,7 +28,7 @@ foreach ($workloads as $name => $run) {
     $db->query('SELECT COUNT(*) FROM shelf');
     show('another shape', lastQuery()->outcome->value);
 }
-show('once the writes stop', warm(fn () => $db->query(READ)), $schema->server->countDuring(fn () => $db->query(READ)));
+show('once the writes stop', awaitHit($schema, fn () => $db->query(READ)));
 ?>
 --EXPECT--
 never repeated: "bypass" "queries of this shape keep missing, so only a few are tried for now"
@@ -37,4 +37,4 @@ another shape: "miss"
 written constantly: "bypass" "queries of this shape keep missing, so only a few are tried for now"
 few are tried: true
 another shape: "hit"
-once the writes stop: [{"qty":5}] 0
+once the writes stop: [{"qty":5}]
