@@ -143,6 +143,7 @@ static void finish_part(sc_plan *plan, sc_plan_part *part)
 
     effects->plain &= part->is_plain;
     effects->leaves_state |= footprint->leaves_state;
+    effects->lands_later |= footprint->lands_later;
     effects->writes |= part->writes.length > 0;
     effects->writes_unknown |= part->writes_unknown;
     effects->changes_definitions |= part->defines || part->changes_catalog;

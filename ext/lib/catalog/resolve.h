@@ -37,6 +37,7 @@ typedef struct {
     bool changes_catalog;     /* it may put any record out of date, as a procedure that runs DDL does */
     bool changes_session;     /* it runs stored code that may set variables or make temporary tables */
     bool leaves_state;        /* or code that leaves a user variable, a named lock or an insert id */
+    bool lands_later;         /* it calls a procedure with an INSERT DELAYED */
     bool may_commit;          /* it calls a procedure that may begin or end a transaction */
     bool through_code;        /* it uses a view or a routine, which DDL could make write */
     sc_error reason;          /* for the user, when uncacheable or writes_unknown; names the table or grant */

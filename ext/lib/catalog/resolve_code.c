@@ -36,6 +36,7 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text own
     footprint->leaves_state |=
         statement->kind == SC_STATEMENT_SET ||
         (statement->uncacheable != NULL && (statement->leaves_state || statement->looks_back));
+    footprint->lands_later |= statement->lands_later && !scope.in_function;
     footprint->may_commit |= statement->may_commit && !scope.in_function;
     if (scope.gives_rows) {
         sc_walk_add_source(walk, (sc_source){.code = code});

@@ -37,7 +37,12 @@ Fixture::eachDoor(function (Fixture $fixture, Door $reader) {
     $writer = $fixture->open();
     $writer->execute('INSERT DELAYED INTO late VALUES (1)');
     show('delayed', $fixture->caches('SELECT COUNT(*) FROM late'), SelectCache\lastQuery()->reason);
-}, 'CREATE TABLE visit (n INT) ENGINE=MyISAM; CREATE TABLE late (n INT) ENGINE=MyISAM');
+    $writer->execute('CALL defer()');
+    show('in a procedure', $fixture->caches('SELECT COUNT(*) FROM later'), SelectCache\lastQuery()->reason);
+}, <<<'SQL'
+    CREATE TABLE visit (n INT) ENGINE=MyISAM; CREATE TABLE late LIKE visit; CREATE TABLE later LIKE visit;
+    CREATE PROCEDURE defer() INSERT DELAYED INTO later VALUES (1)
+    SQL);
 ?>
 --EXPECT--
 UNLOCK TABLES: 0 1
@@ -45,3 +50,4 @@ BEGIN: 1 2
 LOCK TABLES shelf READ: 2 3
 closing: 3 4
 delayed: false "a recent write to its tables has an unknown outcome"
+in a procedure: false "a recent write to its tables has an unknown outcome"
