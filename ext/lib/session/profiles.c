@@ -97,7 +97,14 @@ static bool adopt(sc_session *session, const copy *held, bool confirms)
         held->profile.dialect.no_backslash_escapes != session->state.no_backslash_escapes) {
         return false;
     }
-    sc_state_adopt(&session->state, &held->profile, confirms || (is_recent && is_connected(session)));
+    /* The server's default level may have changed since. A snapshot that is taken for READ COMMITTED would
+     * have its old rows shared, while the reverse only costs hits. */
+    sc_profile profile = held->profile;
+    if (profile.isolation == SC_ISOLATION_READ_COMMITTED &&
+        session->state.levels.session != profile.isolation) {
+        profile.isolation = SC_ISOLATION_REPEATABLE_READ;
+    }
+    sc_state_adopt(&session->state, &profile, confirms || (is_recent && is_connected(session)));
     return true;
 }
 
