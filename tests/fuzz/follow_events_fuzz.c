@@ -38,7 +38,7 @@ static void make_note(const follow_write *write)
 
 static bool settle(void *changes, const follow_write *write)
 {
-    sc_resolver resolver = {.records = {no_catalog}};
+    sc_resolver resolver = {.records = {.find = no_catalog}};
     sc_footprint footprint = {0};
     follow_effects_resolve(write, &resolver, &footprint);
     follow_effects_add(write, &resolver.records, &footprint, changes);

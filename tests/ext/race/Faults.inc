@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Race;
 
-use Harness\{CacheServer, PhpProcess, Relay, Schema, Wait};
+use Harness\{CacheServer, PhpProcess, Relay, Release, Schema, Wait};
 
 /** What goes wrong in a race. Unless it is calm, clocks also vanish all along, as if they were evicted. */
 final class Faults
@@ -59,7 +59,8 @@ final class Faults
         [$table, $column] = ['t' . self::DOOMED_TABLE, 'v' . Racer::KILLED_WRITER];
         $sql = "UPDATE $table SET $column = $column + 1 WHERE id = 1";
         $isRunning = fn () => in_array($sql, array_column($this->schema->sql('SHOW FULL PROCESSLIST'), 'Info'), true);
-        $writer = PhpProcess::start($this->ini);
+        $isOld = $this->course->hasOldHosts() && mt_rand(0, 1) === 1;
+        $writer = PhpProcess::start($this->ini, extension: $isOld ? Release::extension() : null);
         $writer->run('$db = new SelectCache\Database(...$login); $db->execute($sql)', [
             'login' => $this->schema->login(),
             'sql' => "UPDATE $table SET $column = $column + 1 WHERE id = 2",
