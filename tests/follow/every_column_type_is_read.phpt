@@ -48,7 +48,8 @@ foreach (['DO 1', $compress] as $setting) {
     $outcomes = $following->outcomes($reads, fn () => $sql("INSERT INTO wide VALUES {$row(16000000)};
         DELETE FROM wide WHERE id = 1; UPDATE wide SET body = JSON_SET(body, '$.n', 1) WHERE id = 2;
         INSERT INTO tall SELECT 1 FROM digit a, digit b, digit c, digit d"));
-    echo 'hits: ', implode(', ', array_keys($outcomes, 'hit')), '; misses: ', implode(', ', array_keys($outcomes, 'miss')), "\n";
+    echo 'hits: ', implode(', ', array_keys($outcomes, 'hit'));
+    echo '; misses: ', implode(', ', array_keys($outcomes, 'miss')), "\n";
 }
 ?>
 --EXPECT--

@@ -25,7 +25,8 @@ $schema = Fixture::schema(<<<'SQL'
     GRANT boss TO clerk;
     SQL);
 $admin = $schema->database();
-$defaultRole = fn (string $role) => "SET DEFAULT ROLE $role " . ($schema->server->isMariaDb() ? 'FOR' : 'TO') . ' clerk';
+$defaultRole = fn (string $role)
+    => "SET DEFAULT ROLE $role " . ($schema->server->isMariaDb() ? 'FOR' : 'TO') . ' clerk';
 $link = fn (string $prefix = '', string $user = 'clerk')
     => new mysqli("{$prefix}127.0.0.1", $user, 'secret', 'test', $schema->server->port);
 $door = fn (string $name) => Door::open($name, [$schema->dsn, 'clerk', 'secret']);

@@ -16,20 +16,24 @@ show('before', warm($labels), warm($third));
 show('inserted', $db->execute($insert, [[[3, "'),(9,'\\"], [4, null]]]), $labels(), $third());
 $rows = ['a' => ['id' => 3, 'label' => 'east'], 'b' => ['id' => 5, 'label' => 'west']];
 warm($third);
-$db->execute('INSERT INTO shelf VALUES :rows ON DUPLICATE KEY UPDATE label = :label', ['rows' => $rows, 'label' => 'x']);
+$upsert = 'INSERT INTO shelf VALUES :rows ON DUPLICATE KEY UPDATE label = :label';
+$db->execute($upsert, ['rows' => $rows, 'label' => 'x']);
 show('upserted', $labels(), $third());
 
-$ids = fn (string $condition, mixed ...$values) => $db->queryColumn("SELECT id FROM item WHERE $condition ORDER BY id", $values);
+$ids = fn (string $condition, mixed ...$values)
+    => $db->queryColumn("SELECT id FROM item WHERE $condition ORDER BY id", $values);
 $pairs = fn () => $ids('(shelf_id, qty) IN (?) AND id > ?', [[1, 5], [2, 7], [2, 8], [1, 1]], 0);
 show('tuples', warm($pairs));
 $db->execute('UPDATE item SET qty = ? WHERE (id, shelf_id) IN (?)', [1, [[2, 1]]]);
 show('after a write', $pairs());
-show('the same values in other rows', $ids('(shelf_id, qty) IN (?)', [[1, 5]]), $ids('(shelf_id, qty) IN (?)', [[5, 1]]));
+$pairs = '(shelf_id, qty) IN (?)';
+show('the same values in other rows', $ids($pairs, [[1, 5]]), $ids($pairs, [[5, 1]]));
 show('NOT IN', $ids('ROW(id, IF(qty, 1, 0), shelf_id) NOT IN (?)', [[1, 1, 1]]));
 show('no tuples', $ids('(shelf_id, qty) IN (?)', []), $ids('id > 1 AND (id, (qty), 3) NOT IN (?)', []));
 show('no tuple', $ids('IFNULL(qty, 0) NOT IN (?)', []), $ids('(SELECT MAX(s.id) FROM shelf s, shelf t) IN (?)', []));
 
-foreach ([[], [3, 'a'], [[6, 'a'], [7]], [[6, 'a'], 7], [[]], [[6, ['a']]], [$rows['a'], array_reverse($rows['b'])]] as $bad) {
+$reordered = [$rows['a'], array_reverse($rows['b'])];
+foreach ([[], [3, 'a'], [[6, 'a'], [7]], [[6, 'a'], 7], [[]], [[6, ['a']]], $reordered] as $bad) {
     showError(fn () => $db->execute($insert, [$bad]));
 }
 showError(fn () => $db->execute('INSERT INTO shelf VALUES (?)', [[[6, 'a']]]));

@@ -34,7 +34,8 @@ show('reads compared', count($reads));
 
 $sql = 'SELECT qty FROM item WHERE shelf_id = ? ORDER BY id';
 warm(fn () => $db->query($sql, [1]));
-$all = fn () => show('hits', $db->queryRow($sql, [1]), $db->queryValue($sql, [1], ttl: 60), $db->queryColumn($sql, [1]));
+$all = fn ()
+    => show('hits', $db->queryRow($sql, [1]), $db->queryValue($sql, [1], ttl: 60), $db->queryColumn($sql, [1]));
 show('SELECTs', $schema->server->countDuring($all));
 $row = $db->queryRow($sql, [1]);
 $row['qty']++;
@@ -45,7 +46,8 @@ showError(fn () => $db->queryValue($sql));
 showError(fn () => $db->queryColumn($sql, [1], ttl: 0));
 
 show('an instance', $db instanceof DatabaseInterface);
-show('not in the interface', array_diff(get_class_methods(Database::class), get_class_methods(DatabaseInterface::class)));
+$missing = array_diff(get_class_methods(Database::class), get_class_methods(DatabaseInterface::class));
+show('not in the interface', $missing);
 ?>
 --EXPECT--
 reads compared: 6

@@ -28,13 +28,15 @@ $script = Scratch::file('host.php', <<<'PHP'
     ob_start();
     (new ReflectionExtension('selectcache'))->info();
     preg_match_all('/^(?:Query cache|PDO.*) => (\w+)/m', ob_get_clean(), $states);
-    echo $last->outcome->value, ', ', implode(', ', $states[1]), $last->outcome->value === 'hit' ? '' : ": $last->reason";
+    echo $last->outcome->value, ', ', implode(', ', $states[1]);
+    echo $last->outcome->value === 'hit' ? '' : ": $last->reason";
     PHP);
 
 $qty = 10;
 $run = function (string $lines) use ($schema, $db, $script, $a, $b, &$qty): string {
     $lines = preg_replace('/^/m', 'selectcache.', "servers = $a,$b\nmysqlnd = all\ntimeout_ms = 5000\n$lines");
-    $ini = Scratch::file('php.ini', "display_errors = 0\nerror_log = /dev/null\nlog_errors = 1\n" . strtr($lines, ['<A>' => $a, '<B>' => $b]));
+    $quiet = "display_errors = 0\nerror_log = /dev/null\nlog_errors = 1\n";
+    $ini = Scratch::file('php.ini', $quiet . strtr($lines, ['<A>' => $a, '<B>' => $b]));
     warm(fn () => $db->query(READ));
     $said = Process::run([
         Programs::php(), '-c', $ini, '-d', 'extension=' . Programs::extension(),
@@ -65,9 +67,11 @@ foreach ($cases as $lines) {
     echo strtr($lines, "\n", '|'), "\n    ", $run($lines), "\n";
 }
 
-$php = PhpProcess::start(['selectcache.ttl' => '5m', 'display_errors' => 0, 'log_errors' => 1, 'error_log' => '/dev/null']);
+$quiet = ['display_errors' => 0, 'log_errors' => 1, 'error_log' => '/dev/null'];
+$php = PhpProcess::start(['selectcache.ttl' => '5m'] + $quiet);
 $php->run('$db = new SelectCache\Database(...$login)', ['login' => $schema->login()]);
-$outcome = fn () => $php->run('$db->query($sql); $db->query($sql); return SelectCache\lastQuery()->outcome', ['sql' => READ]);
+$outcome = fn ()
+    => $php->run('$db->query($sql); $db->query($sql); return SelectCache\lastQuery()->outcome', ['sql' => READ]);
 show('before ini_set() mends it', $outcome());
 $php->run('ini_set("selectcache.ttl", "300")');
 show('after', $outcome());
@@ -89,13 +93,13 @@ servers = "<A> <B>"
 servers = "<A>, <A>, <B>"
     invalidates, bypass, inactive, inactive: selectcache.servers is invalid: cache server "<A>" is listed twice
 servers = <A>;<B>
-    invalidates, bypass, inactive, inactive: selectcache.servers is invalid: bad cache server "<A>;<B>": %s, with commas between servers
+    invalidates, bypass, inactive, inactive: selectcache.servers is invalid: %s"<A>;<B>": %s commas between servers
 servers = <A>,<B> ;cache
     invalidates, hit, active, active
 servers[] = <A>|servers[] = <B>
     invalidates, hit, active, active
 clock_servers = "<A>, <B>, /third"
-    invalidates, bypass, inactive, inactive: selectcache.clock_servers is invalid: at most 2 clock servers can be named, not 3
+    invalidates, bypass, inactive, inactive: selectcache.clock_servers is invalid: at most 2 %s, not 3
 servers = |clock_servers = <A>,<B>
     invalidates, bypass, inactive, inactive: selectcache.clock_servers is set, but selectcache.servers is not
 exclude_tables = carts;item

@@ -14,7 +14,8 @@ use const Tests\READ;
 
 DatabaseFiles::writeCertificates($ours = Scratch::folder());
 DatabaseFiles::writeCertificates($theirs = Scratch::folder());
-Process::run(['openssl', 'pkey', '-in', "$ours/server.key", '-aes256', '-passout', 'pass:x', '-out', "$ours/locked.key"]);
+$locking = ['-aes256', '-passout', 'pass:x'];
+Process::run(['openssl', 'pkey', '-in', "$ours/server.key", ...$locking, '-out', "$ours/locked.key"]);
 $open = CacheServer::startWithTls($ours, ['-l', '127.0.0.2']);
 $strict = CacheServer::startWithTls($ours, ['-o', "ssl_verify_mode=2,ssl_ca_cert=$ours/ca.pem"]);
 $plain = CacheServer::start();
