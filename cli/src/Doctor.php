@@ -19,6 +19,8 @@ final class Doctor
 
     public function run(): int
     {
+        // Only the extension's log tells why a server does not answer, so it goes to standard error.
+        ini_set('error_log', '');
         try {
             $servers = Fleet::servers();
             $this->checkState($servers);

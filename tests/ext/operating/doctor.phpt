@@ -99,6 +99,7 @@ PROBLEM  Nothing is cached: selectcache.tll is invalid: there is no such setting
 warning  Clock server 127.0.0.1:%d keeps no journals, so a write invalidates whole tables.
          Run selectcached 1.1.0 or later there.
 -- a server is down: 1
+selectcache: cache server 127.0.0.1:%d is unavailable: Connection refused
 PROBLEM  Clock server 127.0.0.1:%d does not answer.
          Check that it runs, and its address and login.
 -- other SAPIs: 1
