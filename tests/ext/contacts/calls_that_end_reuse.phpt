@@ -58,7 +58,7 @@ $contacts = [
 ];
 /** These can hear at any time, so even two reads in a row are read twice. */
 $lasting = [
-    'FFI' => ['FFI::new("int")', ''],
+    'FFI' => ['FFI::cdef()->new("int")', ''],
     'another PDO driver' => ['try { new PDO("sqlite::memory:"); } catch (PDOException) {}', ''],
     'a fiber that waits inside a call' => [
         '$fiber = new Fiber(fn () => (new SelectCache\Cache())->remember("key", Fiber::suspend(...))); $fiber->start()',
