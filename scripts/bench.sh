@@ -9,6 +9,7 @@ if [[ $* == -h || $* == --help ]]; then
 fi
 
 install_packages build demo peers applications
+hide_installed_extension
 echo "Building"
 build all
 exec php -d extension="$SELECTCACHE_BUILD/selectcache.so" bench/run.php "$@"

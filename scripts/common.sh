@@ -45,3 +45,15 @@ install_packages() {
     "${sudo[@]}" scripts/apt-install.sh "${missing[@]}" >"$BUILD/install.log" ||
         fail "the installation failed; $BUILD/install.log has apt's output"
 }
+
+# An installed selectcache would load first, with its own settings, and this build's would not load at all.
+hide_installed_extension() {
+    local is_loaded='exit((int) !extension_loaded("selectcache"));' folder=$SELECTCACHE_BUILD/php-conf.d file
+    php -r "$is_loaded" || return 0
+    rm -rf "$folder" && mkdir "$folder"
+    while read -r file; do
+        grep -q '^[^;]*selectcache' "$file" || ln -s "$file" "$folder"
+    done < <(php -r 'echo strtr((string) php_ini_scanned_files(), [",\n" => "\n"]);')
+    export PHP_INI_SCAN_DIR=$folder
+    ! php -r "$is_loaded" || fail "php.ini loads an installed selectcache; move that line to a file in conf.d"
+}

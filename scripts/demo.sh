@@ -17,6 +17,7 @@ case $* in
 esac
 
 install_packages build demo
+hide_installed_extension
 echo "Building"
 build all
 exec php scripts/demo.php ${port:+"$port"}

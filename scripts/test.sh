@@ -155,6 +155,7 @@ paths=()
 php_config=php-config
 parse_options "$@"
 install_packages build demo peers test ${SELECTCACHE_VALGRIND:+valgrind} ${SELECTCACHE_SLOW_TESTS:+slow}
+[[ $php_config != php-config ]] || hide_installed_extension
 export SELECTCACHE_RELEASE=${SELECTCACHE_RELEASE:-$SELECTCACHE_BUILD/$RELEASE-php-$("$php_config" --version)}
 
 if ((${#paths[@]} == 0)); then
