@@ -55,11 +55,14 @@ TIDY_EXTENSION_FLAGS = -std=gnu11 -D_GNU_SOURCE -DHAVE_SELECTCACHE_MYSQLND -Iext
 source_flags = $(if $(filter-out ext/lib/%,$(filter ext/%,$1)),$(TIDY_EXTENSION_FLAGS), \
                     $(LANGUAGE) $(call part_flags,$1) $(WARNINGS))
 
+# The analyzer spends its whole budget of paths on any function that inlines much, and the default takes minutes.
+TIDY_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=50000
+
 tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.passed)
 
 $(BUILD)/tidy/%.passed: % .clang-tidy $(filter %.h,$(C_FILES)) | $(EXTENSION_BUILD)/Makefile
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- -fno-caret-diagnostics $(call source_flags,$<)
+	@clang-tidy --quiet $< -- -fno-caret-diagnostics $(TIDY_BUDGET) $(call source_flags,$<)
 	@touch $@
 
 # For editors. It is written anew each time, since sources come and go.

@@ -59,7 +59,7 @@ final class Options
             Usage: ./run bench [OPTION...] [SUITE [PART...]]...
 
             $suites
-              --quick           less data and short rounds: counts hold, but times are rough
+              --quick           less data and short rounds, so the figures are rough
               --explain         for an application, list the statements that still reach the database
               --url URL         run "pages" against a shop that is up, whose database SHOP_DSN, SHOP_USER and
                                 SHOP_PASSWORD name
