@@ -12,12 +12,11 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/held_writer.inc';
 
-use Harness\Door;
 use Tests\Fixture;
 
 use function Tests\{commitWithoutTick, errorOf, otherProcess, show};
 
-Fixture::eachDoor(function (Fixture $fixture, Door $loser): void {
+Fixture::eachDoor(function (Fixture $fixture): void {
     $winner = otherProcess($fixture->name, $fixture->schema->login());
     $attempts = [
         10 => 'INSERT IGNORE INTO item (id, qty) VALUES (10, 2)',
@@ -27,7 +26,7 @@ Fixture::eachDoor(function (Fixture $fixture, Door $loser): void {
     ];
     foreach ($attempts as $id => $attempt) {
         $read = "SELECT qty FROM item WHERE id = $id";
-        $fixture->warm($read);
+        $fixture->warm($read, door: $loser = $fixture->open());
         $fixture->elsewhere($read);
         $insert = "INSERT INTO item (id, qty) VALUES ($id, 1)";
         commitWithoutTick($fixture->schema, $winner, $insert, meanwhile: fn () => $fixture->elsewhere($read));
@@ -38,7 +37,7 @@ Fixture::eachDoor(function (Fixture $fixture, Door $loser): void {
     }
 
     $read = 'SELECT qty FROM item WHERE id = 20';
-    $fixture->warm($read);
+    $fixture->warm($read, door: $loser = $fixture->open());
     $fixture->schema->sql('INSERT INTO item (id, qty) VALUES (20, 1)');
     $affected = $loser->execute('INSERT IGNORE INTO item (id, qty) VALUES (20, 2)');
     show('the winner is outside PHP', $affected, $loser->value($read));
