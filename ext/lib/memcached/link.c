@@ -98,6 +98,10 @@ int sc_link_write(sc_link *link)
     }
     for (;;) {
         int failure = flush(link, &link->sealed, &link->sealed_written);
+        /* A server that refuses our certificate says so and hangs up, while we think the handshake done. */
+        if (failure != 0 && sc_link_read(link) == SC_LINK_TUNNEL_BROKE) {
+            return SC_LINK_TUNNEL_BROKE;
+        }
         if (failure != 0 || link->sealed.length > 0) {
             return failure;
         }
