@@ -15,7 +15,7 @@ use Harness\WebServer;
 final class Crowd extends Measurements
 {
     private const WORKERS = 64;
-    private const WRITERS = 4;
+    private const WRITERS = 20;
     private const WRITES_PER_SECOND = 2000;
 
     public function run(): void

@@ -1,5 +1,6 @@
 #include "lib/base/map.h"
 
+#define XXH_INLINE_ALL /* a warm page spends much of its time here */
 #include <xxhash.h>
 
 #include "lib/base/memory.h"
