@@ -4,9 +4,6 @@
 
 declare(strict_types=1);
 
-// All comments come from one address, seconds apart.
-add_filter('comment_flood_filter', '__return_false', 99);
-
 add_action('wp_head', static function (): void {
     if (is_single()) {
         $post = get_queried_object_id();
