@@ -76,12 +76,14 @@ final class Bank
     public function keepAuditing(string $progressFile): array
     {
         $first = $told = \SelectCache\stats()['hits'];
-        for ($audits = $wrong = 0; !file_exists($this->stopFile); $audits++) {
+        for ($audits = $wrong = 0; !file_exists($this->stopFile);) {
             $door = $this->doors[array_rand($this->doors)];
-            $customer = mt_rand(0, self::CUSTOMERS - 1);
             $door->execute(self::BEGINNINGS[array_rand(self::BEGINNINGS)]);
-            // Now and then an audit dawdles, so that transfers commit in its midst.
-            $wrong += (int) ($this->total($door, $customer, dawdles: mt_rand(1, 300) === 1) !== self::TOTAL);
+            for ($left = mt_rand(1, 3 * self::CUSTOMERS); $left > 0; $left--, $audits++) {
+                // Now and then an audit dawdles, so that transfers commit in its midst.
+                $total = $this->total($door, mt_rand(0, self::CUSTOMERS - 1), dawdles: mt_rand(1, 300) === 1);
+                $wrong += (int) ($total !== self::TOTAL);
+            }
             $door->execute('COMMIT');
             if (\SelectCache\stats()['hits'] >= $told + self::HITS_PER_BYTE) {
                 $told += self::HITS_PER_BYTE;
