@@ -63,7 +63,12 @@ final class Applications extends Measurements
     public function mediaWiki(): void
     {
         $wiki = new MediaWiki($this->lab->options->quick ? 20 : 100);
-        $sites = $this->serve($wiki, [self::CACHED => [], self::TRANSACTIONS => ['selectcache.transactions' => 1]]);
+        $ini = ['selectcache.transactions' => 1];
+        $sites = $this->serve($wiki, [
+            self::CACHED => [],
+            self::TRANSACTIONS => $ini,
+            'and ' . self::NO_REPLICAS => $ini + self::INVALIDATIONS[self::NO_REPLICAS],
+        ]);
         $rows = $this->drive($wiki, $sites, $this->lab->options->quick ? 200 : 1000);
         $this->finish('MediaWiki', $wiki, $sites, $rows);
         $this->report->atLeast(75, 'SELECTs saved, %', $rows[self::TRANSACTIONS]['saved %']);
