@@ -63,12 +63,7 @@ final class Applications extends Measurements
     public function mediaWiki(): void
     {
         $wiki = new MediaWiki($this->lab->options->quick ? 20 : 100);
-        $ini = ['selectcache.transactions' => 1];
-        $sites = $this->serve($wiki, [
-            self::CACHED => [],
-            self::TRANSACTIONS => $ini,
-            'and ' . self::NO_REPLICAS => $ini + self::INVALIDATIONS[self::NO_REPLICAS],
-        ]);
+        $sites = $this->serve($wiki, [self::CACHED => [], self::TRANSACTIONS => ['selectcache.transactions' => 1]]);
         $rows = $this->drive($wiki, $sites, $this->lab->options->quick ? 200 : 1000);
         $this->finish('MediaWiki', $wiki, $sites, $rows);
         $this->report->atLeast(75, 'SELECTs saved, %', $rows[self::TRANSACTIONS]['saved %']);

@@ -20,16 +20,17 @@ use const Tests\READ;
 $schema = Fixture::schema(<<<'SQL'
     CREATE ROLE boss;
     GRANT SELECT ON item TO boss;
-    CREATE USER clerk IDENTIFIED BY 'secret', guest IDENTIFIED BY 'secret';
-    GRANT SELECT ON shelf TO clerk, guest;
-    GRANT boss TO clerk;
+    CREATE USER teller IDENTIFIED BY 'secret', guest IDENTIFIED BY 'secret';
+    GRANT SELECT ON shelf TO teller, guest;
+    GRANT CREATE TEMPORARY TABLES ON test.* TO teller, guest;
+    GRANT boss TO teller;
     SQL);
 $admin = $schema->database();
 $defaultRole = fn (string $role)
-    => "SET DEFAULT ROLE $role " . ($schema->server->isMariaDb() ? 'FOR' : 'TO') . ' clerk';
-$link = fn (string $prefix = '', string $user = 'clerk')
+    => "SET DEFAULT ROLE $role " . ($schema->server->isMariaDb() ? 'FOR' : 'TO') . ' teller';
+$link = fn (string $prefix = '', string $user = 'teller')
     => new mysqli("{$prefix}127.0.0.1", $user, 'secret', 'test', $schema->server->port);
-$door = fn (string $name) => Door::open($name, [$schema->dsn, 'clerk', 'secret']);
+$door = fn (string $name) => Door::open($name, [$schema->dsn, 'teller', 'secret']);
 // Often enough to fill an entry, if the server allows it.
 $read = fn (mysqli|Database $by) => max(array_map(fn () => errorOf(fn () => $by->query(READ)), [1, 2, 3]));
 
@@ -60,7 +61,7 @@ try {
     }
 
     $admin->execute($defaultRole('boss'));
-    $persistent = fn () => new Database($schema->dsn, 'clerk', 'secret', ['persistent' => true]);
+    $persistent = fn () => new Database($schema->dsn, 'teller', 'secret', ['persistent' => true]);
     $persistent()->execute('SET ROLE NONE');
     show('a persistent Database gets its default role back', $read($persistent()));
     $admin->execute($defaultRole('NONE'));

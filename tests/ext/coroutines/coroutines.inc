@@ -49,10 +49,13 @@ function together(callable ...$tasks): void
 
         return;
     }
-    $fibers = array_map(fn (callable $task) => new \Fiber(fn () => \go($task)), $tasks);
+    // All are started before any works, since a fiber that starts meanwhile counts as inside each open scope.
+    $start = fn (callable $task) => new \Fiber(fn () => \go(fn () => [usleep(1), $task()]));
+    $fibers = array_map($start, $tasks);
+    array_map(fn (\Fiber $fiber) => $fiber->start(), $fibers);
     while ($fibers !== []) {
         $fiber = $fibers[array_rand($fibers)];
-        $fiber->isStarted() ? $fiber->resume() : $fiber->start();
+        $fiber->resume();
         $fibers = array_filter($fibers, fn (\Fiber $each) => !$each->isTerminated());
     }
 }
