@@ -50,10 +50,11 @@ $trial->spare(
     'label FROM shelf s JOIN part p ON p.shelf_id=s.id WHERE p.id=[1]',
     'INSERT INTO part (id,shelf_id) VALUES ([9],1)',
 );
+// The first DELETE loads the table's foreign keys, which MySQL cannot give inside a transaction.
 $trial->spare(
     'a transaction',
     '* FROM part WHERE id=[1]',
-    'BEGIN; UPDATE part SET qty=8 WHERE id=[7]; DELETE FROM part WHERE id=[2]; COMMIT',
+    'DELETE FROM part WHERE id=[99]; BEGIN; UPDATE part SET qty=8 WHERE id=[7]; DELETE FROM part WHERE id=[2]; COMMIT',
 );
 $trial->spare('no row found', '* FROM part', 'DELETE FROM part WHERE qty<[0]');
 $trial->spare('no row changed', '* FROM part', 'UPDATE part SET qty=[5] WHERE id=[1]');
