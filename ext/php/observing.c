@@ -31,9 +31,8 @@ static int log_file(void)
 /* Names in a statement may hold tabs and line breaks. */
 static void append_column(sc_buffer *line, sc_text text, char end)
 {
-    for (size_t i = 0; i < text.length && i < LONGEST_LOGGED_SHAPE; i++) {
-        sc_buffer_append_byte(line, (char)((unsigned char)text.data[i] < ' ' ? ' ' : text.data[i]));
-    }
+    text.length = text.length < LONGEST_LOGGED_SHAPE ? text.length : LONGEST_LOGGED_SHAPE;
+    sc_buffer_append_on_one_line(line, text);
     sc_buffer_append_byte(line, end);
 }
 

@@ -47,6 +47,13 @@ void sc_buffer_append_folded(sc_buffer *buffer, sc_text text)
     buffer->length += text.length;
 }
 
+void sc_buffer_append_on_one_line(sc_buffer *buffer, sc_text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        sc_buffer_append_byte(buffer, (char)((unsigned char)text.data[i] < ' ' ? ' ' : text.data[i]));
+    }
+}
+
 void sc_buffer_printf(sc_buffer *buffer, const char *format, ...)
 {
     for (size_t room = USUAL_PRINT;;) {

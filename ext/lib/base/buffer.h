@@ -17,6 +17,7 @@ void sc_buffer_append(sc_buffer *buffer, const void *bytes, size_t size);
 void sc_buffer_append_byte(sc_buffer *buffer, char byte);
 void sc_buffer_append_text(sc_buffer *buffer, sc_text text);
 void sc_buffer_append_folded(sc_buffer *buffer, sc_text text);
+void sc_buffer_append_on_one_line(sc_buffer *buffer, sc_text text); /* a space for each byte below it */
 void sc_buffer_printf(sc_buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* The two pieces of our stored formats, read back by sc_reader: a LEB128 number, and bytes after their

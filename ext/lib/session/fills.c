@@ -2,6 +2,7 @@
 #include "lib/session/session_private.h"
 
 #include "lib/analysis/fingerprint.h"
+
 /* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. */
 static bool tells_of_connection_alone(const sc_plan *plan)
 {

@@ -33,9 +33,7 @@ void sc_census_slot_key(sc_key *key, const char *key_namespace, unsigned slot)
 void sc_summary_put_column(sc_buffer *line, sc_text text)
 {
     sc_buffer_append_byte(line, '\t');
-    for (size_t i = 0; i < text.length; i++) {
-        sc_buffer_append_byte(line, (char)((unsigned char)text.data[i] < ' ' ? ' ' : text.data[i]));
-    }
+    sc_buffer_append_on_one_line(line, text);
 }
 
 static void put_cause(void *summary, sc_text line, void *count)

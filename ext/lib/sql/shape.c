@@ -35,13 +35,6 @@ static void cut_repetition(sc_buffer *out, size_t start, sc_text repetition, sc_
     }
 }
 
-static void append_on_one_line(sc_buffer *out, sc_text text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        sc_buffer_append_byte(out, (char)((unsigned char)text.data[i] < ' ' ? ' ' : text.data[i]));
-    }
-}
-
 static bool is_quoted_value(sc_token token)
 {
     return is_value(token) && strchr("'\"", token.text.data[token.text.length - 1]) != NULL;
@@ -73,7 +66,7 @@ void sc_sql_shape(const sc_dialect *dialect, sc_text sql, sc_buffer *out)
             cut_repetition(out, start, SC_TEXT(",?"), SC_TEXT("?"));
             cut_repetition(out, start, SC_TEXT(",-?"), SC_TEXT("?"));
         } else {
-            append_on_one_line(out, token.text);
+            sc_buffer_append_on_one_line(out, token.text);
             cut_repetition(out, start, SC_TEXT(",(?)"), SC_TEXT("(?)"));
         }
         follows_string = is_quoted_value(token);
