@@ -133,6 +133,7 @@ struct item *lru_take_chunk(struct store_client *client, unsigned class_id, stru
         struct item *chunk = slabs_take(slabs, class_id);
         if (chunk || !lru_evict(client, class_id, holding))
             return chunk;
+        atomic_store_explicit(&class->evictions, class->evictions + 1, memory_order_relaxed);
         class->eviction_credit -= class->chunk_size;
         if (class->eviction_credit < 0)
             client->pressed_class = class_id;

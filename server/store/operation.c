@@ -8,7 +8,8 @@
 
 struct operation operation_on(struct store_client *client, struct store_key key)
 {
-    return (struct operation){client, key, table_slot(&client->store->table, key.bytes, key.length), NULL, 0};
+    return (struct operation){
+        .client = client, .key = key, .slot = table_slot(&client->store->table, key.bytes, key.length)};
 }
 
 void operation_begin(struct operation *operation)
@@ -38,11 +39,21 @@ static bool wait_for_busy_shard(struct store_client *client)
     return true;
 }
 
+/* Such an attempt does not count: there is room, and only the luck of the locks gave it to another. */
+static bool was_overtaken(struct operation *operation)
+{
+    const struct store_client *client = operation->client;
+    uint32_t before = operation->evictions;
+    operation->evictions = client->store->slabs.classes[client->starved_class].evictions;
+    return client->busy_shard && operation->evictions != before;
+}
+
 static bool make_room(struct operation *operation)
 {
     struct store_client *client = operation->client;
     unsigned class_id = client->starved_class;
-    if (operation->attempts++ < SPARE_ATTEMPTS + client->store->config.item_size_max / STORE_PAGE_SIZE) {
+    operation->attempts += !was_overtaken(operation);
+    if (operation->attempts <= SPARE_ATTEMPTS + client->store->config.item_size_max / STORE_PAGE_SIZE) {
         if (wait_for_busy_shard(client) || mover_rescue(client, class_id) || wait_for_busy_shard(client))
             return true;
         if (client->store->config.evict && client->recall_loans &&

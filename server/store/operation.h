@@ -20,6 +20,7 @@ struct operation {
     struct slot slot;
     struct item *item; /* the key's valid item, if any */
     unsigned attempts;
+    uint32_t evictions; /* of the class that had no room, at the latest attempt */
 };
 
 struct operation operation_on(struct store_client *client, struct store_key key);

@@ -39,7 +39,8 @@ struct slab_class {
     uint32_t page_capacity;
     int64_t eviction_credit; /* bytes to evict before it next asks for a page */
     uint32_t evicted_idle_seconds;
-    _Atomic int64_t guests; /* items of this size that sit in a larger class */
+    _Atomic uint32_t evictions; /* to make room for a write; written under the lock */
+    _Atomic int64_t guests;     /* items of this size that sit in a larger class */
 };
 
 struct slab_page {
