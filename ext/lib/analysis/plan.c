@@ -96,6 +96,7 @@ static void plan_effects(planner *work, const sc_statement *statement)
         break;
     case SC_STATEMENT_SET:
         resolve(work);
+        effects->sets_insert_id |= statement->sets_insert_id;
         effects->obscures_settings |=
             statement->computed || (effects->several && statement->assignment_count > 0);
         break;

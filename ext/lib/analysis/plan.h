@@ -51,7 +51,7 @@ typedef struct {
         bool locks, unlocks;
         bool locks_concurrently, lands_later, leaves_state, looks_back; /* see sc_statement */
         bool inserts;                                                   /* the first does */
-        bool sets_next_transaction;
+        bool sets_next_transaction, sets_insert_id;
         sc_diagnostics diagnostics;
     } effects;
 } sc_plan;

@@ -222,7 +222,6 @@ static void apply_assignments(sc_state *state, const sc_statement *statement)
             continue;
         }
         sc_state_set(state, assignment->name, assignment->value);
-        state->has_set_insert_id |= sc_text_equal(assignment->name, SC_TEXT("insert_id"));
         if (sc_text_equal(assignment->name, SC_TEXT("character set"))) {
             /* That form takes the collation from the schema that is current now. */
             sc_state_set(state, SC_TEXT("character set of"), sc_buffer_text(&state->named_schema));

@@ -51,8 +51,8 @@ typedef struct {
     bool is_singular; /* its login and statements do not tell its profile, so none is remembered for it */
     bool init_is_followed;
     bool limits_rows;
-    bool has_set_insert_id; /* so the id that an insert generates may be one that a row has */
-    bool probe_is_due;      /* the schema may be gone or, if `schema_is_unsure`, another */
+    bool may_have_set_insert_id; /* so the id that an insert generates may be one that a row has */
+    bool probe_is_due;           /* the schema may be gone or, if `schema_is_unsure`, another */
     bool schema_is_unsure;
     bool opaque;        /* something unseen may have changed the settings */
     const char *unfit;  /* why the probed settings rule out caching */

@@ -42,7 +42,7 @@ void sc_analysis_narrow(sc_session *session, const sc_query *query)
     if (work->narrowing != NULL || !session->engine->settings.invalidates_rows || query->describes ||
         work->plan.effects.several || work->plan.effects.writes_unknown || dialect_is_lost(session, query) ||
         state->temporaries.possible.count > 0 || state->may_have_unseen_temporaries ||
-        state->ruined != NULL || (state->has_set_insert_id && work->plan.effects.inserts)) {
+        state->ruined != NULL || (state->may_have_set_insert_id && work->plan.effects.inserts)) {
         return;
     }
     work->narrowing = sc_narrow(&(sc_narrow_input){.sql = query->sql,

@@ -141,6 +141,7 @@ static unsigned assign_variable(sc_scan *scan, sc_text name, scope_kind scope, b
         return SETS_GLOBAL;
     }
     name = usual_name(scan, name);
+    scan->statement->sets_insert_id |= !plain || sc_text_equal(name, SC_TEXT("insert_id"));
     bool isolation = sc_text_equal(name, SC_TEXT("transaction_isolation"));
     /* A level may be given by its number, or in hexadecimal. */
     literal = literal && (!isolation || sc_text_contains_folded(value, "read") ||

@@ -80,8 +80,8 @@ $trial->trap('_rowid', 'qty FROM part WHERE _rowid=[9]', 'UPDATE part SET id=[9]
 $trial->trap('_rowid set', 'qty FROM part WHERE id=[9]', 'UPDATE part SET _rowid=[9] WHERE id=[7]');
 $trial->trap(
     'a generated id that is taken',
-    'qty FROM part WHERE id=[7]',
-    "SET insert_id=7; INSERT INTO part (sku) VALUES (['new']) ON DUPLICATE KEY UPDATE qty=9",
+    "qty FROM part WHERE sku=['bolt']",
+    "SET insert_id=3+4; INSERT INTO part (sku) VALUES (['new']) ON DUPLICATE KEY UPDATE qty=9",
 );
 ?>
 --EXPECT--
