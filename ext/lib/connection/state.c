@@ -93,7 +93,7 @@ void sc_state_adopt(sc_state *state, const sc_profile *profile, bool describes_t
     state->unfit = unfitness_of(profile);
     state->limits_rows = profile->limits_rows;
     state->levels.session = describes_this_connection ? profile->isolation : state->levels.session;
-    state->has_profile = true;
+    state->has_profile = state->had_profile = true;
     state->probed = describes_this_connection;
     state->probe_is_due = false;
 }

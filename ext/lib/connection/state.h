@@ -46,6 +46,7 @@ typedef struct {
     bool has_profile; /* of logins like this one, which is enough for a look-up */
     bool probed;      /* the profile describes this very connection */
     bool was_asked;   /* the server said so itself, and not of an earlier one */
+    bool had_profile; /* ever, so init_connect has not changed the schema unnoticed */
     sc_moment logged_in;
     bool is_reused;
     bool is_singular; /* its login and statements do not tell its profile, so none is remembered for it */

@@ -311,13 +311,23 @@ static step next_step_to_cache(progress *so_far)
     return so_far->is_claimed ? STEP_PREPARE_FILL : STEP_LOOK_UP;
 }
 
+/* A read learns it on its way to the cache. */
+static bool lacks_schema_to_write(const progress *so_far)
+{
+    const sc_plan *plan = &so_far->session->work.plan;
+    bool may_write =
+        plan->effects.writes || plan->effects.several || plan->statement.kind != SC_STATEMENT_READ;
+    return may_write && !sc_profiles_know_schema(so_far->session, so_far->outdated_plans > 0);
+}
+
 static step next_step(progress *so_far)
 {
     sc_session *session = so_far->session;
     sc_work *work = &session->work;
     const struct sc_effects *effects = &work->plan.effects;
     bool has_servers = sc_engine_has_servers(session->engine);
-    if (session->state.probe_is_due && effects->names_tables && has_servers && may_probe(so_far)) {
+    if (effects->names_tables && has_servers && may_probe(so_far) &&
+        (session->state.probe_is_due || lacks_schema_to_write(so_far))) {
         return STEP_PROBE;
     }
     if (work->consultation.lacking.length > 0 && has_servers && so_far->fetches < SC_MOST_FETCHES) {

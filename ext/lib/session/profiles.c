@@ -222,6 +222,22 @@ bool sc_profiles_confirm(sc_session *session)
     return found;
 }
 
+/* None is kept of a login whose init_connect may change the schema. */
+static bool has_recent_copy(sc_session *session)
+{
+    sc_buffer name = {0};
+    write_name(session, &name);
+    const copy *held = sc_map_get(&session->engine->profiles.copies, sc_buffer_text(&name));
+    sc_buffer_free(&name);
+    return held != NULL && session->work.started - held->born < session->engine->settings.ttl * SC_SECOND;
+}
+
+bool sc_profiles_know_schema(sc_session *session, bool catalog_has_changed)
+{
+    return session->state.had_profile ||
+           (!catalog_has_changed && may_remember(session) && has_recent_copy(session));
+}
+
 bool sc_profiles_ask(sc_session *session)
 {
     return ask(session, NULL);
