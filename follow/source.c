@@ -85,7 +85,7 @@ static bool query(void *link, sc_text sql, sc_row_visitor visit, void *context)
         return mysql_errno(mysql) == 0;
     }
     size_t count = mysql_num_fields(result) < MOST_COLUMNS ? mysql_num_fields(result) : MOST_COLUMNS;
-    for (MYSQL_ROW row; (row = mysql_fetch_row(result)) != NULL;) {
+    for (MYSQL_ROW row; visit != NULL && (row = mysql_fetch_row(result)) != NULL;) {
         const unsigned long *lengths = mysql_fetch_lengths(result);
         sc_text columns[MOST_COLUMNS];
         for (size_t i = 0; i < count; i++) {
@@ -99,7 +99,7 @@ static bool query(void *link, sc_text sql, sc_row_visitor visit, void *context)
 
 sc_database follow_source_database(follow_source *source)
 {
-    return (sc_database){query, source->mysql};
+    return (sc_database){.query = query, .link = source->mysql};
 }
 
 typedef struct {

@@ -15,7 +15,8 @@
 bool sc_client_in_transaction(const sc_client *client)
 {
     return client->connection != NULL &&
-           (client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0;
+           ((client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0 ||
+            sc_session_has_deferred(client->session));
 }
 
 static void drop_connection(sc_client *client, sc_loss loss)
@@ -58,6 +59,15 @@ static bool connect_for_core(void *context, sc_moment *logged_in)
     return true;
 }
 
+static void disconnect(void *context)
+{
+    sc_client *client = context;
+    if (client->connection != NULL) {
+        drop_connection(client, SC_LOSS_TO_REPORT);
+    }
+    client->unreachable = true;
+}
+
 static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void *visit_context)
 {
     sc_client *client = context;
@@ -70,8 +80,7 @@ static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void 
     }
     sc_failure_take(&client->failure, mysql);
     if (sc_connection_is_lost(client->connection)) {
-        drop_connection(client, SC_LOSS_TO_REPORT);
-        client->unreachable = true;
+        disconnect(client);
     }
     return false;
 }
@@ -225,6 +234,13 @@ static sc_text make_up_count(sc_buffer *rows, const sc_answer *answer)
     return sc_buffer_text(rows);
 }
 
+static sc_text make_up_nothing(sc_buffer *rows)
+{
+    sc_rows_begin(rows, 0);
+    sc_rows_finish(rows, 0);
+    return sc_buffer_text(rows);
+}
+
 /* The core follows a SET only if it sees the values. */
 static sc_client_status inline_settings(sc_client *client, sc_query *query, sc_buffer *storage)
 {
@@ -259,6 +275,12 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
     sc_wear wear = wear_of(&answer);
     client->connection->wear = wear > client->connection->wear ? wear : client->connection->wear;
     client->insert_id = answer.inserts ? 0 : client->insert_id;
+    if (sc_session_may_defer(client->session)) {
+        sc_session_defer(client->session, sc_buffer_text(&client->sql),
+                         (uint16_t)client->connection->mysql->server_status);
+        result->rows = make_up_nothing(&client->rows);
+        return SC_CLIENT_DONE;
+    }
     return exchange(client, step == SC_STEP_FILL, largest, result);
 }
 
@@ -269,7 +291,7 @@ sc_session *sc_client_session(sc_client *client, sc_engine *engine)
         const sc_connection *spare = client->spares != NULL ? client->spares->first : NULL;
         origin.logged_in = spare != NULL ? spare->logged_in : 0;
         origin.connect = connect_for_core;
-        client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client});
+        client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client, disconnect});
     }
     return client->session;
 }

@@ -57,13 +57,24 @@ static bool run_query(sc_proxy *proxy, sc_command command, sc_text sql)
     return step == SC_EXCHANGE_ANSWERED || sc_exchange_send(proxy, command);
 }
 
+/* Whether the command passes the core by, and its response tells mysqlnd whether a transaction is open. */
+static bool may_report_transaction(char code)
+{
+    return code != COM_QUERY && code != COM_STMT_PREPARE && code != COM_STMT_EXECUTE &&
+           code != COM_STMT_CLOSE && code != COM_QUIT;
+}
+
 static bool run_command(sc_proxy *proxy, sc_command command)
 {
     sc_exchange_abandon(proxy);
     if (proxy->broken) {
         return false;
     }
-    switch (command.packet[SC_PACKET_HEADER_SIZE]) {
+    char code = command.packet[SC_PACKET_HEADER_SIZE];
+    if (may_report_transaction(code)) {
+        sc_session_send_deferred(proxy->session);
+    }
+    switch (code) {
     case COM_QUERY:
         return run_query(proxy, command, sc_command_argument(command));
     case COM_REFRESH: /* it commits an open transaction */

@@ -76,6 +76,13 @@ static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_ki
         sc_exchange_answer(proxy);
         return SC_EXCHANGE_ANSWERED;
     }
+    /* Frameworks reconnect if a BEGIN finds the connection lost, but not if a later statement does. */
+    if (kind == SC_RESPONSE_TO_QUERY && !polled && sc_session_may_defer(proxy->session) &&
+        sc_proxy_is_alive(proxy)) {
+        sc_replay_ok(&proxy->inbox, sc_session_defer(proxy->session, query.sql, proxy->status));
+        sc_exchange_answer(proxy);
+        return SC_EXCHANGE_ANSWERED;
+    }
 
     proxy->response = (sc_response){.kind = kind};
     proxy->owes_ending = true;

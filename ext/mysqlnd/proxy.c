@@ -103,9 +103,23 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
     return succeeded;
 }
 
+static bool is_idle(const sc_proxy *proxy)
+{
+    return sc_now() - proxy->last_sent >= SC_SECOND;
+}
+
+bool sc_proxy_is_alive(const sc_proxy *proxy)
+{
+    const MYSQLND_VIO *vio = proxy->connection->vio;
+    php_stream *stream = vio->data->m.get_stream(vio);
+    return !proxy->broken && !is_idle(proxy) && stream != NULL &&
+           php_stream_set_option(stream, PHP_STREAM_OPTION_CHECK_LIVENESS, 0, NULL) ==
+               PHP_STREAM_OPTION_RETURN_OK;
+}
+
 void sc_proxy_keep_alive(sc_proxy *proxy)
 {
-    if (sc_now() - proxy->last_sent >= SC_SECOND && !ask(proxy, COM_PING, SC_TEXT(""), NULL, NULL)) {
+    if (is_idle(proxy) && !ask(proxy, COM_PING, SC_TEXT(""), NULL, NULL)) {
         proxy->broken = true;
     }
 }
@@ -164,6 +178,11 @@ static bool query_for_core(void *proxy, sc_text sql, sc_row_visitor visit, void 
     return succeeded && !state.failed;
 }
 
+static void disconnect(void *proxy)
+{
+    ((sc_proxy *)proxy)->broken = true;
+}
+
 void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema)
 {
     const MYSQLND_CONN_DATA *connection = proxy->connection;
@@ -194,8 +213,8 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .is_reused = proxy->is_reused,
         .may_keep_role = proxy->may_keep_role,
     };
-    proxy->session =
-        sc_session_create(sc_mysqlnd_extension.engine(), &origin, (sc_database){query_for_core, proxy});
+    proxy->session = sc_session_create(sc_mysqlnd_extension.engine(), &origin,
+                                       (sc_database){query_for_core, proxy, disconnect});
     sc_session_observe(proxy->session, proxy->status);
     proxy->last_sent = sc_now();
     sc_buffer_free(&options);

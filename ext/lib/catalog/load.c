@@ -114,11 +114,6 @@ static void read_settings(void *context, const sc_text *columns, size_t count)
     loader->partial_revokes = columns[4].length > 0;
 }
 
-static void ignore_row(void *context, const sc_text *columns, size_t count)
-{
-    (void)context, (void)columns, (void)count;
-}
-
 static void load_on_occasion(sc_loader *loader, sc_load_occasion occasion)
 {
     if (loader->client.mariadb || occasion == SC_LOAD_IN_AUTOCOMMIT) {
@@ -126,7 +121,7 @@ static void load_on_occasion(sc_loader *loader, sc_load_occasion occasion)
     } else if (occasion == SC_LOAD_BETWEEN_TRANSACTIONS) {
         sc_loader_add_facts(loader);
         /* It ends the transaction that those reads began, whatever completion_type says. */
-        if (!run(loader, SC_TEXT("COMMIT AND NO CHAIN NO RELEASE"), ignore_row, NULL)) {
+        if (!run(loader, SC_TEXT("COMMIT AND NO CHAIN NO RELEASE"), NULL, NULL)) {
             loader->status = SC_LOAD_FAILED;
         }
     } else {

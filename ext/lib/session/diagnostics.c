@@ -56,13 +56,6 @@ bool sc_diagnostics_count(sc_session *session, uint64_t *found_rows)
     return true;
 }
 
-static void ignore_row(void *context, const sc_text *columns, size_t count)
-{
-    (void)context;
-    (void)columns;
-    (void)count;
-}
-
 /* A SELECT that finds `count` rows and sends none: a product of digits, cut off. Each server reads one of
  * the comments, which lift max_join_size. */
 static void write_stand_in(sc_buffer *sql, uint64_t count)
@@ -90,7 +83,7 @@ void sc_diagnostics_catch_up(sc_session *session)
         sc_buffer_append_text(&sql, sc_text_of(session->arrears.stand_in));
     }
     if (sql.length > 0) {
-        session->database.query(session->database.link, sc_buffer_text(&sql), ignore_row, NULL);
+        session->database.query(session->database.link, sc_buffer_text(&sql), NULL, NULL);
         sc_buffer_free(&sql);
     }
     session->arrears.stand_in = NULL;

@@ -72,11 +72,13 @@ static void conclude_probe(progress *so_far, bool succeeded)
     so_far->is_planned = false;
 }
 
-static sc_load_occasion occasion_of(const sc_state *state)
+static sc_load_occasion occasion_of(const sc_session *session)
 {
-    return state->in_transaction || state->status_is_unsure ? SC_LOAD_IN_TRANSACTION
-           : state->autocommit_is_off                       ? SC_LOAD_BETWEEN_TRANSACTIONS
-                                                            : SC_LOAD_IN_AUTOCOMMIT;
+    const sc_state *state = &session->state;
+    bool is_open = state->in_transaction && !sc_session_has_deferred(session);
+    return is_open || state->status_is_unsure ? SC_LOAD_IN_TRANSACTION
+           : state->autocommit_is_off         ? SC_LOAD_BETWEEN_TRANSACTIONS
+                                              : SC_LOAD_IN_AUTOCOMMIT;
 }
 
 static void fetch_records(progress *so_far)
@@ -85,7 +87,7 @@ static void fetch_records(progress *so_far)
     const sc_state *state = &session->state;
     bool may_load = may_ask_database(so_far) && !so_far->load_failed && !state->locks_tables &&
                     (!state->next_transaction_is_set || state->in_transaction);
-    sc_record_source source = {may_load ? &session->database : NULL, occasion_of(state),
+    sc_record_source source = {may_load ? &session->database : NULL, occasion_of(session),
                                session->engine->settings.ttl};
     if (!sc_consultation_fetch(&session->work.consultation, &session->engine->cluster, source)) {
         so_far->load_failed = true;
@@ -101,7 +103,7 @@ static void plan(progress *so_far)
     sc_work *work = &session->work;
     sc_analysis_plan(session, so_far->query);
     so_far->is_planned = true;
-    if (so_far->fetches == 0 && occasion_of(&session->state) != SC_LOAD_IN_TRANSACTION) {
+    if (so_far->fetches == 0 && occasion_of(session) != SC_LOAD_IN_TRANSACTION) {
         sc_consultation_catch_up(&work->consultation);
     }
     /* While the database is down or a table is locked, a read must not empty the cache that the other pages

@@ -1,5 +1,7 @@
 #include "lib/session/session_private.h"
 
+#include <assert.h>
+
 #include "lib/base/memory.h"
 #include "lib/sql/lexer.h"
 
@@ -27,7 +29,7 @@ sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_dat
     session->engine = engine;
     session->door = database;
     session->connect = origin->connect;
-    session->database = (sc_database){run_own, session};
+    session->database = (sc_database){.query = run_own, .link = session};
     LIST_INSERT_HEAD(&engine->sessions, session, siblings);
     sc_state_start(&session->state, origin, &engine->secret);
     return session;
@@ -49,6 +51,7 @@ void sc_session_destroy(sc_session *session)
     sc_state_free(&session->state);
     sc_writes_free(&session->writes);
     sc_snapshot_free(&session->snapshot);
+    sc_buffer_free(&session->deferred);
     sc_plan_free(&work->plan);
     sc_consultation_free(&work->consultation);
     sc_narrowing_destroy(work->narrowing);
@@ -224,6 +227,10 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     bool is_recalled =
         may_recall_unplanned(session, query) && sc_hits_recall(session, query, answer) == SC_RECALL_HIT;
     sc_step step = is_recalled ? SC_STEP_HIT : sc_loop_run(session, query, answer);
+    if (!query->describes) {
+        assert(step != SC_STEP_HIT || !sc_session_has_deferred(session));
+        sc_session_send_deferred(session);
+    }
     if (step == SC_STEP_RUN && !answer->may_write && sc_diagnostics_answer(session, query, answer)) {
         step = SC_STEP_FOUND_ROWS;
         session->work.counted.shape = sc_work_shape(&session->work);

@@ -118,4 +118,13 @@ void sc_session_note_warning(sc_session *session);
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer);
 void sc_session_end(sc_session *session, const sc_ending *ending);
 
+/* After RUN: whether the statement is a BEGIN that may wait. If so, and the connection is known to be alive,
+ * a door may call sc_session_defer() in place of running and ending it. Given the server's status flags, that
+ * returns those of the response. The core sends the BEGIN when the next statement needs it. A door that sends
+ * a command of another kind calls sc_session_send_deferred() first. */
+bool sc_session_may_defer(const sc_session *session);
+uint16_t sc_session_defer(sc_session *session, sc_text sql, uint16_t status);
+bool sc_session_has_deferred(const sc_session *session);
+void sc_session_send_deferred(sc_session *session);
+
 #endif

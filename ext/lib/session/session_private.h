@@ -71,6 +71,7 @@ struct sc_session {
     sc_arrears arrears;
     sc_writes writes;
     sc_snapshot snapshot;
+    sc_buffer deferred; /* a BEGIN that the database has yet to get */
     sc_work work;
 };
 
@@ -129,6 +130,9 @@ void sc_fills_note_outdated(sc_session *session, const sc_query *query);
 void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer *answer);
 void sc_fills_end(sc_session *session, const sc_ending *ending);
 void sc_fills_leave_memos(sc_session *session, const sc_ending *ending);
+
+/* deferral.c: begins the transaction with another statement, which spares the deferred BEGIN. */
+bool sc_deferral_replace(sc_session *session, sc_text sql);
 
 /* following.c: what a statement does to the connection's state. */
 bool sc_following_changes_state(const sc_plan *plan);

@@ -32,8 +32,8 @@ static bool is_due_to_open(const sc_session *session)
 bool sc_snapshot_needs_plan(const sc_session *session)
 {
     const sc_state *state = &session->state;
-    return sc_snapshot_applies(state) &&
-           (is_due_to_open(session) || sc_state_isolation(state) == SC_ISOLATION_UNKNOWN);
+    return sc_snapshot_applies(state) && (is_due_to_open(session) || sc_session_has_deferred(session) ||
+                                          sc_state_isolation(state) == SC_ISOLATION_UNKNOWN);
 }
 
 /* CHECKSUM TABLE, HANDLER and MySQL's SHOW do, though the classifier finds no table in them. */
@@ -111,13 +111,6 @@ static const char *objection_since_before(sc_session *session, sc_basis basis)
     return sc_verdict_holds(verdict) ? NULL : CHANGED;
 }
 
-static void ignore_row(void *context, const sc_text *columns, size_t count)
-{
-    (void)context;
-    (void)columns;
-    (void)count;
-}
-
 /* The read itself will not do for this: with LIMIT 0 or WHERE 1 = 0 it opens none. A transaction that has
  * done nothing yet can simply be begun again, which reads no table. */
 static const char *run_stand_in(sc_session *session)
@@ -136,7 +129,9 @@ static const char *run_stand_in(sc_session *session)
         sc_buffer_printf(&sql, "SELECT 1 FROM %.*s LIMIT 1",
                          SC_TEXT_ARGUMENTS(sc_buffer_text(&footprint->snapshot_table)));
     }
-    bool opened = session->database.query(session->database.link, sc_buffer_text(&sql), ignore_row, NULL);
+    bool opened = sc_session_has_deferred(session)
+                      ? sc_deferral_replace(session, sc_buffer_text(&sql))
+                      : session->database.query(session->database.link, sc_buffer_text(&sql), NULL, NULL);
     sc_buffer_free(&sql);
     sc_engine_end_reuse(session->engine);
     if (!opened) {
@@ -152,6 +147,7 @@ static const char *run_stand_in(sc_session *session)
 bool sc_snapshot_open(sc_session *session)
 {
     const char *failure = run_stand_in(session);
+    sc_session_send_deferred(session);
     if (failure != NULL) {
         session->work.report.reason = failure;
     }

@@ -166,14 +166,21 @@ static bool answer_core(void *context, sc_text query, sc_row_visitor visit, void
     travel();
     TRACE("    database: the cache of %s asks %.*s", link->client->name,
           query.length < 60 ? (int)query.length : 60, query.data);
-    if (!schema_answer(query, link->reads_committed, visit, visit_context)) {
+    bool only_begins = sc_text_equal(query, SC_TEXT("BEGIN"));
+    link->in_transaction |= only_begins || sc_text_contains_folded(query, "start transaction");
+    if (!only_begins && !schema_answer(query, link->reads_committed, visit, visit_context)) {
         open_snapshot(link);
     }
     travel();
     return true;
 }
 
+static void disconnect(void *link)
+{
+    database_disconnect(link);
+}
+
 sc_database database_for_core(database_link *link)
 {
-    return (sc_database){answer_core, link};
+    return (sc_database){answer_core, link, disconnect};
 }

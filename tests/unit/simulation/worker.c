@@ -257,6 +257,8 @@ result worker_run(worker *self, statement asked)
         judge(self, asked, &given);
     } else if (self->process.is_killed) {
         sc_session_end(self->session, &(sc_ending){.kind = SC_ENDING_ERROR});
+    } else if (sc_session_may_defer(self->session) && world_one_in(2)) {
+        sc_session_defer(self->session, query.sql, status_of(self));
     } else if (is_read(asked)) {
         given = run_read(self, asked, step);
     } else if (self->loses_next_write && is_write(asked) && !self->link.in_transaction) {
