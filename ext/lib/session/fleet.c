@@ -20,6 +20,12 @@ static bool is_answered(const sc_batch *batch, size_t index)
     return status == SC_REPLY_DONE || status == SC_REPLY_NO;
 }
 
+/* A second try, in case the connection was old. */
+static bool is_worth_a_try(const sc_batch *batch, int tries)
+{
+    return tries == 0 || (tries == 1 && sc_batch_reply(batch, 0).status == SC_REPLY_RESET);
+}
+
 enum {
     ASKED_PAUSED,
     ASKED_FOLLOWER,
@@ -42,11 +48,11 @@ static void add_questions(const sc_cluster *cluster, sc_batch *batch, sc_node *n
     }
 }
 
-/* One server at a time, so that each is waited for, and twice, in case its connection was old. */
+/* One server at a time, so that each is waited for. */
 static sc_server_state examine(const sc_cluster *cluster, sc_node *node, bool keeps_clocks)
 {
     sc_batch *batch = sc_batch_create(cluster->pool);
-    for (int i = 0; i == 0 || (i == 1 && sc_batch_reply(batch, 0).status == SC_REPLY_RESET); i++) {
+    for (int tries = 0; is_worth_a_try(batch, tries); tries++) {
         sc_batch_clear(batch);
         add_questions(cluster, batch, node);
         sc_batch_wait(batch);
@@ -119,7 +125,7 @@ static bool set_sign(const sc_cluster *cluster, sc_node *node, bool paused)
     sc_key sign;
     sc_clocks_key(cluster->clocks, SC_KEY_CLOCK, SC_SIGN_PAUSED, &sign);
     sc_batch *batch = sc_batch_create(cluster->pool);
-    for (int i = 0; i == 0 || (i == 1 && sc_batch_reply(batch, 0).status == SC_REPLY_RESET); i++) {
+    for (int tries = 0; is_worth_a_try(batch, tries); tries++) {
         sc_batch_clear(batch);
         add(batch, paused ? SC_OPERATION_SET : SC_OPERATION_DELETE, node, &sign);
         sc_batch_wait(batch);

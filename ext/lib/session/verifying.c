@@ -59,9 +59,6 @@ static void report_difference(sc_session *session)
         SC_ERROR_SET(&line,
                      "cached rows differed from the database's, as after a write that was not seen: %.*s",
                      SC_TEXT_ARGUMENTS(sc_buffer_text(&report->shape)));
-        for (char *byte = line.message; *byte != '\0'; byte++) {
-            *byte = (char)((unsigned char)*byte < ' ' ? ' ' : *byte); /* a name may hold a line break */
-        }
         engine->settings.log(line.message);
     }
     sc_verifying_discard(engine, sc_buffer_text(&session->work.identity));
