@@ -4,8 +4,10 @@
 
 static sc_text schema_for(const sc_session *session, const sc_query *query)
 {
-    if (query->preparation != NULL) {
-        return (sc_text){query->preparation->schema, query->preparation->schema_length};
+    const sc_preparation *preparation = query->preparation;
+    if (preparation != NULL) {
+        bool is_unsure = preparation->presumes_schema && session->state.init_is_followed;
+        return is_unsure ? SC_TEXT("") : (sc_text){preparation->schema, preparation->schema_length};
     }
     return session->state.schema_is_unsure ? SC_TEXT("") : sc_buffer_text(&session->state.schema);
 }

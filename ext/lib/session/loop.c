@@ -66,6 +66,18 @@ static bool may_probe(const progress *so_far)
     return !so_far->probe_failed && may_ask_database(so_far);
 }
 
+/* Whether a probe must say which schema its names are in. A read otherwise learns that on its way to the
+ * cache. */
+static bool lacks_schema(const progress *so_far)
+{
+    sc_session *session = so_far->session;
+    const sc_plan *plan = &session->work.plan;
+    bool may_write =
+        plan->effects.writes || plan->effects.several || plan->statement.kind != SC_STATEMENT_READ;
+    return plan->effects.names_tables && may_probe(so_far) &&
+           (session->state.probe_is_due || (may_write && !sc_profiles_know_schema(session)));
+}
+
 static void conclude_probe(progress *so_far, bool succeeded)
 {
     so_far->probe_failed = !succeeded;
@@ -259,7 +271,7 @@ static void prepare_run(progress *so_far)
         sc_readings_take(readings, (sc_reading_order){0});
     }
     sc_verdict_kind verdict = confirm_records(so_far);
-    if (so_far->is_planned) {
+    if (so_far->is_planned && !lacks_schema(so_far)) {
         sc_snapshot_anticipate(session);
         so_far->answer->may_write = sc_writes_begin(session, verdict != SC_VERDICT_CHANGED);
         decide(so_far, SC_STEP_RUN);
@@ -313,23 +325,13 @@ static step next_step_to_cache(progress *so_far)
     return so_far->is_claimed ? STEP_PREPARE_FILL : STEP_LOOK_UP;
 }
 
-/* A read learns it on its way to the cache. */
-static bool lacks_schema_to_write(const progress *so_far)
-{
-    const sc_plan *plan = &so_far->session->work.plan;
-    bool may_write =
-        plan->effects.writes || plan->effects.several || plan->statement.kind != SC_STATEMENT_READ;
-    return may_write && !sc_profiles_know_schema(so_far->session, so_far->outdated_plans > 0);
-}
-
 static step next_step(progress *so_far)
 {
     sc_session *session = so_far->session;
     sc_work *work = &session->work;
     const struct sc_effects *effects = &work->plan.effects;
     bool has_servers = sc_engine_has_servers(session->engine);
-    if (effects->names_tables && has_servers && may_probe(so_far) &&
-        (session->state.probe_is_due || lacks_schema_to_write(so_far))) {
+    if (has_servers && lacks_schema(so_far)) {
         return STEP_PROBE;
     }
     if (work->consultation.lacking.length > 0 && has_servers && so_far->fetches < SC_MOST_FETCHES) {

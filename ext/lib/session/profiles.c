@@ -70,12 +70,17 @@ static void describe_basis(sc_owned_basis *basis)
     sc_buffer_free(&uses);
 }
 
+static sc_basis basis_of(const copy *held, const sc_lookup *lookup)
+{
+    sc_basis basis = sc_basis_of(&lookup->basis);
+    basis.stamps = (sc_text){(const char *)&held->stamp, sizeof(held->stamp)};
+    return basis;
+}
+
 static bool still_holds(sc_engine *engine, copy *held, sc_lookup *lookup)
 {
     sc_readings *readings = engine->cluster.readings;
-    sc_basis basis = sc_basis_of(&lookup->basis);
-    basis.stamps = (sc_text){(const char *)&held->stamp, sizeof(held->stamp)};
-    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_ALL);
+    sc_verdict verdict = sc_readings_check(readings, basis_of(held, lookup), SC_RULES_ALL);
     if (sc_verdict_holds(verdict)) {
         sc_readings_stamp(readings, SC_CLOCKS_CATALOG, &held->stamp);
         held->held_at = sc_engine_now(engine);
@@ -223,19 +228,25 @@ bool sc_profiles_confirm(sc_session *session)
 }
 
 /* None is kept of a login whose init_connect may change the schema. */
-static bool has_recent_copy(sc_session *session)
+static bool has_current_copy(sc_session *session)
 {
-    sc_buffer name = {0};
-    write_name(session, &name);
-    const copy *held = sc_map_get(&session->engine->profiles.copies, sc_buffer_text(&name));
-    sc_buffer_free(&name);
-    return held != NULL && session->work.started - held->born < session->engine->settings.ttl * SC_SECOND;
+    sc_engine *engine = session->engine;
+    sc_lookup lookup = start_lookup(session, 0);
+    write_name(session, &lookup.identity);
+    const copy *held = sc_map_get(&engine->profiles.copies, sc_buffer_text(&lookup.identity));
+    bool is_current = held != NULL && session->work.started - held->born < lookup.ttl * SC_SECOND;
+    if (is_current) {
+        sc_verdict verdict =
+            sc_readings_judge(engine->cluster.readings, basis_of(held, &lookup), SC_RULES_ALL);
+        is_current = sc_verdict_holds(verdict) || verdict.kind == SC_VERDICT_UNANSWERED;
+    }
+    sc_lookup_free(&lookup);
+    return is_current;
 }
 
-bool sc_profiles_know_schema(sc_session *session, bool catalog_has_changed)
+bool sc_profiles_know_schema(sc_session *session)
 {
-    return session->state.had_profile ||
-           (!catalog_has_changed && may_remember(session) && has_recent_copy(session));
+    return session->state.had_profile || (may_remember(session) && has_current_copy(session));
 }
 
 bool sc_profiles_ask(sc_session *session)

@@ -19,9 +19,9 @@ typedef struct {
 
 void sc_profiles_free(sc_profiles *profiles);
 
-/* Whether the schema that init_connect leaves the connection in is known, as a write needs it to be. No I/O,
- * so the caller says whether it has seen the catalog change. */
-bool sc_profiles_know_schema(sc_session *session, bool catalog_has_changed);
+/* Whether the schema that init_connect leaves the connection in is known, as a write needs it to be. No I/O:
+ * it goes by the latest reading. */
+bool sc_profiles_know_schema(sc_session *session);
 
 /* Each of these gives the session's state a profile, or is false. */
 

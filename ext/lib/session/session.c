@@ -94,6 +94,7 @@ sc_preparation *sc_session_prepare(sc_session *session)
     sc_preparation *preparation = sc_allocate(sizeof(*preparation) + schema.length);
     preparation->context = *sc_state_context(state);
     preparation->opaque = state->opaque;
+    preparation->presumes_schema = !state->had_profile;
     preparation->schema_length = schema.length;
     memcpy(preparation->schema, schema.data, schema.length);
     return preparation;

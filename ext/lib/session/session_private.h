@@ -22,6 +22,7 @@ enum {
 struct sc_preparation {
     sc_digest context;
     bool opaque;
+    bool presumes_schema; /* to be the login's, which init_connect may have changed */
     size_t schema_length;
     char schema[];
 };

@@ -9,51 +9,53 @@ selectcache.mysqlnd=all
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use SelectCache\Database;
+use Harness\{Door, PhpProcess};
 use Tests\Fixture;
 
 use function Tests\{show, warm};
 
-const WRITE = 'UPDATE item SET qty = qty + 1 WHERE id = 1';
-
 $schema = Fixture::schema(<<<'SQL'
     CREATE USER guest IDENTIFIED BY 'secret';
     GRANT ALL ON test.* TO guest;
+    CREATE TABLE unmet AS SELECT * FROM item;
     SQL);
 $schema->copy('other')->sql('GRANT ALL ON other.* TO guest');
 $admin = $schema->database();
-$qty = fn () => $admin->queryValue('SELECT qty FROM other.item WHERE id = 1');
-$mysqli = fn () => new mysqli('127.0.0.1', 'guest', 'secret', 'test', $schema->server->port);
-$writers = [
-    'mysqli' => fn () => $mysqli()->query(WRITE),
-    'prepared' => fn () => ($link = $mysqli())->prepare(WRITE)->execute(),
-    'PDO' => fn () => (new PDO($schema->dsn, 'guest', 'secret'))->exec(WRITE),
-    'Database' => fn () => (new Database($schema->dsn, 'guest', 'secret'))->execute(WRITE),
-];
 
+$cases = 0;
 try {
-    foreach ($writers as $name => $write) {
-        $admin->execute("SET GLOBAL init_connect = ''");
-        $write();
-        show("$name, SELECTs of a known login's write", $schema->server->countDuring($write, 'Com_select'));
+    foreach (['all', 'marked'] as $mode) {
+        foreach (Door::names() as $name) {
+            foreach (['item', 'unmet'] as $table) {
+                $admin->execute("SET GLOBAL init_connect = ''");
+                $worker = PhpProcess::start(['selectcache.mysqlnd' => $mode]);
+                $write = fn (string $table = 'item') => $worker->run(
+                    'Harness\Door::open($name, $login)->execute("UPDATE $table SET qty = qty + 1");',
+                    ['name' => $name, 'login' => [$schema->dsn, 'guest', 'secret'], 'table' => $table],
+                );
+                $write();
+                $selects = $schema->server->countDuring($write, 'Com_select');
+                if ($selects > 0) {
+                    show("$mode, $name: SELECTs of a known login's write", $selects);
+                }
 
-        $admin->execute("SET GLOBAL init_connect = 'USE other'");
-        warm($qty);
-        $write();
-        $first = warm($qty);
-        $write();
-        show($name, $first, $qty());
+                $admin->execute("SET GLOBAL init_connect = 'USE other'");
+                $qty = fn () => $admin->queryValue("SELECT qty FROM other.$table WHERE id = 1");
+                foreach ([1, 2] as $connection) {
+                    $before = warm($qty);
+                    $write($table);
+                    if ($qty() !== $before + 1) {
+                        show("$mode, $name, $table: stale after the write of connection", $connection);
+                    }
+                    $cases++;
+                }
+            }
+        }
     }
 } finally {
     $schema->sql("SET GLOBAL init_connect = ''");
 }
+show('cases', $cases);
 ?>
 --EXPECT--
-mysqli, SELECTs of a known login's write: 0
-mysqli: 6 7
-prepared, SELECTs of a known login's write: 0
-prepared: 8 9
-PDO, SELECTs of a known login's write: 0
-PDO: 10 11
-Database, SELECTs of a known login's write: 0
-Database: 12 13
+cases: 40
