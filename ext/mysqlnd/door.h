@@ -9,6 +9,7 @@
 typedef struct {
     sc_engine *(*engine)(void);           /* this thread's, up to date with the settings */
     void (*apply_scope)(sc_query *query); /* says whether, and how long, the running code wants it cached */
+    sc_logger log;
 } sc_mysqlnd_host;
 
 /* Hooks mysqlnd, if it is loaded. Call it once, from MINIT or between requests, unless selectcache.mysqlnd is

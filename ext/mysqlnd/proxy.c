@@ -91,6 +91,10 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
         sc_packet_kind kind = sc_proxy_read(proxy, &response, &packet);
         proxy->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
         succeeded &= !proxy->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
+        if (kind == SC_PACKET_ERROR) {
+            proxy->own_error =
+                (uint16_t)sc_packet_load(sc_buffer_text(&packet), SC_PACKET_HEADER_SIZE + 1, 2);
+        }
         if (!proxy->broken && visit != NULL) {
             sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
             visit(context, &response, kind, payload);
@@ -178,9 +182,17 @@ static bool query_for_core(void *proxy, sc_text sql, sc_row_visitor visit, void 
     return succeeded && !state.failed;
 }
 
-static void disconnect(void *proxy)
+/* The application sees only a lost connection, so the log gets the cause. */
+static void disconnect(void *context)
 {
-    ((sc_proxy *)proxy)->broken = true;
+    sc_proxy *proxy = context;
+    if (!proxy->broken) {
+        sc_error line;
+        SC_ERROR_SET(&line, "the database refused a BEGIN with error %u, so the connection was given up",
+                     proxy->own_error);
+        sc_mysqlnd_extension.log(line.message);
+    }
+    proxy->broken = true;
 }
 
 void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema)

@@ -26,6 +26,7 @@ typedef struct {
     sc_session *session; /* NULL while it logs in */
     const char *refusal; /* why nothing is cached on it, or NULL */
     uint16_t status;     /* the server's latest flags */
+    uint16_t own_error;  /* the server's number for the latest error in a command of ours */
     sc_moment last_sent;
     sc_moment connected;
     sc_buffer user;

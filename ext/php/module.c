@@ -92,7 +92,7 @@ void sc_php_open_mysqlnd_door(void)
     static bool opened = false;
     if (!opened && SELECTCACHE_G(mysqlnd_mode) != SC_MYSQLND_OFF) {
         opened = true;
-        sc_mysqlnd_startup((sc_mysqlnd_host){sc_php_engine, apply_mysqlnd_scope});
+        sc_mysqlnd_startup((sc_mysqlnd_host){sc_php_engine, apply_mysqlnd_scope, log_trouble});
     }
 #endif
 }

@@ -5,6 +5,7 @@
 
 #include "lib/session/session_private.h"
 
+/* Code that could not be followed may have run SET TRANSACTION, which a statement of ours would use up. */
 bool sc_session_may_defer(const sc_session *session)
 {
     const sc_plan *plan = &session->work.plan;
@@ -12,7 +13,7 @@ bool sc_session_may_defer(const sc_session *session)
     return plan->statement.kind == SC_STATEMENT_BEGIN && plan->statement.begins_plainly &&
            !plan->effects.several && session->writes.announced.count == 0 &&
            session->engine->settings.caches_transactions && sc_engine_has_servers(session->engine) &&
-           sc_state_is_idle(&session->state) &&
+           sc_state_is_idle(&session->state) && !session->state.is_singular &&
            (level == SC_ISOLATION_REPEATABLE_READ || level == SC_ISOLATION_UNKNOWN);
 }
 

@@ -228,8 +228,8 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     bool is_recalled =
         may_recall_unplanned(session, query) && sc_hits_recall(session, query, answer) == SC_RECALL_HIT;
     sc_step step = is_recalled ? SC_STEP_HIT : sc_loop_run(session, query, answer);
-    if (!query->describes) {
-        assert(step != SC_STEP_HIT || !sc_session_has_deferred(session));
+    assert(step != SC_STEP_HIT || query->describes || !sc_session_has_deferred(session));
+    if (step != SC_STEP_HIT) {
         sc_session_send_deferred(session);
     }
     if (step == SC_STEP_RUN && !answer->may_write && sc_diagnostics_answer(session, query, answer)) {

@@ -1,5 +1,7 @@
 #include "lib/session/session_private.h"
 
+#include <assert.h>
+
 #define CHANGED "its rows may have changed since the transaction began"
 
 static bool repeats_reads(const sc_state *state)
@@ -122,6 +124,7 @@ static const char *run_stand_in(sc_session *session)
     if (footprint->snapshot_table.length == 0 && !session->snapshot.is_untouched) {
         return "it is the transaction's first read, and names no table to open the snapshot with";
     }
+    assert(session->snapshot.is_untouched || !sc_session_has_deferred(session));
     sc_buffer sql = {0};
     if (session->snapshot.is_untouched) {
         sc_buffer_assign(&sql, SC_TEXT("START TRANSACTION WITH CONSISTENT SNAPSHOT"));

@@ -317,6 +317,7 @@ sc_statement_kind sc_scan_statement(sc_scan *scan)
     sc_statement_kind kind = scan_unwrapped(scan);
     /* The wrapper puts its variables back afterwards, which may undo the SET. */
     scan->statement->computed |= wrapped && kind == SC_STATEMENT_SET;
+    scan->statement->begins_plainly &= !wrapped;
     return kind;
 }
 
