@@ -97,7 +97,7 @@ final class Site
     private function end(int $host): void
     {
         if (isset($this->hosts[$host])) {
-            touch("$this->folder/stop$host");
+            file_put_contents("$this->folder/stop$host", ''); // touch() would warn if the host were quick
             $this->hosts[$host]->finish();
             $this->hosts[$host]->stop();
             unset($this->hosts[$host]);
