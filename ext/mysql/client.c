@@ -4,6 +4,7 @@
 #include "mysql/client.h"
 
 #include <errmsg.h>
+#include <mysqld_error.h>
 
 #include "lib/session/engine.h"
 #include "mysql/codec.h"
@@ -71,13 +72,14 @@ static void disconnect(void *context)
 static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void *visit_context)
 {
     sc_client *client = context;
-    if (!reach_database(client)) {
+    if (client->lost_deadlock || !reach_database(client)) {
         return false;
     }
     MYSQL *mysql = client->connection->mysql;
     if (mysql_real_query(mysql, sql.data, sql.length) == 0 && sc_result_visit(mysql, visit, visit_context)) {
         return true;
     }
+    client->lost_deadlock = mysql_errno(mysql) == ER_LOCK_DEADLOCK;
     sc_failure_take(&client->failure, mysql);
     if (sc_connection_is_lost(client->connection)) {
         disconnect(client);
@@ -259,6 +261,9 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
 {
     sc_answer answer;
     sc_step step = sc_session_begin(client->session, query, &answer);
+    if (client->lost_deadlock) {
+        return end_in_error(client);
+    }
     if (step == SC_STEP_HIT) {
         *result = (sc_client_result){.rows = answer.result, .local = answer.local};
         return SC_CLIENT_DONE;
@@ -300,7 +305,7 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
                                 sc_client_result *result)
 {
     sc_client_session(client, engine);
-    client->unreachable = false;
+    client->unreachable = client->lost_deadlock = false;
     client->looks_back = false;
     query.format = SC_ROWS_VERSION;
     query.codec = &sc_database_codec;

@@ -154,6 +154,7 @@ static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statist
         proxy->broken = true;
         end_session(proxy);
         sc_buffer_free(&proxy->inbox);
+        sc_buffer_free(&proxy->own_error);
         sc_buffer_free(&proxy->address);
         sc_buffer_free(&proxy->user);
         free(proxy);

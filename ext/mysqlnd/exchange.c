@@ -59,10 +59,27 @@ static bool deprecates_found_rows(const MYSQLND_CONN_DATA *connection)
            connection->m->get_server_version(connection) >= SC_FIRST_MYSQL_THAT_WARNS;
 }
 
+/* The error becomes the statement's, which needed the same lock. mysqli_poll() would never see it. */
+static sc_exchange_step report_deadlock(sc_proxy *proxy, bool polled)
+{
+    sc_session_end(proxy->session, &(sc_ending){.kind = SC_ENDING_ERROR});
+    if (polled) {
+        proxy->broken = true;
+        return SC_EXCHANGE_NEEDS_SERVER;
+    }
+    sc_replay_payload(&proxy->inbox, sc_buffer_text(&proxy->own_error));
+    sc_buffer_clear(&proxy->own_error);
+    sc_exchange_answer(proxy);
+    return SC_EXCHANGE_ANSWERED;
+}
+
 static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_kind kind, bool polled)
 {
     sc_answer answer = {0};
     sc_step step = sc_session_begin(proxy->session, &query, &answer);
+    if (sc_proxy_lost_deadlock(proxy)) {
+        return report_deadlock(proxy, polled);
+    }
     if (step == SC_STEP_HIT) {
         if (replay(proxy, answer.result, kind)) {
             return SC_EXCHANGE_ANSWERED;

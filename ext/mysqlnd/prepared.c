@@ -111,9 +111,16 @@ static bool ensure_on_server(sc_proxy *proxy, statement *prepared)
     return prepared->server_id != 0;
 }
 
-static void catch_up(void *proxy, sc_text key, void *prepared)
+/* The application would not hear of a deadlock, and would go on outside its transaction. */
+static void catch_up(void *context, sc_text key, void *value)
 {
-    ensure_on_server(proxy, prepared);
+    sc_proxy *proxy = context;
+    statement *prepared = value;
+    bool is_new = prepared->failure.length == 0;
+    if (!ensure_on_server(proxy, prepared) && is_new &&
+        sc_packet_error_number(sc_buffer_text(&prepared->failure)) == SC_ERROR_DEADLOCK) {
+        proxy->broken = true;
+    }
 }
 
 void sc_prepared_catch_up(sc_proxy *proxy)

@@ -91,10 +91,6 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
         sc_packet_kind kind = sc_proxy_read(proxy, &response, &packet);
         proxy->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
         succeeded &= !proxy->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
-        if (kind == SC_PACKET_ERROR) {
-            proxy->own_error =
-                (uint16_t)sc_packet_load(sc_buffer_text(&packet), SC_PACKET_HEADER_SIZE + 1, 2);
-        }
         if (!proxy->broken && visit != NULL) {
             sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
             visit(context, &response, kind, payload);
@@ -153,12 +149,16 @@ typedef struct {
     void *context;
     sc_text *columns;
     size_t capacity;
+    sc_buffer *error;
     bool failed;
 } querying;
 
 static void visit_row(void *context, const sc_response *response, sc_packet_kind kind, sc_text payload)
 {
     querying *state = context;
+    if (kind == SC_PACKET_ERROR) {
+        sc_buffer_assign(state->error, payload);
+    }
     if (kind != SC_PACKET_ROW || state->visit == NULL) {
         return;
     }
@@ -174,9 +174,18 @@ static void visit_row(void *context, const sc_response *response, sc_packet_kind
     }
 }
 
-static bool query_for_core(void *proxy, sc_text sql, sc_row_visitor visit, void *context)
+bool sc_proxy_lost_deadlock(const sc_proxy *proxy)
 {
-    querying state = {.visit = visit, .context = context};
+    return sc_packet_error_number(sc_buffer_text(&proxy->own_error)) == SC_ERROR_DEADLOCK;
+}
+
+static bool query_for_core(void *link, sc_text sql, sc_row_visitor visit, void *context)
+{
+    sc_proxy *proxy = link;
+    if (sc_proxy_lost_deadlock(proxy)) {
+        return false;
+    }
+    querying state = {.visit = visit, .context = context, .error = &proxy->own_error};
     bool succeeded = ask(proxy, COM_QUERY, sql, visit_row, &state);
     free(state.columns);
     return succeeded && !state.failed;
@@ -189,7 +198,7 @@ static void disconnect(void *context)
     if (!proxy->broken) {
         sc_error line;
         SC_ERROR_SET(&line, "the database refused a BEGIN with error %u, so the connection was given up",
-                     proxy->own_error);
+                     sc_packet_error_number(sc_buffer_text(&proxy->own_error)));
         sc_mysqlnd_extension.log(line.message);
     }
     proxy->broken = true;

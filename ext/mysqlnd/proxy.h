@@ -26,7 +26,6 @@ typedef struct {
     sc_session *session; /* NULL while it logs in */
     const char *refusal; /* why nothing is cached on it, or NULL */
     uint16_t status;     /* the server's latest flags */
-    uint16_t own_error;  /* the server's number for the latest error in a command of ours */
     sc_moment last_sent;
     sc_moment connected;
     sc_buffer user;
@@ -41,7 +40,8 @@ typedef struct {
     bool owes_ending; /* to the core */
     bool recording;
     bool may_write;
-    bool unreaped; /* it is asynchronous, and the application has not asked for its response */
+    bool unreaped;       /* it is asynchronous, and the application has not asked for its response */
+    sc_buffer own_error; /* the server's latest error for a query that the core ran on its way */
     sc_buffer inbox;
     size_t delivered; /* of the inbox */
 
@@ -76,6 +76,9 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *response, sc_buffer *
 /* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the
  * server's error, if there was one, in `failure`. */
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure);
+
+/* Whether a query that the core ran for the present statement has cost the application its transaction. */
+bool sc_proxy_lost_deadlock(const sc_proxy *proxy);
 
 /* Whether it was used in the last second, and the server has not hung up since. It sends nothing. */
 bool sc_proxy_is_alive(const sc_proxy *proxy);

@@ -19,6 +19,10 @@ enum {
 };
 
 enum {
+    SC_ERROR_DEADLOCK = 1213, /* it rolls the whole transaction back */
+};
+
+enum {
     SC_STATUS_MORE_RESULTS = 0x0008,
     SC_STATUS_INDEX_HINTS = 0x0030, /* no index, or no good one, was used */
     SC_STATUS_CURSOR_EXISTS = 0x0040,
@@ -60,6 +64,12 @@ static inline uint64_t sc_packet_load(sc_text bytes, size_t offset, size_t size)
     sc_reader reader = {.rest = bytes};
     sc_reader_bytes(&reader, offset);
     return sc_reader_fixed(&reader, size);
+}
+
+/* Of an error's payload; 0 of an empty one. */
+static inline unsigned sc_packet_error_number(sc_text payload)
+{
+    return (unsigned)sc_packet_load(payload, 1, 2);
 }
 
 /* A length-encoded integer. */
