@@ -122,10 +122,14 @@ final class Scenario
         }
     }
 
-    private function write(Client $client): void
+    /** It keeps clear of a limit in docs/catalog.md: in a MySQL transaction, a view may write unseen. */
+    private function write(Client $client, bool $inTransaction = false): void
     {
         $special = $this->server->isMariaDb() ? Statements::MARIADB_WRITES : Statements::MYSQL_WRITES;
-        $this->change($client, ...$this->sql->from($this->sql->chance(8) ? $special : Statements::WRITES));
+        [$sql, $parameters] = $this->sql->from($this->sql->chance(8) ? $special : Statements::WRITES);
+        if (!$inTransaction || $this->server->isMariaDb() || !str_ends_with($sql, 'bumping')) {
+            $this->change($client, $sql, $parameters);
+        }
     }
 
     /** A connection starts anew now and then, or it would soon share its settings, and so its entries, with none. */
@@ -168,7 +172,7 @@ final class Scenario
         ]);
         $this->change($client, $this->sql->text($opening));
         do {
-            $this->write($client);
+            $this->write($client, inTransaction: true);
             if ($this->sql->chance(40)) {
                 $this->change($client, $this->sql->pick($middles));
             }
