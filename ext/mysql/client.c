@@ -4,8 +4,8 @@
 #include "mysql/client.h"
 
 #include <errmsg.h>
-#include <mysqld_error.h>
 
+#include "lib/mysql/packet.h"
 #include "lib/session/engine.h"
 #include "mysql/codec.h"
 #include "mysql/origin.h"
@@ -72,19 +72,25 @@ static void disconnect(void *context)
 static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void *visit_context)
 {
     sc_client *client = context;
-    if (client->lost_deadlock || !reach_database(client)) {
+    if (client->owes_error || !reach_database(client)) {
         return false;
     }
     MYSQL *mysql = client->connection->mysql;
     if (mysql_real_query(mysql, sql.data, sql.length) == 0 && sc_result_visit(mysql, visit, visit_context)) {
         return true;
     }
-    client->lost_deadlock = mysql_errno(mysql) == ER_LOCK_DEADLOCK;
+    client->owes_error = mysql_errno(mysql) == SC_ERROR_DEADLOCK;
     sc_failure_take(&client->failure, mysql);
     if (sc_connection_is_lost(client->connection)) {
         disconnect(client);
     }
     return false;
+}
+
+static void pass_error_on(void *context)
+{
+    sc_client *client = context;
+    client->owes_error = sc_error_ends_wait(client->failure.code);
 }
 
 static void end_session(sc_client *client)
@@ -261,7 +267,7 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
 {
     sc_answer answer;
     sc_step step = sc_session_begin(client->session, query, &answer);
-    if (client->lost_deadlock) {
+    if (client->owes_error && client->connection != NULL) {
         return end_in_error(client);
     }
     if (step == SC_STEP_HIT) {
@@ -296,7 +302,8 @@ sc_session *sc_client_session(sc_client *client, sc_engine *engine)
         const sc_connection *spare = client->spares != NULL ? client->spares->first : NULL;
         origin.logged_in = spare != NULL ? spare->logged_in : 0;
         origin.connect = connect_for_core;
-        client->session = sc_session_create(engine, &origin, (sc_database){run_for_core, client, disconnect});
+        client->session = sc_session_create(engine, &origin,
+                                            (sc_database){run_for_core, client, disconnect, pass_error_on});
     }
     return client->session;
 }
@@ -305,7 +312,7 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
                                 sc_client_result *result)
 {
     sc_client_session(client, engine);
-    client->unreachable = client->lost_deadlock = false;
+    client->unreachable = client->owes_error = false;
     client->looks_back = false;
     query.format = SC_ROWS_VERSION;
     query.codec = &sc_database_codec;

@@ -28,9 +28,9 @@ typedef struct {
     sc_session *session;
     sc_connection *connection;
     sc_loss loss;
-    bool looks_back;    /* the running statement asks about earlier ones */
-    bool unreachable;   /* `failure` says why; the running statement does not try to connect again */
-    bool lost_deadlock; /* in a query that the core ran for it; that error becomes its own */
+    bool looks_back;  /* the running statement asks about earlier ones */
+    bool unreachable; /* `failure` says why; the running statement does not try to connect again */
+    bool owes_error;  /* it must fail with the error of a query that the core ran for it */
     sc_buffer sql;
     sc_buffer rows;
 } sc_client;

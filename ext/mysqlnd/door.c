@@ -46,6 +46,7 @@ static void end_session(sc_proxy *proxy)
         proxy->session = NULL;
     }
     proxy->refusal = NULL;
+    proxy->owes_error = false;
 }
 
 static bool run_query(sc_proxy *proxy, sc_command command, sc_text sql)
@@ -90,6 +91,9 @@ static bool run_command(sc_proxy *proxy, sc_command command)
         return sc_prepared_forward(proxy, command);
     case COM_INIT_DB:
         sc_prepared_catch_up(proxy);
+        if (proxy->owes_error) {
+            return sc_exchange_fail(proxy, SC_TEXT(""));
+        }
         break;
     case COM_CHANGE_USER:
         proxy->is_reused = true;

@@ -59,26 +59,14 @@ static bool deprecates_found_rows(const MYSQLND_CONN_DATA *connection)
            connection->m->get_server_version(connection) >= SC_FIRST_MYSQL_THAT_WARNS;
 }
 
-/* The error becomes the statement's, which needed the same lock. mysqli_poll() would never see it. */
-static sc_exchange_step report_deadlock(sc_proxy *proxy, bool polled)
-{
-    sc_session_end(proxy->session, &(sc_ending){.kind = SC_ENDING_ERROR});
-    if (polled) {
-        proxy->broken = true;
-        return SC_EXCHANGE_NEEDS_SERVER;
-    }
-    sc_replay_payload(&proxy->inbox, sc_buffer_text(&proxy->own_error));
-    sc_buffer_clear(&proxy->own_error);
-    sc_exchange_answer(proxy);
-    return SC_EXCHANGE_ANSWERED;
-}
-
 static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_kind kind, bool polled)
 {
     sc_answer answer = {0};
     sc_step step = sc_session_begin(proxy->session, &query, &answer);
-    if (sc_proxy_lost_deadlock(proxy)) {
-        return report_deadlock(proxy, polled);
+    if (proxy->owes_error) {
+        sc_session_end(proxy->session, &(sc_ending){.kind = SC_ENDING_ERROR});
+        proxy->unreaped = polled;
+        return SC_EXCHANGE_NEEDS_SERVER;
     }
     if (step == SC_STEP_HIT) {
         if (replay(proxy, answer.result, kind)) {
@@ -132,15 +120,30 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
     return step;
 }
 
-void sc_exchange_cancel(sc_proxy *proxy)
+static void cancel(sc_proxy *proxy)
 {
     report(proxy, (sc_ending){.kind = SC_ENDING_ERROR});
 }
 
+bool sc_exchange_fail(sc_proxy *proxy, sc_text error)
+{
+    cancel(proxy);
+    if (!proxy->broken) {
+        sc_replay_payload(&proxy->inbox, proxy->owes_error ? sc_buffer_text(&proxy->own_error) : error);
+        sc_exchange_answer(proxy);
+    }
+    proxy->owes_error = false;
+    return !proxy->broken;
+}
+
 bool sc_exchange_send(sc_proxy *proxy, sc_command command)
 {
+    if (proxy->owes_error) {
+        proxy->broken |= proxy->unreaped; /* mysqli_poll() would never see it */
+        return sc_exchange_fail(proxy, SC_TEXT(""));
+    }
     if (!sc_proxy_send(proxy, command)) {
-        sc_exchange_cancel(proxy);
+        cancel(proxy);
         return false;
     }
     proxy->response = sc_response_expect(proxy->response.kind, proxy->status);

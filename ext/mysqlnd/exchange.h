@@ -12,10 +12,12 @@ typedef enum {
 } sc_exchange_step;
 
 /* Asks the core. The caller sets the query's sql, parameters, preparation and any refusal of its own.
- * Unless the response is there, sc_exchange_send() or sc_exchange_cancel() must follow. */
+ * Unless the response is there, sc_exchange_send() or sc_exchange_fail() must follow. */
 sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_kind kind);
+
+/* If the proxy owes an error, both answer with that and send nothing. They are false if it is broken. */
 bool sc_exchange_send(sc_proxy *proxy, sc_command command);
-void sc_exchange_cancel(sc_proxy *proxy);
+bool sc_exchange_fail(sc_proxy *proxy, sc_text error);
 
 /* Makes mysqlnd take what has been put in the inbox as the response to a command that was never sent. */
 void sc_exchange_answer(sc_proxy *proxy);

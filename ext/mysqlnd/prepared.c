@@ -111,16 +111,9 @@ static bool ensure_on_server(sc_proxy *proxy, statement *prepared)
     return prepared->server_id != 0;
 }
 
-/* The application would not hear of a deadlock, and would go on outside its transaction. */
-static void catch_up(void *context, sc_text key, void *value)
+static void catch_up(void *proxy, sc_text key, void *prepared)
 {
-    sc_proxy *proxy = context;
-    statement *prepared = value;
-    bool is_new = prepared->failure.length == 0;
-    if (!ensure_on_server(proxy, prepared) && is_new &&
-        sc_packet_error_number(sc_buffer_text(&prepared->failure)) == SC_ERROR_DEADLOCK) {
-        proxy->broken = true;
-    }
+    ensure_on_server(proxy, prepared);
 }
 
 void sc_prepared_catch_up(sc_proxy *proxy)
@@ -134,18 +127,6 @@ static sc_command translate(sc_command command, const statement *prepared)
     char *id = command.packet + SC_PACKET_HEADER_SIZE + 1;
     sc_packet_store(id, prepared != NULL ? prepared->server_id : 0, SC_STATEMENT_ID_SIZE);
     return command;
-}
-
-/* The error of a late PREPARE becomes the error of the execution, as when the server has to prepare again. */
-static bool fail_execution(sc_proxy *proxy, const statement *prepared)
-{
-    sc_exchange_cancel(proxy);
-    if (proxy->broken) {
-        return false;
-    }
-    sc_replay_payload(&proxy->inbox, sc_buffer_text(&prepared->failure));
-    sc_exchange_answer(proxy);
-    return true;
 }
 
 /* Once MySQL has been given a number for a parameter, it converts that parameter's later values to the same
@@ -193,8 +174,9 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
     if (step == SC_EXCHANGE_ANSWERED) {
         return true;
     }
+    /* The error of a late PREPARE becomes the error of the execution, as when the server prepares again. */
     if (!ensure_on_server(proxy, prepared)) {
-        return fail_execution(proxy, prepared);
+        return sc_exchange_fail(proxy, sc_buffer_text(&prepared->failure));
     }
     if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
         sc_prepared_catch_up(proxy);

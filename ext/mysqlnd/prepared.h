@@ -10,7 +10,8 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command);
 /* The other commands that name a statement: long data, fetch, reset and close. */
 bool sc_prepared_forward(sc_proxy *proxy, sc_command command);
 
-/* Prepares on the server every statement that it has not met, before the schema or the settings change. */
+/* Prepares on the server every statement that it has not met, before the schema or the settings change. If
+ * that ends in an owed error, they must not change. */
 void sc_prepared_catch_up(sc_proxy *proxy);
 
 /* These send nothing. An unknown id is passed over. */

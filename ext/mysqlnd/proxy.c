@@ -3,6 +3,8 @@
  */
 #include "mysqlnd/proxy.h"
 
+#include <assert.h>
+
 #include "lib/base/memory.h"
 
 typedef void (*packet_visitor)(void *context, const sc_response *response, sc_packet_kind kind,
@@ -82,6 +84,8 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
     zend_uchar envelope_sequence = codec->compressed_envelope_packet_no;
     codec->packet_no = codec->compressed_envelope_packet_no = 0;
 
+    assert(!proxy->owes_error);
+    sc_buffer_clear(&proxy->own_error);
     bool succeeded = send_own(proxy, code, argument);
     sc_response response = sc_response_expect(
         code == COM_STMT_PREPARE ? SC_RESPONSE_TO_PREPARE : SC_RESPONSE_TO_QUERY, proxy->status);
@@ -91,8 +95,13 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
         sc_packet_kind kind = sc_proxy_read(proxy, &response, &packet);
         proxy->broken |= kind == SC_PACKET_UPLOAD_REQUEST;
         succeeded &= !proxy->broken && kind != SC_PACKET_ERROR && kind != SC_PACKET_ROW_PART;
-        if (!proxy->broken && visit != NULL) {
-            sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
+        if (proxy->broken) {
+            break;
+        }
+        sc_text payload = {packet.data + SC_PACKET_HEADER_SIZE, packet.length - SC_PACKET_HEADER_SIZE};
+        if (kind == SC_PACKET_ERROR) {
+            sc_buffer_assign(&proxy->own_error, payload);
+        } else if (visit != NULL) {
             visit(context, &response, kind, payload);
         }
     }
@@ -124,24 +133,33 @@ void sc_proxy_keep_alive(sc_proxy *proxy)
     }
 }
 
-typedef struct {
-    uint32_t id;
-    sc_buffer *failure;
-} preparing;
-
-static void visit_prepared(void *context, const sc_response *response, sc_packet_kind kind, sc_text payload)
+static unsigned own_error_number(const sc_proxy *proxy)
 {
-    preparing *state = context;
-    state->id = response->statement_id;
-    if (kind == SC_PACKET_ERROR) {
-        sc_buffer_assign(state->failure, payload);
-    }
+    return sc_packet_error_number(sc_buffer_text(&proxy->own_error));
+}
+
+static void pass_error_on(void *context)
+{
+    sc_proxy *proxy = context;
+    proxy->owes_error = sc_error_ends_wait(own_error_number(proxy));
+}
+
+static void visit_prepared(void *id, const sc_response *response, sc_packet_kind kind, sc_text payload)
+{
+    *(uint32_t *)id = response->statement_id;
 }
 
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure)
 {
-    preparing state = {.failure = failure};
-    return ask(proxy, COM_STMT_PREPARE, sql, visit_prepared, &state) ? state.id : 0;
+    uint32_t id = 0;
+    if (proxy->owes_error || ask(proxy, COM_STMT_PREPARE, sql, visit_prepared, &id)) {
+        return id;
+    }
+    pass_error_on(proxy);
+    if (!proxy->owes_error) {
+        sc_buffer_assign(failure, sc_buffer_text(&proxy->own_error));
+    }
+    return 0;
 }
 
 typedef struct {
@@ -149,16 +167,12 @@ typedef struct {
     void *context;
     sc_text *columns;
     size_t capacity;
-    sc_buffer *error;
     bool failed;
 } querying;
 
 static void visit_row(void *context, const sc_response *response, sc_packet_kind kind, sc_text payload)
 {
     querying *state = context;
-    if (kind == SC_PACKET_ERROR) {
-        sc_buffer_assign(state->error, payload);
-    }
     if (kind != SC_PACKET_ROW || state->visit == NULL) {
         return;
     }
@@ -174,20 +188,16 @@ static void visit_row(void *context, const sc_response *response, sc_packet_kind
     }
 }
 
-bool sc_proxy_lost_deadlock(const sc_proxy *proxy)
-{
-    return sc_packet_error_number(sc_buffer_text(&proxy->own_error)) == SC_ERROR_DEADLOCK;
-}
-
 static bool query_for_core(void *link, sc_text sql, sc_row_visitor visit, void *context)
 {
     sc_proxy *proxy = link;
-    if (sc_proxy_lost_deadlock(proxy)) {
+    if (proxy->owes_error) {
         return false;
     }
-    querying state = {.visit = visit, .context = context, .error = &proxy->own_error};
+    querying state = {.visit = visit, .context = context};
     bool succeeded = ask(proxy, COM_QUERY, sql, visit_row, &state);
     free(state.columns);
+    proxy->owes_error = own_error_number(proxy) == SC_ERROR_DEADLOCK;
     return succeeded && !state.failed;
 }
 
@@ -198,7 +208,7 @@ static void disconnect(void *context)
     if (!proxy->broken) {
         sc_error line;
         SC_ERROR_SET(&line, "the database refused a BEGIN with error %u, so the connection was given up",
-                     sc_packet_error_number(sc_buffer_text(&proxy->own_error)));
+                     own_error_number(proxy));
         sc_mysqlnd_extension.log(line.message);
     }
     proxy->broken = true;
@@ -235,7 +245,7 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .may_keep_role = proxy->may_keep_role,
     };
     proxy->session = sc_session_create(sc_mysqlnd_extension.engine(), &origin,
-                                       (sc_database){query_for_core, proxy, disconnect});
+                                       (sc_database){query_for_core, proxy, disconnect, pass_error_on});
     sc_session_observe(proxy->session, proxy->status);
     proxy->last_sent = sc_now();
     sc_buffer_free(&options);

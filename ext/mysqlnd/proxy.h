@@ -41,7 +41,8 @@ typedef struct {
     bool recording;
     bool may_write;
     bool unreaped;       /* it is asynchronous, and the application has not asked for its response */
-    sc_buffer own_error; /* the server's latest error for a query that the core ran on its way */
+    sc_buffer own_error; /* the payload of the latest error in a command of ours */
+    bool owes_error;     /* the application's statement must fail with that */
     sc_buffer inbox;
     size_t delivered; /* of the inbox */
 
@@ -73,12 +74,9 @@ bool sc_proxy_send(sc_proxy *proxy, sc_command command);
  * the proxy. */
 sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *response, sc_buffer *packets);
 
-/* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0 with the payload of the
- * server's error, if there was one, in `failure`. */
+/* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0. An error that ended a wait is
+ * then owed, and the payload of any other is in `failure`. */
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure);
-
-/* Whether a query that the core ran for the present statement has cost the application its transaction. */
-bool sc_proxy_lost_deadlock(const sc_proxy *proxy);
 
 /* Whether it was used in the last second, and the server has not hung up since. It sends nothing. */
 bool sc_proxy_is_alive(const sc_proxy *proxy);

@@ -96,6 +96,14 @@ function awaitStatement(Schema $schema, string $sql): void
     Wait::until(fn () => array_filter($schema->sql('SHOW FULL PROCESSLIST'), $runsIt), "the database to run $sql");
 }
 
+/** Waits until a connection is waiting for a table's lock, and returns its id. */
+function awaitTableLock(Schema $schema): int
+{
+    $sql = "SELECT ID FROM information_schema.PROCESSLIST WHERE STATE LIKE '%metadata lock'";
+
+    return (int) Wait::until(fn () => $schema->sql($sql), 'a wait for a lock')[0]['ID'];
+}
+
 /** Keeps the extension's reports of trouble out of the transcript. */
 function logToFile(): void
 {

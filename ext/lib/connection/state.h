@@ -61,6 +61,7 @@ typedef struct {
 
     bool in_transaction;
     bool autocommit_is_off;
+    bool may_have_savepoint;   /* with autocommit off, where MySQL's flags tell of no transaction yet */
     bool no_backslash_escapes; /* by the status flags */
     bool status_is_unsure;     /* an error came with no status flags */
     bool locks_tables;

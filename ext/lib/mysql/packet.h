@@ -19,8 +19,16 @@ enum {
 };
 
 enum {
+    SC_ERROR_LOCK_TIMEOUT = 1205,
     SC_ERROR_DEADLOCK = 1213, /* it rolls the whole transaction back */
+    SC_ERROR_KILLED = 1317,
 };
+
+/* Whether the error is one of the ways out of a wait for a lock. */
+static inline bool sc_error_ends_wait(unsigned number)
+{
+    return number == SC_ERROR_LOCK_TIMEOUT || number == SC_ERROR_DEADLOCK || number == SC_ERROR_KILLED;
+}
 
 enum {
     SC_STATUS_MORE_RESULTS = 0x0008,

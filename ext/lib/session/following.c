@@ -22,6 +22,9 @@ void sc_following_result(sc_session *session, const sc_ending *ending)
     }
     sc_state_follow_isolation(state, done && !effects->several ? kind : SC_STATEMENT_UNKNOWN,
                               effects->several && effects->sets_next_transaction);
+    state->may_have_savepoint =
+        state->autocommit_is_off && (kind != SC_STATEMENT_END || effects->several || !done) &&
+        (state->may_have_savepoint || kind == SC_STATEMENT_SAVEPOINT || effects->several);
     state->locks_tables = (state->locks_tables || effects->locks) && !(done && effects->unlocks);
     state->locks_concurrently =
         state->locks_tables && (state->locks_concurrently || effects->locks_concurrently);

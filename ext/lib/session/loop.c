@@ -87,7 +87,7 @@ static void conclude_probe(progress *so_far, bool succeeded)
 static sc_load_occasion occasion_of(const sc_session *session)
 {
     const sc_state *state = &session->state;
-    bool is_open = state->in_transaction && !sc_session_has_deferred(session);
+    bool is_open = (state->in_transaction && !sc_session_has_deferred(session)) || state->may_have_savepoint;
     return is_open || state->status_is_unsure ? SC_LOAD_IN_TRANSACTION
            : state->autocommit_is_off         ? SC_LOAD_BETWEEN_TRANSACTIONS
                                               : SC_LOAD_IN_AUTOCOMMIT;

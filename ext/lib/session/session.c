@@ -191,8 +191,10 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
     sc_work *work = &session->work;
     const sc_plan *plan = &work->plan;
     const struct sc_effects *effects = &plan->effects;
-    answer->changes_context = sc_following_changes_state(plan) || effects->obscures_settings ||
-                              effects->changes_definitions || effects->may_change_schema || effects->locks;
+    bool sets_no_setting = plan->statement.kind == SC_STATEMENT_SET && plan->statement.assignment_count == 0;
+    answer->changes_context = (sc_following_changes_state(plan) && !sets_no_setting) ||
+                              effects->obscures_settings || effects->changes_definitions ||
+                              effects->may_change_schema || effects->locks;
     answer->leaves_state = effects->leaves_state;
     answer->looks_back = effects->looks_back;
     answer->inserts = effects->inserts;

@@ -138,6 +138,9 @@ static const char *run_stand_in(sc_session *session)
     sc_buffer_free(&sql);
     sc_engine_end_reuse(session->engine);
     if (!opened) {
+        if (!session->snapshot.is_untouched && session->door.pass_error_on != NULL) {
+            session->door.pass_error_on(session->door.link);
+        }
         session->state.status_is_unsure = true;
         return "the transaction's snapshot could not be opened";
     }

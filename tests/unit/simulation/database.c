@@ -182,5 +182,5 @@ static void disconnect(void *link)
 
 sc_database database_for_core(database_link *link)
 {
-    return (sc_database){answer_core, link, disconnect};
+    return (sc_database){.query = answer_core, .link = link, .disconnect = disconnect};
 }
