@@ -3,6 +3,7 @@
 namespace ServerTest;
 
 use Harness\CacheServer;
+use Random\{Engine\Mt19937, Randomizer};
 
 /**
  * One server's side of a differential test. CAS values differ between servers, so a reply shows each as
@@ -14,9 +15,12 @@ final class Conversation
 
     private $connection;
     private array $casValues = [];
+    /** Not mt_rand(), or the requests would depend on the length of a server's CAS values. */
+    private readonly Randomizer $splits;
 
     public function __construct(CacheServer $server)
     {
+        $this->splits = new Randomizer(new Mt19937(1));
         $this->connection = $server->connect();
         socket_set_option(socket_import_stream($this->connection), SOL_TCP, TCP_NODELAY, 1);
     }
@@ -64,7 +68,7 @@ final class Conversation
     private function send(string $bytes): void
     {
         for ($offset = 0; $offset < strlen($bytes); $offset += $length) {
-            $length = mt_rand(1, mt_rand(0, 1) ? 12 : strlen($bytes));
+            $length = $this->splits->getInt(1, $this->splits->getInt(0, 1) ? 12 : strlen($bytes));
             fwrite($this->connection, substr($bytes, $offset, $length));
         }
     }

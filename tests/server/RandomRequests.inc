@@ -28,7 +28,9 @@ final class RandomRequests
             14 => self::meta('md', '', 'qkOCIIT'),
             15 => self::oddity($key),
             16, 17, 18, 19, 20 => self::pick('incr', 'decr') . " $key " . self::number() . $quiet,
-            default => self::meta('ma', '', 'vvqkctOTNJDCM'),
+            // memcached gives T to the old item if the number grows longer, so T only comes with a decrement.
+            21 => "ma $key MD t T" . self::pick(0, 5000, 9000),
+            default => self::meta('ma', '', 'vvqkctONJDCM'),
         } . "\r\n";
     }
 
