@@ -24,6 +24,7 @@ final class Advice
             'followed DDL, or something that invalidates everything',
             'see the writes below',
         ],
+        '/^not in this worker; /' => ['cannot be shared, as the login has no password', 'set selectcache.secret'],
         '/^the entry expired$/' => ['had expired', 'raise selectcache.ttl'],
         '/^queries of this shape keep missing/' => [
             'never repeat, or read rows that keep changing',

@@ -7,6 +7,7 @@ void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *s
 {
     *state = (sc_state){
         .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3),
+        .login_is_secret = secret != NULL || origin->password.length > 0,
         .logged_in = origin->logged_in,
         .is_reused = origin->is_reused,
         .is_singular = origin->may_keep_role};

@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     sc_digest login;        /* address, user and password, keyed by the secret */
+    bool login_is_secret;   /* there is a password or a secret, so nobody else can work out that digest */
     sc_buffer origin;       /* character set and options */
     sc_buffer named_schema; /* as the application spelled it */
     sc_buffer variables;    /* fields: name, value, name, value... in a normal order */
@@ -74,6 +75,7 @@ typedef struct {
     bool may_have_unseen_temporaries; /* only while `opaque` */
 } sc_state;
 
+/* `secret` is NULL if none is set. */
 void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret);
 void sc_state_free(sc_state *state);
 

@@ -9,7 +9,7 @@
  * The digit in an entry's kind is the version of its format. */
 #define SC_KEY_CLOCK "clock"
 #define SC_KEY_DOUBT "doubt"
-#define SC_KEY_ENTRY "entry2"
+#define SC_KEY_ENTRY "entry3"
 #define SC_KEY_LEASE "lease"
 #define SC_KEY_ROSTER "roster"
 #define SC_KEY_BADGE "badge"

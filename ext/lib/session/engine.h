@@ -52,6 +52,12 @@ static inline bool sc_engine_has_servers(const sc_engine *engine)
     return engine->cluster.ring != NULL;
 }
 
+/* NULL if none is set. */
+static inline const sc_digest *sc_engine_secret(const sc_engine *engine)
+{
+    return engine->settings.secret != NULL && engine->settings.secret[0] != '\0' ? &engine->secret : NULL;
+}
+
 static inline sc_moment sc_engine_now(const sc_engine *engine)
 {
     return sc_pool_now(engine->cluster.pool);

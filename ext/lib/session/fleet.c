@@ -165,7 +165,8 @@ const char *sc_fleet_foresee(sc_session *session, sc_text sql)
         return obstacle;
     }
     work->started = sc_engine_now(engine);
-    sc_record_source source = {&session->database, SC_LOAD_IN_AUTOCOMMIT, engine->settings.ttl};
+    sc_record_source source = {&session->database, SC_LOAD_IN_AUTOCOMMIT, engine->settings.ttl,
+                               session->state.login_is_secret};
     int fetches = 0;
     do {
         sc_analysis_plan(session, &(sc_query){.sql = sql});

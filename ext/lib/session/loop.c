@@ -100,7 +100,7 @@ static void fetch_records(progress *so_far)
     bool may_load = may_ask_database(so_far) && !so_far->load_failed && !state->locks_tables &&
                     (!state->next_transaction_is_set || state->in_transaction);
     sc_record_source source = {may_load ? &session->database : NULL, occasion_of(session),
-                               session->engine->settings.ttl};
+                               session->engine->settings.ttl, state->login_is_secret};
     if (!sc_consultation_fetch(&session->work.consultation, &session->engine->cluster, source)) {
         so_far->load_failed = true;
         session->load_failed_at = sc_engine_now(session->engine);
@@ -206,6 +206,7 @@ static void look_up(progress *so_far)
         return;
     }
     sc_buffer_assign(&lookup->identity, sc_buffer_text(&session->work.identity));
+    lookup->is_shared = session->state.login_is_secret;
     list_clocks(&session->work, &lookup->basis.clocks);
     lookup->ttl = sc_query_ttl(so_far->query, session->work.plan.footprint.uses_present_time);
     lookup->max_stale = sc_snapshot_applies(&session->state) ? 0 : so_far->query->max_stale;

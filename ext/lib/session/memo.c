@@ -149,6 +149,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     sc_readings_begin_statement(engine->cluster.readings, memo->started);
     sc_buffer_assign(&memo->lookup.identity, IDENTITY_PREFIX);
     sc_buffer_append_text(&memo->lookup.identity, request->key);
+    memo->lookup.is_shared = true;
     memo->lookup.ttl = request->ttl;
 
     const sc_entry *entry = request->is_damaged ? NULL : recall(memo);

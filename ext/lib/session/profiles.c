@@ -187,7 +187,9 @@ static bool ask(sc_session *session, sc_lookup *lookup)
 static sc_lookup start_lookup(const sc_session *session, uint32_t result_ttl)
 {
     uint32_t ttl = session->engine->settings.ttl + result_ttl;
-    sc_lookup lookup = {.ttl = ttl < SC_LONGEST_TTL ? ttl : SC_LONGEST_TTL, .fails_over = true};
+    sc_lookup lookup = {.is_shared = session->state.login_is_secret,
+                        .ttl = ttl < SC_LONGEST_TTL ? ttl : SC_LONGEST_TTL,
+                        .fails_over = true};
     describe_basis(&lookup.basis);
     return lookup;
 }

@@ -31,7 +31,7 @@ sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_dat
     session->connect = origin->connect;
     session->database = (sc_database){.query = run_own, .link = session};
     LIST_INSERT_HEAD(&engine->sessions, session, siblings);
-    sc_state_start(&session->state, origin, &engine->secret);
+    sc_state_start(&session->state, origin, sc_engine_secret(engine));
     return session;
 }
 
@@ -152,7 +152,10 @@ static void start(sc_session *session, const sc_query *query)
     sc_lookup_tidy(&work->lookup);
     work->started = sc_engine_now(session->engine);
     work->describes = query->describes;
-    work->report.reason = "not in the cache";
+    work->report.reason =
+        session->state.login_is_secret
+            ? "not in the cache"
+            : "not in this worker; to share the entries of a login with no password, set selectcache.secret";
     work->report.cause.clock[0] = '\0';
     work->counted = (sc_census_item){.started = work->started};
     work->report.differs = session->engine->last.differs = false;

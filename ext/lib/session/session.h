@@ -53,7 +53,7 @@ typedef enum {
 
 /* Valid until the next call on any session of the engine. */
 typedef struct {
-    sc_text result;        /* HIT: the bytes that the door stored; checksummed, but from a socket */
+    sc_text result;        /* HIT: the bytes that the door stored; sealed, but from a socket */
     sc_local_entry *local; /* HIT: set when it was in the local tier already */
     uint64_t found_rows;   /* FOUND_ROWS */
     sc_text column;        /* FOUND_ROWS */

@@ -1,8 +1,8 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * On a server it is: a checksum of the rest (8 bytes), identity, clocks, uses and stamps (fields), found
- * rows, TTL and the microseconds that the query took (numbers), and the packed result. It holds no date,
- * since hosts' clocks disagree; its age follows from the TTL that the server says is left. */
+ * Under its seal (seal.h) it is: clocks, uses and stamps (fields), found rows, TTL and the microseconds that
+ * the query took (numbers), and the packed result. It holds no date, since hosts' clocks disagree; its age
+ * follows from the TTL that the server says is left. */
 #ifndef SC_STORE_ENTRY_H
 #define SC_STORE_ENTRY_H
 
@@ -27,7 +27,7 @@ typedef struct {
 void sc_entry_encode(const sc_entry *entry, sc_buffer *out);
 
 /* Leaves the result packed, so that a stale entry costs no decompression. The texts point into `bytes`.
- * False for bytes that are no entry. */
+ * The identity is left as it is. False for bytes that are no entry. */
 bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *entry);
 
 /* Whether it is young enough for a reader that would have stored it for `ttl` seconds. */

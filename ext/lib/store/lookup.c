@@ -16,12 +16,18 @@ typedef struct {
     sc_key next_lease; /* after a holder was declined */
 } trial;
 
+static void name_key(sc_key *key, const sc_cluster *cluster, const char *kind, const sc_seal *seal)
+{
+    sc_key_from_hash(key, cluster->key_namespace, kind, sc_seal_name(seal), SC_TEXT(""));
+}
+
 static sc_lookup_status try_entry(const sc_cluster *cluster, sc_lookup *lookup, const sc_reply *reply)
 {
     sc_entry *entry = &lookup->entry;
     sc_moment now = sc_pool_now(cluster->pool);
-    if (!sc_entry_decode(reply->value, reply->ttl, now, entry) ||
-        !sc_text_equal(entry->identity, sc_buffer_text(&lookup->identity)) ||
+    entry->identity = sc_buffer_text(&lookup->identity);
+    if (!sc_seal_open(&lookup->seal, reply->value, &lookup->opened) ||
+        !sc_entry_decode(sc_buffer_text(&lookup->opened), reply->ttl, now, entry) ||
         entry->basis.clocks.length == 0) {
         return SC_LOOKUP_ABSENT;
     }
@@ -51,6 +57,7 @@ static void save_renewal(sc_lookup *lookup, int64_t ttl_left)
     }
     sc_buffer bytes = {0};
     sc_entry_encode(&lookup->entry, &bytes);
+    sc_seal_close(&lookup->seal, &bytes);
     sc_batch_add(lookup->batch, &(sc_request){.operation = SC_OPERATION_SET,
                                               .node = lookup->lease.node,
                                               .key = sc_key_text(&lookup->lease.value_key),
@@ -69,6 +76,15 @@ static sc_node *home_of(const sc_cluster *cluster, const sc_lookup *lookup)
     return node;
 }
 
+/* False if no clock server answered. */
+static bool take_reading(const sc_cluster *cluster, sc_lookup *lookup, sc_batch *company)
+{
+    sc_readings_take(cluster->readings,
+                     (sc_reading_order){.clocks = sc_buffer_text(&lookup->basis.clocks), .company = company});
+    lookup->asked = sc_pool_now(cluster->pool);
+    return sc_readings_stamp_anew(cluster->readings, &lookup->basis);
+}
+
 static sc_lookup_status find_at_home(const sc_cluster *cluster, sc_lookup *lookup)
 {
     lookup->lease.node = home_of(cluster, lookup);
@@ -77,10 +93,7 @@ static sc_lookup_status find_at_home(const sc_cluster *cluster, sc_lookup *looku
                                               .node = lookup->lease.node,
                                               .key = sc_key_text(&lookup->lease.value_key),
                                               .wants_ttl = true});
-    sc_readings_take(cluster->readings, (sc_reading_order){.clocks = sc_buffer_text(&lookup->basis.clocks),
-                                                           .company = lookup->batch});
-    bool answered = sc_readings_stamp_anew(cluster->readings, &lookup->basis);
-    lookup->asked = sc_pool_now(cluster->pool);
+    bool answered = take_reading(cluster, lookup, lookup->batch);
 
     sc_reply reply = sc_batch_reply(lookup->batch, 0);
     bool is_lost = reply.status == SC_REPLY_FAILED || (reply.status == SC_REPLY_RESET && lookup->fails_over);
@@ -101,8 +114,12 @@ sc_lookup_status sc_lookup_find(const sc_cluster *cluster, sc_lookup *lookup)
     }
     lookup->age = 0;
     lookup->lease.pool = cluster->pool;
-    sc_key_from_hash(&lookup->lease.value_key, cluster->key_namespace, SC_KEY_ENTRY,
-                     sc_buffer_text(&lookup->identity), SC_TEXT(""));
+    if (!lookup->is_shared) {
+        lookup->lease.node = NULL;
+        return take_reading(cluster, lookup, NULL) ? SC_LOOKUP_ABSENT : SC_LOOKUP_NO_CLOCKS;
+    }
+    lookup->seal = sc_seal_of(sc_buffer_text(&lookup->identity));
+    name_key(&lookup->lease.value_key, cluster, SC_KEY_ENTRY, &lookup->seal);
     sc_lookup_status status = find_at_home(cluster, lookup);
     /* An old connection that breaks starts no back-off, so it can take two attempts to find a server dead. */
     for (int retries = 0; retries < 2 && status == SC_LOOKUP_NO_SERVER && lookup->fails_over &&
@@ -140,14 +157,16 @@ sc_lookup_status sc_lookup_claim(const sc_cluster *cluster, sc_lookup *lookup)
     if (sc_readings_in_doubt(cluster->readings, sc_buffer_text(&lookup->basis.clocks))) {
         return SC_LOOKUP_IN_DOUBT;
     }
+    if (!lookup->is_shared) {
+        return SC_LOOKUP_ABSENT;
+    }
     trial work = {.cluster = cluster, .lookup = lookup};
     sc_lease_terms terms = {.accepts = accepts,
                             .awaits = awaits,
                             .context = &work,
                             .label = sc_buffer_text(&lookup->basis.stamps),
                             .deadline = sc_pool_now(cluster->pool) + cluster->lease_ms * SC_MILLISECOND};
-    sc_key_from_hash(&work.next_lease, cluster->key_namespace, SC_KEY_LEASE,
-                     sc_buffer_text(&lookup->identity), SC_TEXT(""));
+    name_key(&work.next_lease, cluster, SC_KEY_LEASE, &lookup->seal);
     sc_lease_status status = SC_LEASE_DECLINED;
     for (int i = 0; i < MOST_LEASES && status == SC_LEASE_DECLINED; i++) {
         lookup->lease.lease_key = work.next_lease;
@@ -171,8 +190,12 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows)
                                .born = lookup->asked - lookup->age * SC_SECOND,
                                .expires = now + life * SC_SECOND};
     bool fits = result.length <= SC_LARGEST_RESULT;
+    if (!lookup->is_shared) {
+        return fits;
+    }
     if (fits) {
         sc_entry_encode(&lookup->entry, &lookup->bytes);
+        sc_seal_close(&lookup->seal, &lookup->bytes);
         fits = lookup->bytes.length <= SC_LARGEST_ENTRY;
     }
     if (fits) {
@@ -197,7 +220,8 @@ void sc_lookup_abandon(sc_lookup *lookup)
 void sc_lookup_discard(const sc_cluster *cluster, sc_text identity)
 {
     sc_key key;
-    sc_key_from_hash(&key, cluster->key_namespace, SC_KEY_ENTRY, identity, SC_TEXT(""));
+    sc_seal seal = sc_seal_of(identity);
+    name_key(&key, cluster, SC_KEY_ENTRY, &seal);
     sc_batch *batch = sc_batch_create(cluster->pool);
     sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_DELETE,
                                       .node = sc_ring_locate(cluster->ring, sc_key_text(&key)),
@@ -210,6 +234,7 @@ void sc_lookup_tidy(sc_lookup *lookup)
 {
     if (lookup->batch != NULL) {
         sc_batch_clear(lookup->batch);
+        sc_buffer_clear(&lookup->opened);
         sc_buffer_clear(&lookup->bytes);
     }
 }
@@ -220,5 +245,6 @@ void sc_lookup_free(sc_lookup *lookup)
     sc_buffer_free(&lookup->identity);
     sc_basis_free(&lookup->basis);
     sc_buffer_free(&lookup->stamps);
+    sc_buffer_free(&lookup->opened);
     sc_buffer_free(&lookup->bytes);
 }

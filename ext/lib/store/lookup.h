@@ -8,6 +8,7 @@
 #include "lib/memcached/ring.h"
 #include "lib/store/entry.h"
 #include "lib/store/lease.h"
+#include "lib/store/seal.h"
 
 /* A worker's way to the cache servers. */
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 /* A zeroed one is ready, and it can be used again and again. The caller fills in the first group. */
 typedef struct {
     sc_buffer identity;
+    bool is_shared; /* nobody else can guess the identity; any other entry stays off the cache servers */
     sc_owned_basis basis; /* the clocks; the uses are needed from the claim on, and the stamps are set here */
     uint32_t ttl;
     uint32_t max_stale;
@@ -33,8 +35,9 @@ typedef struct {
     uint32_t age;       /* seconds, under the TTL, that the answer is old already; each find makes it 0 */
     sc_lease lease;
 
+    sc_seal seal;
     sc_batch *batch;
-    sc_buffer stamps, bytes;
+    sc_buffer stamps, opened, bytes;
 } sc_lookup;
 
 typedef enum {

@@ -210,7 +210,7 @@ static sc_load_status fetch_unless_set_back(sc_copies *copies, const sc_cluster 
 
 bool sc_consultation_fetch(sc_consultation *consultation, const sc_cluster *cluster, sc_record_source source)
 {
-    sc_lookup lookup = {.fails_over = true};
+    sc_lookup lookup = {.is_shared = source.is_shared, .fails_over = true};
     sc_buffer_assign(&lookup.basis.clocks, SC_CLOCKS_CATALOG);
     bool failed = false;
     for (sc_reader reader = {.rest = sc_buffer_text(&consultation->lacking)}; reader.rest.length > 0;) {

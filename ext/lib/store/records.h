@@ -43,6 +43,7 @@ typedef struct {
     const sc_database *database; /* NULL when it may not be asked now */
     sc_load_occasion occasion;
     uint32_t ttl;
+    bool is_shared; /* see sc_lookup */
 } sc_record_source;
 
 /* Gets the lacking records from the cache servers or the database. False if the database failed. */

@@ -81,7 +81,7 @@ static uint16_t status_of(const worker *self)
 
 static void log_in(worker *self)
 {
-    sc_origin origin = {SC_TEXT("db:3306"), SC_TEXT("app"),     SC_TEXT(""),
+    sc_origin origin = {SC_TEXT("db:3306"), SC_TEXT("app"),     SC_TEXT("password"),
                         SC_TEXT("shop"),    SC_TEXT("utf8mb4"), SC_TEXT("simulation")};
     self->session = sc_session_create(self->engine, &origin, database_for_core(&self->link));
     sc_session_observe(self->session, status_of(self));

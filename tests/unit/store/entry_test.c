@@ -8,14 +8,14 @@
 #include "lib/memcached/keys.h"
 #include "lib/store/entry.h"
 #include "lib/store/packing.h"
+#include "lib/store/seal.h"
 
 #define NOW (1000 * SC_SECOND)
 
 static sc_buffer encoded(sc_text result)
 {
     sc_buffer bytes = {0};
-    sc_entry entry = {.identity = SC_TEXT("who"),
-                      .basis = {SC_TEXT("shop.item\0"), SC_TEXT("uses"), SC_TEXT("tokens")},
+    sc_entry entry = {.basis = {SC_TEXT("shop.item\0"), SC_TEXT("uses"), SC_TEXT("tokens")},
                       .result = result,
                       .found_rows = 77,
                       .ttl = 60,
@@ -33,8 +33,7 @@ static void an_entry_reads_back_and_shrinks_where_it_can(void **state)
     sc_entry entry;
     assert_true(bytes.length < 1000);
     assert_true(sc_entry_decode(sc_buffer_text(&bytes), 60, NOW, &entry));
-    assert_true(sc_text_equal(entry.identity, SC_TEXT("who")) &&
-                sc_text_equal(entry.basis.stamps, SC_TEXT("tokens")));
+    assert_true(sc_text_equal(entry.basis.stamps, SC_TEXT("tokens")));
     assert_int_equal(entry.found_rows, 77);
     assert_false(sc_unpack(entry.result, sizeof(rows) - 1, &scratch, &entry.result));
     assert_true(sc_unpack(entry.result, sizeof(rows), &scratch, &entry.result));
@@ -43,18 +42,40 @@ static void an_entry_reads_back_and_shrinks_where_it_can(void **state)
     sc_buffer_free(&scratch);
 }
 
-static void any_changed_or_missing_byte_is_noticed(void **state)
+static void a_seal_notices_any_changed_or_missing_byte(void **state)
 {
     (void)state;
-    sc_buffer bytes = encoded(SC_TEXT("rows"));
-    sc_entry entry;
+    sc_seal seal = sc_seal_of(SC_TEXT("who"));
+    sc_buffer bytes = {0};
+    sc_buffer plain = {0};
+    sc_buffer_assign(&bytes, SC_TEXT("rows"));
+    sc_seal_close(&seal, &bytes);
     for (size_t i = 0; i < bytes.length; i++) {
-        assert_false(sc_entry_decode((sc_text){bytes.data, i}, 60, NOW, &entry));
+        assert_false(sc_seal_open(&seal, (sc_text){bytes.data, i}, &plain));
         bytes.data[i] ^= 1;
-        assert_false(sc_entry_decode(sc_buffer_text(&bytes), 60, NOW, &entry));
+        assert_false(sc_seal_open(&seal, sc_buffer_text(&bytes), &plain));
         bytes.data[i] ^= 1;
     }
+    assert_true(sc_seal_open(&seal, sc_buffer_text(&bytes), &plain));
+    assert_true(sc_text_equal(sc_buffer_text(&plain), SC_TEXT("rows")));
     sc_buffer_free(&bytes);
+    sc_buffer_free(&plain);
+}
+
+static void a_seal_is_for_one_identity_and_never_repeats(void **state)
+{
+    (void)state;
+    sc_seal seal = sc_seal_of(SC_TEXT("who"));
+    sc_seal other = sc_seal_of(SC_TEXT("who else"));
+    sc_buffer twins[2] = {{0}};
+    for (size_t i = 0; i < 2; i++) {
+        sc_buffer_assign(&twins[i], SC_TEXT("the same rows"));
+        sc_seal_close(&seal, &twins[i]);
+    }
+    assert_memory_not_equal(twins[0].data, twins[1].data, strlen("the same rows"));
+    assert_false(sc_seal_open(&other, sc_buffer_text(&twins[0]), &twins[1]));
+    sc_buffer_free(&twins[0]);
+    sc_buffer_free(&twins[1]);
 }
 
 static void age_counts_the_query_and_errs_on_the_old_side(void **state)
@@ -87,7 +108,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_reads_back_and_shrinks_where_it_can),
-        cmocka_unit_test(any_changed_or_missing_byte_is_noticed),
+        cmocka_unit_test(a_seal_notices_any_changed_or_missing_byte),
+        cmocka_unit_test(a_seal_is_for_one_identity_and_never_repeats),
         cmocka_unit_test(age_counts_the_query_and_errs_on_the_old_side),
         cmocka_unit_test(clock_keys_never_change),
     };
