@@ -32,7 +32,7 @@ final class PeerCheck
                 );
             } else {
                 $this->checkNeighbour($place, $settings);
-                $modes[] = [$place, $settings['selectcache.mysqlnd'] ?? 'off'];
+                $modes[] = [$place, $settings['selectcache.mysqlnd'] ?? 'marked'];
             }
         }
         $clockServers = array_column(array_filter($servers, static fn (array $one) => $one['keepsClocks']), 'name');

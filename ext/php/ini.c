@@ -159,10 +159,12 @@ SETTING("verify", "0", settings.verify, sc_ini_read_share)
 SETTING("now_ttl", "0", settings.now_ttl, sc_ini_read_number, RANGE(0, SC_LONGEST_TTL))
 SETTING("ignore_comments", "0", settings.ignores_comments, sc_ini_read_switch)
 SETTING("require_follower", "0", settings.require_follower, sc_ini_read_switch)
+SETTING("single_host", "0", settings.is_single_host, sc_ini_read_switch)
+SETTING("replica_ttl", "5", settings.replica_ttl, sc_ini_read_number, RANGE(0, SC_LONGEST_TTL))
 SETTING("assume_no_replicas", "0", settings.assume_no_replicas, sc_ini_read_switch)
 SETTING("assume_no_hidden_effects", "0", settings.assume_no_hidden_effects, sc_ini_read_switch)
 SETTING("server_timing", "0", server_timing, sc_ini_read_switch)
-ROW("mysqlnd", "off", PHP_INI_SYSTEM, update_mysqlnd, NULL, mysqlnd_mode, sc_ini_read_mysqlnd,
+ROW("mysqlnd", "marked", PHP_INI_SYSTEM, update_mysqlnd, NULL, mysqlnd_mode, sc_ini_read_mysqlnd,
     .salvage = salvage_mysqlnd)
 ROW("log", "", PHP_INI_SYSTEM, update, NULL, log_path, read_text)
 PHP_INI_END()

@@ -29,6 +29,8 @@ typedef struct {
     bool require_follower;
     bool assume_no_hidden_effects;
     bool assume_no_replicas;
+    bool is_single_host;   /* no other web host uses the database */
+    uint32_t replica_ttl;  /* the most seconds that rows from a replica are kept; may be 0 */
     bool invalidates_rows; /* else a write invalidates every read of its tables */
     bool caches_transactions;
     double verify; /* the share of hits that are run on the database too */

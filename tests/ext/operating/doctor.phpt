@@ -47,7 +47,8 @@ $files = [
     'apache2/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.mysqlnd=all",
     'fpm/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.servers=\"$servers\"",
     'fpm/pool.d/good.conf' => "[good]\nphp_admin_value[selectcache.mysqlnd] = marked",
-    'fpm/pool.d/odd.conf' => "[odd]\nphp_value[selectcache.namespace] = site\nphp_value[selectcache.tll] = 5",
+    'fpm/pool.d/odd.conf' => "[odd]\nphp_value[selectcache.namespace] = site\nphp_value[selectcache.tll] = 5\n"
+        . 'php_admin_value[selectcache.mysqlnd] = off',
 ];
 foreach ($files as $file => $text) {
     @mkdir(dirname("$php/$file"));
@@ -64,7 +65,7 @@ $examine('a pause hides no fault', ini: $paused + ['selectcache.ttl' => '5m', 's
 $settings = ['selectcache.mysqlnd' => 'all', 'selectcache.invalidation' => 'tables'];
 inWorker($schema->login(), '$db->query("SELECT qty FROM item");', $settings);
 Wait::until(fn () => metrics()['misses'] > 0, 'the counts');
-$examine('other hosts');
+$examine('other hosts', ini: ['selectcache.mysqlnd' => 'off']);
 ?>
 --EXPECTF--
 ok       The settings are sound, and all hosts have a clock server in common.
