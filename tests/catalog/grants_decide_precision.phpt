@@ -40,6 +40,7 @@ foreach ($accounts as $user => $grants) {
 
 echo "-- a routine of another account\n";
 $schema->sql('CREATE PROCEDURE tidy() DELETE FROM part');
+$schema->sql('/*M!110300 REVOKE SHOW CREATE ROUTINE ON my_shop.* FROM owner */');
 $owner = new Database($schema->dsn, 'owner', 'secret');
 $owner->execute('CALL tidy()');
 echo preg_replace('/SELECT grant on mysql.proc|SHOW_ROUTINE grant/', 'grant', SelectCache\lastQuery()->reason), "\n";

@@ -12,13 +12,20 @@ enum {
     TABLE_RIGHTS = SC_RIGHT_SELECT_TABLE | SC_RIGHT_TRIGGER,
 };
 
-/* Of the schema-level grants that match, the server applies only one for each user or role: one without
- * wildcards if there is any. So a right is sure only if every pattern gives it. */
+/* How a schema-level grant names its schema, from the closest match on. */
+typedef enum {
+    LITERALLY,
+    BY_ESCAPES, /* `my\_shop` */
+    BY_WILDCARDS,
+    SPELLINGS,
+} spelling;
+
+/* All the lines with one pattern, for the user or for its roles. The server merges those of roles. */
 typedef struct {
-    bool has_exact;
-    unsigned exact;
-    unsigned common;
-} grantee_rights;
+    bool is_for_roles;
+    spelling spelled;
+    unsigned rights;
+} schema_grant;
 
 /* GRANT privileges ON schema.table TO grantee, or REVOKE ... FROM. */
 typedef struct {
@@ -26,7 +33,7 @@ typedef struct {
     unsigned rights;
     sc_token schema;
     sc_token table;
-    sc_text grantee;
+    bool is_for_role; /* on MariaDB; MySQL shows what roles give as the user's own */
 } grant_line;
 
 static bool is(sc_token token, const char *text)
@@ -59,20 +66,26 @@ static bool read_privileges(sc_lexer *lexer, unsigned *rights)
 }
 
 /* False for the lines about roles, proxies and routines. */
-static bool parse(sc_text text, grant_line *line)
+static bool parse(sc_grants *grants, sc_text text, grant_line *line)
 {
     sc_dialect dialect = {.ansi_quotes = true};
     sc_lexer lexer = sc_lexer_start(&dialect, text);
     sc_token verb = sc_lexer_next(&lexer);
     line->revokes = is(verb, "REVOKE");
-    if ((!line->revokes && !is(verb, "GRANT")) || !read_privileges(&lexer, &line->rights)) {
+    if (!line->revokes && !is(verb, "GRANT")) {
+        return false;
+    }
+    if (!read_privileges(&lexer, &line->rights)) {
+        grants->has_roles = true;
         return false;
     }
     line->schema = sc_lexer_next(&lexer);
     bool qualified = is(sc_lexer_next(&lexer), ".");
     line->table = sc_lexer_next(&lexer);
     sc_lexer_next(&lexer);
-    line->grantee = sc_lexer_next(&lexer).text;
+    sc_lexer_next(&lexer);
+    sc_text host = sc_lexer_next(&lexer).text;
+    line->is_for_role = host.length == 0 || host.data[0] != '@';
     return qualified;
 }
 
@@ -95,15 +108,15 @@ static bool is_named(const sc_grants *grants, sc_text wanted, const char *name)
     return (grants->folds_names ? sc_text_equal_folded : sc_text_equal)(sc_text_of(name), wanted);
 }
 
-static bool matches_pattern(const sc_grants *grants, const char *pattern, bool *exact)
+static bool matches_pattern(const sc_grants *grants, const char *pattern, spelling *spelled)
 {
     sc_buffer glob = {0};
-    *exact = true;
     for (const char *next = pattern; *next != '\0'; next++) {
         if (*next == '%' || *next == '_') {
             sc_buffer_append_byte(&glob, *next == '%' ? '*' : '?');
-            *exact = false;
+            *spelled = BY_WILDCARDS;
         } else {
+            *spelled = next[0] == '\\' && *spelled == LITERALLY ? BY_ESCAPES : *spelled;
             next += next[0] == '\\' && next[1] != '\0';
             sc_buffer_append(&glob, (char[]){'\\', *next}, 2);
         }
@@ -118,22 +131,21 @@ static bool matches_pattern(const sc_grants *grants, const char *pattern, bool *
 
 static void read_schema_grant(sc_grants *grants, const grant_line *line, const char *pattern)
 {
-    bool exact = true;
+    spelling spelled = LITERALLY;
     if (grants->partial_revokes ? !is_named(grants, grants->schema, pattern)
-                                : !matches_pattern(grants, pattern, &exact)) {
+                                : !matches_pattern(grants, pattern, &spelled)) {
         return;
     }
-    grantee_rights *grantee = sc_map_get(&grants->grantees, line->grantee);
-    if (grantee == NULL) {
-        grantee = sc_allocate(sizeof(*grantee));
-        grantee->common = SCHEMA_RIGHTS;
-        sc_map_put(&grants->grantees, line->grantee, grantee);
+    sc_buffer key = {0};
+    sc_buffer_printf(&key, "%d%s", line->is_for_role, pattern);
+    schema_grant *grant = sc_map_get(&grants->on_schema, sc_buffer_text(&key));
+    if (grant == NULL) {
+        grant = sc_allocate(sizeof(*grant));
+        *grant = (schema_grant){.is_for_roles = line->is_for_role, .spelled = spelled};
+        sc_map_put(&grants->on_schema, sc_buffer_text(&key), grant);
     }
-    grantee->common &= line->rights;
-    if (exact) {
-        grantee->has_exact = true;
-        grantee->exact = line->rights & SCHEMA_RIGHTS;
-    }
+    grant->rights |= line->rights & SCHEMA_RIGHTS;
+    sc_buffer_free(&key);
 }
 
 /* It leaves out the rest of the line, where MariaDB shows the password's hash. Lines may come in any order.
@@ -148,7 +160,7 @@ static uint64_t hash_of(const grant_line *line)
 void sc_grants_read(sc_grants *grants, sc_text text)
 {
     grant_line line = {0};
-    if (!parse(text, &line)) {
+    if (!parse(grants, text, &line)) {
         return;
     }
     grants->hash += hash_of(&line);
@@ -169,17 +181,34 @@ void sc_grants_read(sc_grants *grants, sc_text text)
     free(table);
 }
 
-static void add_rights(void *rights, sc_text name, void *value)
+/* Of the grants that match, the server applies only one of the user's and one of its roles': the closest.
+ * Among equals a right is sure only if all give it. */
+typedef struct {
+    bool ranks_escapes_last; /* as MySQL does while a role is active */
+    schema_grant user, roles;
+} choice;
+
+static void weigh(void *context, sc_text key, void *value)
 {
-    (void)name;
-    const grantee_rights *grantee = value;
-    *(unsigned *)rights |= grantee->has_exact ? grantee->exact : grantee->common;
+    (void)key;
+    choice *chosen = context;
+    const schema_grant *grant = value;
+    spelling spelled =
+        grant->spelled == BY_ESCAPES && chosen->ranks_escapes_last ? BY_WILDCARDS : grant->spelled;
+    schema_grant *best = grant->is_for_roles ? &chosen->roles : &chosen->user;
+    if (spelled < best->spelled) {
+        *best = (schema_grant){.spelled = spelled, .rights = grant->rights};
+    } else if (spelled == best->spelled) {
+        best->rights &= grant->rights;
+    }
 }
 
 unsigned sc_grants_finish(sc_grants *grants)
 {
-    unsigned rights = (grants->global & ~grants->revoked) | grants->on_table;
-    sc_map_each(&grants->grantees, add_rights, &rights);
-    sc_map_free(&grants->grantees, free);
-    return rights;
+    choice chosen = {.ranks_escapes_last = !grants->mariadb && grants->has_roles,
+                     .user.spelled = SPELLINGS,
+                     .roles.spelled = SPELLINGS};
+    sc_map_each(&grants->on_schema, weigh, &chosen);
+    sc_map_free(&grants->on_schema, free);
+    return (grants->global & ~grants->revoked) | grants->on_table | chosen.user.rights | chosen.roles.rights;
 }

@@ -13,16 +13,18 @@ enum {
     SC_RIGHT_PROCESS = 1 << 3,       /* it may read InnoDB's own list of foreign keys */
 };
 
-/* Set the first four and zero the rest. */
+/* Set the first five and zero the rest. */
 typedef struct {
     sc_text schema, table;
+    bool mariadb;
     bool folds_names;     /* lower_case_table_names */
     bool partial_revokes; /* MySQL then takes % and _ literally */
     uint64_t hash;        /* of what the lines give, on any schema */
     unsigned global;
     unsigned revoked;
     unsigned on_table;
-    sc_map grantees;
+    bool has_roles;
+    sc_map on_schema;
 } sc_grants;
 
 /* One line of SHOW GRANTS. */

@@ -105,6 +105,7 @@ static void load_rights(sc_loader *loader)
 {
     sc_grants grants = {.schema = loader->key.schema,
                         .table = loader->key.name,
+                        .mariadb = loader->client.mariadb,
                         .folds_names = loader->folds_names,
                         .partial_revokes = loader->partial_revokes};
     sc_loader_show(loader, SC_TEXT("SHOW GRANTS"), read_grant, &grants);

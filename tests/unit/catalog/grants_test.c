@@ -65,7 +65,22 @@ static void only_one_matching_pattern_applies_to_each_grantee(void **state)
     (void)state;
     assert_rights("GRANT ALL ON `my%`.* TO a\nGRANT SELECT ON `my_shop`.* TO a", SELECT);
     assert_rights("GRANT SELECT ON `%`.* TO a\nGRANT ALL ON `my\\_shop`.* TO a", BOTH);
-    assert_rights("GRANT SELECT ON `my%`.* TO a\nGRANT TRIGGER ON `my_shop`.* TO some_role", BOTH);
+    assert_rights("GRANT SELECT ON `my%`.* TO `a`@`%`\nGRANT TRIGGER ON `my_shop`.* TO some_role", BOTH);
+}
+
+static void roles_share_one_choice_of_pattern(void **state)
+{
+    (void)state;
+    assert_rights("GRANT ALL ON `my%`.* TO outer_role\nGRANT SELECT ON `my\\_shop`.* TO inner_role", SELECT);
+    assert_rights("GRANT TRIGGER ON `my%`.* TO outer_role\nGRANT SELECT ON `my%`.* TO inner_role", BOTH);
+}
+
+static void mysql_with_a_role_takes_escapes_for_wildcards(void **state)
+{
+    (void)state;
+    const char *lines = "GRANT SELECT ON `my%`.* TO a@h\nGRANT ALL ON `my\\_shop`.* TO a@h\nGRANT r TO a@h";
+    assert_rights(lines, SELECT);
+    assert_int_equal(rights((sc_grants){.mariadb = true}, lines), BOTH);
 }
 
 static void partial_revokes_take_away_and_end_wildcards(void **state)
@@ -93,6 +108,8 @@ int main(void)
         cmocka_unit_test(names_that_look_like_privileges_give_nothing),
         cmocka_unit_test(patterns_match_as_the_server_matches_them),
         cmocka_unit_test(only_one_matching_pattern_applies_to_each_grantee),
+        cmocka_unit_test(roles_share_one_choice_of_pattern),
+        cmocka_unit_test(mysql_with_a_role_takes_escapes_for_wildcards),
         cmocka_unit_test(partial_revokes_take_away_and_end_wildcards),
         cmocka_unit_test(the_hash_follows_the_grants_and_not_the_password),
     };
