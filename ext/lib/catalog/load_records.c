@@ -43,10 +43,14 @@ static const char MYSQL_CHILDREN[] =
     " AND k.CONSTRAINT_NAME = r.CONSTRAINT_NAME AND k.REFERENCED_COLUMN_NAME IS NOT NULL"
     " WHERE r.UNIQUE_CONSTRAINT_CATALOG = _ascii 'def' AND r.UNIQUE_CONSTRAINT_SCHEMA = $ AND r.REFERENCED_TABLE_NAME = #";
 
-/* InnoDB's own list opens no table. It spells names as their files do: schema/table. */
+/* InnoDB's own list opens no table. It spells names as their files do: schema/table, with @@@ after one that
+ * Windows has for a device, such as `aux`. It cuts them off at 193 characters, so a parent is found by its
+ * beginning, and such a child is left unnamed. */
 #define FILE_NAME(name) "CONVERT(" SC_BYTES("CONVERT(" name " USING filename)") " USING utf8mb3)"
-#define FOLDER_PART(index) "SUBSTRING_INDEX(f.FOR_NAME, '/', " index ")"
-#define CHILD(index) NAME("CONVERT(CONVERT(" SC_BYTES(FOLDER_PART(index)) " USING filename) USING utf8mb4)")
+#define FOLDER_PART(index) "TRIM(TRAILING _utf8mb3 '@@@' FROM SUBSTRING_INDEX(f.FOR_NAME, '/', " index "))"
+#define CHILD(index) \
+    NAME("IF(CHAR_LENGTH(f.FOR_NAME) < 193, " \
+         "CONVERT(CONVERT(" SC_BYTES(FOLDER_PART(index)) " USING filename) USING utf8mb4), NULL)")
 #define RULE(cascades, clears) \
     TEXT("IF(f.TYPE & " cascades ", _ascii 'CASCADE', IF(f.TYPE & " clears ", _ascii 'SET NULL', _ascii 'RESTRICT'))")
 static const char INNODB_CHILDREN[] =
@@ -54,7 +58,8 @@ static const char INNODB_CHILDREN[] =
     TEXT("c.REF_COL_NAME") RULE("4", "8") RULE("1", "2")
     " FROM information_schema.INNODB_SYS_FOREIGN f"
     " JOIN information_schema.INNODB_SYS_FOREIGN_COLS c ON " SC_BYTES("c.ID") " = " SC_BYTES("f.ID")
-    " WHERE f.REF_NAME = CONCAT(" FILE_NAME("$") ", _utf8mb3 '/', " FILE_NAME("#") ")";
+    " WHERE LEFT(REPLACE(CONCAT(f.REF_NAME, _utf8mb3 '/'), _utf8mb3 '@@@/', _utf8mb3 '/'), 180)"
+    " = LEFT(CONCAT(" FILE_NAME("$") ", _utf8mb3 '/', " FILE_NAME("#") ", _utf8mb3 '/'), 180)";
 
 /* MariaDB opens every table that the account sees for each of the last two. */
 #define USER_SCHEMA(column) column " NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"

@@ -143,6 +143,12 @@ static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_
 {
     sc_text schema = key->child_schema;
     sc_text name = key->child_table;
+    if (name.length == 0) {
+        sc_walk_object(walk, SC_OBJECTION_EFFECTS,
+                       "a key of " SC_TABLE_FORMAT " cascades to a table whose name is too long",
+                       NAME_OF(parent));
+        return;
+    }
     const sc_record *child =
         sc_walk_record(walk, (sc_record_key){.kind = SC_RECORD_TABLE, .schema = schema, .name = name}, false);
     if (child != NULL && child->exists) {
