@@ -9,14 +9,15 @@ enum {
 struct sc_insertion {
     sc_text inserted;  /* three notes */
     sc_text conflicts; /* with the rows that have the same key */
-    sc_text last_row;  /* with the row of the greatest id, which MySQL gives out again when it has no other */
+    sc_text last_row;  /* with the row of the last id, which MySQL gives out again when it has no other */
     bool is_upsert;
     size_t row_count;       /* 0 if it is not known */
     const sc_cell_pin *row; /* the last; by column */
     size_t column_count;
     size_t id_column; /* the AUTO_INCREMENT one, if the insert id is a value of it */
     sc_domain id_domain;
-    bool gives_ids; /* some row brings its own */
+    bool gives_ids;     /* some row brings its own */
+    bool hides_last_id; /* it may meet the last row, and still give another insert id */
 };
 
 typedef struct {
@@ -91,32 +92,17 @@ static void start_conflict(builder *self)
     }
 }
 
-/* A new id meets no row, unless MySQL has run out of them. */
-static void add_conflict_of_new_id(builder *self)
-{
-    if (self->narrower->input->dialect->mariadb) {
-        return;
-    }
-    sc_domain domain = sc_domain_of(&self->mention->table->columns[self->auto_column]);
-    uint32_t hash;
-    start_conflict(self);
-    if (sc_value_hash(&domain, sc_value_of_unsigned(domain.most), &hash)) {
-        sc_pin_old_value(&self->change, self->auto_column, hash);
-    }
-    sc_note_add(&self->last_row, &self->change);
-}
-
 /* `(id, sku) VALUES (50, 'bolt')` may meet the row with that id, or the one with that sku, whatever its id. A
- * NULL meets none. Under UNIQUE (sku(3)) it may meet 'boles' too. */
+ * NULL meets none. Under UNIQUE (sku(3)) it may meet 'boles' too. A new id is past all others, until MySQL
+ * runs out of them; but not in a key with other columns, since MyISAM may count for each of their values. */
 static void add_conflict(builder *self, const sc_unique_key *key)
 {
+    bool has_new_id = false;
     for (size_t i = 0; i < key->column_count; i++) {
-        if (self->row[key->columns[i]].is_null) {
-            if (key->columns[i] == self->auto_column) {
-                add_conflict_of_new_id(self);
-            }
+        if (self->row[key->columns[i]].is_null && key->columns[i] != self->auto_column) {
             return;
         }
+        has_new_id |= self->row[key->columns[i]].is_null;
     }
     start_conflict(self);
     for (size_t i = 0; i < key->column_count && !key->is_partial; i++) {
@@ -124,7 +110,14 @@ static void add_conflict(builder *self, const sc_unique_key *key)
             sc_pin_old_value(&self->change, key->columns[i], self->row[key->columns[i]].hash);
         }
     }
-    sc_note_add(&self->conflicts, &self->change);
+    if (!has_new_id || key->column_count > 1 || key->is_partial || self->mention->table->may_repeat_ids) {
+        sc_note_add(&self->conflicts, &self->change);
+    } else if (!self->narrower->input->dialect->mariadb) {
+        /* The row may get another id, or a later row may meet one in the primary key, which comes first. */
+        self->insertion->hides_last_id |= (self->change.columns & sc_column_bit(self->auto_column)) ||
+                                          (!key->is_primary && self->insertion->row_count > 1);
+        sc_note_add(&self->last_row, &self->change);
+    }
 }
 
 /* NULL stands for a row of which nothing is known. */
@@ -246,13 +239,15 @@ void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention)
     narrower->narrowing->insertion = insertion;
 }
 
-/* The insert id is that of the first row inserted, or else of the last one updated. */
+/* The insert id is that of the first row inserted, or else of the last one updated. In steps of 4, the last
+ * id of a TINYINT is 125. */
 static bool may_have_run_out_of_ids(const sc_insertion *insertion, const sc_write_outcome *outcome)
 {
     uint64_t most = insertion->id_domain.most;
     return outcome == NULL || insertion->id_column == SC_NO_COLUMN || insertion->gives_ids ||
-           insertion->row_count == 0 || outcome->insert_id == 0 || outcome->insert_id >= most ||
-           most - outcome->insert_id <= (insertion->row_count - 1) * (uint64_t)LARGEST_INCREMENT;
+           insertion->hides_last_id || insertion->row_count == 0 || outcome->insert_id == 0 ||
+           outcome->insert_id >= most ||
+           most - outcome->insert_id <= insertion->row_count * (uint64_t)LARGEST_INCREMENT;
 }
 
 /* Only for one row does the insert id tell: (NULL), (50), (NULL) gives 1, 50 and 51. */

@@ -23,15 +23,31 @@ static uint64_t columns_meant(sc_narrower *narrower, const sc_expression *name, 
     return column != SC_NO_COLUMN ? sc_column_bit(column) : 0;
 }
 
+/* An update of a column of any FULLTEXT index gives the row a new document id in them all, by which an older
+ * snapshot finds no row. */
+static uint64_t columns_searched(sc_narrower *narrower, const sc_table *table)
+{
+    uint64_t columns = 0;
+    for (size_t i = 0; i < table->column_count && sc_narrower_spend(narrower, 1); i++) {
+        const sc_column *column = &table->columns[i];
+        bool is_document_id = sc_text_equal(column->name, SC_TEXT("FTS_DOC_ID"));
+        columns |= column->is_full_text || is_document_id ? sc_column_bit(i) : 0;
+    }
+    return columns;
+}
+
 static void read_column(sc_narrower *narrower, const sc_expression *name, const sc_scope *scope, unsigned how)
 {
     bool stays_in_block = name->kind == SC_EXPRESSION_STAR && name->qualifier.length == 0;
     for (; scope != NULL; scope = stays_in_block ? NULL : scope->outer) {
         for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
             uint64_t columns = columns_meant(narrower, name, mention);
+            if (columns != 0 && (how & IN_MATCH)) {
+                mention->is_searched = true;
+                columns |= columns_searched(narrower, mention->table);
+            }
             mention->columns |= columns;
             mention->deciding |= how & COPIES ? 0 : columns;
-            mention->is_searched |= columns != 0 && (how & IN_MATCH);
             narrower->top_aggregates |=
                 scope == narrower->top && (how & IN_AGGREGATE) &&
                 (columns != 0 || (mention->table == NULL && sc_may_qualify(name, mention)));

@@ -36,7 +36,8 @@ typedef enum {
     /* name, position, data type, collation, length, the end of its full type, nullable, extra, and a SELECT
      * of it if reads compute it */
     SC_FACT_COLUMN = 'C',
-    SC_FACT_INDEX_PART = 'I', /* index, non-unique, position, column, prefix length */
+    SC_FACT_INDEX_PART = 'I', /* index, non-unique, position, column, prefix length, type, order */
+    SC_FACT_REFERRING = 'F',  /* a column that is part of a foreign key */
     SC_FACT_VIEW = 'V',       /* text */
     SC_FACT_TRIGGER = 'G',    /* body, sql_mode, name, event, timing */
     SC_FACT_PROGRAM = 'P',    /* CREATE statement or nothing if it is hidden, sql_mode, character set */

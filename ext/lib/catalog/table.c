@@ -92,6 +92,9 @@ static void read_column(decoder *state, const sc_text *fields)
     if (column.is_generated || column.changes_on_update) {
         sc_columns_add(&record->derived_columns, column.name);
     }
+    /* A FLOAT stops counting long before its end. */
+    record->table.may_repeat_ids |=
+        column.auto_increments && !sc_text_contains_folded(column.data_type, "int");
     if (fields[8].length > 0) {
         add_printed_code(record, &record->formulas, fields[8]);
     }
@@ -116,11 +119,35 @@ static key_draft *draft_named(decoder *state, sc_text name)
     return &state->keys[state->key_count++];
 }
 
+/* NULL for the empty name of an expression. */
+static sc_column *column_named(const decoder *state, sc_text name)
+{
+    for (size_t i = 0; name.length > 0 && i < state->record->table.column_count; i++) {
+        if (sc_text_equal_folded(state->columns[i].name, name)) {
+            return &state->columns[i];
+        }
+    }
+    return NULL;
+}
+
+/* A cascade moves ids and not the counter, and MySQL takes the least id of a descending index for the
+ * greatest. */
+static void distrust_counter(decoder *state, const sc_column *column)
+{
+    state->record->table.may_repeat_ids |= column != NULL && column->auto_increments;
+}
+
 static void read_index_part(decoder *state, const sc_text *fields)
 {
-    sc_text column = fields[3];
+    sc_column *column = column_named(state, fields[3]);
     uint64_t part = number_in(fields[2]) - 1;
-    sc_columns_add(&state->record->indexed_columns, column);
+    sc_columns_add(&state->record->indexed_columns, fields[3]);
+    if (column != NULL && sc_text_equal(fields[5], SC_TEXT("FULLTEXT"))) {
+        column->is_full_text = true;
+    }
+    if (part == 0 && sc_text_equal(fields[6], SC_TEXT("D"))) {
+        distrust_counter(state, column);
+    }
     if (!sc_text_equal(fields[1], SC_TEXT("0"))) {
         return;
     }
@@ -131,11 +158,9 @@ static void read_index_part(decoder *state, const sc_text *fields)
     key_draft *key = draft_named(state, fields[0]);
     key->part_count = part < key->part_count ? key->part_count : part + 1;
     key->has_prefix |= fields[4].length > 0;
-    for (size_t i = 0; column.length > 0 && i < state->record->table.column_count; i++) {
-        if (sc_text_equal_folded(state->columns[i].name, column)) {
-            key->columns[part] = (uint16_t)i;
-            key->known_parts |= UINT64_C(1) << part;
-        }
+    if (column != NULL) {
+        key->columns[part] = (uint16_t)(column - state->columns);
+        key->known_parts |= UINT64_C(1) << part;
     }
 }
 
@@ -181,6 +206,8 @@ static void read_columns_and_keys(sc_record *record, sc_text facts)
     for (sc_reader reader = {.rest = facts}; sc_fact_next(&reader, &fact);) {
         if (fact.kind == SC_FACT_INDEX_PART) {
             read_index_part(&state, fact.fields);
+        } else if (fact.kind == SC_FACT_REFERRING) {
+            distrust_counter(&state, column_named(&state, fact.fields[0]));
         }
     }
     sc_unique_key *keys = sc_allocate((state.key_count + 1) * sizeof(*keys));

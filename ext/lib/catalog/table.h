@@ -15,6 +15,7 @@ typedef struct {
     bool auto_increments;
     bool is_generated;
     bool changes_on_update;
+    bool is_full_text; /* it is in a FULLTEXT index */
 } sc_column;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     size_t unique_key_count;
     unsigned trigger_events; /* as SC_NAME_ flags; all three if triggers may be hidden from the account */
     bool is_transactional;
+    bool may_repeat_ids; /* its AUTO_INCREMENT counter may be behind its rows */
 } sc_table;
 
 /* NULL unless the name surely stands for one base table that is not system-versioned, and the account sees
