@@ -13,7 +13,7 @@ bool sc_narrower_spend(sc_narrower *narrower, size_t steps)
     return !narrower->gave_up;
 }
 
-/* A trigger may write though no row changed, and so may a function. A cascade may not. */
+/* A trigger may write though no row changed, and so may a function. A cascade may only under IGNORE. */
 static void analyse_write(sc_narrower *narrower)
 {
     const sc_tree *tree = narrower->tree;
@@ -22,7 +22,9 @@ static void analyse_write(sc_narrower *narrower)
     narrower->top = scope;
     sc_check_targets(narrower);
     narrowing->counts_rows = !tree->returns_rows;
-    narrowing->acts_only_by_rows = !tree->has_calls_or_subqueries;
+    narrowing->acts_only_by_rows =
+        !tree->has_calls_or_subqueries &&
+        !(tree->ignores_errors && sc_dialect_may_run_cascades(narrower->input->dialect));
     for (size_t i = 0; i < scope->count; i++) {
         const sc_table *table = scope->mentions[i].table;
         narrowing->acts_only_by_rows &= table != NULL && table->trigger_events == 0;

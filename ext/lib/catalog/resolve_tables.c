@@ -2,10 +2,6 @@
  */
 #include "lib/catalog/resolve_walk.h"
 
-enum {
-    FIRST_MYSQL_WITH_CASCADE_TRIGGERS = 90600,
-};
-
 #define NAME_OF(record) SC_TABLE_ARGUMENTS((record)->table.schema, (record)->table.name)
 
 static void walk_view(sc_walk *walk, const sc_record *view, sc_walk_scope scope)
@@ -155,8 +151,7 @@ static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_
         sc_row_write effect = {.events = events,
                                .columns = key->child_columns.names,
                                .column_count = key->child_columns.count,
-                               .fires_triggers = !child->server.mariadb &&
-                                                 child->server.version >= FIRST_MYSQL_WITH_CASCADE_TRIGGERS};
+                               .fires_triggers = sc_dialect_may_run_cascades(&child->server)};
         sc_walk_write(walk, child, &effect);
         return;
     }

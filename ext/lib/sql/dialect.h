@@ -41,6 +41,13 @@ static inline bool sc_dialect_is_too_old(const sc_dialect *dialect)
     return dialect->version < (dialect->mariadb ? 100300 : 80000);
 }
 
+/* Whether the server, in place of InnoDB, may run cascades. They then fire triggers, and stay though IGNORE
+ * skips the row that they came from. */
+static inline bool sc_dialect_may_run_cascades(const sc_dialect *dialect)
+{
+    return dialect->version == 0 || (!dialect->mariadb && dialect->version >= 90600);
+}
+
 /* Whether the bytes at `at` are one character of a set in which the second may look like ASCII. */
 bool sc_dialect_is_pair(const sc_dialect *dialect, const char *at, const char *end);
 

@@ -67,6 +67,8 @@ static sc_expression *parse_call(sc_parser *parser, const sc_parser_token *name,
         call->kind = SC_EXPRESSION_INSERTED;
         return call;
     }
+    /* GROUP BY ROLLUP(id) adds a row with NULL in place of what it groups by. */
+    sc_parser_require(parser, !sc_token_is_any(name, " rollup cube "));
     parser->tree->has_calls_or_subqueries = true;
     parser->tree->sets_insert_id |= sc_text_contains_folded(name->text, "last_insert_id");
     if (sc_token_is(name, "match")) {

@@ -118,6 +118,7 @@ void sc_parse_write(sc_parser *parser)
     sc_parser_require(parser, sc_parser_take_any(parser, " insert replace update delete "));
     while (sc_parser_take_any(parser, " low_priority high_priority ignore ") ||
            (sc_token_is(verb, "delete") && sc_parser_take(parser, "quick"))) {
+        tree->ignores_errors |= sc_token_is(parser->token - 1, "ignore");
     }
     sc_parser_require(parser, !sc_token_is(parser->token, "delayed"));
     if (sc_token_is(verb, "update")) {

@@ -105,6 +105,7 @@ typedef struct {
     bool has_aggregate;
     bool has_calls_or_subqueries;
     bool sets_insert_id; /* it calls LAST_INSERT_ID */
+    bool ignores_errors; /* IGNORE */
     bool returns_rows;   /* RETURNING */
     bool dialect_matters;
 } sc_tree;
