@@ -17,6 +17,12 @@ static bool is_temporary(void *context, sc_text schema, sc_text table)
     return sc_temporaries_may_hold(work->input->temporaries, schema, table);
 }
 
+static bool is_link(void *context, sc_text schema, sc_text table)
+{
+    const planner *work = context;
+    return sc_temporaries_may_link(work->input->temporaries, schema, table);
+}
+
 static sc_text schema_for(const planner *work)
 {
     return work->plan->effects.may_change_schema ? SC_TEXT("") : work->input->schema;
@@ -37,6 +43,7 @@ static void resolve(planner *work)
 {
     sc_resolver resolver = {.records = {find_untouched, work},
                             .is_temporary = is_temporary,
+                            .is_link = is_link,
                             .context = work,
                             .schema = schema_for(work),
                             .dialect = work->input->dialect,

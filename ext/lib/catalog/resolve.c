@@ -80,15 +80,14 @@ const sc_record *sc_walk_record(sc_walk *walk, sc_record_key key, bool only_read
     return record;
 }
 
-/* Records are in UTF-8. */
-static bool is_legible(const sc_walk_scope *scope, sc_text name)
+bool sc_walk_is_legible(const sc_walk_scope *scope, sc_text name)
 {
     return sc_text_is_ascii(name) || scope->dialect->charset == SC_CHARSET_UTF8;
 }
 
 sc_text sc_walk_schema_of(const sc_walk_scope *scope, const sc_name *name)
 {
-    if (!is_legible(scope, name->schema)) {
+    if (!sc_walk_is_legible(scope, name->schema)) {
         return SC_TEXT("");
     }
     return name->schema.length > 0 ? name->schema : scope->schema;
@@ -157,7 +156,7 @@ static void walk_table(sc_walk *walk, const sc_walk_scope *scope, const sc_name 
         walk_system_table(walk, schema, name->name, events);
         return;
     }
-    if (!sc_may_have_record(schema, name->name) || !is_legible(scope, name->name)) {
+    if (!sc_may_have_record(schema, name->name) || !sc_walk_is_legible(scope, name->name)) {
         if (required || schema.length > 0) {
             sc_walk_object(walk, SC_OBJECTION_EFFECTS, "it is not known which table %.*s is",
                            SC_TEXT_ARGUMENTS(name->name));
@@ -168,6 +167,12 @@ static void walk_table(sc_walk *walk, const sc_walk_scope *scope, const sc_name 
     if (is_temporary(walk, scope, schema, name)) {
         sc_walk_object(walk, SC_OBJECTION_ROWS, "%.*s is a temporary table", SC_TEXT_ARGUMENTS(name->name));
         required = false;
+    }
+    const sc_resolver *resolver = walk->resolver;
+    if (events != 0 && resolver->is_link != NULL &&
+        resolver->is_link(resolver->context, schema, name->name)) {
+        sc_walk_object(walk, SC_OBJECTION_EFFECTS, "%.*s may be a temporary table whose rows live elsewhere",
+                       SC_TEXT_ARGUMENTS(name->name));
     }
     sc_record_key key = {.kind = SC_RECORD_TABLE, .schema = schema, .name = name->name};
     const sc_record *record = sc_walk_record(walk, key, events == 0);
@@ -187,6 +192,9 @@ void sc_walk_names(sc_walk *walk, const sc_walk_scope *scope)
         }
         if (name->flags == 0 || (name->flags & (SC_NAME_TABLE | SC_WRITE_EVENTS))) {
             walk_table(walk, scope, name);
+        }
+        if (name->flags & (SC_NAME_MODEL | SC_NAME_CREATED | SC_NAME_ALTERED)) {
+            sc_walk_link(walk, scope, name);
         }
     }
 }

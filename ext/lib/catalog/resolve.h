@@ -12,6 +12,8 @@
 typedef struct {
     sc_records records;
     bool (*is_temporary)(void *context, sc_text schema, sc_text table); /* may be NULL */
+    bool (*is_link)(void *context, sc_text schema,
+                    sc_text table); /* a temporary one to others; may be NULL */
     void *context;
     sc_text schema; /* the current one, in UTF-8; may be empty */
     const sc_dialect *dialect;
@@ -36,6 +38,7 @@ typedef struct {
     bool lacks_grant;         /* the reason names a grant that the account needs */
     bool changes_catalog;     /* it may put any record out of date, as a procedure that runs DDL does */
     bool changes_session;     /* it runs stored code that may set variables or make temporary tables */
+    bool makes_link;          /* it may make a temporary table whose rows live in others */
     bool leaves_state;        /* or code that leaves a user variable, a named lock or an insert id */
     bool lands_later;         /* it calls a procedure with an INSERT DELAYED */
     bool may_commit;          /* it calls a procedure that may begin or end a transaction */
@@ -44,7 +47,8 @@ typedef struct {
 } sc_footprint;
 
 /* Adds to `footprint` what a READ, WRITE, TRUNCATE, DDL, CALL, SET or HARMLESS statement touches. It asks for
- * no record that it does not need: none for a literal SET, a system schema, or DDL that holds no query. */
+ * no record that it does not need: none for a literal SET, a system schema, or DDL that holds no query and
+ * copies no table. */
 void sc_resolve(const sc_resolver *resolver, const sc_statement *statement, sc_footprint *footprint);
 
 /* Adds what a row event of the binlog changed: the table, whose flags are the events, and what cascades from

@@ -43,3 +43,28 @@ void sc_walk_definition(sc_walk *walk, const sc_walk_scope *scope)
         }
     }
 }
+
+static bool may_copy_link(sc_walk *walk, const sc_walk_scope *scope, const sc_name *model)
+{
+    sc_record_key key = {
+        .kind = SC_RECORD_TABLE, .schema = sc_walk_schema_of(scope, model), .name = model->name};
+    if (!sc_may_have_record(key.schema, key.name) || !sc_walk_is_legible(scope, key.name)) {
+        return !sc_is_system_schema(key.schema);
+    }
+    const sc_record *record = sc_walk_record(walk, key, false);
+    return record == NULL || (record->exists && !sc_storage_holds_its_rows(record->engine));
+}
+
+void sc_walk_link(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name)
+{
+    const sc_resolver *resolver = walk->resolver;
+    bool is_temporary =
+        scope->statement->temporary || walk->depth > 0 ||
+        (resolver->is_temporary != NULL &&
+         resolver->is_temporary(resolver->context, sc_walk_schema_of(scope, name), name->name));
+    if (name->flags & SC_NAME_MODEL ? may_copy_link(walk, scope, name)
+                                    : scope->statement->links_table && is_temporary) {
+        walk->footprint->makes_link = true;
+        sc_walk_object(walk, SC_OBJECTION_EFFECTS, "it may make a temporary table whose rows live elsewhere");
+    }
+}

@@ -21,8 +21,7 @@ static void walk_view(sc_walk *walk, const sc_record *view, sc_walk_scope scope)
 
 static void check_engine(sc_walk *walk, unsigned objection, const sc_record *record)
 {
-    if (!record->table.is_transactional &&
-        !sc_is_one_of(record->engine, "MyISAM,Aria,MEMORY,CSV,ARCHIVE,BLACKHOLE,S3")) {
+    if (!sc_storage_holds_its_rows(record->engine)) {
         sc_walk_object(walk, objection,
                        SC_TABLE_FORMAT " uses the %.*s engine, whose rows may live elsewhere",
                        NAME_OF(record), SC_TEXT_ARGUMENTS(record->engine));

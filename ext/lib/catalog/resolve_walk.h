@@ -72,6 +72,9 @@ void sc_walk_leave(sc_walk *walk);
 /* NULL, with an objection, if it is not at hand or the server is too old. */
 const sc_record *sc_walk_record(sc_walk *walk, sc_record_key key, bool only_reads);
 
+/* Whether the name is in UTF-8, as records are. */
+bool sc_walk_is_legible(const sc_walk_scope *scope, sc_text name);
+
 /* The schema that the name is in; empty if there is none, or it is not known in UTF-8. */
 sc_text sc_walk_schema_of(const sc_walk_scope *scope, const sc_name *name);
 
@@ -99,5 +102,9 @@ bool sc_walk_takes_today(sc_walk *walk, const sc_statement *statement);
 /* resolve_definition.c */
 
 void sc_walk_definition(sc_walk *walk, const sc_walk_scope *scope);
+
+/* Objects if the DDL, by this name that it creates, alters or copies, may make a link: a temporary table
+ * whose rows live in others. The catalog tells nothing of those. */
+void sc_walk_link(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name);
 
 #endif

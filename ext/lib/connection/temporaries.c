@@ -43,6 +43,12 @@ bool sc_temporaries_may_hold(const sc_temporaries *temporaries, sc_text schema, 
     return holds(temporaries, schema, &(sc_name){.name = table}, false);
 }
 
+bool sc_temporaries_may_link(const sc_temporaries *temporaries, sc_text schema, sc_text table)
+{
+    return temporaries->has_link &&
+           (temporaries->may_lack_some || sc_temporaries_may_hold(temporaries, schema, table));
+}
+
 bool sc_temporaries_cover(const sc_temporaries *temporaries, sc_text schema, const sc_statement *ddl)
 {
     if (ddl->temporary) {
@@ -66,6 +72,7 @@ static void add(sc_temporaries *temporaries, const spelling *spelled)
     if (sc_map_get(&temporaries->certain, sc_buffer_text(&spelled->exact)) != NULL) {
         return;
     }
+    temporaries->has_link &= temporaries->may_lack_some || temporaries->possible.count > 0;
     sc_map_put(&temporaries->certain, sc_buffer_text(&spelled->exact), temporaries);
     size_t *count = sc_map_get(&temporaries->possible, sc_buffer_text(&spelled->folded));
     if (count == NULL) {
@@ -113,6 +120,7 @@ bool sc_temporaries_apply(sc_temporaries *temporaries, sc_text schema, const sc_
 
 void sc_temporaries_obscure(sc_temporaries *temporaries)
 {
+    temporaries->may_lack_some = true;
     sc_map_free(&temporaries->certain, NULL);
 }
 

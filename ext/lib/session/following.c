@@ -60,6 +60,7 @@ void sc_following_end(sc_session *session, const sc_ending *ending)
     } else if (plan->effects.obscures_settings) {
         sc_state_obscure_settings(state);
     }
+    state->temporaries.has_link |= plan->footprint.makes_link;
     state->may_have_set_insert_id |= plan->effects.sets_insert_id || plan->effects.obscures_temporaries;
     state->schema_is_unsure |= plan->effects.may_change_schema;
     state->probe_is_due |= plan->effects.may_change_schema || plan->effects.changes_definitions;

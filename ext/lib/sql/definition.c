@@ -78,20 +78,71 @@ static bool take_reference(sc_scan *scan, sc_name child)
     return true;
 }
 
-/* Column definitions can hold no query and no stored function, so only keys and what follows SELECT or TABLE
- * matter. */
+bool sc_storage_holds_its_rows(sc_text engine)
+{
+    sc_text rest =
+        SC_TEXT("InnoDB RocksDB TokuDB ndbcluster MyISAM Aria MEMORY HEAP CSV ARCHIVE BLACKHOLE S3");
+    for (sc_text known; sc_text_next_item(&rest, ' ', &known);) {
+        if (sc_text_equal_folded(engine, known)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes a token outside parentheses, which may be an option of the table. Any engine may be the default one.
+ */
+static void take_option(sc_scan *scan)
+{
+    bool is_engine = is_word(&scan->token, "engine");
+    scan->statement->links_table |=
+        scan->token.keyword == SC_WORD_UNION || is_word(&scan->token, "connection");
+    sc_scan_advance(scan);
+    if (is_engine) {
+        sc_scan_take_symbol(scan, '=');
+        sc_text name = scan->token.text;
+        bool is_quoted = scan->token.kind != SC_TOKEN_WORD && name.length >= 2;
+        scan->statement->links_table |=
+            !sc_storage_holds_its_rows(is_quoted ? (sc_text){name.data + 1, name.length - 2} : name);
+    }
+}
+
+/* Takes any other token of a table's definition. `depth` counts the open parentheses. */
+static void take_token(sc_scan *scan, int *depth)
+{
+    *depth += (scan->token.symbol == '(') - (scan->token.symbol == ')');
+    if (*depth == 0) {
+        take_option(scan);
+    } else {
+        sc_scan_advance(scan);
+    }
+}
+
+static void take_model(sc_scan *scan)
+{
+    bool is_in_parentheses = scan->token.symbol == '(';
+    if (scan->statement->temporary && is_word(is_in_parentheses ? &scan->next : &scan->token, "like")) {
+        sc_scan_take_symbol(scan, '(');
+        sc_scan_advance(scan);
+        sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_MODEL);
+    }
+}
+
+/* Column definitions can hold no query and no stored function, so only keys, options and what follows SELECT
+ * or TABLE matter. */
 static void create_table(sc_scan *scan, bool replaces)
 {
     sc_name table = take_object(scan);
     sc_scan_add_name(scan, table, SC_NAME_CREATED | (replaces ? SC_NAME_ALTERED : 0));
-    while (!sc_scan_at_end(scan)) {
+    take_model(scan);
+    for (int depth = 0; !sc_scan_at_end(scan);) {
         sc_keyword keyword = scan->token.keyword;
         bool rows =
             keyword == SC_WORD_VALUES && (scan->next.symbol == '(' || scan->next.keyword == SC_WORD_ROW);
         if (keyword == SC_WORD_SELECT || keyword == SC_WORD_TABLE || rows) {
             sc_scan_query(scan, 0);
         } else if (!take_reference(scan, table)) {
-            sc_scan_advance(scan);
+            take_token(scan, &depth);
         }
     }
 }
@@ -108,7 +159,7 @@ static void alter_table(sc_scan *scan)
     sc_scan_add_name(scan, table, SC_NAME_ALTERED);
     bool renames = false;
     bool refers = false;
-    while (!sc_scan_at_end(scan)) {
+    for (int depth = 0; !sc_scan_at_end(scan);) {
         sc_keyword following = scan->next.keyword;
         scan->statement->changes_keys |= may_change_key(&scan->token);
         if (sc_scan_take(scan, SC_WORD_TABLE)) {
@@ -125,7 +176,7 @@ static void alter_table(sc_scan *scan)
         } else if (take_reference(scan, table)) {
             refers = true;
         } else {
-            sc_scan_advance(scan);
+            take_token(scan, &depth);
         }
     }
     /* The parent might be in the schema that the table moves to. */

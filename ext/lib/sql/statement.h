@@ -39,6 +39,7 @@ enum {
     SC_NAME_ALTERED = 1 << 10, /* DDL: the table or its indexes change */
     /* DDL: a view, routine or trigger, a trigger's table, a new key's parent; with no name, the schema */
     SC_NAME_REDEFINED = 1 << 11,
+    SC_NAME_MODEL = 1 << 12, /* DDL: a temporary table is made LIKE it */
 };
 
 typedef struct {
@@ -83,12 +84,13 @@ typedef struct {
     bool looks_back;         /* it asks about earlier statements, as LAST_INSERT_ID() does */
     bool
         leaves_state; /* it may leave something, other than a transaction, that a new connection would lack */
-    bool counts_found_rows;     /* SQL_CALC_FOUND_ROWS */
-    bool skips_rows;            /* it has an offset, which FOUND_ROWS() counts as well */
-    bool temporary;             /* DDL: CREATE or DROP TEMPORARY */
-    bool changes_keys;          /* DDL: it may add or drop a foreign key, or rename a part of one */
-    bool may_commit;            /* a body: it may begin or end a transaction */
-    bool computed;              /* SET: a session variable gets something other than a literal */
+    bool counts_found_rows; /* SQL_CALC_FOUND_ROWS */
+    bool skips_rows;        /* it has an offset, which FOUND_ROWS() counts as well */
+    bool temporary;         /* DDL: CREATE or DROP TEMPORARY */
+    bool links_table;  /* DDL: it may make a table whose rows live in others, as those of a MERGE table do */
+    bool changes_keys; /* DDL: it may add or drop a foreign key, or rename a part of one */
+    bool may_commit;   /* a body: it may begin or end a transaction */
+    bool computed;     /* SET: a session variable gets something other than a literal */
     bool sets_insert_id;        /* SET: it may choose the id that the next insert generates */
     sc_diagnostics diagnostics; /* how it asks about the statement before it */
     sc_text subject;            /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */
@@ -112,6 +114,9 @@ void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, s
  * or temporary tables) and UNKNOWN (DDL, dynamic SQL, or not understood). The whole
  * CREATE statement of a trigger or routine will do as well. */
 void sc_statement_classify_body(sc_statement *statement, const sc_dialect *dialect, sc_text body);
+
+/* False for MERGE, FEDERATED and any storage engine that is not known. */
+bool sc_storage_holds_its_rows(sc_text engine);
 
 /* Whether the first word is SET, at the cost of reading only that. */
 bool sc_statement_starts_with_set(sc_text sql);
