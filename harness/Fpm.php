@@ -35,8 +35,18 @@ final class Fpm extends Service
             pm.max_children = $workers
             clear_env = no
             catch_workers_output = yes
+            include = $this->configuration.pool
+
             INI);
+        touch("$this->configuration.pool");
         $this->launch();
+    }
+
+    /** Restarts with these lines in the pool's configuration, in place of those of an earlier call. */
+    public function configure(string $lines): void
+    {
+        file_put_contents("$this->configuration.pool", "$lines\n");
+        $this->restart();
     }
 
     /** @return list<int> */

@@ -35,6 +35,16 @@ final class Programs
         return getenv('SELECTCACHE_PHP_CONFIG') ?: 'php-config';
     }
 
+    /** Compiles one C file into an extension for the PHP under test. */
+    public static function buildExtension(string $source): string
+    {
+        $file = Scratch::folder() . '/' . basename($source, '.c') . '.so';
+        $includes = explode(' ', trim(Process::run([self::phpConfig(), '--includes'])));
+        Process::run(['cc', '-shared', '-fPIC', '-D_GNU_SOURCE', ...$includes, '-o', $file, $source]);
+
+        return $file;
+    }
+
     /** The PHP-FPM that belongs to the PHP under test, or null if it has none. */
     public static function fpm(): ?string
     {

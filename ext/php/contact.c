@@ -1,31 +1,23 @@
 #include "php/contact.h"
 
 #include <ext/spl/spl_iterators.h>
-#include <zend_extensions.h>
 
-#include "lib/base/memory.h"
 #include "php/coroutine.h"
 #include "php/globals.h"
 
-/* A wrapped function keeps its own handler in this one of its reserved slots. PHP copies the slots along with
- * the function, into a child class or a closure. These are written only during start-up. */
-static int slot = -1;
-static const char *obstacle = "selectcache was loaded by dl()";
+/* Written only during start-up. */
+static const char *obstacle;
+static uint32_t wrapped_modules;
+static const zend_module_entry *coroutine_module;
 static zend_result (*next_post_startup)(void);
-
-/* Swoole's hooks put handlers of their own in place of the wrappers. These are one function of each hook. */
-static struct {
-    const char *name;
-    zif_handler wrapper; /* NULL if this PHP lacks the function */
-} sentinels[] = {{.name = "usleep"},        {.name = "stream_select"}, {.name = "proc_close"},
-                 {.name = "gethostbyname"}, {.name = "socket_read"},   {.name = "curl_exec"}};
+static void (*next_interrupt)(zend_execute_data *execute_data);
 
 /* After a fatal error `running` stays up, which errs on the safe side until the next request. */
-static void run(INTERNAL_FUNCTION_PARAMETERS)
+static void run(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
     uint64_t request = SELECTCACHE_G(contacts).request;
     SELECTCACHE_G(contacts).running++;
-    ((zif_handler)EX(func)->internal_function.reserved[slot])(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    wrapper->inner(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     SELECTCACHE_G(contacts).running--;
     SELECTCACHE_G(contacts).hosts -= request != SELECTCACHE_G(contacts).request;
 }
@@ -35,33 +27,27 @@ static zval *first_argument(zend_execute_data *execute_data)
     return ZEND_NUM_ARGS() > 0 ? ZEND_CALL_ARG(execute_data, 1) : &EG(uninitialized_zval);
 }
 
-static ZEND_NAMED_FUNCTION(call_always)
+static void call_always(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    run(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    run(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
     SELECTCACHE_G(contacts).is_settled = false;
 }
 
-static ZEND_NAMED_FUNCTION(call_blinding)
+static void call_starting_process(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    SELECTCACHE_G(contacts).is_blind = true;
-    run(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-}
-
-static ZEND_NAMED_FUNCTION(call_starting_process)
-{
-    call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
     sc_contacts *contacts = &SELECTCACHE_G(contacts);
     if (Z_TYPE_P(return_value) == IS_RESOURCE && contacts->process_count < SC_MOST_PROCESSES) {
         contacts->processes[contacts->process_count++] = Z_RES_HANDLE_P(return_value);
-    } else {
-        contacts->is_blind |= Z_TYPE_P(return_value) == IS_RESOURCE;
+    } else if (Z_TYPE_P(return_value) == IS_RESOURCE) {
+        contacts->blindness = "the script has had many child processes at once";
     }
 }
 
-static ZEND_NAMED_FUNCTION(call_starting_coroutine)
+static void call_starting_coroutine(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
     sc_memos_spoil(sc_scope_memos(), "it started a coroutine", "what that reads is not followed");
-    call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
 }
 
 /* As with $shared->counter, $table['key'], $ffi->flock() and foreach ($cursor as $row). A class that merely
@@ -81,42 +67,44 @@ static bool is_object_of(const zval *value, const zend_module_entry *module)
            Z_OBJCE_P(value)->info.internal.module == module;
 }
 
-static ZEND_NAMED_FUNCTION(call_unknown)
+static void judge_object(const zend_object *object)
 {
-    const zend_module_entry *module = EX(func)->internal_function.module;
-    SELECTCACHE_G(contacts).is_blind |= Z_TYPE(EX(This)) == IS_OBJECT && acts_without_calls(Z_OBJ(EX(This)));
-    call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    SELECTCACHE_G(contacts).is_blind |=
-        is_object_of(return_value, module) && acts_without_calls(Z_OBJ_P(return_value));
-}
-
-/* The file is looked at after the call, since it may change during it, and only if the answer matters. */
-static void judge_file(zval *file, bool spares_source)
-{
-    if (SELECTCACHE_G(contacts).is_settled && SELECTCACHE_G(engine)->settings.clock_reuse_ms > 0) {
-        SELECTCACHE_G(contacts).is_settled = !sc_contact_file_is_news(file, spares_source);
+    if (acts_without_calls(object)) {
+        SELECTCACHE_G(contacts).blindness =
+            "the script has used FFI, or other objects that act without a call";
     }
 }
 
-static ZEND_NAMED_FUNCTION(call_reading_file)
+static void call_unknown(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    run(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    judge_file(first_argument(execute_data), false);
+    if (Z_TYPE(EX(This)) == IS_OBJECT) {
+        judge_object(Z_OBJ(EX(This)));
+    }
+    call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
+    if (is_object_of(return_value, wrapper->detail)) {
+        judge_object(Z_OBJ_P(return_value));
+    }
 }
 
-static ZEND_NAMED_FUNCTION(call_testing_file)
+static void call_reading_file(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    run(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    judge_file(first_argument(execute_data), true);
+    run(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
+    sc_contact_judge_file(first_argument(execute_data), false);
 }
 
-static ZEND_NAMED_FUNCTION(call_database)
+static void call_testing_file(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
+{
+    run(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
+    sc_contact_judge_file(first_argument(execute_data), true);
+}
+
+static void call_database(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
     if (sc_php_mysqlnd_obstacle() == NULL) {
-        ((zif_handler)EX(func)->internal_function.reserved[slot])(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        wrapper->inner(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     } else {
         SELECTCACHE_G(contacts).unseen_queries++;
-        call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+        call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
     }
 }
 
@@ -133,20 +121,22 @@ static bool pdo_uses_mysqlnd(void)
 }
 
 /* Other drivers add methods at run time, and fetch rows inside foreach. */
-static ZEND_NAMED_FUNCTION(call_opening_pdo)
+static void call_opening_pdo(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
     const zval *dsn = first_argument(execute_data);
     bool is_mysql = Z_TYPE_P(dsn) == IS_STRING && strncmp(Z_STRVAL_P(dsn), ZEND_STRL("mysql:")) == 0;
-    SELECTCACHE_G(contacts).is_blind |= !is_mysql || !pdo_uses_mysqlnd();
-    call_database(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    if (!is_mysql || !pdo_uses_mysqlnd()) {
+        SELECTCACHE_G(contacts).blindness =
+            "the script has used a PDO driver that does not go through mysqlnd";
+    }
+    call_database(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
 }
 
-static void wrap(zend_internal_function *function)
+zif_handler sc_contact_wrap(zif_handler inner, sc_contact_kind kind, const zend_module_entry *owner)
 {
-    static const zif_handler wrappers[] = {
+    static sc_wrapper_call *const calls[] = {
         [SC_CONTACT_ALWAYS] = call_always,
         [SC_CONTACT_UNKNOWN] = call_unknown,
-        [SC_CONTACT_BLINDS] = call_blinding,
         [SC_CONTACT_READS_FILE] = call_reading_file,
         [SC_CONTACT_TESTS_FILE] = call_testing_file,
         [SC_CONTACT_DATABASE] = call_database,
@@ -154,72 +144,87 @@ static void wrap(zend_internal_function *function)
         [SC_CONTACT_STARTS_PROCESS] = call_starting_process,
         [SC_CONTACT_STARTS_COROUTINE] = call_starting_coroutine,
     };
-    zif_handler wrapper = wrappers[sc_contact_kind_of(function)];
-    /* An abstract method has no handler, and a class with an alias is met twice. */
-    if (wrapper == NULL || function->handler == NULL || function->handler == wrapper) {
+    zif_handler handler = sc_wrapper_make((sc_wrapper){calls[kind], inner, owner});
+    if (handler == NULL) {
+        obstacle = "PHP's extensions have more functions than selectcache can watch";
+    }
+    return handler;
+}
+
+/* `made` has the wrapper for each handler and kind, since subclasses and aliases repeat them. */
+static void wrap(zend_internal_function *function, sc_map *made)
+{
+    sc_contact_kind kind = sc_contact_kind_of(function);
+    /* An abstract method has no handler. */
+    if (kind == SC_CONTACT_NEVER || function->handler == NULL) {
         return;
     }
-    function->reserved[slot] = (void *)function->handler;
+    coroutine_module = kind == SC_CONTACT_STARTS_COROUTINE ? function->module : coroutine_module;
+    uintptr_t pair[] = {(uintptr_t)function->handler, kind};
+    sc_text key = {(const char *)pair, sizeof(pair)};
+    zif_handler wrapper = (zif_handler)sc_map_get(made, key);
+    if (wrapper == NULL && (wrapper = sc_contact_wrap(function->handler, kind, function->module)) == NULL) {
+        return;
+    }
+    sc_map_put(made, key, (void *)wrapper);
     function->handler = wrapper;
 #if PHP_VERSION_ID >= 80400
     function->frameless_function_infos = NULL; /* such calls would pass the handler by */
 #endif
 }
 
-static void wrap_all(HashTable *functions)
+static void wrap_all(HashTable *functions, sc_map *made)
 {
     zend_function *function = NULL;
     ZEND_HASH_FOREACH_PTR(functions, function)
     {
         if (function->type == ZEND_INTERNAL_FUNCTION) {
-            wrap(&function->internal_function);
+            wrap(&function->internal_function, made);
         }
     }
     ZEND_HASH_FOREACH_END();
 }
 
-/* By name, since each thread has its own copy of a function. */
-static zif_handler handler_of(const char *name)
+/* How pcntl_async_signals() gets a signal to the script. */
+static void interrupt(zend_execute_data *execute_data)
 {
-    const zend_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
-    return function != NULL && function->type == ZEND_INTERNAL_FUNCTION ? function->internal_function.handler
-                                                                        : NULL;
+    SELECTCACHE_G(contacts).is_settled = false;
+    if (next_interrupt != NULL) {
+        next_interrupt(execute_data);
+    }
 }
 
 /* Every extension has started by now, no thread has copied the tables, and opcache has preloaded nothing. */
 static zend_result finish_startup(void)
 {
-    wrap_all(CG(function_table));
-    zend_class_entry *class_entry = NULL;
-    ZEND_HASH_FOREACH_PTR(CG(class_table), class_entry)
+    obstacle = NULL;
+    coroutine_module = NULL;
+    sc_wrapper_startup();
+    sc_map made = {0};
+    wrap_all(CG(function_table), &made);
+    zval *entry = NULL;
+    ZEND_HASH_FOREACH_VAL(CG(class_table), entry)
     {
-        wrap_all(&class_entry->function_table);
+        if (Z_TYPE_P(entry) != IS_ALIAS_PTR) {
+            wrap_all(&Z_CE_P(entry)->function_table, &made);
+        }
     }
     ZEND_HASH_FOREACH_END();
-    for (size_t i = 0; i < SC_COUNT(sentinels); i++) {
-        sentinels[i].wrapper = handler_of(sentinels[i].name);
-    }
-    obstacle = NULL;
+    sc_map_free(&made, NULL);
+    wrapped_modules = zend_hash_num_elements(&module_registry);
+    sc_contact_watch(coroutine_module);
+    sc_contact_watch_includes();
+    next_interrupt = zend_interrupt_function;
+    zend_interrupt_function = interrupt;
     return next_post_startup != NULL ? next_post_startup() : SUCCESS;
 }
 
 void sc_contact_startup(void)
 {
-    if (EG(current_module)->type != MODULE_PERSISTENT) {
-        return;
+    if (EG(current_module)->type == MODULE_PERSISTENT) {
+        next_post_startup = zend_post_startup_cb;
+        zend_post_startup_cb = finish_startup;
     }
-    slot = zend_get_resource_handle("selectcache");
-    if (slot < 0) {
-        obstacle = "other extensions have taken all of PHP's reserved slots";
-        return;
-    }
-    next_post_startup = zend_post_startup_cb;
-    zend_post_startup_cb = finish_startup;
-}
-
-const char *sc_contact_obstacle(void)
-{
-    return obstacle;
 }
 
 void sc_contact_begin_request(void)
@@ -245,29 +250,43 @@ static bool has_processes(sc_contacts *contacts)
     return open > 0;
 }
 
-static bool wrappers_are_replaced(void)
-{
-    for (size_t i = 0; i < SC_COUNT(sentinels); i++) {
-        if (sentinels[i].wrapper != NULL && handler_of(sentinels[i].name) != sentinels[i].wrapper) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_called_back(const sc_contacts *contacts)
 {
     return contacts->running > contacts->hosts ||
            (contacts->hosts > 0 && contacts->stack != sc_coroutine_stack());
 }
 
+static zend_always_inline const char *find_obstacle(sc_contacts *contacts)
+{
+    if (obstacle != NULL || contacts->blindness != NULL) {
+        return obstacle != NULL ? obstacle : contacts->blindness;
+    }
+    if (sc_coroutine_is_running()) {
+        return "this code runs in a coroutine";
+    }
+    if (is_called_back(contacts)) {
+        return "a call that may hear from another process has not returned";
+    }
+    /* It takes a contact to bring about any of the rest. */
+    if (contacts->is_settled) {
+        return NULL;
+    }
+    if (zend_hash_num_elements(&module_registry) != wrapped_modules) {
+        return "an extension was loaded by dl() or an FPM pool; load it in php.ini";
+    }
+    return has_processes(contacts) ? "a process from proc_open() or popen() is open"
+                                   : sc_contact_cover_replacements();
+}
+
+const char *sc_contact_obstacle(void)
+{
+    return find_obstacle(&SELECTCACHE_G(contacts));
+}
+
 bool sc_contact_take(void)
 {
     sc_contacts *contacts = &SELECTCACHE_G(contacts);
-    /* It takes a contact to start a process or to install hooks. */
-    bool continues = contacts->is_blind || obstacle != NULL || is_called_back(contacts) ||
-                     sc_coroutine_is_running() ||
-                     (!contacts->is_settled && (has_processes(contacts) || wrappers_are_replaced()));
+    bool continues = find_obstacle(contacts) != NULL;
     bool happened = continues || !contacts->is_settled;
     contacts->is_settled = !continues;
     return happened;

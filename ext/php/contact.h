@@ -8,16 +8,17 @@
 #ifndef SC_PHP_CONTACT_H
 #define SC_PHP_CONTACT_H
 
-#include <php.h>
+#include "php/wrapper.h"
 
 enum {
     SC_MOST_PROCESSES = 8,
+    SC_WATCHED_FUNCTIONS = 6,
 };
 
 /* A zeroed one is ready for a request. */
 typedef struct {
     bool is_settled;         /* no contact has ended since sc_contact_take() */
-    bool is_blind;           /* the request has a way to hear that no wrapper sees */
+    const char *blindness;   /* how the request came by a way to hear that no wrapper sees, or NULL */
     uint32_t running;        /* calls under way, which may hear and then call back; in any fiber */
     uint64_t unseen_queries; /* calls of PDO and mysqli while their door is shut */
 
@@ -30,12 +31,14 @@ typedef struct {
     time_t began;      /* 0 before the first */
     const void *stack; /* that it was called on */
     uint32_t hosts;    /* of `running`, those that were under way then */
+
+    const zend_execute_data *covered_frames[SC_WATCHED_FUNCTIONS]; /* see contact_replacements.c */
 } sc_contacts;
 
 /* In MINIT. */
 void sc_contact_startup(void);
 
-/* Why contacts cannot be seen in this process, or NULL. */
+/* Why the running code may hear from another process at any moment, or NULL. */
 const char *sc_contact_obstacle(void);
 
 /* For beginRequest(). A server such as FrankenPHP runs each request inside a call of its own. That call hears
@@ -50,8 +53,7 @@ typedef enum {
     SC_CONTACT_NEVER,
     SC_CONTACT_ALWAYS,
     SC_CONTACT_UNKNOWN,          /* always, and its objects may hear without a call, through their handlers */
-    SC_CONTACT_BLINDS,           /* after it, the request can hear without any call that is wrapped */
-    SC_CONTACT_STARTS_PROCESS,   /* the same, for as long as the resource that it returns is open */
+    SC_CONTACT_STARTS_PROCESS,   /* always, and at any moment while the resource that it returns is open */
     SC_CONTACT_STARTS_COROUTINE, /* always, and a value that is being memoized may get rows from it unseen */
     SC_CONTACT_READS_FILE,       /* if the file or stream in its first argument is news */
     SC_CONTACT_TESTS_FILE, /* the same, except that PHP source is never news, which spares autoloaders */
@@ -59,10 +61,21 @@ typedef enum {
     SC_CONTACT_OPENS_PDO, /* the same, and it blinds if its driver does not go through that door */
 } sc_contact_kind;
 
+/* A handler that runs `inner` as a contact of this kind, or NULL; see sc_wrapper_make(). */
+zif_handler sc_contact_wrap(zif_handler inner, sc_contact_kind kind, const zend_module_entry *owner);
+
+/* contact_replacements.c: the first is for the end of start-up, with the extension that has coroutines, if
+ * any. The second says why a handler that has replaced a wrapper since then stays unseen, or is NULL. */
+void sc_contact_watch(const zend_module_entry *coroutines);
+const char *sc_contact_cover_replacements(void);
+
 /* contact_kinds.c */
 sc_contact_kind sc_contact_kind_of(const zend_internal_function *function);
 
-/* contact_files.c: whether a path or a stream could tell of something that happened during this request. */
-bool sc_contact_file_is_news(zval *file, bool spares_source);
+/* contact_files.c: the first counts a contact if the path or stream that was just used could tell of
+ * something that happened during this request. The second, for the end of start-up, has that done for
+ * included files. */
+void sc_contact_judge_file(const zval *file, bool spares_source);
+void sc_contact_watch_includes(void);
 
 #endif

@@ -12,6 +12,8 @@ enum {
     MARGIN_SECONDS = 2,
 };
 
+static zend_op_array *(*next_compile)(zend_file_handle *file, int type);
+
 static bool is_recent(const zend_stat_t *status)
 {
     time_t began = SELECTCACHE_G(contacts).began;
@@ -90,7 +92,7 @@ static bool stream_is_news(const zend_resource *resource)
            has_changed(&status.sb);
 }
 
-bool sc_contact_file_is_news(zval *file, bool spares_source)
+static bool is_news(const zval *file, bool spares_source)
 {
     switch (Z_TYPE_P(file)) {
     case IS_STRING:
@@ -100,4 +102,30 @@ bool sc_contact_file_is_news(zval *file, bool spares_source)
     default:
         return true;
     }
+}
+
+/* The file is looked at after its use, since it may change meanwhile, and only if the answer matters. */
+void sc_contact_judge_file(const zval *file, bool spares_source)
+{
+    if (SELECTCACHE_G(contacts).is_settled && SELECTCACHE_G(engine)->settings.clock_reuse_ms > 0) {
+        SELECTCACHE_G(contacts).is_settled = !is_news(file, spares_source);
+    }
+}
+
+/* Opcache calls this only for a file that it does not hold, and it takes in none that is under 2 s old. */
+static zend_op_array *compile(zend_file_handle *file, int type)
+{
+    zend_op_array *code = next_compile(file, type);
+    if (code != NULL) {
+        zval path;
+        ZVAL_STR(&path, code->filename);
+        sc_contact_judge_file(&path, false);
+    }
+    return code;
+}
+
+void sc_contact_watch_includes(void)
+{
+    next_compile = zend_compile_file;
+    zend_compile_file = compile;
 }

@@ -10,7 +10,7 @@ static const char quiet_extensions[] = " Core standard SPL Reflection date pcre 
                                        "filter tokenizer mbstring iconv intl gettext"
                                        " bcmath gmp calendar sodium openssl zlib libxml dom SimpleXML xml "
                                        "xmlwriter fileinfo igbinary msgpack Phar"
-                                       " uri mysqlnd pdo_mysql Zend OPcache selectcache ";
+                                       " uri mysqlnd pdo_mysql uopz Zend OPcache selectcache ";
 
 static const char database_extensions[] = " PDO mysqli ";
 
@@ -19,7 +19,7 @@ static const struct {
     const char *names;
 } exceptions[] = {
     {SC_CONTACT_ALWAYS,
-     " SelectCache\\Cache sleep usleep time_nanosleep time_sleep_until"
+     " SelectCache\\Cache dl sleep usleep time_nanosleep time_sleep_until"
      " exec system passthru shell_exec pclose proc_close proc_get_status proc_terminate mail mb_send_mail"
      " flock file_put_contents mkdir rmdir rename copy link symlink unlink touch move_uploaded_file"
      " dir opendir readdir Directory SplFileInfo SplFileObject DirectoryIterator FilesystemIterator"
@@ -32,7 +32,6 @@ static const struct {
      " gzopen gzfile readgzfile gzread gzgets gzgetc gzeof gzpassthru"
      " DOMDocument::load DOMDocument::loadHTMLFile DOMDocument::xinclude SimpleXMLElement::__construct"
      " Dom\\XMLDocument::createFromFile Dom\\HTMLDocument::createFromFile request_parse_body "},
-    {SC_CONTACT_BLINDS, " dl "},
     {SC_CONTACT_STARTS_PROCESS, " popen proc_open "},
     {SC_CONTACT_STARTS_COROUTINE,
      " go swoole_coroutine_create Swoole\\Coroutine::create Swoole\\Coroutine\\Scheduler::start"

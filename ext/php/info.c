@@ -38,9 +38,15 @@ static void print_clock_servers(const sc_clocks *clocks)
 
 static void print_clock_reuse(uint32_t milliseconds)
 {
+    const char *obstacle = sc_contact_obstacle();
+    if (SELECTCACHE_G(settings).clock_reuse_ms == 0) {
+        obstacle = "selectcache.clock_reuse_ms is 0";
+    } else if (obstacle == NULL && milliseconds == 0) {
+        obstacle = "this is no web request, and the script has not called beginRequest()";
+    }
     sc_error line;
-    if (sc_contact_obstacle() != NULL) {
-        SC_ERROR_SET(&line, "off, because %s", sc_contact_obstacle());
+    if (obstacle != NULL) {
+        SC_ERROR_SET(&line, "off, because %s", obstacle);
     } else {
         SC_ERROR_SET(&line, "%u ms", milliseconds);
     }

@@ -8,17 +8,19 @@ ffi
 pdo_mysql
 mysqli
 sysvsem
+pcntl
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{PhpProcess, Scratch};
+use Harness\{PhpProcess, Programs, Scratch, Wait};
 use Tests\Fixture;
 
 use function Tests\show;
 
 $schema = Fixture::schema();
 $variables = ['login' => $schema->login(), 'server' => Fixture::$servers[0]->port, 'new' => Scratch::folder()];
+$variables['licence'] = Programs::root() . '/LICENSE';
 $variables['old'] = dirname(realpath(PHP_BINARY));
 
 $through = fn ($name) => ["\$door = Harness\Door::open('$name', \$login); \$door->query(\$sql)", '$door->query($sql)'];
@@ -30,6 +32,7 @@ $quiet = [
     'an autoloader' => ['', 'file_exists("$new/Missing.php") || is_file("$new/Other.php")'],
     'an old file' => ['', 'file_get_contents(PHP_BINARY, length: 9) . fread(fopen(PHP_BINARY, "r"), 9)'],
     'an old absence' => ['', 'file_exists("$old/missing/deeper.json") || glob("$old/*.json")'],
+    'including an old file' => ['', 'ob_start(); include $licence; ob_end_clean()'],
     'a stream in memory' => ['', 'fread(fopen("php://temp", "w+"), 9)'],
     'a line in a log' => ['$log = fopen("$new/log", "a")', 'fwrite($log, "line")'],
     'a hit through PDO' => $through('PDO native'),
@@ -45,6 +48,7 @@ $contacts = [
     'a new absence' => ['touch("$new/flag"); unlink("$new/flag")', 'file_exists("$new/flag")'],
     'a new link to an old file' => ['symlink(PHP_BINARY, "$new/link")', 'file_exists("$new/link")'],
     'a new source file' => ['touch("$new/data.php")', 'file_get_contents("$new/data.php")'],
+    'including one' => ['touch("$new/data.php")', 'include "$new/data.php"'],
     'a socket' => ['$socket = fsockopen("127.0.0.1", $server); fwrite($socket, "mn\r\n")', 'fgets($socket)'],
     'a URL' => ['', '@file_get_contents("http://127.0.0.1:$server/a.php")'],
     'curl' => ['$curl = curl_init("file:///dev/null")', 'curl_exec($curl)'],
@@ -100,6 +104,14 @@ $php = $start(['apc.enable_cli' => 1]);
 show('a callback under a lock', $php->run('$read(); $read(); return apcu_entry("key", $readsClocks)'));
 show('reuse resumes after it', !$readsClocks($php, ['', '']));
 
+$php = $start();
+$php->run('pcntl_async_signals(true); pcntl_signal(SIGUSR1, function () use (&$isTold) { $isTold = true; })');
+$php->begin('$log = fopen("$new/ready", "a"); $read(); $read(); $read(); fwrite($log, "yes"); while (!$isTold);
+    return $readsClocks()');
+Wait::until(fn () => @file_get_contents("$variables[new]/ready"), 'the reads');
+$php->process->signal(SIGUSR1);
+show('a signal', $php->finish());
+
 $script = Scratch::file('compiled.php', '<?php return function () { usleep(1); };');
 $php = $start($jit + ['opcache.file_update_protection' => 0]);
 show('compiled by the JIT', $readsClocks($php, ["\$call = require '$script'", '$call()']));
@@ -111,13 +123,14 @@ foreach (['PDO native', 'mysqli query'] as $name) {
 }
 ?>
 --EXPECT--
-interpreted: cases, and the wrong ones: 28 []
-with opcache: cases, and the wrong ones: 28 []
+interpreted: cases, and the wrong ones: 30 []
+with opcache: cases, and the wrong ones: 30 []
 FFI: true
 another PDO driver: true
 a fiber that waits inside a call: true
 a callback under a lock: true
 reuse resumes after it: true
+a signal: true
 compiled by the JIT: true
 the JIT is on: true
 PDO native outside the cache: true

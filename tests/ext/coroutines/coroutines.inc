@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 namespace Tests;
 
-use Harness\{PhpProcess, Process, Programs, Scratch};
+use Harness\{PhpProcess, Programs};
 
 require_once __DIR__ . '/../fixture.inc';
 
@@ -19,20 +19,11 @@ require_once __DIR__ . '/../fixture.inc';
 function phpWithCoroutines(array $ini = []): \Closure
 {
     static $extension;
-    $extension ??= getenv('SELECTCACHE_SWOOLE') ?: buildScheduler();
+    $extension ??= getenv('SELECTCACHE_SWOOLE') ?: Programs::buildExtension(__DIR__ . '/scheduler.c');
     $php = PhpProcess::start($ini + ['extension' => $extension]);
     $php->run('require $file', ['file' => __FILE__]);
 
     return fn (string $code, array $variables = []) => $php->run($code, $variables);
-}
-
-function buildScheduler(): string
-{
-    $file = Scratch::folder() . '/scheduler.so';
-    $includes = explode(' ', trim(Process::run([Programs::phpConfig(), '--includes'])));
-    Process::run(['cc', '-shared', '-fPIC', '-D_GNU_SOURCE', ...$includes, '-o', $file, __DIR__ . '/scheduler.c']);
-
-    return $file;
 }
 
 function installHooks(): void

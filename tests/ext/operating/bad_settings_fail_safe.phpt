@@ -82,7 +82,7 @@ foreach (['', 'off', 'Off'] as $value) {
     ini_set('selectcache.clock_reuse_ms', $value);
     ob_start();
     (new ReflectionExtension('selectcache'))->info();
-    expect(true, str_contains(ob_get_clean(), 'Clock reuse => 0 ms'), "clock_reuse_ms = $value");
+    expect(true, str_contains(ob_get_clean(), 'because selectcache.clock_reuse_ms is 0'), "clock_reuse_ms = $value");
 }
 ?>
 --EXPECTF--

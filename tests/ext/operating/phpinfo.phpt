@@ -35,7 +35,7 @@ info('Query|PDO');
 Query cache => inactive: selectcache.servers is empty
 PDO and mysqli (mysqlnd) => inactive: selectcache.servers is empty
 Clock servers => none
-Clock reuse => 0 ms
+Clock reuse => off, because this is no web request, and the script has not called beginRequest()
 selectcache.credentials => (set) => no value
 selectcache.secret => (set) => (set)
 Query cache => active

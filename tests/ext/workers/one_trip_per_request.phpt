@@ -14,10 +14,7 @@ use const Tests\READ;
 
 $schema = Fixture::schema();
 $writer = otherProcess('Database', $schema->login());
-$reuse = fn () => [ob_start(), (new ReflectionExtension('selectcache'))->info(), strstr(ob_get_clean(), 'Clock reuse')];
-show('a script', strtok($reuse()[2], "\n"));
 beginRequest();
-show('a worker', strtok($reuse()[2], "\n"));
 
 // The harness has child processes, whose handles count as a way to hear from them.
 $worker = PhpProcess::start(['selectcache.clock_reuse_ms' => 60000]);
@@ -60,8 +57,6 @@ show('a call around it holds', uncached(fn () => [beginRequest(), $db->query(REA
 show('so does memoize()', memoize('around', fn () => [beginRequest(), $db->queryValue(READ)][1]), lastMemo()->tables);
 ?>
 --EXPECT--
-a script: "Clock reuse => 0 ms"
-a worker: "Clock reuse => 50 ms"
 warm: {"qty":5,"hits":30,"waits":1}
 SELECTs: 0
 after a write: 6
