@@ -62,7 +62,7 @@ static bool is_harmless(const sc_stored_part *change, const sc_stored_part *use,
 {
     /* Other columns. `UPDATE part SET qty = 1` spares `SELECT sku FROM part`, and a DELETE does not. */
     bool updates = change->traits == SC_CHANGE_UPDATE;
-    if (updates && (change->columns & use->columns) == 0) {
+    if (updates && rules != SC_RULES_ONLY_VALUES && (change->columns & use->columns) == 0) {
         return true;
     }
 
@@ -74,7 +74,7 @@ static bool is_harmless(const sc_stored_part *change, const sc_stored_part *use,
     }
     bool nothing_leaves = change->traits == SC_CHANGE_INSERT || (found.unwanted & SC_PIN_BEFORE);
     bool nothing_enters = change->traits == SC_CHANGE_DELETE || (found.unwanted & SC_PIN_AFTER);
-    if (rules == SC_RULES_WITHOUT_SHOWN) {
+    if (rules != SC_RULES_ALL) {
         return nothing_leaves && nothing_enters;
     }
 

@@ -18,6 +18,8 @@ typedef enum {
     /* Nothing is concluded from the rows that the result shows. For a transaction's own changes and for
      * snapshots, where the result may be from after the change. */
     SC_RULES_WITHOUT_SHOWN,
+    /* Nor from the columns that an update leaves alone, so no row that the read wants was written at all. */
+    SC_RULES_ONLY_VALUES,
 } sc_rules;
 
 /* True also for malformed bytes. It allocates nothing. */

@@ -51,11 +51,11 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
 }
 
 /* Whether this connection must not have an entry that others may. */
-static bool is_refused(sc_session *session, const sc_query *query, sc_basis basis)
+static bool is_refused(sc_session *session, const sc_query *query, const sc_entry *entry)
 {
-    const char *objection = sc_writes_objection(&session->writes, basis, session->work.started);
+    const char *objection = sc_writes_objection(&session->writes, entry->basis, session->work.started);
     if (objection == NULL && !query->describes) {
-        objection = sc_snapshot_objection(session, basis);
+        objection = sc_snapshot_objection(session, entry);
     }
     if (objection != NULL) {
         session->work.report.reason = objection;
@@ -92,7 +92,7 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
     sc_local_entry *local = sc_local_find(engine->local, sc_buffer_text(&session->work.identity));
     /* The snapshot is opened first, since another connection may change the tier while that takes. */
     if (local != NULL && !query->describes && sc_snapshot_needs_plan(session)) {
-        if (!sc_snapshot_open(session)) {
+        if (!sc_snapshot_open(session, sc_local_item_of(local)->entry.traits)) {
             return SC_RECALL_REFUSED;
         }
         local = sc_local_find(engine->local, sc_buffer_text(&session->work.identity));
@@ -116,7 +116,7 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
                    !sc_snapshot_applies(&session->state) &&
                    sc_readings_allow_stale(engine->cluster.readings, entry->basis);
     sc_recall recall = excused ? SC_RECALL_HIT : check(session, local);
-    if (recall != SC_RECALL_HIT || (!excused && is_refused(session, query, entry->basis))) {
+    if (recall != SC_RECALL_HIT || (!excused && is_refused(session, query, entry))) {
         return recall == SC_RECALL_MISS ? SC_RECALL_MISS : SC_RECALL_REFUSED;
     }
     *answer = (sc_answer){.result = entry->result, .local = local};
@@ -132,10 +132,10 @@ bool sc_hits_take(sc_session *session, const sc_query *query, const char *reason
     sc_engine_end_reuse(session->engine);
     sc_local_keep(session->engine->local, &item);
     bool excused = sc_entry_may_be_stale(&item.entry, lookup->max_stale, session->work.started);
-    if (!query->describes && !sc_snapshot_open(session)) {
+    if (!query->describes && !sc_snapshot_open(session, item.entry.traits)) {
         return false;
     }
-    if (!excused && is_refused(session, query, item.entry.basis)) {
+    if (!excused && is_refused(session, query, &item.entry)) {
         return false;
     }
     *answer = (sc_answer){.result = item.entry.result};

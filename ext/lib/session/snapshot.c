@@ -31,6 +31,12 @@ static bool is_due_to_open(const sc_session *session)
                                 : state->autocommit_is_off && !state->in_transaction;
 }
 
+/* Only for a statement that is planned. */
+static bool read_may_open(const sc_session *session)
+{
+    return is_due_to_open(session) && session->work.plan.footprint.reads_transactional;
+}
+
 bool sc_snapshot_needs_plan(const sc_session *session)
 {
     const sc_state *state = &session->state;
@@ -99,6 +105,21 @@ static bool backdate(sc_snapshot *snapshot, sc_basis *basis)
     return true;
 }
 
+static bool holds_where_written(sc_session *session, sc_basis basis)
+{
+    sc_text written = sc_buffer_text(&session->snapshot.written);
+    sc_basis one = basis;
+    for (sc_dependency on; written.length > 0 && sc_basis_next(&basis, &on); one = basis) {
+        one.clocks.length -= basis.clocks.length;
+        if (sc_tables_hold(written, on.clock) &&
+            !sc_verdict_holds(
+                sc_readings_check(session->engine->cluster.readings, one, SC_RULES_ONLY_VALUES))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* A row that a result no longer shows may be one that the snapshot still has, so that excuses nothing. */
 static const char *objection_since_before(sc_session *session, sc_basis basis)
 {
@@ -110,17 +131,13 @@ static const char *objection_since_before(sc_session *session, sc_basis basis)
     if (!sc_readings_know_all_writes(readings, basis.clocks)) {
         return "in a transaction, while a write to its tables may be under way unannounced";
     }
-    return sc_verdict_holds(verdict) ? NULL : CHANGED;
+    return sc_verdict_holds(verdict) && holds_where_written(session, basis) ? NULL : CHANGED;
 }
 
-/* The read itself will not do for this: with LIMIT 0 or WHERE 1 = 0 it opens none. A transaction that has
- * done nothing yet can simply be begun again, which reads no table. */
+/* A transaction that has done nothing yet can simply be begun again, which reads no table. */
 static const char *run_stand_in(sc_session *session)
 {
     const sc_footprint *footprint = &session->work.plan.footprint;
-    if (!is_due_to_open(session) || !footprint->reads_transactional) {
-        return NULL;
-    }
     if (footprint->snapshot_table.length == 0 && !session->snapshot.is_untouched) {
         return "it is the transaction's first read, and names no table to open the snapshot with";
     }
@@ -150,9 +167,10 @@ static const char *run_stand_in(sc_session *session)
     return NULL;
 }
 
-bool sc_snapshot_open(sc_session *session)
+bool sc_snapshot_open(sc_session *session, unsigned traits)
 {
-    const char *failure = run_stand_in(session);
+    bool opens = read_may_open(session) && (traits & SC_ENTRY_PROVES_READING);
+    const char *failure = opens ? run_stand_in(session) : NULL;
     sc_session_send_deferred(session);
     if (failure != NULL) {
         session->work.report.reason = failure;
@@ -160,8 +178,12 @@ bool sc_snapshot_open(sc_session *session)
     return failure == NULL;
 }
 
-const char *sc_snapshot_objection(sc_session *session, sc_basis basis)
+const char *sc_snapshot_objection(sc_session *session, const sc_entry *entry)
 {
+    sc_basis basis = entry->basis;
+    if (read_may_open(session)) {
+        return "only the database can tell whether it opens the transaction's snapshot";
+    }
     if (!repeats_reads(&session->state)) {
         return NULL;
     }
@@ -178,6 +200,11 @@ const char *sc_snapshot_stamp(sc_session *session, sc_owned_basis *basis)
     if (!repeats_reads(&session->state)) {
         return NULL;
     }
+    for (sc_text rest = sc_buffer_text(&basis->clocks), table; sc_tables_next(&rest, &table);) {
+        if (sc_tables_hold(sc_buffer_text(&session->snapshot.written), table)) {
+            return "its transaction has written to a table that it reads";
+        }
+    }
     /* The rows are as old as the snapshot, and only their TTL ends what a write from outside has outdated. */
     sc_lookup *lookup = &session->work.lookup;
     sc_moment age = (sc_engine_now(session->engine) - session->snapshot.before_at) / SC_SECOND;
@@ -192,11 +219,9 @@ const char *sc_snapshot_stamp(sc_session *session, sc_owned_basis *basis)
     return objection;
 }
 
-/* A read that may be stored takes no lock, so its rows came from the snapshot. */
-static bool has_read_snapshot(const sc_session *session, const sc_ending *ending)
+bool sc_snapshot_was_read(const sc_session *session, const sc_ending *ending)
 {
-    return session->work.fills && ending->rows > 0 &&
-           sc_narrowing_row_proves_reading(session->work.narrowing);
+    return ending->rows > 0 && sc_narrowing_row_proves_reading(session->work.narrowing);
 }
 
 /* Whatever may have ended the transaction and begun another leaves the reading from before as good as it was,
@@ -209,10 +234,18 @@ void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
     bool done = ending->kind == SC_ENDING_DONE;
     snapshot->is_untouched = done && kind == SC_STATEMENT_BEGIN && plan->statement.begins_plainly &&
                              !session->state.next_transaction_is_set;
+    session->work.lookup.traits = sc_snapshot_was_read(session, ending) ? SC_ENTRY_PROVES_READING : 0;
+    for (size_t i = 0; i < plan->part_count; i++) {
+        sc_tables_add_all(&snapshot->written, sc_buffer_text(&plan->parts[i].writes));
+    }
+    if (done && (!session->state.in_transaction || kind == SC_STATEMENT_BEGIN)) {
+        snapshot->written.length = 0;
+    }
     if (done &&
         (!session->state.in_transaction || (kind == SC_STATEMENT_BEGIN && !plan->statement.opens_snapshot))) {
         snapshot->phase = SC_SNAPSHOT_NONE;
-    } else if (done && (kind == SC_STATEMENT_BEGIN || has_read_snapshot(session, ending))) {
+    } else if (done && (kind == SC_STATEMENT_BEGIN ||
+                        (session->work.fills && sc_snapshot_was_read(session, ending)))) {
         snapshot->phase = SC_SNAPSHOT_OPEN;
     } else if (snapshot->phase == SC_SNAPSHOT_OPEN &&
                !(done && plan->effects.plain && kind != SC_STATEMENT_SAVEPOINT)) {
@@ -224,4 +257,5 @@ void sc_snapshot_free(sc_snapshot *snapshot)
 {
     sc_basis_free(&snapshot->before);
     sc_buffer_free(&snapshot->stamps);
+    sc_buffer_free(&snapshot->written);
 }

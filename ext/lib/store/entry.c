@@ -12,6 +12,7 @@ void sc_entry_encode(const sc_entry *entry, sc_buffer *out)
     sc_buffer_put_field(out, entry->basis.uses);
     sc_buffer_put_field(out, entry->basis.stamps);
     sc_buffer_put_number(out, entry->found_rows);
+    sc_buffer_put_number(out, entry->traits);
     sc_buffer_put_number(out, entry->ttl);
     sc_buffer_put_number(out, (uint64_t)(entry->query_time / MICROSECOND));
     sc_pack(entry->result, out);
@@ -24,6 +25,7 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
     entry->basis.uses = sc_reader_field(&reader);
     entry->basis.stamps = sc_reader_field(&reader);
     entry->found_rows = sc_reader_number(&reader);
+    entry->traits = (unsigned)sc_reader_number(&reader);
     uint64_t ttl = sc_reader_number(&reader);
     uint64_t microseconds = sc_reader_number(&reader);
     entry->result = reader.rest;

@@ -1,8 +1,8 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * Under its seal (seal.h) it is: clocks, uses and stamps (fields), found rows, TTL and the microseconds that
- * the query took (numbers), and the packed result. It holds no date, since hosts' clocks disagree; its age
- * follows from the TTL that the server says is left. */
+ * Under its seal (seal.h) it is: clocks, uses and stamps (fields), found rows, traits, TTL and the
+ * microseconds that the query took (numbers), and the packed result. It holds no date, since hosts' clocks
+ * disagree; its age follows from the TTL that the server says is left. */
 #ifndef SC_STORE_ENTRY_H
 #define SC_STORE_ENTRY_H
 
@@ -13,11 +13,18 @@ enum {
     SC_LARGEST_ENTRY = 1024 * 1024 - 1024, /* what fits memcached's default item size, with key and header */
 };
 
+/* The traits of an entry. */
+enum {
+    SC_ENTRY_PROVES_READING = 1 << 0,    /* its query cannot give this result without opening a snapshot */
+    SC_ENTRY_COUNTS_FOUND_ROWS = 1 << 1, /* its query has SQL_CALC_FOUND_ROWS */
+};
+
 typedef struct {
     sc_text identity;
     sc_basis basis;
     sc_text result;
     uint64_t found_rows;
+    unsigned traits;
     uint32_t ttl;
     sc_moment query_time;
     sc_moment born;    /* its query began no earlier */

@@ -185,6 +185,7 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows)
                                .basis = sc_basis_of(&lookup->basis),
                                .result = result,
                                .found_rows = found_rows,
+                               .traits = lookup->traits,
                                .ttl = lookup->ttl,
                                .query_time = now - lookup->asked,
                                .born = lookup->asked - lookup->age * SC_SECOND,

@@ -27,6 +27,7 @@ typedef struct {
     sc_owned_basis basis; /* the clocks; the uses are needed from the claim on, and the stamps are set here */
     uint32_t ttl;
     uint32_t max_stale;
+    unsigned traits; /* of the entry that is to be stored */
     bool fails_over; /* to a clock server, while the entry's own is down */
 
     sc_entry entry;     /* after FOUND or storing; its result is unpacked */

@@ -15,6 +15,7 @@ require __DIR__ . '/../precision/Trial.inc';
  * - `A?`: likewise, with "hit" or "sent", by the database's own log of statements;
  * - `move`: the other process moves 1 from A to B in a transaction, and then caches every read anew;
  * - `other A`, or `other` and a statement: the other process reads or runs it;
+ * - `outside` and a statement: it runs behind the cache's back;
  * - any other statement: this connection runs it, and an error's number joins the answer.
  *
  * Every read is warm when a scene starts, unless it starts with `cold`.
@@ -28,6 +29,14 @@ final class Scenes
         'parts' => 'id FROM part WHERE shelf_id = [1] ORDER BY id',
         'price' => 'price FROM part WHERE id = [1]',
         'log' => 'n FROM log',
+        'total' => 'COUNT(*), SUM(price) FROM part',
+        'new' => 'id FROM part WHERE id = [3]',
+        'never' => 'id FROM part WHERE 0 = [1]',
+        'null' => 'id FROM part WHERE id = NULL',
+        'zero' => 'id FROM part LIMIT 0',
+        'count' => 'COUNT(*) FROM part WHERE 0 = [1]',
+        'skipped' => 'n FROM log WHERE 1 = [1] OR n > (SELECT MAX(qty) FROM part)',
+        'union' => '9 UNION SELECT id FROM part WHERE 0 = [1]',
     ];
     private const MOVE = 'BEGIN; UPDATE part SET qty = qty - 1 WHERE id = 1; '
         . 'UPDATE part SET qty = qty + 1 WHERE id = 7; COMMIT';
@@ -79,6 +88,8 @@ final class Scenes
                 return 'other ' . $elsewhere(self::READS[$found[1]]);
             }
             $this->trial->write($found[1], $door->name);
+        } elseif (preg_match('/^outside (.*)/', $step, $found)) {
+            $this->trial->schema->sql($found[1]);
         } elseif (isset(self::READS[$step])) {
             return Trial::read($door, self::READS[$step], $binds);
         } elseif (str_ends_with($step, '?')) {

@@ -18,6 +18,7 @@ static sc_buffer encoded(sc_text result)
     sc_entry entry = {.basis = {SC_TEXT("shop.item\0"), SC_TEXT("uses"), SC_TEXT("tokens")},
                       .result = result,
                       .found_rows = 77,
+                      .traits = SC_ENTRY_PROVES_READING,
                       .ttl = 60,
                       .query_time = 2 * SC_SECOND};
     sc_entry_encode(&entry, &bytes);
@@ -35,6 +36,7 @@ static void an_entry_reads_back_and_shrinks_where_it_can(void **state)
     assert_true(sc_entry_decode(sc_buffer_text(&bytes), 60, NOW, &entry));
     assert_true(sc_text_equal(entry.basis.stamps, SC_TEXT("tokens")));
     assert_int_equal(entry.found_rows, 77);
+    assert_int_equal(entry.traits, SC_ENTRY_PROVES_READING);
     assert_false(sc_unpack(entry.result, sizeof(rows) - 1, &scratch, &entry.result));
     assert_true(sc_unpack(entry.result, sizeof(rows), &scratch, &entry.result));
     assert_true(sc_text_equal(entry.result, (sc_text){rows, sizeof(rows)}));

@@ -1,0 +1,44 @@
+--TEST--
+A read that the database answers without opening the snapshot opens none through the cache
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../precision/skip_without_journals.inc';
+?>
+--INI--
+selectcache.mysqlnd=all
+selectcache.transactions=1
+--FILE--
+<?php
+
+require __DIR__ . '/Scenes.inc';
+
+$scenes = new Tests\Scenes();
+foreach (['never', 'null', 'zero', 'count', 'skipped', 'union'] as $read) {
+    $scenes->play($read, "BEGIN; $read; move; A; UPDATE part SET qty = 1 WHERE id = 1");
+}
+$scenes->play('from a cache server', 'cold; other never; BEGIN; never; move; A');
+$scenes->play('autocommit off', 'SET autocommit = 0; A; COMMIT; never; move; A');
+$scenes->play('after a write', 'BEGIN; UPDATE log SET n = 1; never; move; A');
+$scenes->play('once it is open', 'BEGIN; A?; never?; count?');
+$scenes->play('READ COMMITTED', 'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; never; BEGIN; never?');
+$scenes->play('no transactional table', 'BEGIN; log?');
+$scenes->play(
+    'an entry that is outdated is replaced',
+    'other INSERT INTO part (id) VALUES (3); BEGIN; new; COMMIT; BEGIN; new?',
+);
+?>
+--EXPECT--
+never: no row | 4
+null: no row | 4
+zero: no row | 4
+count: 0 | 4
+skipped: 0 | 4
+union: 9 | 4
+from a cache server: other no row | no row | 4
+autocommit off: 5 | no row | 4
+after a write: no row | 4
+once it is open: 5 hit | no row hit | 0 hit
+READ COMMITTED: no row | no row hit
+no transactional table: 0 hit
+an entry that is outdated is replaced: 3 | 3 hit
