@@ -300,8 +300,12 @@ final class Memo
     {
     }
 
-    /** Looks the value up. If there is none, what is read from now until end() decides how long it is kept. */
-    public static function begin(string $key, ?int $ttl = null): Memo
+    /**
+     * Looks the value up. If there is none, what is read from now until end() decides how long it is kept.
+     *
+     * @param array<int, string|null>|null $login as for memoize()
+     */
+    public static function begin(string $key, ?int $ttl = null, #[\SensitiveParameter] ?array $login = null): Memo
     {
     }
 
@@ -349,8 +353,12 @@ final class Fleet
     }
 }
 
-/** Returns what $compute returns, and keeps it until a write changes something that $compute read. */
-function memoize(string $key, callable $compute, ?int $ttl = null): mixed
+/**
+ * Returns what $compute returns, and keeps it until a write changes something that $compute read.
+ *
+ * @param array<int, string|null>|null $login the DSN, user and password, if $compute is what connects
+ */
+function memoize(string $key, callable $compute, ?int $ttl = null, ?array $login = null): mixed
 {
 }
 

@@ -35,8 +35,12 @@ use SelectCache\Memo;
         return;
     }
 
-    $address = [ABSPATH, DB_NAME, is_ssl(), $_SERVER['HTTP_HOST'] ?? '', $_SERVER['REQUEST_URI']];
-    $memo = Memo::begin('WordPress page ' . hash('sha256', serialize($address)));
+    $setting = static fn (string $name): string => defined($name) ? (string) constant($name) : '';
+    // The salts seal pages where the database needs no password. Those of the sample file are all the same phrase.
+    $salts = $setting('AUTH_KEY') !== $setting('AUTH_SALT') ? $setting('AUTH_KEY') . $setting('AUTH_SALT') : '';
+    $login = [$setting('DB_HOST') . '/' . $setting('DB_NAME'), $setting('DB_USER'), $setting('DB_PASSWORD') . $salts];
+    $address = [ABSPATH, is_ssl(), $_SERVER['REQUEST_URI']];
+    $memo = Memo::begin('WordPress page ' . hash('sha256', serialize($address)), login: $login);
     if ($memo->hit) {
         [$status, $headers, $body] = $memo->value;
         header_remove();

@@ -71,6 +71,7 @@ static bool run_command(sc_proxy *proxy, sc_command command)
     if (proxy->broken) {
         return false;
     }
+    sc_session_put_away(proxy->session, false); /* PDO pings a link that it takes up again */
     char code = command.packet[SC_PACKET_HEADER_SIZE];
     if (may_report_transaction(code)) {
         sc_session_send_deferred(proxy->session);
@@ -265,6 +266,9 @@ static void on_put_away(MYSQLND_CONN_DATA *connection)
     if (proxy != NULL) {
         proxy->synchronous = false;
         sc_exchange_settle(proxy);
+    }
+    if (proxy != NULL && proxy->session != NULL) {
+        sc_session_put_away(proxy->session, true);
     }
     connection_methods.end_psession(connection);
 }

@@ -2,6 +2,7 @@
 #include "php/database.h"
 
 #include <php.h>
+#include <sys/queue.h>
 #include <zend_exceptions.h>
 
 #include "lib/base/memory.h"
@@ -13,15 +14,17 @@
 #include "php/module.h"
 #include "php/rows.h"
 
-typedef struct {
+typedef struct database {
     sc_client client;
     sc_login_texts texts;
     bool constructed;
+    LIST_ENTRY(database) siblings; /* once it is constructed */
     zend_object object;
 } database;
 
 static zend_object_handlers handlers;
 static int spares_type;
+ZEND_TLS LIST_HEAD(, database) databases;
 
 static database *database_of(zend_object *object)
 {
@@ -45,7 +48,11 @@ static void forget_login(database *self)
 /* Unlike a destructor, this also runs after a fatal error. */
 static void free_database(zend_object *object)
 {
-    forget_login(database_of(object));
+    database *self = database_of(object);
+    if (self->constructed) {
+        LIST_REMOVE(self, siblings);
+    }
+    forget_login(self);
     zend_object_std_dtor(object);
 }
 
@@ -104,6 +111,15 @@ sc_client *sc_database_client(const zval *this)
     return &self->client;
 }
 
+void sc_database_start_sessions(sc_engine *engine)
+{
+    database *each = NULL;
+    LIST_FOREACH(each, &databases, siblings)
+    {
+        sc_client_session(&each->client, engine);
+    }
+}
+
 ZEND_METHOD(SelectCache_Database, __construct)
 {
     sc_login_arguments arguments = {0};
@@ -124,7 +140,10 @@ ZEND_METHOD(SelectCache_Database, __construct)
     self->constructed = sc_login_read(&self->client.login, &self->texts, &persistent, &arguments);
     if (!self->constructed) {
         forget_login(self);
-    } else if (persistent) {
+        RETURN_THROWS();
+    }
+    LIST_INSERT_HEAD(&databases, self, siblings);
+    if (persistent) {
         self->client.spares = find_spares(&self->client.login);
     }
 }

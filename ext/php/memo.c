@@ -1,7 +1,11 @@
 /* memoize(), SelectCache\Memo and lastMemo(). */
 #include "php/memo.h"
 
+#include <zend_attributes.h>
+
+#include "lib/base/memory.h"
 #include "php/coroutine.h"
+#include "php/database.h"
 #include "php/globals.h"
 #include "php/query_info.h"
 #include "php/values.h"
@@ -14,6 +18,13 @@ typedef struct {
 } computation;
 
 typedef struct {
+    zend_string *key;
+    zend_long ttl;
+    bool ttl_is_null;
+    HashTable *login_list;
+} arguments;
+
+typedef struct {
     computation work;
     zend_object object;
 } memo_object;
@@ -21,6 +32,10 @@ typedef struct {
 enum {
     PROPERTY_HIT,
     PROPERTY_VALUE,
+};
+
+enum {
+    LOGIN_POSITION = 3, /* among memoize()'s parameters */
 };
 
 static zend_class_entry *memo_class;
@@ -43,28 +58,61 @@ static bool wake(sc_text bytes, zval *value)
     return is_sound && sc_value_wake(&dormant, value);
 }
 
-/* True, with the value, on a hit. Otherwise the caller computes it, unless an exception was thrown, and calls
- * finish(). */
-static bool start(computation *work, const zend_string *key, uint32_t ttl, zval *value)
+/* As the application sees it, which may have put a proxy's header in its place. */
+static sc_text request_host(void)
+{
+    zend_is_auto_global(ZSTR_KNOWN(ZEND_STR_AUTOGLOBAL_SERVER));
+    const zval *server = zend_hash_str_find_deref(&EG(symbol_table), ZEND_STRL("_SERVER"));
+    const zval *host = server != NULL && Z_TYPE_P(server) == IS_ARRAY
+                           ? zend_hash_str_find_deref(Z_ARR_P(server), ZEND_STRL("HTTP_HOST"))
+                           : NULL;
+    return host != NULL && Z_TYPE_P(host) == IS_STRING ? sc_php_text(Z_STR_P(host)) : SC_TEXT("");
+}
+
+static bool read_login(HashTable *list, sc_memo_login *login)
+{
+    sc_text *parts[] = {&login->dsn, &login->user, &login->password};
+    for (size_t i = 0; i < SC_COUNT(parts); i++) {
+        const zval *part = zend_hash_index_find_deref(list, i);
+        if (part == NULL || (Z_TYPE_P(part) != IS_STRING && Z_TYPE_P(part) != IS_NULL)) {
+            return false;
+        }
+        *parts[i] = Z_TYPE_P(part) == IS_STRING ? sc_php_text(Z_STR_P(part)) : SC_TEXT("");
+    }
+    return zend_hash_num_elements(list) == SC_COUNT(parts);
+}
+
+static sc_memo *begin(const arguments *given, bool is_damaged, sc_text *bytes)
 {
     sc_engine *engine = sc_php_engine();
     const sc_scope_frame *outer = sc_scope_current();
-    bool is_uncached = outer != NULL && !outer->caches;
-    sc_memo_request request = {.key = sc_php_text(key),
-                               .ttl = ttl > 0 ? ttl : engine->settings.ttl,
-                               .refusal = is_uncached ? "inside uncached()" : NULL,
+    sc_memo_login login;
+    bool names_login = given->login_list != NULL && read_login(given->login_list, &login);
+    sc_database_start_sessions(engine);
+    sc_memo_request request = {.key = sc_php_text(given->key),
+                               .file = sc_text_of(zend_get_executed_filename()),
+                               .host = request_host(),
+                               .login = names_login ? &login : NULL,
+                               .ttl = given->ttl_is_null ? engine->settings.ttl : (uint32_t)given->ttl,
+                               .refusal = outer != NULL && !outer->caches ? "inside uncached()" : NULL,
+                               .is_damaged = is_damaged,
                                .outer = sc_scope_memos()};
+    return sc_memo_begin(engine, &request, bytes);
+}
+
+/* True, with the value, on a hit. Otherwise the caller computes it, unless an exception was thrown, and calls
+ * finish(). */
+static bool start(computation *work, const arguments *given, zval *value)
+{
     sc_text bytes;
-    work->memo = sc_memo_begin(engine, &request, &bytes);
+    work->memo = begin(given, false, &bytes);
     if (bytes.data != NULL) {
         publish(work->memo);
         if (wake(bytes, value)) {
             return true;
         }
         sc_memo_release(work->memo);
-        request.is_damaged = true;
-        request.outer = sc_scope_memos();
-        work->memo = sc_memo_begin(sc_php_engine(), &request, &bytes);
+        work->memo = begin(given, true, &bytes);
     }
     work->scope = sc_scope_enter((sc_scope_frame){.memo = sc_memo_hold(work->memo)});
     work->unseen_queries = SELECTCACHE_G(contacts).unseen_queries;
@@ -94,29 +142,35 @@ static bool finish(computation *work, zval *value, const char *reason)
     return is_stored;
 }
 
-static bool check_arguments(const zend_string *key, zend_long ttl, bool ttl_is_null)
+static bool check_arguments(const arguments *given)
 {
-    if (ZSTR_LEN(key) == 0 || ZSTR_LEN(key) > SC_LONGEST_MEMO_KEY) {
+    size_t length = ZSTR_LEN(given->key);
+    if (length == 0 || length > SC_LONGEST_MEMO_KEY) {
         zend_throw_exception_ex(sc_argument_exception, 0, "A key must have from 1 to %d bytes, not %zu",
-                                SC_LONGEST_MEMO_KEY, ZSTR_LEN(key));
+                                SC_LONGEST_MEMO_KEY, length);
         return false;
     }
-    return ttl_is_null || sc_php_check_seconds("ttl", ttl, 1);
+    if (given->login_list != NULL && !read_login(given->login_list, &(sc_memo_login){0})) {
+        zend_throw_exception(sc_argument_exception,
+                             "login must be a list of a DSN, a user and a password, each a string or null",
+                             0);
+        return false;
+    }
+    return given->ttl_is_null || sc_php_check_seconds("ttl", given->ttl, 1);
 }
 
 ZEND_FUNCTION(SelectCache_memoize)
 {
-    zend_string *key = NULL;
+    arguments given = {.ttl_is_null = true};
     zend_fcall_info call;
     zend_fcall_info_cache cache;
-    zend_long ttl = 0;
-    bool ttl_is_null = true;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "Sf|l!", &key, &call, &cache, &ttl, &ttl_is_null) == FAILURE ||
-        !check_arguments(key, ttl, ttl_is_null)) {
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "Sf|l!h!", &given.key, &call, &cache, &given.ttl,
+                              &given.ttl_is_null, &given.login_list) == FAILURE ||
+        !check_arguments(&given)) {
         RETURN_THROWS();
     }
     computation work = {0};
-    if (start(&work, key, (uint32_t)ttl, return_value)) {
+    if (start(&work, &given, return_value)) {
         sc_memo_release(work.memo);
         return;
     }
@@ -179,17 +233,16 @@ ZEND_METHOD(SelectCache_Memo, __construct)
 
 ZEND_METHOD(SelectCache_Memo, begin)
 {
-    zend_string *key = NULL;
-    zend_long ttl = 0;
-    bool ttl_is_null = true;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S|l!", &key, &ttl, &ttl_is_null) == FAILURE ||
-        !check_arguments(key, ttl, ttl_is_null)) {
+    arguments given = {.ttl_is_null = true};
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S|l!h!", &given.key, &given.ttl, &given.ttl_is_null,
+                              &given.login_list) == FAILURE ||
+        !check_arguments(&given)) {
         RETURN_THROWS();
     }
     object_init_ex(return_value, memo_class);
     zval hit = {0};
     zval value = {0};
-    ZVAL_BOOL(&hit, start(work_of(Z_OBJ_P(return_value)), key, (uint32_t)ttl, &value));
+    ZVAL_BOOL(&hit, start(work_of(Z_OBJ_P(return_value)), &given, &value));
     if (Z_TYPE(hit) == IS_FALSE) {
         ZVAL_NULL(&value);
         work_of(Z_OBJ_P(return_value))->scope->is_loose = true;
@@ -231,6 +284,10 @@ void sc_memo_startup(zend_class_entry *class)
     handlers.clone_obj = NULL;
     handlers.compare = zend_objects_not_comparable;
     class->create_object = create_memo;
+    /* PHP 8.2's stub compiler cannot write this for a function in a namespace. */
+    zend_add_parameter_attribute(
+        zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("selectcache\\memoize")), LOGIN_POSITION,
+        ZSTR_KNOWN(ZEND_STR_SENSITIVEPARAMETER), 0);
 }
 
 void sc_memo_forget_last(void)

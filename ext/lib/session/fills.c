@@ -2,13 +2,28 @@
 #include "lib/session/session_private.h"
 
 #include "lib/analysis/fingerprint.h"
+#include "lib/sql/lexer.h"
 
-/* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. */
-static bool tells_of_connection_alone(const sc_plan *plan)
+static bool has_user_variable(const sc_dialect *dialect, sc_text sql)
 {
+    sc_lexer lexer = sc_lexer_start(dialect, sql);
+    for (sc_token token; (token = sc_lexer_next(&lexer)).kind != SC_TOKEN_END;) {
+        if (token.kind == SC_TOKEN_VARIABLE && (token.text.length < 2 || token.text.data[1] != '@')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. A memo's scope holds
+ * those settings, but no user variable. */
+static bool tells_of_connection_alone(const sc_session *session, sc_text sql)
+{
+    const sc_plan *plan = &session->work.plan;
     const sc_statement *statement = &plan->statement;
     return !plan->effects.several && !plan->effects.names_tables && !statement->is_volatile &&
-           !statement->uses_present_time && statement->kind != SC_STATEMENT_HARMLESS;
+           !statement->uses_present_time && statement->kind != SC_STATEMENT_HARMLESS &&
+           (statement->kind != SC_STATEMENT_READ || !has_user_variable(&session->state.dialect, sql));
 }
 
 void sc_fills_note_outdated(sc_session *session, const sc_query *query)
@@ -37,7 +52,7 @@ void sc_fills_begin(sc_session *session, const sc_query *query, const sc_answer 
     } else if (answer->may_write) {
         sc_memos_spoil(query->memos, "a statement inside it may have written",
                        sc_report_reason(&work->report));
-    } else if (!tells_of_connection_alone(&work->plan)) {
+    } else if (!tells_of_connection_alone(session, query->sql)) {
         sc_memos_spoil(query->memos, "a statement inside it was not cached", sc_report_reason(&work->report));
     }
 }

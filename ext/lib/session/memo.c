@@ -1,26 +1,8 @@
-#include "lib/session/memo.h"
+#include "lib/session/memo_private.h"
 
 #include <assert.h>
 
 #include "lib/base/memory.h"
-#include "lib/freshness/gathering.h"
-#include "lib/session/session_private.h"
-
-struct sc_memo {
-    sc_engine *engine;
-    unsigned holders;
-    bool is_open;
-    bool is_spoiled;  /* and the report says why */
-    bool is_verified; /* it was found, and is computed again for selectcache.verify */
-    int unfinished_reads;
-    sc_moment started, expires;
-    sc_gathering gathering;
-    sc_lookup lookup;
-    sc_report report;
-};
-
-/* As long as the digest that a query's identity begins with, which it cannot be. */
-#define IDENTITY_PREFIX SC_TEXT("a value that was memoized under ")
 
 static const char *obstacle(const sc_engine *engine, const sc_memo_request *request)
 {
@@ -59,6 +41,20 @@ static void bypass(sc_memo *memo, const char *reason)
     memo->report.outcome = SC_OUTCOME_BYPASS;
     memo->report.reason = reason;
     memo->is_spoiled = true;
+}
+
+/* NULL, or else why it has no identity. */
+static const char *identify(sc_memo *memo, const sc_memo_request *request)
+{
+    const char *doubt = sc_memo_scope_find(&memo->scope, memo->engine, request);
+    sc_buffer_assign(&memo->lookup.identity, sc_digest_text(&memo->scope.digest));
+    sc_buffer_append_text(&memo->lookup.identity, request->key);
+    memo->lookup.is_shared = memo->scope.is_secret;
+    memo->report.reason =
+        memo->scope.is_secret
+            ? "not in the cache"
+            : "not in this worker; to share values where no login has a password, set selectcache.secret";
+    return doubt;
 }
 
 /* NULL if the local tier has no value that will do. */
@@ -122,13 +118,6 @@ static void conclude(sc_memo *memo, sc_text clocks)
                          memo->started + memo->report.time);
 }
 
-static void limit_lives(sc_memos memos, sc_moment expires)
-{
-    for (size_t i = 0; i < memos.count; i++) {
-        memos.items[i]->expires = expires < memos.items[i]->expires ? expires : memos.items[i]->expires;
-    }
-}
-
 sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value)
 {
     sc_memo *memo = sc_allocate(sizeof(*memo));
@@ -138,18 +127,15 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->started = sc_engine_now(engine);
     memo->expires = INT64_MAX;
     memo->report.outcome = SC_OUTCOME_MISS;
-    memo->report.reason = "not in the cache";
     *value = (sc_text){0};
-    limit_lives(request->outer, memo->started + request->ttl * SC_SECOND);
+    sc_memos_limit_lives(request->outer, memo->started + request->ttl * SC_SECOND);
     const char *refusal = obstacle(engine, request);
+    refusal = refusal != NULL ? refusal : identify(memo, request);
     if (refusal != NULL) {
         bypass(memo, refusal);
         return memo;
     }
     sc_readings_begin_statement(engine->cluster.readings, memo->started);
-    sc_buffer_assign(&memo->lookup.identity, IDENTITY_PREFIX);
-    sc_buffer_append_text(&memo->lookup.identity, request->key);
-    memo->lookup.is_shared = true;
     memo->lookup.ttl = request->ttl;
 
     const sc_entry *entry = request->is_damaged ? NULL : recall(memo);
@@ -163,6 +149,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
         bypass(memo, refusal);
     } else if (entry != NULL) {
         memo->report.outcome = SC_OUTCOME_HIT;
+        sc_memos_check_scope(request->outer, memo);
         sc_memos_depend(request->outer, entry->basis, sc_entry_expiry(entry, request->ttl));
         conclude(memo, entry->basis.clocks);
         *value = entry->result;
@@ -225,77 +212,9 @@ void sc_memo_release(sc_memo *memo)
 {
     if (memo != NULL && --memo->holders == 0) {
         assert(!memo->is_open);
+        sc_memo_scope_free(&memo->scope);
         sc_lookup_free(&memo->lookup);
         sc_buffer_free(&memo->report.clocks);
         free(memo);
-    }
-}
-
-sc_memos sc_memos_copy(sc_memos memos)
-{
-    sc_memos copy = {memos.count > 0 ? sc_allocate(memos.count * sizeof(void *)) : NULL, memos.count};
-    for (size_t i = 0; i < copy.count; i++) {
-        copy.items[i] = sc_memo_hold(memos.items[i]);
-    }
-    return copy;
-}
-
-void sc_memos_free(sc_memos *memos)
-{
-    for (size_t i = 0; i < memos->count; i++) {
-        sc_memo_release(memos->items[i]);
-    }
-    free(memos->items);
-    *memos = (sc_memos){0};
-}
-
-void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
-{
-    for (size_t i = 0; i < memos.count; i++) {
-        if (sc_memo_may_store(memos.items[i])) {
-            sc_gathering_add(&memos.items[i]->gathering, basis);
-        }
-    }
-    limit_lives(memos, expires);
-}
-
-/* Those who wait for the value are let go at once. */
-void sc_memos_spoil(sc_memos memos, const char *what, const char *why)
-{
-    for (size_t i = 0; i < memos.count; i++) {
-        sc_memo *memo = memos.items[i];
-        if (sc_memo_may_store(memo)) {
-            memo->is_spoiled = true;
-            memo->report.reason = NULL;
-            SC_ERROR_SET(&memo->report.detail, "not stored: %s: %.180s", what, why);
-            sc_lookup_abandon(&memo->lookup);
-        }
-    }
-}
-
-bool sc_memos_are_verified(sc_memos memos)
-{
-    for (size_t i = 0; i < memos.count; i++) {
-        if (memos.items[i]->is_verified && memos.items[i]->is_open) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void sc_memos_discard(sc_memos memos)
-{
-    sc_memos_spoil(memos, "a read inside it was wrong in the cache", "selectcache.verify found that");
-    for (size_t i = 0; i < memos.count; i++) {
-        if (memos.items[i]->is_verified) {
-            sc_verifying_discard(memos.items[i]->engine, sc_buffer_text(&memos.items[i]->lookup.identity));
-        }
-    }
-}
-
-void sc_memos_await(sc_memos memos, int change)
-{
-    for (size_t i = 0; i < memos.count; i++) {
-        memos.items[i]->unfinished_reads += change;
     }
 }

@@ -1,5 +1,6 @@
 /* A memoized value is an entry whose basis is that of every read that ran while it was computed, each with
- * the stamps that it had. It lives no longer than the shortest of them.
+ * the stamps that it had. It lives no longer than the shortest of them. Its identity is its scope
+ * (memo_scope.h) and its key.
  *
  *     sc_memo *memo = sc_memo_begin(engine, key, ttl, &value);
  *     if there is no value: compute it, naming the memo in each sc_query; sc_memo_end()
@@ -7,6 +8,7 @@
 #ifndef SC_SESSION_MEMO_H
 #define SC_SESSION_MEMO_H
 
+#include "lib/connection/state.h"
 #include "lib/freshness/basis.h"
 #include "lib/session/report.h"
 
@@ -20,11 +22,18 @@ typedef struct {
 } sc_memos;
 
 typedef struct {
+    sc_text dsn, user, password;
+} sc_memo_login;
+
+typedef struct {
     sc_text key;
-    uint32_t ttl;        /* seconds, at least 1 */
-    const char *refusal; /* why the application will not have it cached; a constant, or NULL */
-    bool is_damaged;     /* the stored value could not be read, so it is to be replaced */
-    sc_memos outer;      /* these live no longer than it, and come to depend on a value that is found */
+    sc_text file;               /* that asks for it */
+    sc_text host;               /* that the request is for */
+    const sc_memo_login *login; /* that its code will connect with; NULL if the application does not say */
+    uint32_t ttl;               /* seconds, at least 1 */
+    const char *refusal;        /* why the application will not have it cached; a constant, or NULL */
+    bool is_damaged;            /* the stored value could not be read, so it is to be replaced */
+    sc_memos outer; /* these live no longer than it, and come to depend on a value that is found */
 } sc_memo_request;
 
 /* On a hit, `value` is valid until the next call on the engine; otherwise it has NULL data. */
@@ -50,6 +59,9 @@ void sc_memos_free(sc_memos *memos);
 /* For what runs inside. Each does nothing to a memo that has ended. */
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
 void sc_memos_spoil(sc_memos memos, const char *what, const char *why);
+
+/* For a statement inside them: spoils those whose scope lacks its connection's login and schema. */
+void sc_memos_check_connection(sc_memos memos, const sc_state *state);
 
 /* Whether one of them was found, and is computed again for selectcache.verify. */
 bool sc_memos_are_verified(sc_memos memos);

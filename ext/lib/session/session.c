@@ -72,6 +72,11 @@ void sc_session_observe(sc_session *session, uint16_t status)
     sc_state_observe(&session->state, status);
 }
 
+void sc_session_put_away(sc_session *session, bool is_put_away)
+{
+    session->is_put_away = is_put_away;
+}
+
 void sc_session_use(sc_session *session, sc_text schema)
 {
     sc_state_use(&session->state, schema);
@@ -150,6 +155,8 @@ static void start(sc_session *session, const sc_query *query)
     sc_work *work = &session->work;
     end_unfinished(session);
     sc_lookup_tidy(&work->lookup);
+    sc_memos_check_connection(query->memos, &session->state);
+    session->has_outer_context &= query->memos.count > 0;
     work->started = sc_engine_now(session->engine);
     work->describes = query->describes;
     work->report.reason =

@@ -68,6 +68,9 @@ struct sc_session {
     bool (*connect)(void *link, sc_moment *logged_in); /* the origin's */
     sc_database database; /* the door's, with each statement shown to the observer */
     sc_state state;
+    bool is_put_away;
+    sc_digest outer_context; /* the state's, after the latest statement outside any memo */
+    bool has_outer_context;
     sc_moment load_failed_at;
     sc_arrears arrears;
     sc_writes writes;

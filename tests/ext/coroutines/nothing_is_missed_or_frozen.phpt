@@ -10,7 +10,7 @@ require __DIR__ . '/coroutines.inc';
 
 use Tests\Fixture;
 
-use function Tests\{otherProcess, phpWithCoroutines};
+use function Tests\phpWithCoroutines;
 
 $schema = Fixture::schema();
 phpWithCoroutines()(<<<'PHP'
@@ -27,7 +27,8 @@ phpWithCoroutines()(<<<'PHP'
     PHP, ['login' => $schema->login()]);
 
 // Each case would hang for lease_ms if it waited.
-$holder = otherProcess('Database', $schema->login());
+ini_set('selectcache.secret', 'under which both processes share memos');
+$holder = Harness\PhpProcess::start();
 $holder->run('$memo = SelectCache\Memo::begin("theirs");
     $fiber = new Fiber(fn () => (new SelectCache\Cache())->remember("theirs", Fiber::suspend(...))); $fiber->start()');
 phpWithCoroutines()(<<<'PHP'

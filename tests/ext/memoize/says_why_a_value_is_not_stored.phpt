@@ -1,5 +1,7 @@
 --TEST--
 A value that rests on anything the cache cannot watch is returned and not stored, and lastMemo() says why
+--INI--
+selectcache.mysqlnd=off
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';

@@ -19,7 +19,7 @@ $page = <<<'PHP'
         $db = new SelectCache\Database(...$login);
 
         return $db->queryValue('SELECT qty FROM item WHERE id = 1') . $db->queryValue('SELECT MIN(label) FROM shelf');
-    });
+    }, login: $login);
 
     return [$value, SelectCache\stats()['waits'] - $waits];
     PHP;

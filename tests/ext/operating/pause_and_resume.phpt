@@ -52,7 +52,8 @@ command(['resume']);
 show('also after the pause', $door->value(READ));
 $other->run('$memo->end($qty);');
 $door->query('COMMIT');
-show('and neither it nor a memo stores old rows', $values(), memoize('across', fn () => 'computed'));
+$memoized = $other->run('return SelectCache\memoize("across", fn () => "computed");');
+show('and neither it nor a memo stores old rows', $values(), $memoized);
 
 Fixture::$servers[1]->stop();
 show('pause with a server down', ...command(['pause']));
