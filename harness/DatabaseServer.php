@@ -104,12 +104,25 @@ final class DatabaseServer extends Service
             PHP, ['login' => [$this->dsn(), $this->user, $this->password], 'sql' => $sql, 'parameters' => $parameters]);
     }
 
-    /** One of SHOW GLOBAL STATUS, such as Com_select, Com_stmt_prepare or Connections. */
+    /**
+     * One of SHOW GLOBAL STATUS, such as Com_select, Com_stmt_prepare or Connections. The first leaves out the
+     * extension's question of which server this is, which comes by the clock and not with any one read.
+     */
     public function counter(string $name): int
     {
         $rows = $this->sql('SHOW GLOBAL STATUS LIKE ?', [$name]);
+        $count = (int) ($rows[0]['Value'] ?? throw new \RuntimeException("The database has no counter $name"));
 
-        return (int) ($rows[0]['Value'] ?? throw new \RuntimeException("The database has no counter $name"));
+        return $name === 'Com_select' ? $count - $this->uuidCalls() : $count;
+    }
+
+    /** How often the extension asks which server this is while $work runs. */
+    public function questionsDuring(callable $work): int
+    {
+        $before = $this->uuidCalls();
+        $work();
+
+        return $this->uuidCalls() - $before - 1;
     }
 
     /** How far a counter moves while $work runs. No SELECT at all proves a hit. */
@@ -122,7 +135,7 @@ final class DatabaseServer extends Service
     }
 
     /**
-     * What the server's general log shows other connections to send while $work runs.
+     * What the server's general log shows other connections to send while $work runs, but for that question.
      *
      * @return list<string> such as "Query SELECT 1", "Prepare SELECT ?" and "Connect admin@..."
      */
@@ -134,7 +147,10 @@ final class DatabaseServer extends Service
         } finally {
             $this->sql('SET GLOBAL general_log = 0');
         }
-        $rows = $this->sql('SELECT command_type, argument FROM mysql.general_log WHERE thread_id <> CONNECTION_ID()');
+        $rows = $this->sql(<<<'SQL'
+            SELECT command_type, argument FROM mysql.general_log
+            WHERE thread_id <> CONNECTION_ID() AND argument NOT LIKE '%UUID_SHORT() >> 24%'
+            SQL);
 
         return array_map(static fn (array $row) => trim(implode(' ', $row)), $rows);
     }
@@ -160,6 +176,12 @@ final class DatabaseServer extends Service
         if (($wait['events'] ?? -1) < 0) {
             throw new \RuntimeException('The replica does not catch up');
         }
+    }
+
+    /** The question has one call of UUID_SHORT(), and so has this SELECT. */
+    private function uuidCalls(): int
+    {
+        return (int) $this->sql('SELECT UUID_SHORT() & 0xffffff AS calls')[0]['calls'];
     }
 
     protected function launch(): void

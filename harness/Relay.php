@@ -46,6 +46,14 @@ final class Relay
         return str_replace("port={$schema->server->port}", "port=$this->port", $schema->login());
     }
 
+    /** New connections go to this server from now on, as after a failover. Those that are open stay. */
+    public function leadTo(int $serverPort): void
+    {
+        $this->php->begin('$loop->serverPort = $port; $loop->run(Harness\Relay::SOUND)', ['port' => $serverPort]);
+        $this->php->finish();
+        $this->become(self::SOUND);
+    }
+
     /** Returns once the mode is in force. */
     public function become(string $mode): void
     {

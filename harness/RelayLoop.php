@@ -18,7 +18,7 @@ final class RelayLoop
     /** @var list<resource> connections that the server should believe to be alive */
     private array $orphans = [];
 
-    public function __construct(int $port, private readonly int $serverPort)
+    public function __construct(int $port, public int $serverPort)
     {
         stream_context_set_default(['socket' => ['tcp_nodelay' => true]]);
         $this->listener = stream_socket_server("tcp://127.0.0.1:$port");

@@ -93,6 +93,11 @@ static void pass_error_on(void *context)
     client->owes_error = sc_error_ends_wait(client->failure.code);
 }
 
+static unsigned error_number(void *context)
+{
+    return ((const sc_client *)context)->failure.code;
+}
+
 static void end_session(sc_client *client)
 {
     sc_session_destroy(client->session);
@@ -302,8 +307,8 @@ sc_session *sc_client_session(sc_client *client, sc_engine *engine)
         const sc_connection *spare = client->spares != NULL ? client->spares->first : NULL;
         origin.logged_in = spare != NULL ? spare->logged_in : 0;
         origin.connect = connect_for_core;
-        client->session = sc_session_create(engine, &origin,
-                                            (sc_database){run_for_core, client, disconnect, pass_error_on});
+        client->session = sc_session_create(
+            engine, &origin, (sc_database){run_for_core, client, disconnect, pass_error_on, error_number});
     }
     return client->session;
 }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "lib/base/memory.h"
+#include "lib/mysql/variables.h"
 #include "mysql/result.h"
 
 #define PING_AFTER (5 * SC_SECOND)
@@ -64,35 +65,37 @@ bool sc_connection_is_lost(const sc_connection *connection)
            strncmp(mysql_sqlstate(mysql), "08", 2) == 0;
 }
 
-/* Without a character set in the DSN, PDO takes the server's and the library its own. After a reset MySQL
- * goes back to the server's, where MariaDB keeps the login's. */
+/* Without a character set in the DSN, PDO takes the one in the server's greeting and the library its own. It
+ * is named if it can be, since ProxySQL refuses DEFAULT. After a reset MySQL goes back to the server's, where
+ * MariaDB keeps the login's. */
 static bool restate_charset(sc_connection *connection, const sc_login *login, bool after_reset)
 {
     MYSQL *mysql = connection->mysql;
-    if (login->dsn.charset == NULL) {
-        return send_command(connection, COM_QUERY, "SET NAMES DEFAULT");
-    }
-    if (!after_reset || mariadb_connection(mysql)) {
+    const char *wanted = login->dsn.charset;
+    if (wanted != NULL && (!after_reset || mariadb_connection(mysql))) {
         return true;
     }
-    char sql[128];
-    const MARIADB_CHARSET_INFO *charset = mariadb_get_charset_by_name(login->dsn.charset);
-    return charset != NULL &&
-           snprintf(sql, sizeof(sql), "SET NAMES '%s' COLLATE '%s'", charset->csname, charset->name) > 0 &&
-           send_command(connection, COM_QUERY, sql);
+    const MARIADB_CHARSET_INFO *charset = wanted != NULL ? mariadb_get_charset_by_name(wanted)
+                                                         : mariadb_get_charset_by_nr(mysql->server_language);
+    char sql[128] = "SET NAMES DEFAULT";
+    if (charset != NULL) {
+        (void)snprintf(sql, sizeof(sql), "SET NAMES '%s' COLLATE '%s'", charset->csname, charset->name);
+    }
+    return send_command(connection, COM_QUERY, sql);
 }
 
-static void note_yes(void *context, const sc_text *columns, size_t count)
+static void note_no(void *answer, const sc_text *columns, size_t count)
 {
-    *(bool *)context = count == 1 && sc_text_equal(columns[0], SC_TEXT("1"));
+    *(bool *)answer = count == 1 && sc_text_equal(columns[0], SC_TEXT("0"));
 }
 
 /* A reset undoes what the server's init_connect did, and does not run it again. */
 static bool is_resettable(sc_connection *connection)
 {
+    sc_text sql = SC_VARIABLES(SC_NUMERIC_VARIABLE("LENGTH(@@init_connect)"));
     return connection->known_resettable ||
-           (mysql_query(connection->mysql, "SELECT LENGTH(@@init_connect) = 0 LIMIT 1") == 0 &&
-            sc_result_visit(connection->mysql, note_yes, &connection->known_resettable) &&
+           (mysql_real_query(connection->mysql, sql.data, sql.length) == 0 &&
+            sc_result_visit(connection->mysql, note_no, &connection->known_resettable) &&
             connection->known_resettable);
 }
 

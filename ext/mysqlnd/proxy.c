@@ -133,8 +133,9 @@ void sc_proxy_keep_alive(sc_proxy *proxy)
     }
 }
 
-static unsigned own_error_number(const sc_proxy *proxy)
+static unsigned own_error_number(void *context)
 {
+    const sc_proxy *proxy = context;
     return sc_packet_error_number(sc_buffer_text(&proxy->own_error));
 }
 
@@ -244,8 +245,9 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .is_reused = proxy->is_reused,
         .may_keep_role = proxy->may_keep_role,
     };
-    proxy->session = sc_session_create(sc_mysqlnd_extension.engine(), &origin,
-                                       (sc_database){query_for_core, proxy, disconnect, pass_error_on});
+    proxy->session =
+        sc_session_create(sc_mysqlnd_extension.engine(), &origin,
+                          (sc_database){query_for_core, proxy, disconnect, pass_error_on, own_error_number});
     sc_session_observe(proxy->session, proxy->status);
     proxy->last_sent = sc_now();
     sc_buffer_free(&options);

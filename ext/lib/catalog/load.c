@@ -6,15 +6,17 @@
  * MySQL's information_schema is views over InnoDB tables. They wait for nothing, but are read in the
  * connection's own transaction. */
 #include "lib/catalog/loader.h"
+#include "lib/mysql/variables.h"
 
 /* clang-format off */
-static const char SETTINGS[] =
-    "SELECT " SC_BYTES("@@version") ", " SC_DIGITS("@@lower_case_table_names") ", "
-    SC_BYTES("@@character_set_client") ", " SC_BYTES("@@character_set_results") ", "
-    SC_BYTES("IF(0 /*!80016 OR @@partial_revokes */, _ascii 'on', NULL)") " LIMIT 1";
+#define SETTINGS SC_VARIABLES( \
+    SC_NUMERIC_VARIABLE("@@lower_case_table_names") SC_VARIABLE("@@character_set_client") \
+    SC_VARIABLE("@@character_set_results") SC_NUMERIC_VARIABLE("0 /*!80016 OR @@partial_revokes */"))
+
+/* In a comment, because ProxySQL ties a session to one host group after a SET that it cannot parse. */
 static const char WITHOUT_WAITING[] =
-    "SET STATEMENT lock_wait_timeout = 0, max_error_count = 65535, sql_big_selects = 1, "
-    "sql_quote_show_create = 1 FOR ";
+    "/*M! SET STATEMENT lock_wait_timeout = 0, max_error_count = 65535, sql_big_selects = 1, "
+    "sql_quote_show_create = 1 FOR */ ";
 
 /* Locks and LOCK TABLES; time limits and KILL; a lack of memory, files or room. Other warnings, such as those
  * of a broken view, would come again at every attempt. */
@@ -31,10 +33,11 @@ static void read_warning(void *context, const sc_text *columns, size_t count)
     }
 }
 
+/* Only these very words make ProxySQL ask the server that gave the warnings. */
 static void check_warnings(sc_loader *loader)
 {
     const sc_database *database = loader->database;
-    if (!database->query(database->link, SC_TEXT("SHOW WARNINGS LIMIT 65535"), read_warning, loader)) {
+    if (!database->query(database->link, SC_TEXT("SHOW WARNINGS"), read_warning, loader)) {
         loader->status = SC_LOAD_FAILED;
     }
 }
@@ -70,6 +73,8 @@ void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit
     for (; *query != '\0'; query++) {
         if (*query == '$' || *query == '#') {
             append_literal(&sql, *query == '$' ? loader->key.schema : loader->key.name);
+        } else if (*query == '^') {
+            sc_buffer_append_byte(&sql, loader->folds_names ? '1' : '0');
         } else {
             sc_buffer_append_byte(&sql, *query);
         }
@@ -92,26 +97,31 @@ void sc_loader_show(sc_loader *loader, sc_text sql, sc_row_visitor visit, void *
     }
 }
 
-typedef struct {
-    sc_loader *loader;
-    sc_text key;
-} heading;
-
-static void read_settings(void *context, const sc_text *columns, size_t count)
+static bool read_settings(sc_loader *loader, sc_text key)
 {
-    const heading *start = context;
-    sc_loader *loader = start->loader;
-    if (count < 5 || loader->status == SC_LOAD_DONE) {
-        return;
+    enum {
+        VERSION,
+        FOLDS_NAMES,
+        CLIENT_CHARSET,
+        RESULTS_CHARSET,
+        PARTIAL_REVOKES,
+        ANSWERS
+    };
+    sc_buffer storage = {0};
+    sc_text answers[ANSWERS];
+    bool answered =
+        sc_variables_read(loader->database, SETTINGS, &storage, answers, ANSWERS) == SC_VARIABLES_READ;
+    if (answered) {
+        sc_fact_put(loader->out, SC_FACT_HEADING, (sc_text[]){key, answers[VERSION]}, 2);
+        loader->folds_names = !sc_text_equal(answers[FOLDS_NAMES], SC_TEXT("0"));
+        loader->client = sc_dialect_of(answers[VERSION], SC_TEXT(""), answers[CLIENT_CHARSET]);
+        if (!sc_text_equal(answers[RESULTS_CHARSET], SC_TEXT("binary"))) {
+            sc_buffer_assign(&loader->results_charset, answers[RESULTS_CHARSET]);
+        }
+        loader->partial_revokes = !sc_text_equal(answers[PARTIAL_REVOKES], SC_TEXT("0"));
     }
-    loader->status = SC_LOAD_DONE;
-    sc_fact_put(loader->out, SC_FACT_HEADING, (sc_text[]){start->key, columns[0]}, 2);
-    loader->folds_names = !sc_text_equal(columns[1], SC_TEXT("0"));
-    loader->client = sc_dialect_of(columns[0], SC_TEXT(""), columns[2]);
-    if (columns[3].length > 0 && !sc_text_equal(columns[3], SC_TEXT("binary"))) {
-        sc_buffer_assign(&loader->results_charset, columns[3]);
-    }
-    loader->partial_revokes = columns[4].length > 0;
+    sc_buffer_free(&storage);
+    return answered;
 }
 
 static void load_on_occasion(sc_loader *loader, sc_load_occasion occasion)
@@ -134,9 +144,8 @@ sc_load_status sc_record_load(const sc_database *database, sc_text key, sc_load_
 {
     size_t start = out->length;
     sc_loader loader = {.database = database, .out = out, .status = SC_LOAD_FAILED};
-    if (!sc_record_key_read(key, &loader.key) ||
-        !run(&loader, sc_text_of(SETTINGS), read_settings, &(heading){&loader, key})) {
-        loader.status = SC_LOAD_FAILED;
+    if (sc_record_key_read(key, &loader.key) && read_settings(&loader, key)) {
+        loader.status = SC_LOAD_DONE;
     }
     if (loader.status == SC_LOAD_DONE && !sc_dialect_is_too_old(&loader.client)) {
         load_on_occasion(&loader, occasion);

@@ -9,7 +9,7 @@
 #define FACT(letter) "_binary '" letter "'"
 #define TEXT(expression) ", " SC_BYTES(expression)
 #define NUMBER(expression) ", " SC_DIGITS(expression)
-#define NAME(expression) TEXT("IF(@@lower_case_table_names, LOWER(" expression "), " expression ")")
+#define NAME(expression) TEXT("IF(^, LOWER(" expression "), " expression ")")
 #define NONE ", NULL"
 #define OF_TABLE(view) " FROM information_schema." view " WHERE TABLE_SCHEMA = $ AND TABLE_NAME = #"
 

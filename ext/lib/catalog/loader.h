@@ -21,7 +21,8 @@ typedef struct {
     bool partial_revokes;
 } sc_loader;
 
-/* Runs a SELECT, given without that word, in which $ stands for the key's schema and # for its name. */
+/* Runs a SELECT, given without that word, in which $ stands for the key's schema, # for its name, and ^ for
+ * whether the server folds names. */
 void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit, void *context);
 
 /* Runs a SHOW, which the server may refuse without failing the load. */

@@ -4,20 +4,18 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
+#include "lib/mysql/variables.h"
 
-#define BYTES(expression) "CAST(" expression " AS BINARY), "
-
-/* The casts and the LIMIT make it immune to character_set_results and sql_select_limit. Each server reads
- * at most one comment of a pair, so one that is too old gives NULL and no error. */
 /* clang-format off */
-#define PROBE \
-    "SELECT " BYTES("@@version") BYTES("DATABASE()") \
-    BYTES("COALESCE(/*M! @@tx_isolation, */ /*!50720 @@transaction_isolation, */ NULL)") \
-    "@@sql_auto_is_null + 0, @@sql_select_limit < 10000, " \
-    BYTES("@@sql_mode") BYTES("@@character_set_client") BYTES("@@init_connect") BYTES("CURRENT_USER()") \
-    BYTES("COALESCE(/*M! CURRENT_ROLE(), */ /*!80000 CURRENT_ROLE(), */ NULL)") \
-    BYTES("@@character_set_results") BYTES("@@character_set_connection") \
-    BYTES("@@collation_connection") "CAST(@@time_zone AS BINARY) LIMIT 1"
+#define PROBE SC_VARIABLES( \
+    SC_VARIABLE("DATABASE()") \
+    SC_VARIABLE(SC_EITHER(SC_ON_MARIADB("@@tx_isolation") SC_ON_MYSQL("50720", "@@transaction_isolation"))) \
+    SC_NUMERIC_VARIABLE("@@sql_auto_is_null + 0") SC_NUMERIC_VARIABLE("@@sql_select_limit < 10000") \
+    SC_VARIABLE("@@sql_mode") SC_VARIABLE("@@character_set_client") SC_VARIABLE("@@init_connect") \
+    SC_VARIABLE("CURRENT_USER()") \
+    SC_VARIABLE(SC_EITHER(SC_ON_MARIADB("CURRENT_ROLE()") SC_ON_MYSQL("80000", "CURRENT_ROLE()"))) \
+    SC_VARIABLE("@@character_set_results") SC_VARIABLE("@@character_set_connection") \
+    SC_VARIABLE("@@collation_connection") SC_VARIABLE("@@time_zone"))
 /* clang-format on */
 
 enum {
@@ -35,13 +33,8 @@ enum {
     CONNECTION_CHARSET,
     COLLATION,
     TIME_ZONE,
-    PROBE_COLUMNS,
+    ANSWERS,
 };
-
-typedef struct {
-    bool is_reused;
-    sc_buffer *bytes;
-} probing;
 
 typedef struct {
     sc_buffer variables;
@@ -77,35 +70,35 @@ static bool may_vary(const sc_dialect *dialect, sc_text sql)
     return varies;
 }
 
-static void take_profile(void *context, const sc_text *columns, size_t count)
+static void encode(const sc_text *answers, bool is_reused, sc_buffer *bytes)
 {
-    const probing *work = context;
-    if (count != PROBE_COLUMNS) {
-        return;
-    }
-    sc_dialect dialect = sc_dialect_of(columns[VERSION], columns[SQL_MODE], columns[CHARSET]);
-    sc_digest digest = sc_digest_of(NULL, columns + SQL_MODE, PROBE_COLUMNS - SQL_MODE);
-    if (work->is_reused && columns[INIT_CONNECT].length > 0) {
+    sc_dialect dialect = sc_dialect_of(answers[VERSION], answers[SQL_MODE], answers[CHARSET]);
+    sc_digest digest = sc_digest_of(NULL, answers + SQL_MODE, ANSWERS - SQL_MODE);
+    if (is_reused && answers[INIT_CONNECT].length > 0) {
         /* A reset undoes most of what init_connect did, and does not run it again. */
         digest = sc_digest_of(&digest, &SC_TEXT("reused"), 1);
     }
-    sc_buffer_assign(work->bytes, sc_digest_text(&digest));
+    sc_buffer_assign(bytes, sc_digest_text(&digest));
     const size_t texts[] = {VERSION,        SQL_MODE,  CHARSET, CONNECTION_CHARSET,
                             RESULT_CHARSET, ISOLATION, SCHEMA};
     for (size_t i = 0; i < SC_COUNT(texts); i++) {
-        sc_buffer_put_field(work->bytes, columns[texts[i]]);
+        sc_buffer_put_field(bytes, answers[texts[i]]);
     }
-    sc_buffer_put_number(work->bytes, !is_zero(columns[AUTO_IS_NULL]));
-    sc_buffer_put_number(work->bytes, !is_zero(columns[LIMITS_ROWS]));
-    sc_buffer_put_number(work->bytes, may_vary(&dialect, columns[INIT_CONNECT]));
+    sc_buffer_put_number(bytes, !is_zero(answers[AUTO_IS_NULL]));
+    sc_buffer_put_number(bytes, !is_zero(answers[LIMITS_ROWS]));
+    sc_buffer_put_number(bytes, may_vary(&dialect, answers[INIT_CONNECT]));
 }
 
 bool sc_probe(const sc_state *state, const sc_database *database, sc_buffer *bytes)
 {
-    bytes->length = 0;
-    return database->query(database->link, SC_TEXT(PROBE), take_profile,
-                           &(probing){state->is_reused, bytes}) &&
-           bytes->length > 0;
+    sc_buffer storage = {0};
+    sc_text answers[ANSWERS];
+    bool answered = sc_variables_read(database, PROBE, &storage, answers, ANSWERS) == SC_VARIABLES_READ;
+    if (answered) {
+        encode(answers, state->is_reused, bytes);
+    }
+    sc_buffer_free(&storage);
+    return answered;
 }
 
 bool sc_profile_decode(sc_text bytes, sc_profile *profile)

@@ -86,6 +86,16 @@ sc_node *sc_clocks_server(const sc_clocks *clocks, size_t index)
     return clocks->servers[index]->node;
 }
 
+bool sc_clocks_are_local(const sc_clocks *clocks)
+{
+    sc_place farthest = SC_PLACE_UNKNOWN;
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        sc_place place = sc_node_place(clocks->servers[i]->node);
+        farthest = place > farthest ? place : farthest;
+    }
+    return farthest == SC_PLACE_LOOPBACK;
+}
+
 bool sc_clocks_has_journals(const sc_clocks *clocks, size_t server)
 {
     const sc_clock_server *keeper = clocks->servers[server];

@@ -36,6 +36,9 @@ void sc_clocks_configure(sc_clocks *clocks, const sc_clock_settings *settings);
 size_t sc_clocks_server_count(const sc_clocks *clocks);
 sc_node *sc_clocks_server(const sc_clocks *clocks, size_t index);
 
+/* Whether only this host is known to reach them. No I/O: a name is looked up at its first use. */
+bool sc_clocks_are_local(const sc_clocks *clocks);
+
 /* True until the server has shown that it keeps none, and again on each new connection. */
 bool sc_clocks_has_journals(const sc_clocks *clocks, size_t server);
 

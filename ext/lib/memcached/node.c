@@ -1,6 +1,7 @@
 #include "lib/memcached/node.h"
 
 #include <errno.h>
+#include <netinet/in.h>
 
 #include "lib/base/memory.h"
 
@@ -32,6 +33,29 @@ void sc_node_destroy(sc_node *node)
 const char *sc_node_name(const sc_node *node)
 {
     return node->address.name;
+}
+
+/* A connection to 0.0.0.0 or :: goes to this host too. */
+static bool is_loopback(const struct sockaddr_storage *address)
+{
+    const struct in6_addr *six = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    in_addr_t four = ((const struct sockaddr_in *)address)->sin_addr.s_addr;
+    if (address->ss_family == AF_INET6 && !IN6_IS_ADDR_V4MAPPED(six)) {
+        return IN6_IS_ADDR_LOOPBACK(six) || IN6_IS_ADDR_UNSPECIFIED(six);
+    }
+    if (address->ss_family != AF_INET && address->ss_family != AF_INET6) {
+        return address->ss_family == AF_UNIX;
+    }
+    four = ntohl(address->ss_family == AF_INET ? four : six->s6_addr32[3]);
+    return four >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET || four == INADDR_ANY;
+}
+
+sc_place sc_node_place(const sc_node *node)
+{
+    const sc_endpoints *endpoints = &node->link.endpoints;
+    return endpoints->count == 0                       ? SC_PLACE_UNKNOWN
+           : is_loopback(&endpoints->items[0].address) ? SC_PLACE_LOOPBACK
+                                                       : SC_PLACE_NETWORK;
 }
 
 uint64_t sc_node_breaks(const sc_node *node)

@@ -50,6 +50,14 @@ void sc_pool_destroy(sc_pool *pool);
 /* "host:port", "[v6]:port" or "/socket", with or without TLS. */
 const char *sc_node_name(const sc_node *node);
 
+typedef enum {
+    SC_PLACE_UNKNOWN,  /* its name has not been looked up, or was not found */
+    SC_PLACE_LOOPBACK, /* or a socket: no other host reaches it by this address */
+    SC_PLACE_NETWORK,
+} sc_place;
+
+sc_place sc_node_place(const sc_node *node);
+
 /* How many of its connections have ended. What is learned of a server holds until this moves. */
 uint64_t sc_node_breaks(const sc_node *node);
 

@@ -110,23 +110,32 @@ static sc_transport system_transport = {
     .sleep = system_sleep,
 };
 
-static void map_silences(void)
+static struct {
+    sc_silences silences;
+    sc_board board;
+} * shared;
+
+static void map_shared(void)
 {
-    void *memory = mmap(NULL, sizeof(sc_silences), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    system_transport.silences = memory != MAP_FAILED ? memory : NULL;
+    void *memory = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory != MAP_FAILED) {
+        shared = memory;
+        system_transport.silences = &shared->silences;
+        system_transport.board = &shared->board;
+    }
 }
 
 const sc_transport *sc_system_transport(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, map_silences);
+    pthread_once(&once, map_shared);
     return &system_transport;
 }
 
 /* Apache unloads and loads the extension at each graceful restart. */
-__attribute__((destructor)) static void unmap_silences(void)
+__attribute__((destructor)) static void unmap_shared(void)
 {
-    if (system_transport.silences != NULL) {
-        munmap(system_transport.silences, sizeof(sc_silences));
+    if (shared != NULL) {
+        munmap(shared, sizeof(*shared));
     }
 }

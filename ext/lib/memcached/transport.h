@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include "lib/base/board.h"
 #include "lib/memcached/address.h"
 #include "lib/memcached/silence.h"
 
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     void *context;         /* the first argument of each function */
     sc_silences *silences; /* NULL if each worker is to back off alone */
+    sc_board *board;
 
     /* Adds to `found`, which is empty. Returns NULL, or the cause of finding nothing. */
     const char *(*resolve)(void *context, const sc_address *address, sc_endpoints *found);
@@ -49,8 +51,8 @@ typedef struct {
     bool (*may_sleep)(void *context); /* whether the present caller may; NULL if every caller may */
 } sc_transport;
 
-/* The operating system's. Its silences are shared by all threads, and by all processes that are forked after
- * the first call. */
+/* The operating system's. Its silences and board are shared by all threads, and by all processes that are
+ * forked after the first call. */
 const sc_transport *sc_system_transport(void);
 
 static inline sc_moment sc_transport_now(const sc_transport *transport)

@@ -18,6 +18,9 @@ typedef struct {
     /* After a failed query that needed the same lock as the application's statement: treats any error that
      * ended its wait like a deadlock, so that the statement does not wait again. May be NULL. */
     void (*pass_error_on)(void *link);
+
+    /* The number of the error that failed the latest query. May be NULL. */
+    unsigned (*error_number)(void *link);
 } sc_database;
 
 #endif

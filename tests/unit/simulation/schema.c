@@ -25,7 +25,7 @@ static const struct {
     {{"SHOW WARNINGS", ""}, ""},
 };
 
-/* For the columns of a SELECT without a table. */
+/* For the rows of a SELECT without a table. */
 static const struct {
     const char *word;
     const char *value;
@@ -37,12 +37,19 @@ static const struct {
     {"@@sql_auto_is_null", "0"},
     {"@@sql_select_limit", "0"},
     {"@@lower_case_table_names", "0"},
-    {"@@partial_revokes", NULL},
+    {"@@partial_revokes", "0"},
     {"CURRENT_ROLE()", NULL},
     {"CURRENT_USER()", "app@%"},
     {"@@init_connect", ""},
     {"@@collation_", "utf8mb4_general_ci"},
     {"@@time_zone", "SYSTEM"},
+    {"@@hostname", "database"},
+    {"@@port", "3306"},
+    {"@@datadir", "/data/"},
+    {"@@server_", "1"},
+    {"UUID_SHORT()", "1"},
+    {"read_only", "0"},
+    {"USER()", "app@web"},
 };
 
 static _Noreturn void give_up(sc_text words)
@@ -88,18 +95,14 @@ static sc_text setting(sc_text column, bool reads_committed)
 
 static void give_settings(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
 {
-    sc_text columns[MOST_COLUMNS];
-    size_t count = 0;
-    int depth = 0;
-    for (size_t start = 0, at = 0; at <= query.length; at++) {
-        char byte = at < query.length ? query.data[at] : ',';
-        depth += (byte == '(') - (byte == ')');
-        if (byte == ',' && depth == 0) {
-            columns[count++] = setting((sc_text){query.data + start, at - start}, reads_committed);
-            start = at + 1;
-        }
+    const sc_text separator = SC_TEXT(" UNION ALL ");
+    for (const char *start = query.data, *end = start + query.length; start < end;) {
+        const char *next = memmem(start, (size_t)(end - start), separator.data, separator.length);
+        sc_text value =
+            setting((sc_text){start, (size_t)((next != NULL ? next : end) - start)}, reads_committed);
+        visit(context, &value, 1);
+        start = next != NULL ? next + separator.length : end;
     }
-    visit(context, columns, count);
 }
 
 bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
