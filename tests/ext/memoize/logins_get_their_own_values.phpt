@@ -43,7 +43,8 @@ $cases = function (string $name) use ($one, $two, $lagging, $clerk): string {
     show('accounts', $each(fn ($login) => $through('accounts', $login), $one, $clerk));
     show('order and twins', $through('order', $one, $clerk), $through('order', $clerk, $one, $one));
     show('USE', array_map(fn ($schema) => $after('use', "USE $schema"), ['one', 'two', 'one']));
-    $inZone = fn ($zone) => $after('zone', "SET time_zone = '$zone'", 'SELECT HOUR(FROM_UNIXTIME(qty)) FROM item');
+    $hour = 'SELECT HOUR(FROM_UNIXTIME(qty)) FROM item WHERE id = 1';
+    $inZone = fn ($zone) => $after('zone', "SET time_zone = '$zone'", $hour);
     show('time zones', array_map($inZone, ['+01:00', '+02:00', '+01:00']));
     show('variables', array_map(fn ($id) => $after('variable', "SET @tenant = $id", 'SELECT @tenant'), [1, 2]));
 
