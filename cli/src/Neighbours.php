@@ -40,6 +40,8 @@ final class Neighbours
     /** @return array<string, string> */
     private static function parse(string $text): array
     {
+        // The extension takes # comments, and secrets that PHP's parser would give up on.
+        $text = preg_replace('/(?<=^|[\s"\'])#[^\n]*|^\s*selectcache\.(secret|credentials)\s*=\K.*/m', '', $text);
         $settings = @parse_ini_string($text) ?: [];
 
         return array_map(static fn (mixed $value): string => implode(',', (array) $value), $settings);

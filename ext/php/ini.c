@@ -5,6 +5,7 @@
 #include <SAPI.h>
 
 #include "lib/base/memory.h"
+#include "php/ini_lines.h"
 #include "php/ini_values.h"
 #include "php/table_names.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     sc_ini_reader read;
     size_t field; /* its offset in the globals */
     const void *detail;
+    bool is_secret; /* so any character may be part of it */
     /* Optional: puts the part of a bad value that keeps writes invalidating in `kept`, and false if none
      * does. */
     bool (*salvage)(sc_text value, sc_buffer *kept);
@@ -22,7 +24,12 @@ typedef struct {
 static bool read_text(sc_text value, void *field, const void *detail, sc_error *error)
 {
     const sc_settings_check *check = detail;
-    if (check != NULL && !(*check)(value, error)) {
+    if (!(*check)(value, error)) {
+        if (value.length == 0 || sc_ini_may_be_computed(value)) {
+            sc_error cause = *error;
+            SC_ERROR_SET(error, "%.130s; a word such as no, or text with & | ^ ~ or !, goes in double quotes",
+                         cause.message);
+        }
         return false;
     }
     sc_text place = {(const char *)&field, sizeof(field)};
@@ -32,11 +39,9 @@ static bool read_text(sc_text value, void *field, const void *detail, sc_error *
     return true;
 }
 
-static bool check_credentials(sc_text value, sc_error *error)
+static bool read_path(sc_text value, void *field, const void *detail, sc_error *error)
 {
-    const char *colon = memchr(value.data, ':', value.length);
-    SC_ERROR_SET(error, "it must be user:password");
-    return value.length == 0 || (colon != NULL && colon != value.data);
+    return read_text(sc_ini_is_off(value) ? SC_TEXT("") : value, field, detail, error);
 }
 
 /* Whatever was meant, it was not off. */
@@ -70,10 +75,8 @@ static void keep_fault(const zend_ini_entry *entry, const setting *setting, sc_t
     sc_buffer_free(&kept);
 }
 
-static ZEND_INI_MH(update)
+static int apply(const zend_ini_entry *entry, const setting *setting, sc_text value, int stage)
 {
-    const setting *setting = mh_arg1;
-    sc_text value = sc_php_text(new_value);
     sc_error error;
     if (stage == ZEND_INI_STAGE_STARTUP) {
         setting->read(sc_text_of(setting->initial), field_of(setting), setting->detail, &error);
@@ -94,6 +97,18 @@ static ZEND_INI_MH(update)
     }
     SELECTCACHE_G(settings_changed) = true;
     return SUCCESS;
+}
+
+static ZEND_INI_MH(update)
+{
+    const setting *setting = mh_arg1;
+    sc_buffer clean = {0};
+    sc_ini_append_without_comments(&clean, sc_php_text(new_value));
+    int result =
+        apply(entry, setting,
+              setting->is_secret ? sc_php_text(new_value) : sc_text_trim(sc_buffer_text(&clean)), stage);
+    sc_buffer_free(&clean);
+    return result;
 }
 
 /* mysqlnd can be hooked only before its first connection. An FPM pool's php_admin_value is in time. */
@@ -130,9 +145,10 @@ static ZEND_INI_DISP(display_secret)
                                    .read = __VA_ARGS__}),                                                    \
                        display)
 #define SETTING(name, value, ...) ROW(name, value, PHP_INI_ALL, update, NULL, __VA_ARGS__)
-#define SECRET(name, ...) ROW(name, "", PHP_INI_ALL, update, display_secret, __VA_ARGS__)
+#define SECRET(name, ...) ROW(name, "", PHP_INI_ALL, update, display_secret, __VA_ARGS__, .is_secret = true)
 #define CHECK(function) .detail = (&(sc_settings_check){function})
-#define RANGE(least, most) .detail = (&(sc_ini_range){least, most})
+#define SECONDS(least, most) .detail = (&(sc_ini_range){least, most, "s"})
+#define MILLISECONDS(least, most) .detail = (&(sc_ini_range){least, most, "ms"})
 
 PHP_INI_BEGIN()
 SETTING("servers", "", settings.servers, read_text, CHECK(sc_settings_check_servers),
@@ -142,31 +158,31 @@ SETTING("clock_servers", "", settings.clock_servers, read_text, CHECK(sc_setting
 SETTING("distribution", "ketama", settings.distribution, sc_ini_read_distribution)
 SETTING("namespace", SC_DEFAULT_NAMESPACE, settings.key_namespace, read_text,
         CHECK(sc_settings_check_namespace))
-SECRET("credentials", settings.credentials, read_text, CHECK(check_credentials))
-SETTING("tls_ca", "", settings.tls.ca, read_text)
-SETTING("tls_cert", "", settings.tls.certificate, read_text)
-SETTING("tls_key", "", settings.tls.key, read_text)
-SECRET("secret", settings.secret, read_text)
-SETTING("ttl", "300", settings.ttl, sc_ini_read_number, RANGE(1, SC_LONGEST_TTL))
-SETTING("timeout_ms", "250", settings.timeout_ms, sc_ini_read_number, RANGE(1, 60000))
-SETTING("lease_ms", "3000", settings.lease_ms, sc_ini_read_number, RANGE(0, 600000))
+SECRET("credentials", settings.credentials, read_text, CHECK(sc_ini_check_credentials))
+SETTING("tls_ca", "", settings.tls.ca, read_path, CHECK(sc_ini_check_file))
+SETTING("tls_cert", "", settings.tls.certificate, read_path, CHECK(sc_ini_check_file))
+SETTING("tls_key", "", settings.tls.key, read_path, CHECK(sc_ini_check_file))
+SECRET("secret", settings.secret, read_text, CHECK(sc_ini_check_secret))
+SETTING("ttl", "300", settings.ttl, sc_ini_read_number, SECONDS(1, SC_LONGEST_TTL))
+SETTING("timeout_ms", "250", settings.timeout_ms, sc_ini_read_number, MILLISECONDS(1, 60000))
+SETTING("lease_ms", "3000", settings.lease_ms, sc_ini_read_number, MILLISECONDS(0, 600000))
 SETTING("clock_reuse_ms", "auto", settings.clock_reuse_ms, sc_ini_read_clock_reuse)
 SETTING("local_size", "16M", settings.local_size, sc_ini_read_size)
 SETTING("exclude_tables", "", settings.exclude_tables, read_text, CHECK(sc_table_names_check_patterns))
 SETTING("invalidation", "rows", settings.invalidates_rows, sc_ini_read_invalidation)
 SETTING("transactions", "0", settings.caches_transactions, sc_ini_read_switch)
 SETTING("verify", "0", settings.verify, sc_ini_read_share)
-SETTING("now_ttl", "0", settings.now_ttl, sc_ini_read_number, RANGE(0, SC_LONGEST_TTL))
+SETTING("now_ttl", "0", settings.now_ttl, sc_ini_read_number, SECONDS(0, SC_LONGEST_TTL))
 SETTING("ignore_comments", "0", settings.ignores_comments, sc_ini_read_switch)
 SETTING("require_follower", "0", settings.require_follower, sc_ini_read_switch)
 SETTING("single_host", "0", settings.is_single_host, sc_ini_read_switch)
-SETTING("replica_ttl", "5", settings.replica_ttl, sc_ini_read_number, RANGE(0, SC_LONGEST_TTL))
+SETTING("replica_ttl", "5", settings.replica_ttl, sc_ini_read_number, SECONDS(0, SC_LONGEST_TTL))
 SETTING("assume_no_replicas", "0", settings.assume_no_replicas, sc_ini_read_switch)
 SETTING("assume_no_hidden_effects", "0", settings.assume_no_hidden_effects, sc_ini_read_switch)
 SETTING("server_timing", "0", server_timing, sc_ini_read_switch)
 ROW("mysqlnd", "marked", PHP_INI_SYSTEM, update_mysqlnd, NULL, mysqlnd_mode, sc_ini_read_mysqlnd,
     .salvage = salvage_mysqlnd)
-ROW("log", "", PHP_INI_SYSTEM, update, NULL, log_path, read_text)
+ROW("log", "", PHP_INI_SYSTEM, update, NULL, log_path, read_path, CHECK(sc_ini_check_log))
 PHP_INI_END()
 
 /* Written only during start-up. */
@@ -179,8 +195,14 @@ void sc_ini_startup(int type, int module_number)
     const zend_string *name = sc_ini_files_find_unknown();
     unknown_name = (sc_error){0};
     if (name != NULL) {
-        warn(ZSTR_VAL(name), "there is no such setting");
-        SC_ERROR_SET(&unknown_name, "%.100s is invalid: there is no such setting", ZSTR_VAL(name));
+        /* What follows the name may be a secret. */
+        size_t length = strcspn(ZSTR_VAL(name), " \t:\"'");
+        char word[100];
+        (void)snprintf(word, sizeof(word), "%.*s", (int)length, ZSTR_VAL(name));
+        const char *cause =
+            length < ZSTR_LEN(name) ? "it needs \"=\" before its value" : "there is no such setting";
+        warn(word, cause);
+        SC_ERROR_SET(&unknown_name, "%s is invalid: %s", word, cause);
     }
 }
 

@@ -23,10 +23,24 @@ static bool is_word(sc_text value, const char *word)
 }
 
 /* An INI file's bare `off` arrives as an empty string. */
-static bool is_off(sc_text value)
+bool sc_ini_is_off(sc_text value)
 {
     static const char *const words[] = {"", "0", "off", "no", "false", "none"};
     return choose(value, words, SC_COUNT(words)) >= 0;
+}
+
+static bool is_on(sc_text value)
+{
+    static const char *const words[] = {"1", "on", "yes", "true"};
+    return choose(value, words, SC_COUNT(words)) >= 0;
+}
+
+static sc_text without_ending(sc_text value, const char *ending)
+{
+    size_t length = strlen(ending);
+    bool has_it =
+        value.length > length && is_word((sc_text){value.data + value.length - length, length}, ending);
+    return has_it ? sc_text_trim((sc_text){value.data, value.length - length}) : value;
 }
 
 static bool refuse(sc_error *error, const char *cause)
@@ -39,8 +53,9 @@ bool sc_ini_read_number(sc_text value, void *field, const void *detail, sc_error
 {
     const sc_ini_range *allowed = detail;
     uint64_t number = 0;
-    if (!sc_text_to_number(sc_text_trim(value), &number) || number < allowed->least ||
-        number > allowed->most) {
+    bool is_read = sc_ini_is_off(value) ||
+                   sc_text_to_number(without_ending(sc_text_trim(value), allowed->unit), &number);
+    if (!is_read || number < allowed->least || number > allowed->most) {
         value.length = MIN(value.length, 40);
         SC_ERROR_SET(error, "\"%.*s\" is not a whole number from %u to %u", SC_TEXT_ARGUMENTS(value),
                      allowed->least, allowed->most);
@@ -52,16 +67,17 @@ bool sc_ini_read_number(sc_text value, void *field, const void *detail, sc_error
 
 bool sc_ini_read_switch(sc_text value, void *field, const void *detail, sc_error *error)
 {
-    static const char *const words[] = {"1", "on", "yes", "true"};
-    if (!is_off(value) && choose(value, words, SC_COUNT(words)) < 0) {
+    if (!sc_ini_is_off(value) && !is_on(value)) {
         return refuse(error, "it must be 1 or 0");
     }
-    *(bool *)field = !is_off(value);
+    *(bool *)field = !sc_ini_is_off(value);
     return true;
 }
 
 bool sc_ini_read_size(sc_text value, void *field, const void *detail, sc_error *error)
 {
+    value =
+        sc_ini_is_off(value) ? SC_TEXT("0") : without_ending(without_ending(sc_text_trim(value), "B"), "i");
     zend_string *written = zend_string_init(value.data, value.length, false);
     zend_string *problem = NULL;
     zend_long size = zend_ini_parse_quantity(written, &problem);
@@ -70,7 +86,8 @@ bool sc_ini_read_size(sc_text value, void *field, const void *detail, sc_error *
         zend_string_release(problem);
         size = -1;
     }
-    if (size < 0) {
+    /* No entry fits in a few bytes: the unit was forgotten. */
+    if (size != 0 && size < 1024) {
         return refuse(error, "it must be a size such as 16M, 512K or 0");
     }
     *(size_t *)field = (size_t)size;
@@ -81,10 +98,11 @@ bool sc_ini_read_share(sc_text value, void *field, const void *detail, sc_error 
 {
     char *written = sc_text_copy(sc_text_trim(value));
     const char *end = written;
-    double share = is_off(value) ? 0 : zend_strtod(written, &end);
+    bool is_switch = sc_ini_is_off(value) || is_on(value);
+    double share = is_switch ? is_on(value) : zend_strtod(written, &end);
     sc_text unit = sc_text_trim(sc_text_of(end));
     bool is_percentage = end != written && sc_text_equal(unit, SC_TEXT("%"));
-    bool is_read = is_off(value) || is_percentage || unit.length == 0;
+    bool is_read = is_switch || is_percentage || unit.length == 0;
     free(written);
     share /= is_percentage ? 100 : 1;
     if (!is_read || !(share >= 0 && share <= 1)) {
@@ -110,7 +128,7 @@ bool sc_ini_read_clock_reuse(sc_text value, void *field, const void *detail, sc_
         *(uint32_t *)field = SC_INI_AUTO;
         return true;
     }
-    return sc_ini_read_number(is_off(value) ? SC_TEXT("0") : value, field, &(sc_ini_range){0, 60000}, error);
+    return sc_ini_read_number(value, field, &(sc_ini_range){0, 60000, "ms"}, error);
 }
 
 bool sc_ini_read_distribution(sc_text value, void *field, const void *detail, sc_error *error)
@@ -135,10 +153,45 @@ bool sc_ini_read_mysqlnd(sc_text value, void *field, const void *detail, sc_erro
 {
     static const char *const words[] = {
         [SC_MYSQLND_OFF] = "off", [SC_MYSQLND_MARKED] = "marked", [SC_MYSQLND_ALL] = "all"};
-    int choice = is_off(value) ? SC_MYSQLND_OFF : choose(value, words, SC_COUNT(words));
+    int choice = sc_ini_is_off(value) ? SC_MYSQLND_OFF : choose(value, words, SC_COUNT(words));
     if (choice < 0) {
         return refuse(error, "it must be off, marked or all");
     }
     *(sc_mysqlnd_mode *)field = (sc_mysqlnd_mode)choice;
     return true;
+}
+
+/* PHP's parser computes in 32 bits. */
+bool sc_ini_may_be_computed(sc_text value)
+{
+    size_t sign = value.length > 0 && value.data[0] == '-';
+    uint64_t number = 0;
+    return sc_text_to_number((sc_text){value.data + sign, value.length - sign}, &number) &&
+           number <= INT32_MAX + sign;
+}
+
+bool sc_ini_check_secret(sc_text value, sc_error *error)
+{
+    return (!is_on(value) && !sc_ini_may_be_computed(value)) ||
+           refuse(error, "it must be a long random string");
+}
+
+bool sc_ini_check_credentials(sc_text value, sc_error *error)
+{
+    const char *colon = memchr(value.data, ':', value.length);
+    return value.length == 0 || (colon != NULL && colon != value.data) ||
+           refuse(error, "it must be user:password");
+}
+
+bool sc_ini_check_file(sc_text value, sc_error *error)
+{
+    return !is_on(value) || refuse(error, "it must be the name of a file");
+}
+
+/* A web server runs each script in that script's folder, where visitors could fetch the log. */
+bool sc_ini_check_log(sc_text value, sc_error *error)
+{
+    return sc_ini_check_file(value, error) &&
+           (value.length == 0 || value.data[0] == '/' || strcmp(sapi_module.name, "cli") == 0 ||
+            refuse(error, "it must be an absolute path, such as /var/log/php/selectcache.log"));
 }

@@ -11,6 +11,7 @@ typedef sc_ini_read *sc_ini_reader;
 
 typedef struct {
     uint32_t least, most;
+    const char *unit; /* that may follow the number */
 } sc_ini_range;
 
 sc_ini_read sc_ini_read_number;       /* a uint32_t; `detail` is its sc_ini_range */
@@ -21,6 +22,17 @@ sc_ini_read sc_ini_read_clock_reuse;  /* a uint32_t, which may be SC_INI_AUTO */
 sc_ini_read sc_ini_read_distribution; /* an sc_distribution */
 sc_ini_read sc_ini_read_invalidation; /* a bool: whether by rows */
 sc_ini_read sc_ini_read_mysqlnd;      /* an sc_mysqlnd_mode */
+
+/* Each is an sc_settings_check. */
+bool sc_ini_check_secret(sc_text value, sc_error *error);
+bool sc_ini_check_credentials(sc_text value, sc_error *error);
+bool sc_ini_check_file(sc_text value, sc_error *error);
+bool sc_ini_check_log(sc_text value, sc_error *error);
+
+bool sc_ini_is_off(sc_text value);
+
+/* Whether it is a number that PHP may have made of text such as `On` or `a|b`. */
+bool sc_ini_may_be_computed(sc_text value);
 
 #define SC_INI_AUTO UINT32_MAX
 

@@ -1,5 +1,7 @@
 #include "php/table_names.h"
 
+#include "php/ini_values.h"
+
 enum {
     LONGEST_QUOTE = 100,
 };
@@ -42,7 +44,8 @@ bool sc_table_names_check_patterns(sc_text list, sc_error *error)
     sc_tables patterns = {0};
     bool valid = true;
     for (sc_text item; valid && sc_text_next_item(&list, ',', &item);) {
-        valid = (is_one_name(item, " \t\r\n;%'\"") && sc_tables_add_written(&patterns, item, SC_TEXT("*"))) ||
+        valid = (is_one_name(item, " \t\r\n;%'\"&|^~!()") && !sc_ini_may_be_computed(item) &&
+                 sc_tables_add_written(&patterns, item, SC_TEXT("*"))) ||
                 refuse(item, "must be like shop.sessions or log_*, with commas between tables", error);
     }
     sc_buffer_free(&patterns);

@@ -80,6 +80,9 @@ static const char *take_host(sc_address *address, sc_text *rest)
     if (problem == NULL && address->host[strspn(address->host, allowed)] != '\0') {
         return "expected a host name or an absolute path, with commas between servers";
     }
+    if (problem == NULL && address->host[strspn(address->host, "-0123456789")] == '\0') {
+        return "a number is no host; write host:port, with commas between servers";
+    }
     return problem;
 }
 

@@ -45,7 +45,8 @@ $files = [
     'cli/php.ini' => '',
     'cgi/php.ini' => ';extension=selectcache',
     'apache2/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.mysqlnd=all",
-    'fpm/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.servers=\"$servers\"",
+    'fpm/php.ini' => "extension=selectcache\nselectcache.namespace=shop # on (all)\nselectcache.secret=YQ==\n"
+        . "selectcache.servers=\"$servers\" # cache",
     'fpm/pool.d/good.conf' => "[good]\nphp_admin_value[selectcache.mysqlnd] = marked",
     'fpm/pool.d/odd.conf' => "[odd]\nphp_value[selectcache.namespace] = site\nphp_value[selectcache.tll] = 5\n"
         . 'php_admin_value[selectcache.mysqlnd] = off',

@@ -21,6 +21,10 @@ foreach ($bad as $name => $value) {
     ini_set("selectcache.$name", $value);
     ini_get("selectcache.$name") === $before || print("$name changed\n");
 }
+// What PHP makes of `On` and of `a|b`, and a port by itself.
+foreach (['1', '0', 'a, 11211'] as $value) {
+    ini_set('selectcache.servers', $value);
+}
 ?>
 --EXPECTF--
 Invalid selectcache.servers: %sa:port%s
@@ -34,3 +38,6 @@ Invalid selectcache.require_follower: it must be 1 or 0
 Invalid selectcache.namespace: a namespace is 1 to 64 letters, digits, '_', '-' or '.'
 Invalid selectcache.credentials: it must be user:password
 Invalid selectcache.exclude_tables: "sessions logs" must be like shop.sessions or log_*, with commas between tables
+Invalid selectcache.servers: bad cache server "1": a number is no host; %s goes in double quotes
+Invalid selectcache.servers: bad cache server "0": a number is no host; %s goes in double quotes
+Invalid selectcache.servers: bad cache server "11211": a number is no host; write host:port, with commas between servers
