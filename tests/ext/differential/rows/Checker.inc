@@ -11,6 +11,7 @@ final class Checker
 {
     private const WATCHED = 24;
     private const NEW_READS = 6;
+    private const LOST_CONNECTION = [2002, 2003, 2006, 2013];
 
     /** @var list<string> the writes so far */
     public array $history = [];
@@ -75,6 +76,9 @@ final class Checker
         do {
             $watched = $this->grammar->chance(10) ? $this->anyMemoized() : $this->anyRead();
             $answer = $watched->cached();
+            if (in_array($answer, self::LOST_CONNECTION, true)) {
+                throw new Difference(implode("\n", [...array_slice($this->history, -20), 'The database is gone']));
+            }
         } while (is_int($answer) || ($answer === [] && $this->grammar->chance(40)));
         $watched->checkedAt = count($this->history);
 

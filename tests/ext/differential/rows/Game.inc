@@ -45,6 +45,8 @@ final class Game
     private readonly Grammar $grammar;
     private readonly Schema $schema;
     private readonly Checker $checker;
+    /** Reads how far the follower has come, whatever settings the other connections have. */
+    private readonly Door $marker;
     /** @var list<Table> */
     private array $tables = [];
     /** @var list<Door> */
@@ -102,6 +104,7 @@ final class Game
         $this->schema = Schema::create('', "rows$seed", $this->server);
         $this->createTables();
         $this->connect();
+        $this->marker = Door::open('Database', $this->schema->login());
         $lag = $this->isFollowed ? 3.0 : 0.0;
         $this->checker = new Checker($this->server, $this->grammar, $this->tables, $this->doors, $this->tally, $lag);
         $steps = ['write' => 40, 'transaction' => 2] + ($this->isOutside ? [] : ['ownWrite' => 3, 'snapshot' => 2]);
@@ -202,10 +205,10 @@ final class Game
     /** The follower has come as far as the last write once a cached read shows a later one. */
     private function awaitFollower(): void
     {
-        if ($this->isFollowed && $this->checker->inTransaction !== $this->doors[0]) {
+        if ($this->isFollowed) {
             $step = count($this->checker->history) + 1;
             $this->schema->sql("UPDATE marker SET step = $step");
-            Wait::until(fn () => (int) $this->doors[0]->value('SELECT step FROM marker') === $step, 'the follower');
+            Wait::until(fn () => (int) $this->marker->value('SELECT step FROM marker') === $step, 'the follower');
         }
     }
 
@@ -251,7 +254,8 @@ final class Game
             $this->write($door);
             // What these find is not committed, so it must not be stored.
             $door === null || $this->checker->addReads();
-            if ($this->grammar->chance(30)) {
+            // ROLLBACK TO can leave a FULLTEXT index out of step with its rows, and MariaDB then aborts.
+            if ($this->grammar->chance(30) && !in_array(true, array_column($this->tables, 'isSearchable'), true)) {
                 $this->change($this->grammar->pick(['SAVEPOINT s', 'ROLLBACK TO s']), [], $door);
             }
         } while ($this->grammar->chance(60));

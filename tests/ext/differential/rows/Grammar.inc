@@ -144,6 +144,7 @@ final class Grammar
         return match ($column) {
             'name' => $this->word(),
             'note' => $this->remember(null, $this->between(1, 99)),
+            'title', 'body' => $this->remember(null, $this->expand('{plum|plum|pear|plum pear}')),
             'touched' => $this->expand("{'2020-01-01'|'2020-01-01 00:00:00'|20200101|'2021-01-01'}"),
             default => $this->number(),
         };

@@ -25,7 +25,7 @@ final class Read
     {
         $kind = $grammar->weighted([
             'lookUp' => 8, 'rows' => 9, 'page' => 4, 'orphans' => 2, 'aggregate' => 4, 'groups' => 3, 'nested' => 3,
-            'union' => 1, 'special' => 2,
+            'union' => 1, 'special' => 2, 'search' => $grammar->table($tables)->isSearchable ? 10 : 0,
         ]);
         [$this->sql, $this->parameters] = $grammar->finish($this->$kind());
     }
@@ -37,6 +37,22 @@ final class Read
         $where = $scope->equality($this->grammar->pick(['id', 'ref', 'ref', 'name', 'name', 'qty']));
 
         return "SELECT {$this->outputs($scope)} FROM {$scope->source()} WHERE $where{$this->order($scope, 30)}";
+    }
+
+    /** Without the relevance, which rests on estimates that change by themselves. */
+    private function search(): string
+    {
+        $scope = $this->scope(1);
+
+        return $this->grammar->expand(
+            'SELECT {id|id, note|COUNT(*) AS n|*} FROM <source>'
+                . ' WHERE MATCH ({title|body}) AGAINST (<text> IN BOOLEAN MODE){|| AND <equality>}',
+            [
+                'source' => $scope->source(),
+                'text' => $this->grammar->valueFor('title'),
+                'equality' => $scope->equality(...),
+            ],
+        );
     }
 
     private function rows(): string

@@ -24,10 +24,13 @@ final class Table
         '{VARBINARY(4)|VARBINARY(20)|BINARY(4)}' => 3,
         "{ENUM|SET}('b', 'a', 'c', '7', '1')" => 1,
     ];
-    private const PRIMARY_KEYS = ['id' => 12, 'id, ref' => 2, 'name' => 2, 'ref, name' => 1, '' => 1];
+    private const PRIMARY_KEYS = [
+        'id' => 12, 'id, ref' => 3, 'ref, id' => 2, 'name' => 2, 'ref, name' => 1, '' => 1,
+    ];
     private const MORE_KEYS = [
         '' => 3, ', UNIQUE (name)' => 3, ', KEY (name), KEY (ref)' => 2, ', UNIQUE (ref, name)' => 2,
         ', UNIQUE (name), UNIQUE (ref, qty)' => 1, ', UNIQUE (name(1))' => 1, ', UNIQUE (ref)' => 1,
+        ', UNIQUE (qty, id)' => 1,
     ];
 
     /** @var list<string> */
@@ -37,6 +40,8 @@ final class Table
     /** @var list<string> the columns that tell its rows apart; none if it has no such key */
     public readonly array $key;
     public readonly string $definition;
+    /** Whether it has two more columns, title and body, each with a FULLTEXT index of its own. */
+    public readonly bool $isSearchable;
 
     private readonly string $idType;
     private readonly bool $canBeParent;
@@ -48,7 +53,9 @@ final class Table
         $this->key = array_filter(explode(', ', $primary));
         $this->idType = $grammar->weighted(self::INTEGERS);
         $this->canBeParent = $primary === 'id' && $engine === 'InnoDB';
-        $this->settable = ['id', 'ref', 'name', 'qty', 'note', "own_$name"];
+        $this->isSearchable = $grammar->chance(18);
+        $texts = $this->isSearchable ? ['title', 'body'] : [];
+        $this->settable = ['id', 'ref', 'name', 'qty', 'note', "own_$name", ...$texts];
         $this->columns = [...$this->settable, 'twice', 'touched'];
 
         $parent = $grammar->chance(15) ? $this : $parent;
@@ -58,17 +65,23 @@ final class Table
             ? 'utf8mb4_{nopad_bin|general_nopad_ci|uca1400_ai_ci|uca1400_as_cs}'
             : 'utf8mb4_0900_{ai_ci|ai_ci|as_cs|bin}')]);
         $moreKeys = $grammar->weighted(self::MORE_KEYS);
+        // MyISAM then counts for each value of ref.
+        $canCount = str_starts_with($primary, 'id') || ($primary === 'ref, id' && $engine === 'MyISAM');
         $this->definition = $grammar->expand(
             "CREATE TABLE $name ({|||||hidden INT INVISIBLE, }
                 id $this->idType NOT NULL<counter>, ref <ref>{|| DEFAULT 2},
                 name $nameType{|| NOT NULL| DEFAULT 'a'| NOT NULL DEFAULT 'b'}, qty <qty> {|NOT NULL }DEFAULT {0|1},
-                note INT, own_$name INT DEFAULT 3,
+                note INT, own_$name INT DEFAULT 3,<texts>
                 twice {INT DEFAULT 2|BIGINT AS ({qty * 2|note % 4|own_$name + 1|ASCII(RTRIM(name))}) {STORED|VIRTUAL}},
                 touched DATETIME(6) DEFAULT '2020-01-01'{|| ON UPDATE CURRENT_TIMESTAMP(6)}<keys><parent>
             ) ENGINE $engine",
             [
-                'counter' => str_starts_with($primary, 'id') && $grammar->chance(70) ? ' AUTO_INCREMENT' : '',
+                'counter' => $canCount && $grammar->chance(70) ? ' AUTO_INCREMENT' : '',
                 'ref' => $isChild ? $parent->idType : $grammar->weighted(self::INTEGERS),
+                'texts' => implode(array_map(
+                    static fn (string $text) => " $text VARCHAR(20) DEFAULT 'plum', FULLTEXT ($text),",
+                    $texts,
+                )),
                 'qty' => $grammar->weighted(self::QUANTITIES),
                 'keys' => ($primary ? ", PRIMARY KEY ($primary)" : '')
                     . (str_contains($nameType, "'b'") ? str_replace('(1)', '', $moreKeys) : $moreKeys),

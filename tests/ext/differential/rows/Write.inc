@@ -11,6 +11,7 @@ final class Write
     private const PLAIN_KINDS = [
         'UPDATE <table> SET <assignments> WHERE id = <present>' => 4,
         'UPDATE <table> SET id = <absent> WHERE id = <present>' => 1,
+        'UPDATE <table> SET <rekey> WHERE id = <present>' => 1,
         'DELETE FROM <table> WHERE id = <present>' => 4,
         'INSERT INTO <table> (id, ref, name, note) VALUES (<absent>, <number>, <name>, <note>)' => 5,
     ];
@@ -19,6 +20,7 @@ final class Write
         'UPDATE {|IGNORE }<aliased> SET <assignments> WHERE <where>{||| ORDER BY id DESC LIMIT 1}' => 14,
         'UPDATE {|IGNORE }<table> SET <assignments>' => 1,
         'UPDATE <table> SET <move>' => 6,
+        'UPDATE {|IGNORE }<table> SET <rekey> WHERE <key>' => 4,
         'DELETE FROM <table> WHERE <key>' => 4,
         'DELETE {|IGNORE }FROM <table> WHERE <where>{| LIMIT 1| ORDER BY note LIMIT 2}' => 4,
         'INSERT {|IGNORE }INTO <table> <rows>' => 16,
@@ -67,6 +69,7 @@ final class Write
             'assignments' => fn () => $this->several(fn () => $this->assignment($scope), [1, 1, 2, 3]),
             'upsert' => fn () => $this->several(fn () => $this->assignment($scope, isUpsert: true), [1, 1, 2]),
             'move' => fn () => $this->move($scope),
+            'rekey' => $this->rekey(...),
             'name' => fn () => $grammar->chance(30) ? $grammar->word() : "'n{$grammar->between(1, 99)}'",
             'note' => fn () => $grammar->valueFor('note'),
             'rows' => $this->rows(...),
@@ -74,6 +77,9 @@ final class Write
         ];
         $parts['dialect'] = fn () => $grammar->expand($isMariaDb ? self::MARIADB_KINDS : self::MYSQL_KINDS, $parts);
         $kinds = $grammar->chance(45) ? self::PLAIN_KINDS : self::KINDS;
+        if ($this->table->isSearchable && $grammar->chance(30)) {
+            $kinds = "UPDATE <table> SET {title|body} = {$grammar->valueFor('title')} WHERE id = <present>";
+        }
         [$this->sql, $this->parameters] = $grammar->finish($grammar->expand($kinds, $parts));
     }
 
@@ -90,6 +96,17 @@ final class Write
         $column = $this->grammar->pick(['id', 'ref', 'name', 'qty']);
 
         return "$column = {$this->grammar->valueFor($column)} WHERE {$scope->equality($column)}";
+    }
+
+    /** Gives a row another primary key, in some of its columns or in all. */
+    private function rekey(): string
+    {
+        $columns = $this->grammar->some($this->table->key ?: ['id'], 1, 2);
+        $assign = fn (string $column) => $this->grammar->expand("$column = {<value>|<value>|$column + 1}", [
+            'value' => fn () => $this->grammar->valueFor($column),
+        ]);
+
+        return implode(', ', array_map($assign, $columns));
     }
 
     private function assignment(Scope $scope, bool $isUpsert = false): string
