@@ -125,6 +125,16 @@ final class DatabaseServer extends Service
         return $this->uuidCalls() - $before - 1;
     }
 
+    /** The connections that $work opens, less one for each such question, for which Database connects too. */
+    public function connectionsDuring(callable $work): int
+    {
+        $questions = $this->questionsDuring(function () use ($work, &$connections): void {
+            $connections = $this->countDuring($work, 'Connections');
+        });
+
+        return max(0, $connections - $questions);
+    }
+
     /** How far a counter moves while $work runs. No SELECT at all proves a hit. */
     public function countDuring(callable $work, string $counter = 'Com_select'): int
     {

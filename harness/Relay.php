@@ -51,7 +51,6 @@ final class Relay
     {
         $this->php->begin('$loop->serverPort = $port; $loop->run(Harness\Relay::SOUND)', ['port' => $serverPort]);
         $this->php->finish();
-        $this->become(self::SOUND);
     }
 
     /** Returns once the mode is in force. */

@@ -29,6 +29,11 @@ final class AccountCheck
 
                 return;
             }
+            if (($obstacle = Fleet::foresee($database, 'SELECT 1')) !== null) {
+                $this->findings->fail("Nothing is cached: $obstacle.", 'Correct that on every host.');
+
+                return;
+            }
             $this->checkTables($database, (string) $schema);
         } catch (Exception $error) {
             $this->findings->fail("MySQL: {$error->getMessage()}", 'Check --dsn, --user and SELECTCACHE_PASSWORD.');

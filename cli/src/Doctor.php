@@ -26,6 +26,7 @@ final class Doctor
             $this->checkState($servers);
             $this->checkPause($servers);
             $this->checkServers($servers);
+            $this->checkReach($servers);
             $this->checkFollower($servers);
             (new PeerCheck($this->findings))->run($servers);
         } catch (ConfigurationException $error) {
@@ -98,12 +99,33 @@ final class Doctor
         }
     }
 
+    /**
+     * With a DSN, the extension itself tells where the database is.
+     *
+     * @param list<array<string, mixed>> $servers
+     */
+    private function checkReach(array $servers): void
+    {
+        $shared = array_filter($servers, static fn (array $one): bool => $one['keepsClocks'] && !$one['isLocal']);
+        if ($shared === [] && $this->dsn === null && !self::isOn('selectcache.single_host')) {
+            $this->findings->warn(
+                'The clock servers are on this host, so nothing is cached from a database on another.',
+                'Give --dsn to check. If it serves no other web host, set selectcache.single_host = 1.',
+            );
+        }
+    }
+
+    private static function isOn(string $setting): bool
+    {
+        return (bool) preg_match('/^\s*(1|on|yes|true)\s*$/i', ini_get($setting));
+    }
+
     /** @param list<array<string, mixed>> $servers */
     private function checkFollower(array $servers): void
     {
         if (in_array(true, array_column($servers, 'hasFollower'), strict: true)) {
             $this->findings->fine('A follower is up to date.');
-        } elseif (preg_match('/^\s*(1|on|yes|true)\s*$/i', ini_get('selectcache.require_follower'))) {
+        } elseif (self::isOn('selectcache.require_follower')) {
             $this->findings->fail(
                 'Nothing is cached: selectcache.require_follower is on and no follower is up to date.',
                 'Check that selectcache-follow runs, with these clock servers and this namespace.',

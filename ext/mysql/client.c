@@ -45,19 +45,15 @@ static bool reach_database(sc_client *client)
     }
     client->unreachable = client->connection == NULL;
     if (client->connection != NULL) {
+        sc_session_note_login(client->session, client->connection->logged_in);
         sc_session_observe(client->session, (uint16_t)client->connection->mysql->server_status);
     }
     return client->connection != NULL;
 }
 
-static bool connect_for_core(void *context, sc_moment *logged_in)
+static bool connect_for_core(void *client)
 {
-    sc_client *client = context;
-    if (client->connection == NULL && !reach_database(client)) {
-        return false;
-    }
-    *logged_in = client->connection->logged_in;
-    return true;
+    return reach_database(client);
 }
 
 static void disconnect(void *context)
@@ -310,6 +306,7 @@ sc_session *sc_client_session(sc_client *client, sc_engine *engine)
         client->session = sc_session_create(
             engine, &origin, (sc_database){run_for_core, client, disconnect, pass_error_on, error_number});
     }
+    client->unreachable = client->owes_error = false;
     return client->session;
 }
 
@@ -317,7 +314,6 @@ static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query q
                                 sc_client_result *result)
 {
     sc_client_session(client, engine);
-    client->unreachable = client->owes_error = false;
     client->looks_back = false;
     query.format = SC_ROWS_VERSION;
     query.codec = &sc_database_codec;

@@ -41,12 +41,8 @@ static bool replay(sc_proxy *proxy, sc_text recorded, sc_response_kind kind)
     if (!sc_replay_recorded(&proxy->inbox, recorded, kind, proxy->status)) {
         return false;
     }
-    /* Not for a PREPARE: a ping would reset the ROW_COUNT() that the statement may be about to ask. */
-    if (kind != SC_RESPONSE_TO_PREPARE) {
-        sc_proxy_keep_alive(proxy);
-        if (sc_replay_warnings(&proxy->inbox) > 0) {
-            sc_session_note_warning(proxy->session);
-        }
+    if (kind != SC_RESPONSE_TO_PREPARE && sc_replay_warnings(&proxy->inbox) > 0) {
+        sc_session_note_warning(proxy->session);
     }
     sc_exchange_answer(proxy);
     return true;

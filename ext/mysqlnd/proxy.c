@@ -112,25 +112,13 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
     return succeeded;
 }
 
-static bool is_idle(const sc_proxy *proxy)
-{
-    return sc_now() - proxy->last_sent >= SC_SECOND;
-}
-
 bool sc_proxy_is_alive(const sc_proxy *proxy)
 {
     const MYSQLND_VIO *vio = proxy->connection->vio;
     php_stream *stream = vio->data->m.get_stream(vio);
-    return !proxy->broken && !is_idle(proxy) && stream != NULL &&
+    return !proxy->broken && sc_now() - proxy->last_sent < SC_SECOND && stream != NULL &&
            php_stream_set_option(stream, PHP_STREAM_OPTION_CHECK_LIVENESS, 0, NULL) ==
                PHP_STREAM_OPTION_RETURN_OK;
-}
-
-void sc_proxy_keep_alive(sc_proxy *proxy)
-{
-    if (is_idle(proxy) && !ask(proxy, COM_PING, SC_TEXT(""), NULL, NULL)) {
-        proxy->broken = true;
-    }
 }
 
 static unsigned own_error_number(void *context)

@@ -81,10 +81,6 @@ uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure);
 /* Whether it was used in the last second, and the server has not hung up since. It sends nothing. */
 bool sc_proxy_is_alive(const sc_proxy *proxy);
 
-/* Pings a server that has heard nothing for a second, so that hits do not run into its wait_timeout. Breaks
- * the proxy if the connection is lost. */
-void sc_proxy_keep_alive(sc_proxy *proxy);
-
 /* Gives the proxy a new session, for a login that has just been made. */
 void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema);
 

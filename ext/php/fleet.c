@@ -57,6 +57,7 @@ static void add_server(void *servers, const sc_server_state *state)
     add_assoc_bool(&server, "keepsClocks", state->keeps_clocks);
     add_assoc_bool(&server, "answers", state->answers);
     add_assoc_bool(&server, "keepsJournals", state->keeps_journals);
+    add_assoc_bool(&server, "isLocal", state->is_local);
     add_assoc_bool(&server, "isPaused", state->is_paused);
     add_assoc_bool(&server, "hasFollower", state->has_follower);
     zval totals;

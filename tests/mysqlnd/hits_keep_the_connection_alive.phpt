@@ -21,10 +21,10 @@ hangUp($schema, $links['lost']);
 usleep(1_050_000);
 
 foreach (['text', 'prepared'] as $name) {
-    $pings = $schema->server->countDuring(function () use ($links, $name, &$qty) {
+    $questions = $schema->server->questionsDuring(function () use ($links, $name, &$qty) {
         $qty = value($links[$name]);
-    }, 'Com_admin_commands');
-    show($name, $qty, SelectCache\lastQuery()->outcome->name, $pings);
+    });
+    show($name, $qty, SelectCache\lastQuery()->outcome->name, $questions);
 }
 show('lost', failure(fn () => value($links['lost'])));
 ?>

@@ -1,5 +1,7 @@
 #include "lib/connection/state.h"
 
+#include <xxhash.h>
+
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
 
@@ -8,6 +10,7 @@ void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *s
     *state = (sc_state){
         .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3),
         .login_is_secret = secret != NULL || origin->password.length > 0,
+        .address = XXH3_64bits(origin->address.data, origin->address.length),
         .logged_in = origin->logged_in,
         .is_reused = origin->is_reused,
         .is_singular = origin->may_keep_role};
@@ -56,6 +59,13 @@ sc_digest sc_state_account(const sc_state *state)
                            : state->login;
 }
 
+sc_digest sc_state_catalog(const sc_state *state)
+{
+    uint64_t id = sc_instance_id(state->instance);
+    sc_text parts[] = {sc_digest_text(&state->login), role_of(state), {(const char *)&id, sizeof(id)}};
+    return sc_digest_of(NULL, parts, SC_COUNT(parts));
+}
+
 bool sc_state_may_have_set_role(const sc_state *state)
 {
     return state->is_singular || role_of(state).length > 0;
@@ -64,6 +74,15 @@ bool sc_state_may_have_set_role(const sc_state *state)
 static void forget_profile(sc_state *state)
 {
     state->has_profile = state->probed = state->was_asked = false;
+}
+
+void sc_state_set_instance(sc_state *state, sc_instance instance, sc_moment asked)
+{
+    if (sc_instance_id(instance) != sc_instance_id(state->instance)) {
+        forget_profile(state);
+    }
+    state->instance = instance;
+    state->instance_at = asked;
 }
 
 static const char *unfitness_of(const sc_profile *profile)

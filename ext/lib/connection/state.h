@@ -4,6 +4,7 @@
 #define SC_CONNECTION_STATE_H
 
 #include "lib/base/moment.h"
+#include "lib/connection/instance.h"
 #include "lib/connection/profile.h"
 #include "lib/connection/temporaries.h"
 
@@ -26,9 +27,9 @@ typedef struct {
     sc_moment logged_in; /* when the server was first reached; 0 if that is yet to come */
     bool is_reused;      /* it has been reset by a change of user, which does not run init_connect */
     bool may_keep_role;  /* from before that change */
-    /* For a door that connects only when it must. Given the link of its sc_database, it connects unless it
-     * has, and tells when that was. */
-    bool (*connect)(void *link, sc_moment *logged_in);
+    /* For a door that connects only when it must, and then calls sc_session_note_login(). It is given the
+     * link of its sc_database. */
+    bool (*connect)(void *link);
 } sc_origin;
 
 typedef struct {
@@ -39,6 +40,10 @@ typedef struct {
     sc_buffer variables;    /* fields: name, value, name, value... in a normal order */
     sc_digest context;      /* of all the above, when `context_is_current` */
     bool context_is_current;
+
+    uint64_t address; /* a hash */
+    sc_instance instance;
+    sc_moment instance_at; /* when the server said so */
 
     sc_buffer schema; /* as the server spells it, once probed */
     sc_dialect dialect;
@@ -79,12 +84,14 @@ typedef struct {
 void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *secret);
 void sc_state_free(sc_state *state);
 
-/* With the profile, all that decides a result besides the statement and the data. */
+/* With the instance and the profile, all that decides a result besides the statement and the data. */
 const sc_digest *sc_state_context(sc_state *state);
 
-/* All that decides what information_schema shows. */
+/* The login and its role; and those with the instance, which decide what information_schema shows. */
 sc_digest sc_state_account(const sc_state *state);
+sc_digest sc_state_catalog(const sc_state *state);
 
+void sc_state_set_instance(sc_state *state, sc_instance instance, sc_moment asked);
 void sc_state_adopt(sc_state *state, const sc_profile *profile, bool describes_this_connection);
 
 /* Whether it may have another role than its login gave it. */

@@ -17,21 +17,23 @@ static bool dialect_is_lost(sc_session *session, const sc_query *query)
     return sc_prepared_otherwise(query->preparation, sc_state_context(&session->state));
 }
 
+/* What is sent to a server that is no database is planned as nothing. */
 void sc_analysis_plan(sc_session *session, const sc_query *query)
 {
     sc_engine *engine = session->engine;
     sc_work *work = &session->work;
     sc_records records = sc_consultation_begin(&work->consultation, &engine->copies,
-                                               sc_state_account(&session->state), work->started);
-    sc_plan_make(&work->plan,
-                 &(sc_plan_input){.sql = query->sql,
-                                  .describes = query->describes,
-                                  .schema = schema_for(session, query),
-                                  .dialect = &session->state.dialect,
-                                  .dialect_is_lost = dialect_is_lost(session, query),
-                                  .temporaries = &session->state.temporaries,
-                                  .records = sc_engine_has_servers(engine) ? records : (sc_records){0},
-                                  .assume_no_hidden_effects = engine->settings.assume_no_hidden_effects});
+                                               sc_state_catalog(&session->state), work->started);
+    sc_plan_make(
+        &work->plan,
+        &(sc_plan_input){.sql = session->state.instance & SC_INSTANCE_FOREIGN ? SC_TEXT("") : query->sql,
+                         .describes = query->describes,
+                         .schema = schema_for(session, query),
+                         .dialect = &session->state.dialect,
+                         .dialect_is_lost = dialect_is_lost(session, query),
+                         .temporaries = &session->state.temporaries,
+                         .records = sc_engine_has_servers(engine) ? records : (sc_records){0},
+                         .assume_no_hidden_effects = engine->settings.assume_no_hidden_effects});
     sc_narrowing_destroy(work->narrowing);
     work->narrowing = NULL;
 }

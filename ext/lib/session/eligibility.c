@@ -70,7 +70,8 @@ bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
         SC_ERROR_SET(&report->detail, "%.220s, so it invalidates everything", footprint->reason.message);
         return true;
     }
-    report->reason = kind_obstacle(plan);
+    report->reason = session->state.instance & SC_INSTANCE_FOREIGN ? "the server is neither MySQL nor MariaDB"
+                                                                   : kind_obstacle(plan);
     report->reason = report->reason != NULL ? report->reason : sc_eligibility_obstacle(session, query);
     report->reason = report->reason != NULL || is_static ? report->reason : plan->statement.uncacheable;
     if (report->reason != NULL) {

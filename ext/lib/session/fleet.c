@@ -1,5 +1,6 @@
 #include "lib/session/fleet.h"
 
+#include "lib/session/instances.h"
 #include "lib/session/session_private.h"
 #include "lib/store/packing.h"
 
@@ -60,6 +61,7 @@ static sc_server_state examine(const sc_cluster *cluster, sc_node *node, bool ke
     sc_server_state state = {
         .node = node,
         .keeps_clocks = keeps_clocks,
+        .is_local = sc_node_place(node) == SC_PLACE_LOOPBACK,
         .answers = is_answered(batch, ASKED_PAUSED),
         .is_paused = keeps_clocks && sc_batch_reply(batch, ASKED_PAUSED).status == SC_REPLY_DONE,
         .has_follower = keeps_clocks && sc_batch_reply(batch, ASKED_FOLLOWER).status == SC_REPLY_DONE,
@@ -157,14 +159,16 @@ const char *sc_fleet_foresee(sc_session *session, sc_text sql)
 {
     sc_engine *engine = session->engine;
     sc_work *work = &session->work;
-    if (!sc_profiles_confirm(session)) {
+    work->started = sc_engine_now(engine);
+    if (!(sc_instances_recall(session, work->started) || sc_instances_ask(session)) ||
+        !sc_profiles_confirm(session)) {
         return "the connection's settings could not be read";
     }
     const char *obstacle = sc_state_obstacle(&session->state, engine->settings.caches_transactions);
+    obstacle = obstacle != NULL ? obstacle : sc_instances_obstacle(session);
     if (obstacle != NULL) {
         return obstacle;
     }
-    work->started = sc_engine_now(engine);
     sc_record_source source = {&session->database, SC_LOAD_IN_AUTOCOMMIT, engine->settings.ttl,
                                session->state.login_is_secret};
     int fetches = 0;

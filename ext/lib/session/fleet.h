@@ -10,6 +10,7 @@ typedef struct {
     bool keeps_clocks;
     bool answers;
     bool keeps_journals;
+    bool is_local; /* no other host reaches it by this address */
 
     /* If it keeps clocks and answers. */
     bool is_paused, has_follower;

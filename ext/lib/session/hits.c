@@ -17,12 +17,14 @@ void sc_hits_identify(sc_session *session, const sc_query *query)
     const sc_digest *context = sc_state_context(&session->state);
     const sc_preparation *preparation = query->preparation;
     bool prepared_otherwise = sc_prepared_otherwise(preparation, context);
+    uint64_t instance = sc_instance_id(session->state.instance);
     char form[] = {query->format, (char)(query->describes | prepared_otherwise << 1)};
 
     sc_buffer *identity = &session->work.identity;
     identity->length = 0;
     sc_buffer_append(identity, context, sizeof(*context));
     sc_buffer_append_text(identity, sc_digest_text(&session->state.profile));
+    sc_buffer_append(identity, &instance, sizeof(instance));
     sc_buffer_append(identity, form, sizeof(form));
     if (prepared_otherwise) {
         sc_buffer_append(identity, &preparation->context, sizeof(preparation->context));
@@ -40,7 +42,7 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
     }
     if (query->memos.count > 0) {
         sc_memos_depend(query->memos, item->entry.basis,
-                        sc_entry_expiry(&item->entry, sc_query_ttl(query, item->uses_present_time)));
+                        sc_entry_expiry(&item->entry, sc_query_ttl(session, query, item->uses_present_time)));
     }
     sc_diagnostics_fall_behind(session, item->entry.found_rows);
     sc_report *report = &engine->last;
@@ -103,7 +105,7 @@ sc_recall sc_hits_recall(sc_session *session, const sc_query *query, sc_answer *
     const sc_local_item *item = sc_local_item_of(local);
     const sc_entry *entry = &item->entry;
     sc_moment now = session->work.started;
-    uint32_t ttl = sc_query_ttl(query, item->uses_present_time);
+    uint32_t ttl = sc_query_ttl(session, query, item->uses_present_time);
     if (ttl == 0) {
         return SC_RECALL_MISS;
     }

@@ -2,6 +2,7 @@
  * takes it. A step that brings records or settings, or shows some to be outdated, has the statement planned
  * again. */
 #include "lib/connection/probe.h"
+#include "lib/session/instances.h"
 #include "lib/session/session_private.h"
 
 enum {
@@ -15,6 +16,7 @@ enum {
 #define UNCONFIRMED_TIME SC_SECOND
 
 typedef enum {
+    STEP_FIND_INSTANCE,
     STEP_FIND_PROFILE,
     STEP_PROBE,
     STEP_PROBE_THOROUGHLY,
@@ -35,6 +37,7 @@ typedef struct {
     bool is_declined; /* it is not to be cached, and the report says why */
     bool is_admitted;
     bool is_claimed; /* the look-up has missed, and the statement is to fill it */
+    bool has_sought_instance, has_recent_instance;
     bool probe_failed;
     bool load_failed;
     unsigned fetches, outdated_plans;
@@ -76,6 +79,22 @@ static bool lacks_schema(const progress *so_far)
         plan->effects.writes || plan->effects.several || plan->statement.kind != SC_STATEMENT_READ;
     return plan->effects.names_tables && may_probe(so_far) &&
            (session->state.probe_is_due || (may_write && !sc_profiles_know_schema(session)));
+}
+
+/* Whether it must be known which server the statement's names belong to, before any record is used. */
+static bool lacks_instance(const progress *so_far)
+{
+    const struct sc_effects *effects = &so_far->session->work.plan.effects;
+    return so_far->session->state.instance == 0 && (effects->names_tables || effects->writes_unknown) &&
+           !so_far->has_sought_instance && may_ask_database(so_far);
+}
+
+static void find_instance(progress *so_far)
+{
+    sc_session *session = so_far->session;
+    so_far->has_sought_instance = true;
+    so_far->has_recent_instance = sc_instances_ask(session);
+    so_far->is_planned = false;
 }
 
 static void conclude_probe(progress *so_far, bool succeeded)
@@ -208,7 +227,7 @@ static void look_up(progress *so_far)
     sc_buffer_assign(&lookup->identity, sc_buffer_text(&session->work.identity));
     lookup->is_shared = session->state.login_is_secret;
     list_clocks(&session->work, &lookup->basis.clocks);
-    lookup->ttl = sc_query_ttl(so_far->query, session->work.plan.footprint.uses_present_time);
+    lookup->ttl = sc_query_ttl(session, so_far->query, session->work.plan.footprint.uses_present_time);
     lookup->max_stale = sc_snapshot_applies(&session->state) ? 0 : so_far->query->max_stale;
 
     sc_lookup_status status = sc_lookup_find(cluster, lookup);
@@ -302,6 +321,18 @@ static step next_step_to_cache(progress *so_far)
         decline(so_far, NULL);
         return STEP_PREPARE_RUN;
     }
+    /* The reply to a PREPARE holds no rows, and a question of ours would reset FOUND_ROWS(). */
+    bool needs_instance =
+        may_ask_database(so_far) && !(query->describes ? state->instance != 0 : so_far->has_recent_instance);
+    if (needs_instance && !so_far->has_sought_instance) {
+        return STEP_FIND_INSTANCE;
+    }
+    const char *obstacle =
+        needs_instance ? "the database did not say which server it is" : sc_instances_obstacle(session);
+    if (obstacle != NULL) {
+        decline(so_far, obstacle);
+        return STEP_PREPARE_RUN;
+    }
     so_far->is_admitted =
         so_far->is_admitted || query->memos.count > 0 ||
         sc_admission_admit(&session->engine->admission, sc_work_shape(&session->work),
@@ -332,6 +363,9 @@ static step next_step(progress *so_far)
     sc_work *work = &session->work;
     const struct sc_effects *effects = &work->plan.effects;
     bool has_servers = sc_engine_has_servers(session->engine);
+    if (has_servers && lacks_instance(so_far)) {
+        return STEP_FIND_INSTANCE;
+    }
     if (has_servers && lacks_schema(so_far)) {
         return STEP_PROBE;
     }
@@ -355,6 +389,7 @@ sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answe
     progress so_far = {.session = session,
                        .query = query,
                        .answer = answer,
+                       .has_recent_instance = sc_instances_recall(session, session->work.started),
                        .load_failed = session->load_failed_at != 0 &&
                                       session->work.started - session->load_failed_at < LOAD_RETRY_TIME};
     while (!so_far.is_decided) {
@@ -362,6 +397,9 @@ sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answe
             plan(&so_far);
         }
         switch (next_step(&so_far)) {
+        case STEP_FIND_INSTANCE:
+            find_instance(&so_far);
+            break;
         case STEP_FIND_PROFILE:
             conclude_probe(&so_far, sc_profiles_find(session, query->ttl));
             break;

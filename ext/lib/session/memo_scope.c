@@ -1,6 +1,7 @@
 #include "lib/session/memo_scope.h"
 
 #include "lib/base/memory.h"
+#include "lib/session/instances.h"
 #include "lib/session/session_private.h"
 
 static sc_digest login_of(const sc_state *state)
@@ -36,7 +37,14 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
 {
     const sc_digest *secret = sc_engine_secret(engine);
     scope->is_secret = secret != NULL;
+    bool knows_instances = request->login == NULL;
     sc_session *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (!session->is_put_away && !sc_instances_refresh(session)) {
+            return "an open connection's database did not say which server it is";
+        }
+    }
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
         if (session->is_put_away) {
@@ -45,8 +53,11 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
         if (session->state.schema_is_unsure) {
             return "the schema of an open connection is not known";
         }
-        add(scope,
-            (sc_scope_member){login_of(&session->state), *settings_of(session, request->outer.count > 0)});
+        sc_instances_recall(session, sc_engine_now(engine)); /* a sibling may just have asked */
+        uint64_t instance = sc_instance_id(session->state.instance);
+        add(scope, (sc_scope_member){login_of(&session->state),
+                                     *settings_of(session, request->outer.count > 0), instance});
+        knows_instances &= session->state.instance != 0;
         scope->is_secret |= session->state.login_is_secret;
     }
     const sc_memo_login *login = request->login;
@@ -57,7 +68,8 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
         scope->names_login = true;
     }
     sc_text members = {(const char *)scope->members, scope->count * sizeof(*scope->members)};
-    sc_text parts[] = {SC_TEXT("memo"), request->file, request->host, members};
+    sc_text parts[] = {SC_TEXT("memo"), request->file, request->host, members,
+                       knows_instances ? SC_TEXT("") : sc_engine_machine(engine)};
     scope->digest = sc_digest_of(secret, parts, SC_COUNT(parts));
     return NULL;
 }

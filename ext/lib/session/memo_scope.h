@@ -1,6 +1,6 @@
 /* A memo's scope: all besides its key that decides who gets its value. That is the secret, the calling file,
- * the request's host, and the login, schema and settings of each connection that is in use when it begins.
- * A narrower scope costs only hits. */
+ * the request's host, and the login, schema, settings and instance of each connection that is in use when it
+ * begins. Where an instance is not known, this machine stands for it. A narrower scope costs only hits. */
 #ifndef SC_SESSION_MEMO_SCOPE_H
 #define SC_SESSION_MEMO_SCOPE_H
 
@@ -9,6 +9,7 @@
 typedef struct {
     sc_digest login; /* with its role and schema */
     sc_digest settings;
+    uint64_t instance; /* its id; 0 if that is not known */
 } sc_scope_member;
 
 /* A zeroed one is empty. */

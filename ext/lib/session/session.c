@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "lib/base/memory.h"
+#include "lib/session/instances.h"
 #include "lib/sql/lexer.h"
 
 static bool run_own(void *link, sc_text sql, sc_row_visitor visit, void *context)
@@ -23,13 +24,19 @@ static bool run_own(void *link, sc_text sql, sc_row_visitor visit, void *context
     return succeeded;
 }
 
+static unsigned own_error_number(void *link)
+{
+    const sc_database *door = &((const sc_session *)link)->door;
+    return door->error_number != NULL ? door->error_number(door->link) : 0;
+}
+
 sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_database database)
 {
     sc_session *session = sc_allocate(sizeof(*session));
     session->engine = engine;
     session->door = database;
     session->connect = origin->connect;
-    session->database = (sc_database){.query = run_own, .link = session};
+    session->database = (sc_database){.query = run_own, .link = session, .error_number = own_error_number};
     LIST_INSERT_HEAD(&engine->sessions, session, siblings);
     sc_state_start(&session->state, origin, sc_engine_secret(engine));
     return session;
@@ -70,6 +77,12 @@ void sc_session_destroy(sc_session *session)
 void sc_session_observe(sc_session *session, uint16_t status)
 {
     sc_state_observe(&session->state, status);
+}
+
+void sc_session_note_login(sc_session *session, sc_moment logged_in)
+{
+    session->connect = NULL;
+    session->state.logged_in = logged_in;
 }
 
 void sc_session_put_away(sc_session *session, bool is_put_away)
@@ -173,11 +186,15 @@ static void start(sc_session *session, const sc_query *query)
 static bool may_recall_unplanned(sc_session *session, const sc_query *query)
 {
     const sc_state *state = &session->state;
-    if (!state->has_profile && sc_eligibility_obstacle(session, query) == NULL) {
-        sc_profiles_recall(session, query->ttl);
+    if (sc_eligibility_obstacle(session, query) != NULL ||
+        !sc_instances_recall(session, session->work.started) || sc_instances_obstacle(session) != NULL) {
+        return false;
     }
-    return state->has_profile && sc_eligibility_obstacle(session, query) == NULL && !state->opaque &&
-           !state->probe_is_due && state->temporaries.possible.count == 0 &&
+    if (!state->has_profile &&
+        (!sc_profiles_recall(session, query->ttl) || sc_eligibility_obstacle(session, query) != NULL)) {
+        return false;
+    }
+    return !state->opaque && !state->probe_is_due && state->temporaries.possible.count == 0 &&
            (query->describes || !sc_snapshot_needs_plan(session));
 }
 
@@ -258,9 +275,13 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
         step = SC_STEP_FILL;
     }
     if (step == SC_STEP_HIT || step == SC_STEP_FOUND_ROWS) {
+        session->server_has_counts &= query->describes;
         conclude_hit(session, query);
         return step;
     }
+    sc_statement_kind kind = session->work.plan.statement.kind;
+    session->server_has_counts |=
+        session->work.plan.effects.several || (kind != SC_STATEMENT_SET && kind != SC_STATEMENT_USE);
     session->work.is_running = true;
     sc_fills_begin(session, query, answer);
     if (!query->describes) {

@@ -95,6 +95,9 @@ void sc_session_destroy(sc_session *session);
 /* The server status flags, for a door that learns them outside a statement: on connecting, for one. */
 void sc_session_observe(sc_session *session, uint16_t status);
 
+/* For a door that connects late, once it has. */
+void sc_session_note_login(sc_session *session, sc_moment logged_in);
+
 /* Whether it is a persistent link that no code holds just now. */
 void sc_session_put_away(sc_session *session, bool is_put_away);
 

@@ -33,11 +33,6 @@ static inline bool sc_prepared_otherwise(const sc_preparation *preparation, cons
     return preparation != NULL && memcmp(&preparation->context, context, sizeof(*context)) != 0;
 }
 
-static inline uint32_t sc_query_ttl(const sc_query *query, bool uses_present_time)
-{
-    return uses_present_time && query->now_ttl < query->ttl ? query->now_ttl : query->ttl;
-}
-
 /* The statement under way. Its buffers are kept for the next. */
 typedef struct {
     sc_moment started;
@@ -65,10 +60,11 @@ struct sc_session {
     sc_engine *engine;
     LIST_ENTRY(sc_session) siblings;
     sc_database door;
-    bool (*connect)(void *link, sc_moment *logged_in); /* the origin's */
-    sc_database database; /* the door's, with each statement shown to the observer */
+    bool (*connect)(void *link); /* the origin's, until it has connected */
+    sc_database database;        /* the door's, with each statement shown to the observer */
     sc_state state;
     bool is_put_away;
+    bool server_has_counts;  /* that the application may yet ask for, such as ROW_COUNT() */
     sc_digest outer_context; /* the state's, after the latest statement outside any memo */
     bool has_outer_context;
     sc_moment load_failed_at;
@@ -78,6 +74,14 @@ struct sc_session {
     sc_buffer deferred; /* a BEGIN that the database has yet to get */
     sc_work work;
 };
+
+/* The most seconds that the query's result may be kept. */
+static inline uint32_t sc_query_ttl(const sc_session *session, const sc_query *query, bool uses_present_time)
+{
+    uint32_t ttl = uses_present_time && query->now_ttl < query->ttl ? query->now_ttl : query->ttl;
+    uint32_t replica_ttl = session->engine->settings.replica_ttl;
+    return (session->state.instance & SC_INSTANCE_REPLICA) && replica_ttl < ttl ? replica_ttl : ttl;
+}
 
 /* Statements that share it differ only in their values. */
 static inline uint64_t sc_work_shape(const sc_work *work)

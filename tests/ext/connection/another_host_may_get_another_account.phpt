@@ -23,7 +23,7 @@ $page = <<<'PHP'
     PHP;
 $on = fn (string $host) => print "$host: " . Process::run([
     'unshare', '--map-root-user', '--uts', 'sh', '-c', 'hostname "$0" && exec "$@"', $host,
-    Programs::php(), ...Programs::phpArguments([]), '-r', $page,
+    Programs::php(), ...Programs::phpArguments(['selectcache.single_host' => 1]), '-r', $page,
 ], ['DSN' => $schema->dsn]);
 
 $on('web1');

@@ -14,7 +14,7 @@ use function Tests\{command, inWorker, metrics};
 $schema = Fixture::schema('CREATE VIEW stock AS SELECT qty FROM item;');
 $examine = function (string $case, array $arguments = [], mixed ...$more) {
     [$status, $text] = command(['doctor', ...$arguments], ...$more);
-    $usual = '/^(ok |Give --dsn|Problems: |.*No follower|.*Run selectcache-follow).*\n/m';
+    $usual = '/^(ok | *Give --dsn|Problems: |.*No follower|.*Run selectcache-follow|.*from a database on).*\n/m';
     echo "-- $case: $status\n", preg_replace($usual, '', $text);
 };
 $account = fn (string $user) => ['--dsn', $schema->dsn, "--user=$user"];
