@@ -92,6 +92,14 @@ SSL *tls_accept(SSL_CTX *context, int descriptor)
     return tls;
 }
 
+/* The socket does not block, so this is one try. A fatal error has sent its own alert. */
+void tls_close(SSL *tls)
+{
+    if (tls && SSL_is_init_finished(tls))
+        SSL_shutdown(tls);
+    SSL_free(tls);
+}
+
 /* After a read or write that did nothing. */
 static bool may_try_again(struct connection *connection)
 {

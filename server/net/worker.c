@@ -23,7 +23,7 @@ static void close_connection(struct worker *worker, struct connection *connectio
     event_del(&connection->event);
     session_destroy(&connection->session);
     worker->server->service.open_connections--;
-    SSL_free(connection->tls);
+    tls_close(connection->tls);
     close(connection->descriptor);
     free(connection);
 }

@@ -1,6 +1,7 @@
 #include "lib/memcached/link.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 enum {
     LEAST_READ = 64 * 1024,
@@ -50,6 +51,7 @@ static int try_other_endpoints(sc_link *link, int failure)
 
 int sc_link_open(sc_link *link)
 {
+    link->opener = getpid();
     link->untried = link->endpoints.count;
     return try_other_endpoints(link, EDESTADDRREQ);
 }
@@ -152,6 +154,10 @@ void sc_link_consume(sc_link *link, size_t count)
 
 void sc_link_close(sc_link *link)
 {
+    if (link->tunnel != NULL && link->connected && link->opener == getpid()) {
+        sc_tunnel_end(link->tunnel, &link->sealed);
+        flush(link, &link->sealed, &link->sealed_written);
+    }
     close_socket(link);
     sc_buffer_free(&link->output);
     sc_buffer_free(&link->input);

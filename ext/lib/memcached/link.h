@@ -19,6 +19,7 @@ typedef struct {
     uint64_t received; /* bytes from the socket, ever */
 
     sc_tunnel *tunnel; /* NULL without TLS; the link destroys it on closing */
+    pid_t opener;
     sc_buffer sealed;
     size_t sealed_written;
     sc_error tunnel_error; /* after SC_LINK_TUNNEL_BROKE */
@@ -55,7 +56,8 @@ static inline bool sc_link_waits_to_write(const sc_link *link)
 /* Removes the first `count` bytes of the input. */
 void sc_link_consume(sc_link *link, size_t count);
 
-/* Drops all bytes. It says nothing to the server, so a forked child can close its copy of a socket. */
+/* Drops all bytes. It sends TLS's close notice if the socket takes it at once. A forked child closes its copy
+ * without a word. */
 void sc_link_close(sc_link *link);
 
 #endif

@@ -163,6 +163,24 @@ static bool is_sound(const SSL *tunnel, sc_error *error)
     return false;
 }
 
+static void take_sealed(sc_tunnel *tunnel, sc_buffer *sealed)
+{
+    size_t pending = BIO_ctrl_pending(SSL_get_wbio(tunnel));
+    if (pending > 0) {
+        BIO_read_ex(SSL_get_wbio(tunnel), sc_buffer_reserve(sealed, pending), pending, &pending);
+        sealed->length += pending;
+    }
+}
+
+void sc_tunnel_end(sc_tunnel *tunnel, sc_buffer *sealed)
+{
+    if (SSL_is_init_finished(tunnel)) {
+        SSL_shutdown(tunnel);
+        ERR_clear_error();
+        take_sealed(tunnel, sealed);
+    }
+}
+
 bool sc_tunnel_seal(sc_tunnel *tunnel, sc_text *plain, sc_buffer *sealed, sc_error *error)
 {
     if (!SSL_is_init_finished(tunnel)) {
@@ -181,11 +199,7 @@ bool sc_tunnel_seal(sc_tunnel *tunnel, sc_text *plain, sc_buffer *sealed, sc_err
         }
         *plain = (sc_text){plain->data + taken, plain->length - taken};
     }
-    size_t pending = BIO_ctrl_pending(SSL_get_wbio(tunnel));
-    if (pending > 0) {
-        BIO_read_ex(SSL_get_wbio(tunnel), sc_buffer_reserve(sealed, pending), pending, &pending);
-        sealed->length += pending;
-    }
+    take_sealed(tunnel, sealed);
     return true;
 }
 

@@ -28,6 +28,9 @@ void sc_tunnel_destroy(sc_tunnel *tunnel);
  * takes off. False, with the cause, if the tunnel is broken. */
 bool sc_tunnel_seal(sc_tunnel *tunnel, sc_text *plain, sc_buffer *sealed, sc_error *error);
 
+/* Appends the close notice, unless the handshake is unfinished or the tunnel broken. */
+void sc_tunnel_end(sc_tunnel *tunnel, sc_buffer *sealed);
+
 /* Takes bytes from the server, and appends to `plain` all that they complete. They may lie in its spare room.
  * Seal next, as the handshake may have more to say. */
 bool sc_tunnel_open(sc_tunnel *tunnel, sc_text sealed, sc_buffer *plain, sc_error *error);
