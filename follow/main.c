@@ -81,7 +81,7 @@ int main(int count, char **arguments)
     if (status == FOLLOW_OPTIONS_RUN) {
         run(&options);
     }
-    sc_dsn_free(&options.login.dsn);
+    follow_options_free(&options);
     return status == FOLLOW_OPTIONS_ANSWERED ? EXIT_SUCCESS
            : status == FOLLOW_OPTIONS_WRONG  ? EXIT_USAGE
                                              : EXIT_FAILURE;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "follow/log.h"
+#include "lib/base/memory.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 250,
@@ -20,7 +21,7 @@ static const char HELP[] =
     "\n"
     "  --dsn DSN             the primary, as for PDO: 'mysql:host=db;port=3306'\n"
     "  --user NAME           its account\n"
-    "  --servers LIST        as selectcache.servers in PHP\n"
+    "  --servers LIST        as selectcache.servers in PHP; repeat it, or use commas\n"
     "  --clock-servers LIST  as selectcache.clock_servers (default: the first two servers)\n"
     "  --namespace NAME      as selectcache.namespace (default: " SC_DEFAULT_NAMESPACE ")\n"
     "  --timeout-ms N        how long to wait for a cache server (default: 250)\n"
@@ -113,6 +114,13 @@ static bool set_checked(const char **setting, const char *flag, bool (*check)(sc
     return true;
 }
 
+static const char *extend(sc_buffer *list, const char *items)
+{
+    sc_buffer_printf(list, "%s%s", list->length > 0 ? "," : "", items);
+    *sc_buffer_reserve(list, 1) = '\0';
+    return list->data;
+}
+
 static bool set_timeout(uint32_t *timeout_ms, const char *value)
 {
     uint64_t number = 0;
@@ -165,10 +173,11 @@ static bool set_option(follow_options *options, int option, const char *value)
     case 'p':
         return refuse_password();
     case OPTION_SERVERS:
-        return set_checked(&settings->servers, "--servers", sc_settings_check_servers, value);
+        return set_checked(&settings->servers, "--servers", sc_settings_check_servers,
+                           extend(&options->servers, value));
     case OPTION_CLOCK_SERVERS:
         return set_checked(&settings->clock_servers, "--clock-servers", sc_settings_check_clock_servers,
-                           value);
+                           extend(&options->clock_servers, value));
     case OPTION_NAMESPACE:
         return set_checked(&settings->key_namespace, "--namespace", sc_settings_check_namespace, value);
     case OPTION_TIMEOUT:
@@ -192,6 +201,21 @@ static bool set_option(follow_options *options, int option, const char *value)
         follow_log("--help lists the options");
         return false;
     }
+}
+
+/* `values` has what each of OPTIONS was given so far. */
+static bool is_only_value(const char **values, int index, const char *value)
+{
+    if (index < 0 || value == NULL || OPTIONS[index].val == OPTION_SERVERS ||
+        OPTIONS[index].val == OPTION_CLOCK_SERVERS) {
+        return true;
+    }
+    if (values[index] != NULL && strcmp(values[index], value) != 0) {
+        follow_log("--%s is given twice, and takes only one value", OPTIONS[index].name);
+        return false;
+    }
+    values[index] = value;
+    return true;
 }
 
 static const char *missing_flag(const follow_options *options)
@@ -220,12 +244,14 @@ follow_options_status follow_options_parse(follow_options *options, int count, c
                      .credentials = credentials != NULL ? credentials : "",
                      .timeout_ms = DEFAULT_TIMEOUT_MS},
     };
-    for (int option; (option = getopt_long(count, arguments, "hVp::", OPTIONS, NULL)) != -1;) {
+    const char *values[SC_COUNT(OPTIONS)] = {0};
+    for (int option, index = -1; (option = getopt_long(count, arguments, "hVp::", OPTIONS, &index)) != -1;
+         index = -1) {
         if (option == 'h' || option == 'V') {
             fputs(option == 'h' ? HELP : "selectcache-follow " SELECTCACHE_VERSION "\n", stdout);
             return FOLLOW_OPTIONS_ANSWERED;
         }
-        if (!set_option(options, option, optarg)) {
+        if (!is_only_value(values, index, optarg) || !set_option(options, option, optarg)) {
             return FOLLOW_OPTIONS_WRONG;
         }
     }
@@ -238,4 +264,11 @@ follow_options_status follow_options_parse(follow_options *options, int count, c
         return FOLLOW_OPTIONS_WRONG;
     }
     return FOLLOW_OPTIONS_RUN;
+}
+
+void follow_options_free(follow_options *options)
+{
+    sc_dsn_free(&options->login.dsn);
+    sc_buffer_free(&options->servers);
+    sc_buffer_free(&options->clock_servers);
 }

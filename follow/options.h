@@ -8,6 +8,7 @@
 typedef struct {
     sc_login login;
     sc_settings settings;
+    sc_buffer servers, clock_servers; /* the settings point here */
 } follow_options;
 
 typedef enum {
@@ -16,7 +17,8 @@ typedef enum {
     FOLLOW_OPTIONS_WRONG,    /* the cause was printed */
 } follow_options_status;
 
-/* The options point into `arguments` and the environment. Free the DSN whatever it returns. */
+/* The options point into `arguments` and the environment. Free them whatever it returns. */
 follow_options_status follow_options_parse(follow_options *options, int count, char **arguments);
+void follow_options_free(follow_options *options);
 
 #endif

@@ -24,11 +24,13 @@ static struct credentials *read_credentials(const char *path)
     FILE *file = fopen(path, "re");
     if (!file)
         err(EX_NOINPUT, "-Y: cannot read %s", path);
-    const char *problem;
+    struct auth_problem problem;
     struct credentials *credentials = auth_read(file, &problem);
     fclose(file);
+    if (!credentials && problem.line > 0)
+        errx(EX_DATAERR, "-Y: cannot use %s: line %u: %s", path, problem.line, problem.cause);
     if (!credentials)
-        errx(EX_DATAERR, "-Y: cannot use %s: %s", path, problem);
+        errx(EX_DATAERR, "-Y: cannot use %s: %s", path, problem.cause);
     return credentials;
 }
 

@@ -120,6 +120,14 @@ static double read_factor(const char *text)
     return factor;
 }
 
+/* As with memcached, a later flag replaces an earlier one. These would seem to add to it. */
+static void set_once(const char **setting, const char *flag, const char *text)
+{
+    if (*setting && strcmp(*setting, text) != 0)
+        errx(EX_USAGE, "%s is given twice, and takes only one value", flag);
+    *setting = text;
+}
+
 static void add_address(struct settings *settings, const char *address)
 {
     size_t used = strlen(settings->addresses);
@@ -182,7 +190,7 @@ static void apply_network_flag(struct settings *settings, int letter, const char
     else if (letter == 'p')
         settings->port = read_number("-p", text, 10, 0, UINT16_MAX);
     else if (letter == 's')
-        settings->socket_path = text;
+        set_once(&settings->socket_path, "-s", text);
     else if (letter == 'a')
         settings->socket_mode = read_number("-a", text, 8, 0, 0777);
     else if (letter == 'c')
@@ -204,7 +212,7 @@ static void apply_process_flag(struct settings *settings, int letter, const char
     else if (letter == 'F')
         settings->flush_enabled = false;
     else if (letter == 'Y')
-        settings->auth_path = text;
+        set_once(&settings->auth_path, "-Y", text);
     else if (letter == 'u')
         settings->user = text;
     else if (letter == 'd')

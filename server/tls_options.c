@@ -42,6 +42,8 @@ bool tls_options_read_file(struct tls_settings *tls, const char *item)
     const char *rest = item + length + strspn(item + length, " ");
     for (size_t index = 0; index < sizeof files / sizeof files[0]; index++) {
         if (strlen(files[index].name) == length && strncmp(item, files[index].name, length) == 0) {
+            if (files[index].path == tls->ca_path && tls->ca_path[0] != '\0')
+                errx(EX_USAGE, "ssl_ca_cert is given twice, and takes only one value");
             copy_text(files[index].path, PATH_MAX, files[index].name, *rest == '=' ? rest + 1 : "");
             tls->has_options = true;
             return true;

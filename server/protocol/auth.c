@@ -14,6 +14,7 @@
 #include "text.h"
 
 #define LOGIN_MAX_LENGTH 4096
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGEST_SIZE crypto_generichash_BYTES
 
 struct credentials {
@@ -43,34 +44,44 @@ static const char *add_line(struct credentials *credentials, const char *line)
 {
     const char *end = line + strlen(line);
     const char *colon = strchr(line, ':');
-    if (trimmed(line, end).length == 0)
+    struct token content = trimmed(line, end);
+    if (content.length == 0 || strchr("#;", content.bytes[0]))
         return NULL;
     struct token user = trimmed(line, colon ? colon : line);
     struct token password = trimmed(colon ? colon + 1 : end, end);
     if (user.length == 0 || password.length == 0 || memchr(user.bytes, ' ', user.length))
-        return "each line must be user:password, with no space in the user's name";
+        return "it must be user:password, with no space in the user's name";
+    if (strstr(line, " #") || strstr(line, "\t#"))
+        return "a comment needs a line of its own, and a password no space before #";
+    if (memchr(password.bytes, '\r', password.length))
+        return "it must end with LF or CRLF";
     if (user.length + 1 + password.length > LOGIN_MAX_LENGTH)
-        return "a line is longer than 4096 bytes";
+        return "it is longer than 4096 bytes";
 
     unsigned char digest[DIGEST_SIZE];
     digest_login(digest, user, password);
     return buffer_append(&credentials->digests, digest, sizeof digest) ? NULL : "out of memory";
 }
 
-struct credentials *auth_read(FILE *file, const char **problem)
+struct credentials *auth_read(FILE *file, struct auth_problem *problem)
 {
     struct credentials *credentials = calloc(1, sizeof *credentials);
+    *problem = (struct auth_problem){.cause = credentials ? NULL : "out of memory"};
+    if (!credentials)
+        return NULL;
     char *line = NULL;
     size_t capacity = 0;
-    *problem = credentials ? NULL : "out of memory";
-    while (!*problem && getline(&line, &capacity, file) >= 0) {
-        *problem = add_line(credentials, line);
+    while (!problem->cause && getline(&line, &capacity, file) >= 0) {
+        size_t mark = strlen(BYTE_ORDER_MARK);
+        problem->line++;
+        problem->cause =
+            add_line(credentials, strncmp(line, BYTE_ORDER_MARK, mark) == 0 ? line + mark : line);
         sodium_memzero(line, capacity);
     }
     free(line);
-    if (!*problem && buffer_length(&credentials->digests) == 0)
-        *problem = "it has no user:password line";
-    if (!*problem)
+    if (!problem->cause && buffer_length(&credentials->digests) == 0)
+        *problem = (struct auth_problem){.cause = "it has no user:password line"};
+    if (!problem->cause)
         return credentials;
     auth_free(credentials);
     return NULL;

@@ -6,8 +6,13 @@
 
 struct credentials;
 
-/* Reads lines of user:password. Returns NULL, and says why in `problem`, if they are not all that. */
-struct credentials *auth_read(FILE *file, const char **problem);
+struct auth_problem {
+    const char *cause;
+    unsigned line; /* 0 if it concerns the whole file */
+};
+
+/* Reads lines of user:password, and passes over comments and blank ones. NULL if there is a problem. */
+struct credentials *auth_read(FILE *file, struct auth_problem *problem);
 void auth_free(struct credentials *credentials);
 
 #endif
