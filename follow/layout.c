@@ -166,6 +166,7 @@ void follow_layout_read(follow_layout *layout, sc_reader *body, bool mariadb)
     }
     layout->columns = sc_allocate(types.length * sizeof(follow_column));
     layout->column_count = types.length;
+    layout->mariadb = mariadb;
     for (size_t i = 0; i < types.length; i++) {
         layout->columns[i] = read_column((unsigned char)types.data[i], &metadata, mariadb);
         layout->json_count += layout->columns[i].form == FOLLOW_FORM_JSON;

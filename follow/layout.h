@@ -26,6 +26,7 @@ typedef struct {
     follow_column *columns;
     size_t column_count;
     size_t json_count;
+    bool mariadb;
 } follow_layout;
 
 /* Reads what follows the table's name. The layout is left zeroed if that is malformed or has an unknown type.

@@ -69,27 +69,68 @@ static sc_domain *domains_for(const sc_table *table, sc_text rows)
     return domains;
 }
 
+/* MariaDB logs a REPLACE or an upsert as an update, and the image after it may lack the columns that were
+ * reset to their defaults or set by a trigger. It never lacks the counter, which tells most plain updates
+ * apart. */
+static bool may_omit_changes(const sc_table *table, sc_text fields)
+{
+    sc_reader row = {.rest = fields};
+    size_t index = 0;
+    for (follow_field field; follow_row_next(&row, &field); index++) {
+        if (!field.mariadb || (field.left_out && table->columns[index].auto_increments)) {
+            return false;
+        }
+    }
+    return table->unique_key_count > 0;
+}
+
 /* The images need not hold a virtual column's true value, and the catalog does not tell it from a stored one.
  */
-static bool is_hidden(const sc_column *column, const follow_field *field)
+static bool is_hidden(const sc_column *column, const follow_field *field, bool may_be_omitted)
 {
-    return column->is_generated || (column->changes_on_update && field->left_out);
+    return column->is_generated || (field->left_out && (column->changes_on_update || may_be_omitted));
+}
+
+/* A new row meets the old one by a unique key. With only one, its value stays equal unless a trigger sets it.
+ */
+static bool stays_equal(const sc_table *table, size_t index)
+{
+    const sc_unique_key *key = table->unique_keys;
+    if (table->unique_key_count != 1 || key->is_partial || (table->trigger_events & SC_NAME_UPDATE)) {
+        return false;
+    }
+    for (size_t i = 0; i < key->column_count; i++) {
+        if (key->columns[i] == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Equal strings may still differ, as in their case. */
+static bool may_have_changed(const sc_table *table, size_t index, const follow_field *field, bool may_omit)
+{
+    bool is_same = field->form == FOLLOW_FORM_INTEGER && stays_equal(table, index);
+    return field->changed || is_hidden(&table->columns[index], field, may_omit && !is_same);
 }
 
 static void add_row(note_maker *maker, sc_text fields, sc_buffer *note)
 {
+    const sc_table *table = maker->table;
+    bool may_omit = maker->kind == SC_CHANGE_UPDATE && may_omit_changes(table, fields);
     sc_part_reset(&maker->change, maker->kind);
     sc_reader row = {.rest = fields};
     size_t index = 0;
     for (follow_field field; follow_row_next(&row, &field); index++) {
-        bool hidden = is_hidden(&maker->table->columns[index], &field);
-        if (maker->kind == SC_CHANGE_UPDATE && (field.changed || hidden)) {
+        const sc_column *column = &table->columns[index];
+        if (maker->kind == SC_CHANGE_UPDATE && may_have_changed(table, index, &field, may_omit)) {
             maker->change.columns |= sc_column_bit(index);
         }
-        if (maker->kind != SC_CHANGE_INSERT && !hidden) {
+        if (maker->kind != SC_CHANGE_INSERT && !is_hidden(column, &field, false)) {
             pin(maker, SC_PIN_BEFORE, index, field.form, field.before);
         }
-        if (maker->kind != SC_CHANGE_DELETE && !hidden) {
+        if (maker->kind != SC_CHANGE_DELETE &&
+            !is_hidden(column, &field, may_omit && !stays_equal(table, index))) {
             pin(maker, SC_PIN_AFTER, index, field.form, field.after);
         }
     }
@@ -127,9 +168,10 @@ sc_name *follow_changed_columns(const sc_table *table, sc_text rows, size_t *cou
     sc_name *columns = sc_allocate((table->column_count + 1) * sizeof(sc_name));
     for (sc_reader list = {.rest = rows}; list.rest.length > 0;) {
         sc_reader row = {.rest = sc_reader_field(&list)};
+        bool may_omit = may_omit_changes(table, row.rest);
         size_t index = 0;
         for (follow_field field; follow_row_next(&row, &field); index++) {
-            if (field.changed || is_hidden(&table->columns[index], &field)) {
+            if (may_have_changed(table, index, &field, may_omit)) {
                 columns[index] = (sc_name){SC_TEXT(""), table->columns[index].name, SC_NAME_COLUMN};
             }
         }

@@ -7,6 +7,7 @@ enum {
     FORM_MASK = 3,
     CHANGED = 1 << 2,
     LEFT_OUT = 1 << 3,
+    MARIADB = 1 << 4,
 };
 
 typedef struct {
@@ -44,7 +45,8 @@ static void keep_row(void *context, const follow_cell *before, const follow_cell
         bool left_out = after[i].state == FOLLOW_CELL_ABSENT;
         bool changed = !left_out &&
                        (before[i].state != after[i].state || !sc_text_equal(before[i].bytes, after[i].bytes));
-        sc_buffer_put_number(&rows->row, form | (changed ? CHANGED : 0) | (left_out ? LEFT_OUT : 0));
+        sc_buffer_put_number(&rows->row, form | (changed ? CHANGED : 0) | (left_out ? LEFT_OUT : 0) |
+                                             (rows->layout->mariadb ? MARIADB : 0));
         put_cell(&rows->row, form, &before[i]);
         if (changed) {
             put_cell(&rows->row, form, &after[i]);
@@ -73,6 +75,7 @@ bool follow_row_next(sc_reader *row, follow_field *field)
     field->form = (follow_form)(head & FORM_MASK);
     field->changed = head & CHANGED;
     field->left_out = head & LEFT_OUT;
+    field->mariadb = head & MARIADB;
     field->before = read_cell(row);
     field->after = field->changed ? read_cell(row) : field->before;
     assert(!row->failed);

@@ -16,6 +16,7 @@ typedef struct {
     follow_form form;
     bool changed;  /* an update gave it another value, or logged a new one without the old */
     bool left_out; /* the image after the change lacks it */
+    bool mariadb;
     follow_cell before;
     follow_cell after; /* if it is left out, the same as before */
 } follow_field;
