@@ -4,11 +4,14 @@
 
 #include "follow/log.h"
 #include "lib/base/memory.h"
+#include "lib/base/reader.h"
 #include "lib/freshness/clocks.h"
 #include "lib/freshness/overlap.h"
 
 #define PATIENCE_FOR_TARGETS (15 * SC_MILLISECOND)
 #define PATIENCE SC_SECOND
+/* Until the last timed echo of a DDL, a load may not show it yet. */
+#define DDL_DELAY (250 * SC_MILLISECOND)
 
 enum {
     LARGEST_BACKLOG = 8 * 1024 * 1024,
@@ -18,6 +21,7 @@ enum {
 struct follow_batch {
     follow_writes writes;
     sc_moment arrived;
+    sc_moment ripe;       /* it stays until then */
     sc_buffer overtaking; /* a note of the DDL that has been read since */
     bool targets_ticked;
 };
@@ -28,6 +32,7 @@ typedef struct {
     follow_loan loan;
     sc_footprint footprint;
     bool ticks_targets;
+    bool is_ripe;
     sc_changes *changes;
 } settling;
 
@@ -52,8 +57,9 @@ static bool settle_write(void *context, const follow_write *write)
     sc_footprint *footprint = &work->footprint;
     sc_footprint_clear(footprint);
     work->loan.is_loading = false;
+    work->loan.runs_code = !write->is_rows && write->statement.kind != SC_STATEMENT_TRUNCATE;
     follow_effects_resolve(write, &work->resolver, footprint);
-    if (work->loan.is_loading) {
+    if (work->loan.is_loading || !work->is_ripe) {
         if (work->ticks_targets) {
             follow_effects_add(write, &work->resolver.records, footprint, work->changes);
         }
@@ -77,7 +83,8 @@ void follow_backlog_add(follow_backlog *backlog, follow_writes *writes, sc_momen
     backlog->batches =
         sc_grow(backlog->batches, &backlog->capacity, backlog->count + 1, sizeof(follow_batch));
     follow_batch *batch = &backlog->batches[backlog->count++];
-    *batch = (follow_batch){.writes = {.by_key = writes->by_key, .size = writes->size}, .arrived = now};
+    *batch = (follow_batch){
+        .writes = {.by_key = writes->by_key, .size = writes->size}, .arrived = now, .ripe = now};
     sc_note_of_names(SC_TEXT(""), &batch->overtaking);
     writes->by_key = (sc_map){0};
     writes->size = 0;
@@ -89,10 +96,36 @@ static void release(follow_batch *batch)
     sc_buffer_free(&batch->overtaking);
 }
 
-void follow_backlog_overtake(follow_backlog *backlog, sc_text note)
+/* False if there are too many. */
+static bool add_lost_tables(follow_backlog *backlog, sc_text names, sc_moment now)
 {
+    follow_writes lost = {0};
+    for (sc_reader list = {.rest = names}; list.rest.length > 0;) {
+        sc_name table = {.schema = sc_reader_field(&list), .flags = SC_NAME_ALTERED};
+        table.name = sc_reader_field(&list);
+        follow_writes_add_rows(&lost, &table, (sc_text){NULL, 0});
+    }
+    follow_backlog_add(backlog, &lost, now);
+    backlog->batches[backlog->count - 1].ripe = now + DDL_DELAY;
+    return !lost.everything;
+}
+
+void follow_backlog_overtake(follow_backlog *backlog, const follow_writes *writes, sc_text note,
+                             sc_moment now, sc_changes *changes)
+{
+    if (backlog->count == 0 && !follow_records_were_ahead(backlog->records, writes->last.position)) {
+        return;
+    }
+    follow_effects_add_merged(changes);
+    if (!writes->may_lose_effects) {
+        return;
+    }
     for (size_t i = 0; i < backlog->count; i++) {
         sc_note_merge(&backlog->batches[i].overtaking, note);
+    }
+    if (follow_records_hid_code(backlog->records, note) ||
+        !add_lost_tables(backlog, sc_buffer_text(&writes->lost), now)) {
+        sc_changes_add(changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
     }
 }
 
@@ -116,6 +149,8 @@ void follow_backlog_settle(follow_backlog *backlog, sc_moment now, sc_changes *c
     for (size_t i = 0; i < backlog->count; i++) {
         follow_batch batch = backlog->batches[i];
         work.ticks_targets = !batch.targets_ticked && now >= batch.arrived + PATIENCE_FOR_TARGETS;
+        work.loan.since = batch.ripe;
+        work.is_ripe = now >= batch.ripe;
         batch.targets_ticked |= work.ticks_targets;
         work.loan.overtaking = sc_buffer_text(&batch.overtaking);
         follow_writes_settle(&batch.writes, settle_write, &work);
@@ -130,7 +165,8 @@ void follow_backlog_settle(follow_backlog *backlog, sc_moment now, sc_changes *c
     follow_records_end(&work.loan);
     sc_footprint_free(&work.footprint);
     if (size > LARGEST_BACKLOG || !follow_backlog_is_past(backlog, now - PATIENCE)) {
-        report(backlog, "the catalog does not load as fast as new tables are written", false);
+        report(backlog, "a table is locked, or the catalog does not load as fast as tables are written",
+               false);
         give_up(backlog, changes);
     }
 }

@@ -1,6 +1,6 @@
 /* Writes that have been read and not yet ticked for. Most leave in the round in which they came. One whose
- * records are still being loaded stays: after 15 ms its own table is ticked, and what else it reaches follows
- * with the records. After a second, a tick of everything covers all that are left. */
+ * records are being loaded, or are locked, stays: after 15 ms its own table is ticked, and what else it
+ * reaches follows with the records. After a second, a tick of everything covers all that are left. */
 #ifndef FOLLOW_BACKLOG_H
 #define FOLLOW_BACKLOG_H
 
@@ -27,8 +27,11 @@ void follow_backlog_add(follow_backlog *backlog, follow_writes *writes, sc_momen
 /* Adds to `changes` what can be ticked now. */
 void follow_backlog_settle(follow_backlog *backlog, sc_moment now, sc_changes *changes);
 
-/* Tells of DDL that came after all that is left, by its note. */
-void follow_backlog_overtake(follow_backlog *backlog, sc_text note);
+/* Tells of the DDL in `writes`, which came after all that was added, and has this note. Earlier writes may
+ * meet records from after it, or have met them. Then every table that it changed counts as written, so that
+ * its cascades are followed from there, and `changes` gets what cannot be followed. */
+void follow_backlog_overtake(follow_backlog *backlog, const follow_writes *writes, sc_text note,
+                             sc_moment now, sc_changes *changes);
 
 /* Whether nothing is left of what arrived up to `moment`. */
 bool follow_backlog_is_past(const follow_backlog *backlog, sc_moment moment);

@@ -4,6 +4,9 @@
 #include "lib/analysis/narrow.h"
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
+#include "lib/catalog/lost.h"
+#include "lib/freshness/clocks.h"
+#include "lib/freshness/overlap.h"
 
 enum {
     WRITE_EVENTS = SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE | SC_NAME_TRUNCATE,
@@ -29,16 +32,55 @@ static void resolve_rows(const follow_write *write, const sc_resolver *resolver,
     free(columns);
 }
 
+static sc_text schema_of(const follow_write *write, const sc_name *name)
+{
+    return name->schema.length > 0 ? name->schema : write->schema;
+}
+
+static bool is_among(void *tables, sc_text schema, sc_text table)
+{
+    sc_tables name = {0};
+    sc_tables_add(&name, schema, table);
+    bool yes = sc_tables_hold(sc_buffer_text(tables), sc_text_of(name.data));
+    sc_buffer_free(&name);
+    return yes;
+}
+
+/* The write has run, so a target that is missing was temporary, or DDL further on in the binlog tells of it.
+ */
+static void resolve_gone_targets(const follow_write *write, const sc_resolver *resolver,
+                                 sc_footprint *footprint, sc_tables *gone)
+{
+    for (size_t i = 0; i < write->statement.name_count; i++) {
+        const sc_name *name = &write->statement.names[i];
+        sc_text schema = schema_of(write, name);
+        if ((name->flags & WRITE_EVENTS) && (write->is_rows || (name->flags & SC_NAME_TABLE)) &&
+            sc_table_is_gone(&resolver->records, schema, name->name)) {
+            sc_resolve_lost(resolver, schema, name->name, footprint);
+            sc_tables_add(&footprint->touched, schema, name->name);
+            sc_tables_add(gone, schema, name->name);
+        }
+    }
+}
+
 void follow_effects_resolve(const follow_write *write, const sc_resolver *resolver, sc_footprint *footprint)
 {
+    const sc_name *first = &write->statement.names[0];
+    sc_tables gone = {0};
     sc_resolver session = *resolver;
     session.schema = write->schema;
     session.dialect = &write->dialect;
-    if (write->is_rows) {
-        resolve_rows(write, &session, footprint);
-    } else {
+    resolve_gone_targets(write, &session, footprint, &gone);
+    if (!write->is_rows) {
+        session.is_temporary = gone.length > 0 ? is_among : NULL;
+        session.context = &gone;
         sc_resolve(&session, &write->statement, footprint);
+    } else if (first->flags == SC_NAME_ALTERED) {
+        sc_resolve_lost(&session, first->schema, first->name, footprint);
+    } else if (gone.length == 0) {
+        resolve_rows(write, &session, footprint);
     }
+    sc_buffer_free(&gone);
 }
 
 /* The binlog has no rows of a cascade, so what one reaches changes as a whole. */
@@ -102,16 +144,31 @@ static void add_targets(const follow_write *write, sc_changes *changes)
     for (size_t i = 0; i < write->statement.name_count; i++) {
         const sc_name *name = &write->statement.names[i];
         if (name->flags & WRITE_EVENTS) {
-            sc_tables_add(&targets, name->schema.length > 0 ? name->schema : write->schema, name->name);
+            sc_tables_add(&targets, schema_of(write, name), name->name);
         }
     }
     sc_changes_add_whole(changes, sc_buffer_text(&targets));
     sc_buffer_free(&targets);
 }
 
+void follow_effects_add_merged(sc_changes *changes)
+{
+    sc_tables subject = {0};
+    sc_buffer note = {0};
+    sc_tables_add(&subject, SC_TEXT(""), SC_SUBJECT_MYISAM);
+    sc_note_of_names(sc_buffer_text(&subject), &note);
+    sc_changes_add(changes, SC_CLOCK_CATALOG, sc_buffer_text(&note));
+    sc_changes_add(changes, SC_CLOCK_EVERYTHING, sc_buffer_text(&note));
+    sc_buffer_free(&note);
+    sc_buffer_free(&subject);
+}
+
 void follow_effects_add(const follow_write *write, const sc_records *records, const sc_footprint *footprint,
                         sc_changes *changes)
 {
+    if (footprint->touched.length > 0) {
+        follow_effects_add_merged(changes);
+    }
     if (footprint->writes_unknown && footprint->writes.length == 0) {
         add_targets(write, changes);
     } else if (write->is_rows) {

@@ -6,12 +6,16 @@
 #include "lib/catalog/resolve.h"
 #include "lib/freshness/changes.h"
 
-/* Fills the empty `footprint`. The resolver's schema and dialect are not used. */
+/* Fills the empty `footprint`. Its `touched` gets the targets that are gone. The resolver's schema and
+ * dialect are not used. */
 void follow_effects_resolve(const follow_write *write, const sc_resolver *resolver, sc_footprint *footprint);
 
 /* Adds a note for each table that the footprint has, and for each that the write names as a target, in case
  * records were missing. It leaves the footprint's flags to the caller. */
 void follow_effects_add(const follow_write *write, const sc_records *records, const sc_footprint *footprint,
                         sc_changes *changes);
+
+/* Adds every MyISAM table, for a write to a table that may have been a MERGE table. */
+void follow_effects_add_merged(sc_changes *changes);
 
 #endif

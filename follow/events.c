@@ -101,7 +101,7 @@ static bool read_intvar(const event_context *context, unsigned type, sc_reader *
 
 static bool read_query(const event_context *context, unsigned type, sc_reader *body)
 {
-    follow_query query;
+    follow_query query = {0};
     if (!follow_query_parse(body, type == EVENT_EXECUTE_LOAD_QUERY, context->events->version, &query)) {
         return false;
     }
@@ -113,7 +113,8 @@ static bool read_query(const event_context *context, unsigned type, sc_reader *b
         understood = follow_inflate(query.sql, &inflated);
         query.sql = sc_buffer_text(&inflated);
     }
-    if (understood && follow_query_add(&query, &context->events->statement, context->writes)) {
+    if (understood &&
+        follow_query_add(&query, &context->events->statement, &context->events->plain, context->writes)) {
         mark_write(context);
     }
     sc_buffer_free(&inflated);
@@ -262,10 +263,14 @@ static void read_event(void *opaque, sc_text event)
 void follow_events_read(follow_events *events, sc_text event, follow_writes *writes)
 {
     read_event(&(event_context){events, writes, .in_payload = false}, event);
+    if (writes->catalog) {
+        sc_map_free(&events->plain, NULL);
+    }
 }
 
 void follow_events_free(follow_events *events)
 {
     sc_map_free(&events->tables, destroy_table);
+    sc_map_free(&events->plain, NULL);
     sc_statement_free(&events->statement);
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool has_checksums;
     uint64_t insert_id; /* for the next statement, or 0 */
     sc_map tables;      /* of the current statement, by table id */
+    sc_map plain;       /* see follow_definition_add() */
     sc_statement statement;
 } follow_events;
 

@@ -5,6 +5,7 @@
 #include "follow/backlog.h"
 #include "follow/echoes.h"
 #include "follow/log.h"
+#include "follow/route.h"
 #include "follow/stream.h"
 #include "lib/freshness/overlap.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     follow_source source;
     follow_stream *stream;
     follow_records *records;
+    follow_route *route;
     follow_backlog backlog;
     follow_echoes echoes;
     follow_position position;
@@ -55,7 +57,8 @@ static void forget_records(follower_state *follower, const sc_changes *changes)
     }
 }
 
-static void add_far_reaching(follower_state *follower, const follow_writes *writes, sc_changes *changes)
+static void add_far_reaching(follower_state *follower, const follow_writes *writes, sc_moment now,
+                             sc_changes *changes)
 {
     sc_buffer note = {0};
     if (writes->touched.length > 0 && !writes->catalog) {
@@ -64,11 +67,9 @@ static void add_far_reaching(follower_state *follower, const follow_writes *writ
     if (writes->touched.length > 0 || writes->catalog) {
         sc_changes_add(changes, SC_CLOCK_CATALOG, sc_buffer_text(&note));
         sc_changes_add(changes, SC_CLOCK_EVERYTHING, sc_buffer_text(&note));
-        follow_backlog_overtake(&follower->backlog, sc_buffer_text(&note));
+        follow_backlog_overtake(&follower->backlog, writes, sc_buffer_text(&note), now, changes);
     }
-    if (writes->everything ||
-        (note.length > 0 &&
-         follow_records_were_ahead(follower->records, sc_buffer_text(&note), writes->last.position))) {
+    if (writes->everything) {
         sc_changes_add(changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
     }
     sc_buffer_free(&note);
@@ -99,7 +100,7 @@ static void take_in(follower_state *follower, follow_writes *writes, sc_moment n
     add_due(follower, &changes, false, now, due);
 
     /* MariaDB's position can run ahead of XA COMMIT and DDL, which commit outside its ordered group. */
-    add_far_reaching(follower, writes, &changes);
+    add_far_reaching(follower, writes, now, &changes);
     add_due(follower, &changes, true, now, due);
     follow_records_pass(follower->records, follower->position);
     follow_writes_clear(writes);
@@ -167,6 +168,7 @@ static void check_lag(follower_state *follower, sc_moment now)
     lag_check *check = &follower->check;
     if (!check->is_open && now >= check->asked + CHECK_INTERVAL) {
         *check = (lag_check){.is_open = true, .asked = now};
+        follow_route_check(follower->route, follower->source.trouble);
         if (follow_source_check_role(&follower->source) &&
             follow_source_end(&follower->source, &check->end) &&
             follow_position_is_before(check->end, follower->position)) {
@@ -227,17 +229,18 @@ bool follow_until_trouble(const sc_login *login, const sc_settings *settings, sc
                           follow_trouble *trouble)
 {
     follower_state follower = {.clocks = clocks, .source = {.login = login, .trouble = trouble}};
-    follower.records = follow_records_open(login);
-    if (follower.records == NULL) {
-        follow_trouble_set(trouble, "out of threads");
-        return false;
-    }
     if (follow_source_open(&follower.source) && follow_source_check_role(&follower.source) &&
         follow_source_end(&follower.source, &follower.position)) {
         follower.stream = follow_stream_open(&follower.source, follower.position);
     }
-    bool followed = follower.stream != NULL;
-    if (followed) {
+    if (follower.stream != NULL) {
+        follower.records = follow_records_open(&follower.source);
+        follower.route = follow_route_open(&follower.source);
+    }
+    bool followed = follower.records != NULL && follower.route != NULL;
+    if (!followed) {
+        follow_trouble_set(trouble, "out of threads");
+    } else {
         if (follower.source.is_filtered) {
             follow_log("binlog_do_db or binlog_ignore_db is set: writes that it keeps out of the binlog are "
                        "not seen");
@@ -246,8 +249,9 @@ bool follow_until_trouble(const sc_login *login, const sc_settings *settings, sc
                                             .assume_no_hidden_effects = settings->assume_no_hidden_effects,
                                             .account = sc_buffer_text(&follower.source.account)};
         run_rounds(&follower);
-        follow_stream_close(follower.stream);
     }
+    follow_stream_close(follower.stream);
+    follow_route_close(follower.route);
     follow_records_close(follower.records);
     follow_source_close(&follower.source);
     return followed;

@@ -2,8 +2,8 @@
 
 #include <mysql.h>
 
+#include "follow/definition.h"
 #include "lib/base/memory.h"
-#include "lib/catalog/resolve.h"
 
 /* The status variables that servers write first, in this order. */
 enum {
@@ -15,6 +15,7 @@ enum {
 };
 
 enum {
+    FLAG_NO_FOREIGN_KEY_CHECKS = 1 << 26,
     LOAD_HEADER_SIZE = 13,
     LONGEST_KEPT_STATEMENT = 64 * 1024,
 };
@@ -33,7 +34,7 @@ static void name_modes(uint64_t bits, sc_buffer *modes)
     }
 }
 
-static sc_dialect read_dialect(sc_text version, sc_text variables)
+static void read_status(sc_text version, sc_text variables, follow_query *query)
 {
     sc_reader status = {.rest = variables};
     uint64_t mode_bits = 0;
@@ -42,6 +43,8 @@ static sc_dialect read_dialect(sc_text version, sc_text variables)
     while (status.rest.length > 0 && !status.failed) {
         switch (sc_reader_fixed(&status, 1)) {
         case STATUS_FLAGS:
+            query->checks_keys = !(sc_reader_fixed(&status, 4) & FLAG_NO_FOREIGN_KEY_CHECKS);
+            break;
         case STATUS_AUTO_INCREMENT:
             sc_reader_bytes(&status, 4);
             break;
@@ -71,7 +74,7 @@ static sc_dialect read_dialect(sc_text version, sc_text variables)
                                     sc_text_of(connection_charset->csname), SC_TEXT(""));
     }
     sc_buffer_free(&modes);
-    return dialect;
+    query->dialect = dialect;
 }
 
 bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_query *query)
@@ -81,32 +84,11 @@ bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_q
     sc_reader_bytes(body, 2); /* the error: a statement that failed is logged only if it changed something */
     uint64_t status_length = sc_reader_fixed(body, 2);
     sc_reader_bytes(body, is_load ? LOAD_HEADER_SIZE : 0);
-    query->dialect = read_dialect(version, sc_reader_bytes(body, status_length));
+    read_status(version, sc_reader_bytes(body, status_length), query);
     query->schema = sc_reader_bytes(body, schema_length);
     sc_reader_bytes(body, 1);
     query->sql = body->rest;
     return !body->failed;
-}
-
-static const sc_record *no_record(void *context, sc_text key)
-{
-    (void)context, (void)key;
-    return NULL;
-}
-
-/* The catalog shows the present, which may be long after this statement, so only its text is believed. */
-static void add_definition(const follow_query *query, const sc_statement *statement, follow_writes *writes)
-{
-    sc_resolver resolver = {
-        .records = {.find = no_record}, .schema = query->schema, .dialect = &query->dialect};
-    sc_footprint footprint = {0};
-    sc_resolve(&resolver, statement, &footprint);
-    if (footprint.writes_unknown || footprint.changes_catalog) {
-        writes->everything = writes->catalog = true;
-    } else {
-        sc_tables_add_all(&writes->touched, sc_buffer_text(&footprint.touched));
-    }
-    sc_footprint_free(&footprint);
 }
 
 static void add_statement(const follow_query *query, const sc_statement *statement, follow_writes *writes)
@@ -121,13 +103,14 @@ static void add_statement(const follow_query *query, const sc_statement *stateme
     sc_buffer_free(&details);
 }
 
-bool follow_query_add(const follow_query *query, sc_statement *statement, follow_writes *writes)
+bool follow_query_add(const follow_query *query, sc_statement *statement, sc_map *plain,
+                      follow_writes *writes)
 {
     sc_statement_classify(statement, &query->dialect, query->sql);
     if (statement->kind == SC_STATEMENT_UNKNOWN || statement->rest.length > 0) {
         writes->everything = writes->catalog = true;
     } else if (statement->kind == SC_STATEMENT_DDL && !statement->temporary) {
-        add_definition(query, statement, writes);
+        follow_definition_add(query, statement, plain, writes);
     } else if (statement->writes_unknown) {
         writes->everything = true;
     } else if (statement->name_count > 0) {

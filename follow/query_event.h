@@ -8,14 +8,17 @@
 typedef struct {
     sc_text schema;
     sc_dialect dialect; /* of the session that ran it */
+    bool checks_keys;   /* it had foreign_key_checks on */
     sc_text sql;
     uint64_t insert_id; /* the first that it generated, or 0; an earlier event tells it */
 } follow_query;
 
-/* False if the event is malformed. */
+/* False if the event is malformed. `query` must be zeroed. */
 bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_query *query);
 
-/* False if it changes nothing. `statement` is only working memory. */
-bool follow_query_add(const follow_query *query, sc_statement *statement, follow_writes *writes);
+/* False if it changes nothing. `statement` is only working memory, and `plain` is for
+ * follow_definition_add(). */
+bool follow_query_add(const follow_query *query, sc_statement *statement, sc_map *plain,
+                      follow_writes *writes);
 
 #endif

@@ -8,7 +8,7 @@
 #include "lib/base/memory.h"
 #include "lib/freshness/overlap.h"
 
-#define SHORTEST_REFUSAL (100 * SC_MILLISECOND)
+#define SHORTEST_REFUSAL (20 * SC_MILLISECOND)
 #define LONGEST_DISUSE (3600 * SC_SECOND)
 #define SWEEP_INTERVAL (60 * SC_SECOND)
 
@@ -18,12 +18,14 @@ enum {
 };
 
 typedef struct slot {
-    sc_text key;       /* the map's copy */
-    sc_record *record; /* NULL until it is loaded, and after a refusal */
-    sc_buffer uses;    /* of its subjects */
-    sc_moment refresh; /* from then on, a use has it loaded again */
-    sc_moment expiry;
-    bool is_wanted; /* it is in the queue or being loaded, and must not be freed */
+    sc_text key;         /* the map's copy */
+    sc_record *record;   /* NULL until it is loaded, and after a refusal */
+    sc_buffer uses;      /* of its subjects */
+    sc_moment refresh;   /* from then on, a use has it loaded again */
+    sc_moment expiry;    /* 0 once DDL has outdated it */
+    sc_moment began;     /* its load */
+    follow_position end; /* of the binlog, after its load */
+    bool is_wanted;      /* it is in the queue or being loaded, and must not be freed */
     struct slot *next;
 } slot;
 
@@ -43,8 +45,9 @@ struct follow_records {
     slot **queue_end;
     sc_moment next_sweep;
     sc_buffer forgotten; /* one note for all since the latest load began */
-    sc_buffer recent;    /* the uses of the records that may be ahead of the stream */
-    follow_position recent_end;
+    sc_buffer recent;    /* the uses of the records that were lent for code, and may be ahead of the stream */
+    follow_position recent_end; /* the end of the newest record */
+    follow_position passed;
     bool is_closing;
 };
 
@@ -54,8 +57,15 @@ static void empty(slot *place)
         sc_record_destroy(place->record);
     }
     sc_buffer_free(&place->uses);
-    place->record = NULL;
-    place->refresh = place->expiry = 0;
+}
+
+static void outdate_if_touched(void *note, sc_text key, void *value)
+{
+    (void)key;
+    slot *place = value;
+    if (sc_overlaps(*(const sc_text *)note, sc_buffer_text(&place->uses), SC_RULES_ALL)) {
+        place->refresh = place->expiry = 0;
+    }
 }
 
 static void destroy(void *place)
@@ -109,18 +119,16 @@ static void store(follow_records *records, slot *place, sc_record *record, sc_mo
     empty(place);
     sc_moment life = sc_record_life(record, RECORD_LIFE_SECONDS) * SC_SECOND;
     place->record = record;
+    place->began = began;
+    records->recent_end = place->end = records->end;
     place->refresh = now + life / 4 * 3;
     place->expiry = now + life;
     sc_tables subjects = {0};
     sc_record_subjects(record, &subjects);
     sc_uses_of_names(sc_buffer_text(&subjects), &place->uses);
     sc_buffer_free(&subjects);
-    if (sc_overlaps(sc_buffer_text(&records->forgotten), sc_buffer_text(&place->uses), SC_RULES_ALL)) {
-        empty(place);
-    } else {
-        sc_uses_merge(&records->recent, sc_buffer_text(&place->uses));
-        records->recent_end = records->end;
-    }
+    sc_text forgotten = sc_buffer_text(&records->forgotten);
+    outdate_if_touched(&forgotten, place->key, place);
 }
 
 /* Called with the lock, which it lets go of while it waits for the database. */
@@ -170,10 +178,11 @@ static void release(follow_records *records)
     free(records);
 }
 
-follow_records *follow_records_open(const sc_login *login)
+follow_records *follow_records_open(const follow_source *source)
 {
     follow_records *records = sc_allocate(sizeof(*records));
-    records->source = (follow_source){.login = login, .trouble = &records->trouble};
+    records->source = follow_source_beside(source, &records->trouble);
+    sc_uses_of_names(SC_TEXT(""), &records->recent);
     records->queue_end = &records->queue;
     pthread_mutex_init(&records->lock, NULL);
     pthread_cond_init(&records->work, NULL);
@@ -186,6 +195,9 @@ follow_records *follow_records_open(const sc_login *login)
 
 void follow_records_close(follow_records *records)
 {
+    if (records == NULL) {
+        return;
+    }
     pthread_mutex_lock(&records->lock);
     records->is_closing = true;
     pthread_cond_signal(&records->work);
@@ -203,18 +215,23 @@ static const sc_record *find(void *context, sc_text key)
         place = sc_allocate(sizeof(*place));
         place->key = sc_map_put(&records->slots, key, place);
     }
-    if (!place->is_wanted && loan->now >= place->refresh) {
+    /* Or else a table that is created and dropped again and again would never have a record. */
+    bool follows_write = place->record != NULL && place->began >= loan->since;
+    if (!place->is_wanted && !follows_write && loan->now >= place->refresh) {
         place->is_wanted = true;
         place->next = NULL;
         *records->queue_end = place;
         records->queue_end = &place->next;
         pthread_cond_signal(&records->work);
     }
-    bool is_current = loan->now < place->expiry;
-    loan->is_loading |= place->is_wanted && !is_current;
-    if (place->record == NULL || (!is_current && !place->is_wanted) ||
-        sc_overlaps(loan->overtaking, sc_buffer_text(&place->uses), SC_RULES_ALL)) {
+    bool is_current = follows_write || loan->now < place->expiry;
+    loan->is_loading |= !is_current;
+    if (place->record == NULL || (!is_current && (!place->is_wanted || place->expiry == 0)) ||
+        (loan->runs_code && sc_overlaps(loan->overtaking, sc_buffer_text(&place->uses), SC_RULES_ALL))) {
         return NULL;
+    }
+    if (loan->runs_code && follow_position_is_before(records->passed, place->end)) {
+        sc_uses_merge(&records->recent, sc_buffer_text(&place->uses));
     }
     return place->record;
 }
@@ -228,7 +245,7 @@ static void collect_dead(void *context, sc_text key, void *value)
 {
     sweeping *sweep = context;
     slot *place = value;
-    if (!place->is_wanted && (place->record == NULL || sweep->now >= place->expiry + LONGEST_DISUSE)) {
+    if (!place->is_wanted && (place->expiry == 0 || sweep->now >= place->expiry + LONGEST_DISUSE)) {
         sc_map_put(&sweep->dead, key, place);
     }
 }
@@ -258,37 +275,34 @@ void follow_records_end(follow_loan *loan)
     pthread_mutex_unlock(&loan->records->lock);
 }
 
-bool follow_records_were_ahead(follow_records *records, sc_text note, follow_position position)
+bool follow_records_were_ahead(follow_records *records, follow_position position)
 {
     pthread_mutex_lock(&records->lock);
-    bool were_ahead = !follow_position_is_before(records->recent_end, position) &&
-                      sc_overlaps(note, sc_buffer_text(&records->recent), SC_RULES_ALL);
+    bool were_ahead = !follow_position_is_before(records->recent_end, position);
     pthread_mutex_unlock(&records->lock);
     return were_ahead;
+}
+
+/* The loading thread does not touch `recent`. */
+bool follow_records_hid_code(follow_records *records, sc_text note)
+{
+    return sc_overlaps(note, sc_buffer_text(&records->recent), SC_RULES_ALL);
 }
 
 void follow_records_pass(follow_records *records, follow_position position)
 {
     pthread_mutex_lock(&records->lock);
+    records->passed = position;
     if (!follow_position_is_before(position, records->recent_end)) {
         sc_uses_of_names(SC_TEXT(""), &records->recent);
     }
     pthread_mutex_unlock(&records->lock);
 }
 
-static void forget_slot(void *note, sc_text key, void *value)
-{
-    (void)key;
-    slot *place = value;
-    if (sc_overlaps(*(const sc_text *)note, sc_buffer_text(&place->uses), SC_RULES_ALL)) {
-        empty(place);
-    }
-}
-
 void follow_records_forget(follow_records *records, sc_text note)
 {
     pthread_mutex_lock(&records->lock);
-    sc_map_each(&records->slots, forget_slot, &note);
+    sc_map_each(&records->slots, outdate_if_touched, &note);
     sc_note_merge(&records->forgotten, note);
     pthread_mutex_unlock(&records->lock);
 }

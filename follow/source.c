@@ -1,106 +1,14 @@
 #include "follow/source.h"
 
-#include <errmsg.h>
-#include <mysqld_error.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "lib/base/memory.h"
 #include "lib/sql/dialect.h"
 
 enum {
-    MOST_COLUMNS = 16,
     FIRST_MYSQL_WITH_NEW_WORDS = 80200,
-    MYSQL_TLS_REQUIRED_ERROR = 3159,
     REPLICA_SQL_RUNNING_COLUMN = 11,
 };
-
-void follow_trouble_set(follow_trouble *trouble, const char *format, ...)
-{
-    if (trouble->happened) {
-        return;
-    }
-    trouble->happened = true;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(trouble->message, sizeof(trouble->message), format, arguments);
-    va_end(arguments);
-}
-
-void follow_source_fail(follow_source *source, MYSQL *mysql)
-{
-    unsigned code = mysql_errno(mysql);
-    if (code == ER_SPECIFIC_ACCESS_DENIED_ERROR || code == ER_ACCESS_DENIED_ERROR) {
-        source->trouble->needs_operator = true;
-        follow_trouble_set(source->trouble,
-                           "the account may not read the binlog. Run: "
-                           "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %.*s;",
-                           SC_TEXT_ARGUMENTS(sc_buffer_text(&source->account)));
-    } else if (code != 0 && (code < CR_MIN_ERROR || code > CR_MAX_ERROR)) {
-        follow_trouble_set(source->trouble, "the database answered with error %u: %s", code,
-                           mysql_error(mysql));
-    } else {
-        follow_trouble_set(source->trouble, "lost the database: %s",
-                           code != 0 ? mysql_error(mysql) : "it ended the binlog stream");
-    }
-}
-
-/* NULL if the failure may pass by itself. An account that must use TLS is refused as if its password were
- * wrong. */
-static const char *login_advice(const sc_login *login, unsigned code)
-{
-    switch (code) {
-    case ER_ACCESS_DENIED_ERROR:
-    case ER_ACCESS_DENIED_NO_PASSWORD_ERROR:
-        return login->tls.required
-                   ? "Check --user and SELECTCACHE_DB_PASSWORD"
-                   : "Check --user and SELECTCACHE_DB_PASSWORD, and whether the account needs --tls";
-    case MYSQL_TLS_REQUIRED_ERROR:
-        return "Add --tls";
-    case CR_SSL_CONNECTION_ERROR:
-        return "Check --tls-ca, and that the host in --dsn is the certificate's";
-    default:
-        return NULL;
-    }
-}
-
-MYSQL *follow_source_connect(follow_source *source)
-{
-    sc_failure failure;
-    MYSQL *mysql = sc_login_connect(source->login, &failure);
-    if (mysql == NULL) {
-        const char *advice = login_advice(source->login, failure.code);
-        source->trouble->needs_operator = advice != NULL;
-        follow_trouble_set(source->trouble, "cannot connect to the database: %s%s%s", failure.message,
-                           advice != NULL ? ". " : "", advice != NULL ? advice : "");
-    }
-    return mysql;
-}
-
-static bool query(void *link, sc_text sql, sc_row_visitor visit, void *context)
-{
-    MYSQL *mysql = link;
-    MYSQL_RES *result = mysql_real_query(mysql, sql.data, sql.length) == 0 ? mysql_store_result(mysql) : NULL;
-    if (result == NULL) {
-        return mysql_errno(mysql) == 0;
-    }
-    size_t count = mysql_num_fields(result) < MOST_COLUMNS ? mysql_num_fields(result) : MOST_COLUMNS;
-    for (MYSQL_ROW row; visit != NULL && (row = mysql_fetch_row(result)) != NULL;) {
-        const unsigned long *lengths = mysql_fetch_lengths(result);
-        sc_text columns[MOST_COLUMNS];
-        for (size_t i = 0; i < count; i++) {
-            columns[i] = (sc_text){row[i], lengths[i]};
-        }
-        visit(context, columns, count);
-    }
-    mysql_free_result(result);
-    return true;
-}
-
-sc_database follow_source_database(follow_source *source)
-{
-    return (sc_database){.query = query, .link = source->mysql};
-}
 
 typedef struct {
     follow_source *source;
@@ -112,7 +20,8 @@ typedef struct {
 static bool ask(follow_source *source, const char *sql, sc_row_visitor visit, answer *result)
 {
     *result = (answer){.source = source};
-    if (!source->trouble->happened && !query(source->mysql, sc_text_of(sql), visit, result)) {
+    sc_database database = follow_source_database(source);
+    if (!source->trouble->happened && !database.query(database.link, sc_text_of(sql), visit, result)) {
         follow_source_fail(source, source->mysql);
     }
     return !source->trouble->happened;
@@ -176,6 +85,7 @@ void follow_source_close(follow_source *source)
     if (source->mysql != NULL) {
         mysql_close(source->mysql);
     }
+    sc_buffer_free(&source->server);
     sc_buffer_free(&source->version);
     sc_buffer_free(&source->account);
     sc_buffer_free(&source->end_file);

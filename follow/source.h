@@ -12,6 +12,7 @@
 typedef struct {
     bool happened;
     bool needs_operator; /* a setting, a grant or the password is wrong: trying again will not help */
+    bool has_moved;      /* the address no longer leads to the same server */
     char message[900];
 } follow_trouble;
 
@@ -20,6 +21,7 @@ typedef struct {
     const sc_login *login;
     follow_trouble *trouble; /* gets the first failure */
     MYSQL *mysql;
+    sc_buffer server; /* what tells the one that it reached first from others */
     sc_buffer version;
     sc_buffer account; /* as GRANT spells it */
     bool mariadb;
@@ -43,7 +45,11 @@ void follow_trouble_set(follow_trouble *trouble, const char *format, ...)
 /* Records the error of `mysql`; if it is for want of a grant, the statement that gives it. */
 void follow_source_fail(follow_source *source, MYSQL *mysql);
 
-/* A new connection, or NULL. */
+/* A source for another thread, bound to the same server and not yet open. */
+follow_source follow_source_beside(const follow_source *source, follow_trouble *trouble);
+
+/* A new connection to the same server as all earlier ones, or NULL. A balancer is tried until it gives that.
+ */
 MYSQL *follow_source_connect(follow_source *source);
 
 /* Connects, in place of any earlier connection, and checks that the binlog is on. Call close either way. */

@@ -122,6 +122,9 @@ follow_stream *follow_stream_open(follow_source *source, follow_position start)
 
 void follow_stream_close(follow_stream *stream)
 {
+    if (stream == NULL) {
+        return;
+    }
     pthread_mutex_lock(&stream->lock);
     stream->is_closing = true;
     pthread_cond_signal(&stream->taken);

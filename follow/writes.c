@@ -143,5 +143,6 @@ void follow_writes_clear(follow_writes *writes)
 {
     sc_map_free(&writes->by_key, destroy);
     sc_buffer_free(&writes->touched);
+    sc_buffer_free(&writes->lost);
     *writes = (follow_writes){0};
 }

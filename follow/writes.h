@@ -12,7 +12,8 @@ typedef struct {
     bool is_rows;
     sc_text schema; /* of the statements' session, as is the dialect */
     sc_dialect dialect;
-    sc_statement statement; /* only a kind and names; for rows, the one name is the table and its event */
+    sc_statement statement; /* only a kind and names; for rows, the one name is the table and its event, or
+                               SC_NAME_ALTERED for a lost table */
 
     /* From follow_rows_keep(), or for each statement a number, its insert id or 0, and a field, its text. */
     sc_buffer details;
@@ -22,10 +23,12 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     sc_map by_key;
-    size_t size;       /* about how many bytes it holds */
-    sc_tables touched; /* by DDL, which came after all the writes */
-    bool everything;   /* any table may have changed */
-    bool catalog;      /* and so may any record */
+    size_t size;           /* about how many bytes it holds */
+    sc_tables touched;     /* by DDL, which came after all the writes */
+    bool may_lose_effects; /* that DDL may have removed or moved a key, a trigger or other stored code */
+    sc_buffer lost;  /* then, a field for the schema and one for the name of each table that it changed */
+    bool everything; /* any table may have changed */
+    bool catalog;    /* and so may any record */
     follow_mark last;
 } follow_writes;
 

@@ -1,5 +1,6 @@
 /* Decodes the record of a table or view. Its facts come in any order. */
 #include "lib/base/memory.h"
+#include "lib/catalog/lost.h"
 #include "lib/catalog/record_data.h"
 
 enum {
@@ -54,6 +55,9 @@ static void read_table(sc_record *record, const sc_text *fields)
     record->table.is_transactional = sc_is_one_of(record->engine, "InnoDB,RocksDB,TokuDB,ndbcluster");
     sc_tables_add(&record->subjects, fields[0], fields[1]);
     sc_tables_add(&record->subjects, fields[0], SC_SUBJECT_WHOLE);
+    if (sc_is_one_of(record->engine, "MyISAM")) {
+        sc_tables_add(&record->subjects, SC_TEXT(""), SC_SUBJECT_MYISAM);
+    }
 }
 
 static void read_trigger(sc_record *record, const sc_text *fields)
