@@ -110,10 +110,15 @@ final class DatabaseServer extends Service
      */
     public function counter(string $name): int
     {
-        $rows = $this->sql('SHOW GLOBAL STATUS LIKE ?', [$name]);
-        $count = (int) ($rows[0]['Value'] ?? throw new \RuntimeException("The database has no counter $name"));
+        return $this->rawCounter($name) - ($name === 'Com_select' ? $this->uuidCalls() : 0);
+    }
 
-        return $name === 'Com_select' ? $count - $this->uuidCalls() : $count;
+    /** With that question, as a benchmark must count. */
+    public function rawCounter(string $name): int
+    {
+        $rows = $this->sql('SHOW GLOBAL STATUS LIKE ?', [$name]);
+
+        return (int) ($rows[0]['Value'] ?? throw new \RuntimeException("The database has no counter $name"));
     }
 
     /** How often the extension asks which server this is while $work runs. */

@@ -72,11 +72,11 @@ final class Site
     /** @param callable(self): ?string $visit */
     public function measure(callable $visit): ?string
     {
-        $before = $this->schema->server->counter('Com_select');
+        $before = $this->schema->server->rawCounter('Com_select');
         $page = $visit($this);
         // An application may work on after its response. The only worker takes this once it has finished.
         $this->web->get('/', ['X-Do-Nothing: 1']);
-        $this->selects += $this->schema->server->counter('Com_select') - $before;
+        $this->selects += $this->schema->server->rawCounter('Com_select') - $before;
 
         return $page;
     }

@@ -98,13 +98,13 @@ final class Peers extends Measurements
             $database->sql("KILL {$link['id']}");
         }
         $waits = 0;
-        $connections = $database->countDuring(static function () use ($shop, &$waits): void {
+        $connections = $database->connectionsDuring(static function () use ($shop, &$waits): void {
             for ($count = 0; $count < self::PROBES; $count++) {
                 $waits += self::statsOf($shop, Load::PAGES['home'])['waits'];
             }
-        }, 'Connections');
+        });
         $this->report->atMost(1, 'waits on the network per page', $waits / self::PROBES);
-        $this->report->atMost(0, 'database connections per page', $connections / self::PROBES);
+        $this->report->atMost(0, 'database connections per page, but for one a second', $connections / self::PROBES);
     }
 
     /** Gives every worker the page several times. */

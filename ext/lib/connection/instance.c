@@ -4,12 +4,13 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "lib/mysql/variables.h"
+#include "lib/connection/profile.h"
 
 /* Above its counter, UUID_SHORT() has the second in which the server started. Nothing else tells that without
  * a table. */
 /* clang-format off */
 #define QUESTION SC_VARIABLES( \
+    SC_DECIDING_VARIABLES("@@GLOBAL.") SC_VARIABLE("@@GLOBAL.sql_mode") SC_VARIABLE("@@init_connect") \
     SC_VARIABLE("@@hostname") SC_NUMERIC_VARIABLE("@@port") SC_VARIABLE("@@datadir") \
     SC_VARIABLE(SC_EITHER(SC_ON_MYSQL("50700", "@@server_uuid"))) \
     SC_NUMERIC_VARIABLE("@@server_id") SC_NUMERIC_VARIABLE("UUID_SHORT() >> 24") \
@@ -21,6 +22,8 @@
 
 enum {
     VERSION,
+    SQL_MODE = VERSION + SC_DECIDING_VARIABLE_COUNT + 1,
+    INIT_CONNECT,
     HOST,
     PORT,
     FOLDER,

@@ -1,5 +1,6 @@
-/* An instance is one database server from its start to its stop. An address does not tell which one answers:
- * there may have been a failover or a restore, and a copy of this host may reach another by the same name. */
+/* An instance is one database server from its start until it stops or gets other defaults for its logins. An
+ * address does not tell which one answers: there may have been a failover or a restore, and a copy of this
+ * host may reach another by the same name. */
 #ifndef SC_CONNECTION_INSTANCE_H
 #define SC_CONNECTION_INSTANCE_H
 

@@ -4,7 +4,6 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
-#include "lib/mysql/variables.h"
 
 /* clang-format off */
 #define PROBE SC_VARIABLES( \
@@ -15,7 +14,7 @@
     SC_VARIABLE("CURRENT_USER()") \
     SC_VARIABLE(SC_EITHER(SC_ON_MARIADB("CURRENT_ROLE()") SC_ON_MYSQL("80000", "CURRENT_ROLE()"))) \
     SC_VARIABLE("@@character_set_results") SC_VARIABLE("@@character_set_connection") \
-    SC_VARIABLE("@@collation_connection") SC_VARIABLE("@@time_zone"))
+    SC_DECIDING_VARIABLES("@@"))
 /* clang-format on */
 
 enum {
@@ -31,9 +30,8 @@ enum {
     ROLES,
     RESULT_CHARSET,
     CONNECTION_CHARSET,
-    COLLATION,
-    TIME_ZONE,
-    ANSWERS,
+    OTHERS,
+    ANSWERS = OTHERS + SC_DECIDING_VARIABLE_COUNT,
 };
 
 typedef struct {

@@ -30,6 +30,20 @@ static inline bool sc_error_ends_wait(unsigned number)
     return number == SC_ERROR_LOCK_TIMEOUT || number == SC_ERROR_DEADLOCK || number == SC_ERROR_KILLED;
 }
 
+/* Whether a login failed since the server is out of reach or full, and not since it refuses the account. */
+static inline bool sc_error_is_outage(unsigned number)
+{
+    enum {
+        TOO_MANY_CONNECTIONS = 1040,
+        SHUTTING_DOWN = 1053,
+        TOO_MANY_OF_USER = 1203,
+        USER_LIMIT = 1226,
+        CLIENT_THOUSAND = 2,
+    };
+    return number == TOO_MANY_CONNECTIONS || number == SHUTTING_DOWN || number == TOO_MANY_OF_USER ||
+           number == USER_LIMIT || number / 1000 == CLIENT_THOUSAND;
+}
+
 enum {
     SC_STATUS_MORE_RESULTS = 0x0008,
     SC_STATUS_INDEX_HINTS = 0x0030, /* no index, or no good one, was used */

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "lib/mysql/packet.h"
 #include "lib/session/session_private.h"
 
 #define ANSWER_LIFE SC_SECOND
@@ -29,6 +30,16 @@ static uint64_t key_of(const sc_session *session, sc_moment now)
     return XXH3_64bits_withSeed(&state->login, sizeof(state->login), seed);
 }
 
+/* A connection that outlives an instance keeps the defaults of its login, so it shares no profile. */
+static void adopt(sc_session *session, sc_instance instance, sc_moment asked)
+{
+    sc_instance earlier = session->state.instance;
+    if (earlier != 0 && sc_instance_id(earlier) != sc_instance_id(instance)) {
+        session->engine->profiles.changed_after = asked;
+    }
+    sc_state_set_instance(&session->state, instance, asked);
+}
+
 bool sc_instances_recall(sc_session *session, sc_moment now)
 {
     sc_state *state = &session->state;
@@ -38,7 +49,7 @@ bool sc_instances_recall(sc_session *session, sc_moment now)
     sc_posting posted = sc_board_read(session->engine->board, key_of(session, now));
     bool is_recent = posted.number != 0 && now - posted.time < ANSWER_LIFE;
     if (is_recent) {
-        sc_state_set_instance(state, posted.number, posted.time);
+        adopt(session, posted.number, posted.time);
     }
     return is_recent;
 }
@@ -87,7 +98,7 @@ static void take_answer(sc_session *session, sc_instance instance, sc_moment ask
     }
     sc_board_post(engine->board, key,
                   (sc_posting){instance, is_new(session, asked) ? state->logged_in : asked});
-    sc_state_set_instance(state, instance, asked);
+    adopt(session, instance, asked);
 }
 
 /* Makes the answer on the board recent again, unless it is older than `longest`. */
@@ -105,16 +116,17 @@ bool sc_instances_ask(sc_session *session)
 {
     uint64_t key = key_of(session, sc_engine_now(session->engine));
     extend(session, key, LONGEST_EXTENDED);
-    if (session->connect != NULL && !session->connect(session->door.link)) {
+    bool is_connected = session->connect == NULL || session->connect(session->door.link);
+    if (!is_connected && sc_error_is_outage(session->database.error_number(session->database.link))) {
         extend(session, key, INT64_MAX);
         return sc_instances_recall(session, sc_engine_now(session->engine));
     }
     sc_moment asked = sc_engine_now(session->engine);
-    sc_instance instance = sc_instance_ask(&session->database);
+    sc_instance instance = is_connected ? sc_instance_ask(&session->database) : 0;
     if (instance != 0) {
         take_answer(session, instance, asked);
-    } else if (!is_new(session, asked)) {
-        sc_board_post(session->engine->board, key_of(session, asked), (sc_posting){0});
+    } else {
+        sc_board_post(session->engine->board, key, (sc_posting){0});
     }
     return instance != 0;
 }

@@ -9,7 +9,7 @@
 #include "lib/session/session.h"
 
 /* Each gives the session's state a recent answer, or is false. The first does no I/O. The second connects if
- * need be; while it cannot, the host's last answer stands, so that hits outlast the database. */
+ * need be; while the database is down or full, the host's last answer stands, so that hits go on. */
 bool sc_instances_recall(sc_session *session, sc_moment now);
 bool sc_instances_ask(sc_session *session);
 

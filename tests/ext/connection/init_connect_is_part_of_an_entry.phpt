@@ -32,7 +32,7 @@ try {
     show('reused, which does not run it', $noon($link('p:')));
     show('fresh again', $noon($link()));
     warm($database);
-    show('connections for a hit', $schema->server->countDuring($database, 'Connections'));
+    show('connections for a hit', $schema->server->connectionsDuring($database));
 
     $initialize('SET div_precision_increment = (SELECT qty FROM test.item WHERE id = 3)');
     show('by what it read', $noon($link()));

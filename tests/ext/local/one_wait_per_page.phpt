@@ -43,7 +43,7 @@ $web->script('page.php', <<<'PHP'
 $page = fn (array $form = []) => $web->post('/page.php', ['login' => $schema->login()] + $form)->json();
 
 Wait::until(fn () => $page()['local_hits'] === 30);
-show('connections', $schema->server->countDuring(fn () => show('warm', $page()), 'Connections'));
+show('connections', $schema->server->connectionsDuring(fn () => show('warm', $page())));
 
 $db = $schema->database();
 $db->execute(WRITE);

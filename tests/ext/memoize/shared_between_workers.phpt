@@ -28,7 +28,7 @@ $workers = array_map(fn () => PhpProcess::start(['selectcache.lease_ms' => 60000
 array_map(fn ($worker) => $worker->begin($page, $arguments), $workers);
 show('values', array_unique(array_map(fn ($worker) => $worker->finish()[0], $workers)), file_get_contents($runs));
 $visit = fn () => $workers[0]->run($page, $arguments);
-show('connections', $schema->server->countDuring(fn () => show('warm', $visit()), 'Connections'));
+show('connections', $schema->server->connectionsDuring(fn () => show('warm', $visit())));
 
 $db = $schema->database();
 $db->execute('UPDATE item SET qty = 8 WHERE id = 3');

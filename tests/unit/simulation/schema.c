@@ -31,6 +31,12 @@ static const struct {
     const char *value;
 } SETTINGS[] = {
     {"@@version", "10.11.0-MariaDB"},
+    {"@@GLOBAL.", "default"},
+    {"@@lc_time_names", "en_US"},
+    {"@@div_precision_increment", "4"},
+    {"@@group_concat_max_len", "1024"},
+    {"@@default_", "0"},
+    {"@@max_sort_length", "1024"},
     {"@@sql_mode", "STRICT_TRANS_TABLES"},
     {"@@character_set_", "utf8mb4"},
     {"DATABASE()", "shop"},
