@@ -129,7 +129,8 @@ static sc_client_status end_in_error(sc_client *client)
     sc_connection *connection = client->connection;
     sc_failure_take(&client->failure, connection->mysql);
     bool lost = sc_connection_is_lost(connection);
-    sc_session_end(client->session, &(sc_ending){.kind = lost ? SC_ENDING_UNKNOWN : SC_ENDING_ERROR});
+    sc_session_end(client->session, &(sc_ending){.kind = lost ? SC_ENDING_UNKNOWN : SC_ENDING_ERROR,
+                                                 .error = client->failure.code});
     /* An error carries no status. A deadlock ends the transaction, and a CALL may have begun one. */
     bool was_in_transaction = sc_client_in_transaction(client);
     bool status_is_unsure = was_in_transaction || connection->wear == SC_WEAR_STATEFUL;

@@ -153,6 +153,7 @@ static void end_result(sc_proxy *proxy, sc_packet_kind last)
         ending.kind = SC_ENDING_UNKNOWN;
     } else if (last == SC_PACKET_ERROR) {
         ending.kind = SC_ENDING_ERROR;
+        ending.error = proxy->response.error;
     } else if (proxy->response.phase != SC_AWAITS_NOTHING) {
         ending.kind = SC_ENDING_MORE;
     } else if (proxy->recording && last != SC_PACKET_OK) {

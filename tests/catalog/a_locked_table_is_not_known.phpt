@@ -12,7 +12,7 @@ require __DIR__ . '/fixture.inc';
 use Harness\{CacheServer, Schema};
 use SelectCache\Database;
 
-use function Tests\{awaitHit, errorOf, show};
+use function Tests\{awaitHit, awaitTableLock, errorOf, otherProcess, show};
 use function Tests\Catalog\{startCold, whileCreating};
 
 CacheServer::cluster(2);
@@ -27,6 +27,23 @@ whileCreating($schema, 'CREATE OR REPLACE TABLE item', function () use ($db) {
 });
 show('statements for a bystander', $schema->server->countDuring($bystander));
 show('afterwards', awaitHit($schema, fn () => $db->queryValue('SELECT id FROM item')));
+
+$schema->sql(<<<'SQL'
+    CREATE TABLE bumps (n INT);
+    CREATE FUNCTION bump() RETURNS INT BEGIN INSERT INTO bumps VALUES (1); RETURN 1; END;
+    CREATE VIEW bumping AS SELECT bump() AS n FROM item
+    SQL);
+$bumps = fn () => $db->queryValue('SELECT COUNT(*) FROM bumps');
+$reader = otherProcess('Database', $schema->login());
+startCold();
+$reader->run('ini_set("selectcache.namespace", $name)', ['name' => ini_get('selectcache.namespace')]);
+awaitHit($schema, $bumps);
+whileCreating($schema, 'CREATE OR REPLACE TABLE item', function () use ($schema, $reader) {
+    $reader->begin('$door->query("SELECT n FROM bumping")');
+    awaitTableLock($schema);
+});
+$reader->finish();
+show('a view that writes, read while its table is locked', $bumps());
 
 // The connection keeps the rights on its schema that it had, whatever SHOW GRANTS lists by now.
 startCold();
@@ -46,4 +63,5 @@ show('a trigger that is listed and hidden', $count());
 locked: 1205 "the catalog of test.item is not loaded"
 statements for a bystander: 0
 afterwards: 1
+a view that writes, read while its table is locked: 1
 a trigger that is listed and hidden: 1

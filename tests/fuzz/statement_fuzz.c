@@ -3,6 +3,7 @@
  * is not one token. */
 #include <assert.h>
 
+#include "lib/sql/dynamic.h"
 #include "lib/sql/lexer.h"
 #include "tests/unit/sql/described.h"
 
@@ -31,6 +32,19 @@ static void check_quoting(const sc_dialect *dialect, sc_text value)
     sc_buffer_free(&literal);
 }
 
+static void follow_texts(sc_statement *statement, const sc_dialect *dialect, sc_text sql)
+{
+    sc_texts texts = {0};
+    sc_buffer executed = {0};
+    for (; sql.length > 0; sql = statement->rest) {
+        sc_statement_classify(statement, dialect, sql);
+        sc_texts_follow(&texts, SC_TEXT("shop"), dialect, statement, &executed);
+        assert(statement->rest.length < sql.length);
+    }
+    sc_buffer_free(&texts);
+    sc_buffer_free(&executed);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static sc_statement statement;
@@ -49,6 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(matters || sc_text_equal(sc_buffer_text(&guessed), sc_buffer_text(&known)));
     assert(statement.rest.length == 0 || statement.rest.length < sql.length);
 
+    follow_texts(&statement, &dialect, sql);
     sc_statement_classify_body(&statement, &dialect, sql);
     describe(&statement, &known);
     sc_sql_shape(&dialect, sql, &known);

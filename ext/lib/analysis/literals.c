@@ -1,6 +1,7 @@
 #include "lib/analysis/narrower.h"
 
 #include "lib/base/memory.h"
+#include "lib/sql/lexer.h"
 
 enum {
     LONGEST_LITERAL = 1024, /* no longer one has a hash */
@@ -61,13 +62,6 @@ static sc_values parameter_of(const sc_narrower *narrower, const sc_expression *
     return found != NULL ? *found : (sc_values){0};
 }
 
-static char escaped(char letter)
-{
-    static const char letters[] = "0bnrtZ";
-    const char *found = letter != '\0' ? strchr(letters, letter) : NULL;
-    return (char)(found != NULL ? "\0\b\n\r\t\x1a"[found - letters] : letter);
-}
-
 /* While the dialect is unknown the backslashes stay in, which keeps the string from getting a hash. */
 static sc_value string_of(sc_narrower *narrower, sc_text literal)
 {
@@ -78,16 +72,7 @@ static sc_value string_of(sc_narrower *narrower, sc_text literal)
     }
     bool escapes = dialect->version != 0 && !dialect->no_backslash_escapes;
     char *bytes = sc_arena_allocate(narrower->arena, literal.length);
-    size_t length = 0;
-    for (const char *at = literal.data + 1; at < literal.data + literal.length - 1; at++) {
-        if (escapes && *at == '\\' && at[1] != '%' && at[1] != '_') {
-            bytes[length++] = escaped(*++at);
-        } else {
-            bytes[length++] = *at;
-            at += *at == literal.data[0];
-        }
-    }
-    return sc_value_of_string((sc_text){bytes, length});
+    return sc_value_of_string(sc_string_unquote(literal, escapes, bytes));
 }
 
 sc_values sc_values_of(sc_narrower *narrower, const sc_expression *expression)

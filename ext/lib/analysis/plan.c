@@ -1,9 +1,8 @@
 /* Classifies each statement of the SQL and resolves its names. */
 #include "lib/analysis/plan.h"
 
-#include <assert.h>
-
 #include "lib/base/memory.h"
+#include "lib/freshness/basis.h"
 
 typedef struct {
     sc_plan *plan;
@@ -39,15 +38,20 @@ static const sc_record *find_untouched(void *context, sc_text key)
     return is_outdated ? NULL : record;
 }
 
+static sc_resolver resolver_of(planner *work)
+{
+    return (sc_resolver){.records = {find_untouched, work},
+                         .is_temporary = is_temporary,
+                         .is_link = is_link,
+                         .context = work,
+                         .schema = schema_for(work),
+                         .dialect = work->input->dialect,
+                         .assume_no_hidden_effects = work->input->assume_no_hidden_effects};
+}
+
 static void resolve(planner *work)
 {
-    sc_resolver resolver = {.records = {find_untouched, work},
-                            .is_temporary = is_temporary,
-                            .is_link = is_link,
-                            .context = work,
-                            .schema = schema_for(work),
-                            .dialect = work->input->dialect,
-                            .assume_no_hidden_effects = work->input->assume_no_hidden_effects};
+    sc_resolver resolver = resolver_of(work);
     if (work->input->records.find != NULL) {
         sc_resolve(&resolver, &work->plan->statement, &work->plan->footprint);
     }
@@ -127,6 +131,24 @@ static void plan_effects(planner *work, const sc_statement *statement)
     }
 }
 
+/* Where the transaction may go on, its snapshot must stay as it is, so the postponed writes stay unknown. */
+static void plan_postponed(planner *work, const sc_statement *statement)
+{
+    sc_plan *plan = work->plan;
+    sc_commitment end =
+        sc_commitment_of(statement, work->input->autocommit_is_off, work->input->locks_tables);
+    work->part->may_commit = end != SC_KEEPS_TRANSACTION || plan->footprint.may_commit;
+    if (work->input->postponed.length == 0 || !work->part->may_commit || plan->effects.settles) {
+        return;
+    }
+    if (end == SC_ENDS_TRANSACTION && plan->part_count == 1 && work->input->records.find != NULL) {
+        sc_postponed_resolve(work->input->postponed, resolver_of(work), &plan->footprint);
+        plan->effects.settles = plan->effects.writes = true;
+    } else {
+        work->part->writes_unknown = true;
+    }
+}
+
 static sc_plan_part *add_part(sc_plan *plan, sc_statement_kind kind)
 {
     plan->parts = sc_grow(plan->parts, &plan->part_capacity, plan->part_count + 1, sizeof(sc_plan_part));
@@ -148,6 +170,8 @@ static void finish_part(sc_plan *plan, sc_plan_part *part)
     }
     part->changes_catalog |= footprint->changes_catalog;
     part->writes_unknown |= footprint->writes_unknown;
+    part->is_suspect = footprint->names_nothing || plan->statement.looks_malformed ||
+                       (plan->part_count > 1 && part[-1].is_suspect);
 
     effects->plain &= part->is_plain;
     effects->leaves_state |= footprint->leaves_state;
@@ -185,6 +209,9 @@ static void plan_statement(planner *work, const sc_statement *statement)
     } else if (!work->input->describes || kind == SC_STATEMENT_READ) {
         plan_effects(work, statement);
     }
+    if (!work->input->describes) {
+        plan_postponed(work, statement);
+    }
     finish_part(work->plan, work->part);
 }
 
@@ -203,29 +230,19 @@ void sc_plan_make(sc_plan *plan, const sc_plan_input *input)
     drop_parts(plan);
     sc_footprint_clear(&plan->footprint);
     plan->effects = (struct sc_effects){.plain = true};
+    sc_buffer_assign(&plan->texts, input->texts);
     sc_text rest = input->sql;
     do {
         sc_statement_classify(&plan->statement, input->dialect, rest);
+        sc_texts_follow(&plan->texts, schema_for(&work), input->dialect, &plan->statement, &plan->executed);
         plan_statement(&work, &plan->statement);
+        if (plan->effects.obscures_settings) {
+            sc_buffer_clear(&plan->texts);
+        }
         rest = plan->statement.rest;
     } while (rest.length > 0);
-}
-
-void sc_plan_trust_read(sc_plan *plan)
-{
-    assert(plan->part_count == 1 && plan->statement.kind == SC_STATEMENT_READ);
-    struct sc_effects *effects = &plan->effects;
-    plan->parts[0].writes_unknown = plan->parts[0].changes_catalog = false;
-    effects->writes_unknown = effects->changes_definitions = false;
-    effects->obscures_settings = effects->obscures_temporaries = false;
-}
-
-void sc_plan_distrust(sc_plan *plan)
-{
-    plan->effects.writes_unknown = true;
-    for (size_t i = 0; i < plan->part_count; i++) {
-        plan->parts[i].writes_unknown = true;
-        plan->parts[i].changes_catalog |= plan->parts[i].defines;
+    if (plan->footprint.reads_nontransactional) {
+        sc_tables_add_name(&plan->footprint.reads, SC_CLOCK_NONTRANSACTIONAL);
     }
 }
 
@@ -233,6 +250,8 @@ void sc_plan_free(sc_plan *plan)
 {
     drop_parts(plan);
     free(plan->parts);
+    sc_buffer_free(&plan->texts);
+    sc_buffer_free(&plan->executed);
     sc_statement_free(&plan->statement);
     sc_footprint_free(&plan->footprint);
 }

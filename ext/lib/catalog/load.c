@@ -4,7 +4,7 @@
  * table out with only a warning. It takes no snapshot and keeps no lock, so a transaction is no obstacle.
  *
  * MySQL's information_schema is views over InnoDB tables. They wait for nothing, but are read in the
- * connection's own transaction. */
+ * connection's own transaction, except under LOCK TABLES. SHOW CREATE is not. */
 #include "lib/catalog/loader.h"
 #include "lib/mysql/variables.h"
 
@@ -134,7 +134,7 @@ static void load_on_occasion(sc_loader *loader, sc_load_occasion occasion)
         if (!run(loader, SC_TEXT("COMMIT AND NO CHAIN NO RELEASE"), NULL, NULL)) {
             loader->status = SC_LOAD_FAILED;
         }
-    } else {
+    } else if (!sc_loader_add_shown_facts(loader) && loader->status == SC_LOAD_DONE) {
         loader->status = SC_LOAD_NOT_NOW;
     }
 }

@@ -185,6 +185,17 @@ static void load_all_keys(sc_loader *loader)
     }
 }
 
+bool sc_loader_add_shown_facts(sc_loader *loader)
+{
+    static const char *const types[SC_RECORD_KINDS] = {
+        [SC_RECORD_FUNCTION] = "FUNCTION", [SC_RECORD_PROCEDURE] = "PROCEDURE"};
+    size_t before = loader->out->length;
+    if (types[loader->key.kind] != NULL) {
+        show_program(loader, types[loader->key.kind]);
+    }
+    return loader->out->length > before;
+}
+
 void sc_loader_add_facts(sc_loader *loader)
 {
     switch (loader->key.kind) {

@@ -31,4 +31,7 @@ void sc_loader_show(sc_loader *loader, sc_text sql, sc_row_visitor visit, void *
 /* Appends the facts that follow the heading. */
 void sc_loader_add_facts(sc_loader *loader);
 
+/* The same without information_schema, which does only for a routine that the account may see. */
+bool sc_loader_add_shown_facts(sc_loader *loader);
+
 #endif

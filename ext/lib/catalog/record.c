@@ -36,7 +36,7 @@ bool sc_is_one_of(sc_text word, const char *list)
     return false;
 }
 
-static void append_identifier(sc_buffer *sql, sc_text name)
+void sc_append_identifier(sc_buffer *sql, sc_text name)
 {
     sc_buffer_append_byte(sql, '`');
     for (size_t i = 0; i < name.length; i++) {
@@ -47,9 +47,9 @@ static void append_identifier(sc_buffer *sql, sc_text name)
 
 void sc_append_quoted_name(sc_buffer *sql, sc_text schema, sc_text name)
 {
-    append_identifier(sql, schema);
+    sc_append_identifier(sql, schema);
     sc_buffer_append_byte(sql, '.');
-    append_identifier(sql, name);
+    sc_append_identifier(sql, name);
 }
 
 void sc_columns_add(sc_columns *columns, sc_text name)

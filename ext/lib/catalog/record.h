@@ -4,6 +4,7 @@
 #define SC_CATALOG_RECORD_H
 
 #include "lib/mysql/database.h"
+#include "lib/sql/dialect.h"
 #include "lib/sql/tables.h"
 
 typedef struct sc_record sc_record;
@@ -18,7 +19,7 @@ typedef struct {
 typedef enum {
     SC_LOAD_IN_AUTOCOMMIT,
     SC_LOAD_BETWEEN_TRANSACTIONS, /* autocommit is off */
-    SC_LOAD_IN_TRANSACTION,
+    SC_LOAD_IN_TRANSACTION,       /* or between SET TRANSACTION and its transaction */
 } sc_load_occasion;
 
 typedef enum {
@@ -28,11 +29,14 @@ typedef enum {
 } sc_load_status;
 
 /* Appends the bytes for sc_record_decode(), or nothing. It works under any session settings, and changes
- * none. Its statements do replace the connection's warnings and row counts, and use up a pending SET
- * TRANSACTION. Only MariaDB loads in a transaction: MySQL's catalog would open the snapshot, and be as old as
- * it. */
+ * none. Its statements do replace the connection's warnings and row counts. In a transaction MySQL loads only
+ * routines: the rest of its catalog would open the snapshot, and be as old as it. */
 sc_load_status sc_record_load(const sc_database *database, sc_text key, sc_load_occasion occasion,
                               sc_buffer *out);
+
+/* For a record that cannot be loaded just now: whether the server says that it is not a view's. On MySQL this
+ * waits for the table's lock, as a read of it would, and passes on an error that ends the wait. */
+bool sc_record_rule_out_view(const sc_database *database, const sc_dialect *dialect, sc_text key);
 
 /* NULL if the bytes came back damaged. It keeps a copy of them. */
 sc_record *sc_record_decode(sc_text bytes);

@@ -81,7 +81,8 @@ const sc_record *sc_record_find(const sc_records *records, sc_record_key key);
 /* Whether `list`, with commas between, has the word in any letter case. */
 bool sc_is_one_of(sc_text word, const char *list);
 
-/* `schema`.`name` */
+/* `name`, and `schema`.`name` */
+void sc_append_identifier(sc_buffer *sql, sc_text name);
 void sc_append_quoted_name(sc_buffer *sql, sc_text schema, sc_text name);
 
 void sc_columns_add(sc_columns *columns, sc_text name);

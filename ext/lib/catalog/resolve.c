@@ -113,6 +113,7 @@ static void walk_missing_table(sc_walk *walk, sc_text schema, sc_text table, uns
                        "stored code uses " SC_TABLE_FORMAT ", which is missing or needs the SELECT grant",
                        SC_TABLE_ARGUMENTS(schema, table));
     } else {
+        walk->footprint->names_nothing |= events != 0;
         sc_walk_object(walk, events != 0 ? SC_OBJECTION_EFFECTS : SC_OBJECTION_ROWS,
                        SC_TABLE_FORMAT " is not a known table", SC_TABLE_ARGUMENTS(schema, table));
     }

@@ -22,19 +22,21 @@ typedef struct {
 
 /* A zeroed one is ready. */
 typedef struct {
-    sc_tables reads;           /* the same bytes for the same statement and records */
-    sc_tables writes;          /* every table that it may change */
-    sc_tables instant_writes;  /* those of them that no transaction hides */
-    sc_tables indirect_reads;  /* those reached through a view or stored code, even if it names them too */
-    sc_tables indirect_writes; /* likewise, or through a cascade */
-    sc_tables touched;         /* the subjects of the records that its DDL puts out of date; may be none */
-    sc_buffer snapshot_table;  /* `schema`.`table`: the first transactional one that it names and reads */
-    bool reads_transactional;  /* some table in `reads` is */
-    bool uncacheable;          /* what it reads is not understood, or must not be cached */
-    bool uses_present_time;    /* it, or a view or function that it reads, calls NOW() or the like */
-    bool writes_unknown;       /* it may change any table */
+    sc_tables reads;             /* the same bytes for the same statement and records */
+    sc_tables writes;            /* every table that it may change */
+    sc_tables instant_writes;    /* those of them that no transaction hides */
+    sc_tables indirect_reads;    /* those reached through a view or stored code, even if it names them too */
+    sc_tables indirect_writes;   /* likewise, or through a cascade */
+    sc_tables touched;           /* the subjects of the records that its DDL puts out of date; may be none */
+    sc_buffer snapshot_table;    /* `schema`.`table`: the first transactional one that it names and reads */
+    bool reads_transactional;    /* some table in `reads` is */
+    bool reads_nontransactional; /* and some table is not */
+    bool uncacheable;            /* what it reads is not understood, or must not be cached */
+    bool uses_present_time;      /* it, or a view or function that it reads, calls NOW() or the like */
+    bool writes_unknown;         /* it may change any table */
     bool writes_only_if_view; /* that is only because something that it reads has no record at hand, and might
                                  be a view that calls a function that writes */
+    bool names_nothing;       /* a table that it writes, or a routine that it calls, is not in the catalog */
     bool lacks_grant;         /* the reason names a grant that the account needs */
     bool changes_catalog;     /* it may put any record out of date, as a procedure that runs DDL does */
     bool changes_session;     /* it runs stored code that may set variables or make temporary tables */

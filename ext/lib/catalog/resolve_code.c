@@ -58,6 +58,10 @@ static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, 
     bool has_record = sc_may_have_record(key.schema, key.name) && sc_text_is_ascii(key.name);
     const sc_record *record = has_record ? sc_walk_record(walk, key, false) : NULL;
     if (record == NULL || record->code == NULL) {
+        /* What stored code calls may be hidden, and on MariaDB `a.b` may be in the package a. */
+        walk->footprint->names_nothing |=
+            record != NULL && walk->depth == 0 &&
+            (!record->server.mariadb || sc_text_equal(key.schema, scope->schema));
         sc_walk_object(walk, SC_OBJECTION_EFFECTS, "it calls %.*s(), which is %s",
                        SC_TEXT_ARGUMENTS(key.name),
                        is_procedure ? "not a known procedure" : "not a built-in or a known stored function");

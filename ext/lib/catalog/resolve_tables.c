@@ -71,6 +71,7 @@ void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *re
     }
     sc_tables_add(&footprint->reads, table->schema, table->name);
     footprint->reads_transactional |= table->is_transactional;
+    footprint->reads_nontransactional |= !table->is_transactional;
     if (walk->depth > 0) {
         sc_tables_add(&footprint->indirect_reads, table->schema, table->name);
     } else if (table->is_transactional) {

@@ -25,6 +25,7 @@ void sc_state_free(sc_state *state)
     sc_buffer_free(&state->named_schema);
     sc_buffer_free(&state->variables);
     sc_buffer_free(&state->schema);
+    sc_buffer_free(&state->texts);
     sc_temporaries_free(&state->temporaries);
 }
 

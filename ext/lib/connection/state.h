@@ -7,6 +7,7 @@
 #include "lib/connection/instance.h"
 #include "lib/connection/profile.h"
 #include "lib/connection/temporaries.h"
+#include "lib/sql/dynamic.h"
 
 /* The protocol's server status flags. */
 enum {
@@ -76,6 +77,7 @@ typedef struct {
     bool next_transaction_is_dirty;
     sc_levels levels;
 
+    sc_texts texts;
     sc_temporaries temporaries;
     bool may_have_unseen_temporaries; /* only while `opaque` */
 } sc_state;

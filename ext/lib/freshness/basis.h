@@ -12,6 +12,10 @@
 #define SC_CLOCK_EVERYTHING SC_TEXT("everything")
 #define SC_CLOCK_CATALOG SC_TEXT("catalog")
 
+/* A result that reads a table such as a MyISAM one depends on this too. It stands for all that an unknown
+ * write can change before its transaction commits. */
+#define SC_CLOCK_NONTRANSACTIONAL SC_TEXT("nontransactional")
+
 enum {
     SC_CLOCK_SERVERS = 2,
 };

@@ -100,6 +100,7 @@ sc_packet_kind sc_response_follow(sc_response *response, sc_text payload)
     }
     unsigned char mark = (unsigned char)payload.data[0];
     if (mark == SC_MARK_ERROR) {
+        response->error = sc_packet_error_number(payload);
         return give_up(response, SC_PACKET_ERROR);
     }
     bool is_eof = mark == SC_MARK_EOF && payload.length < EOF_SIZE_LIMIT;

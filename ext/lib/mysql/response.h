@@ -41,6 +41,7 @@ typedef struct {
     bool row_continues;
     uint16_t status; /* from the latest OK or EOF */
     uint16_t warnings;
+    unsigned error; /* the number of the one that ended it */
     uint64_t columns;
     uint64_t rows;
     uint64_t affected_rows, insert_id; /* from the latest OK */

@@ -2,7 +2,7 @@
 #include "lib/freshness/gathering.h"
 #include "lib/session/session_private.h"
 
-static sc_text schema_for(const sc_session *session, const sc_query *query)
+sc_text sc_analysis_schema(const sc_session *session, const sc_query *query)
 {
     const sc_preparation *preparation = query->preparation;
     if (preparation != NULL) {
@@ -28,10 +28,14 @@ void sc_analysis_plan(sc_session *session, const sc_query *query)
         &work->plan,
         &(sc_plan_input){.sql = session->state.instance & SC_INSTANCE_FOREIGN ? SC_TEXT("") : query->sql,
                          .describes = query->describes,
-                         .schema = schema_for(session, query),
+                         .schema = sc_analysis_schema(session, query),
                          .dialect = &session->state.dialect,
                          .dialect_is_lost = dialect_is_lost(session, query),
                          .temporaries = &session->state.temporaries,
+                         .texts = sc_buffer_text(&session->state.texts),
+                         .postponed = sc_buffer_text(&session->writes.postponed),
+                         .autocommit_is_off = session->state.autocommit_is_off,
+                         .locks_tables = session->state.locks_tables,
                          .records = sc_engine_has_servers(engine) ? records : (sc_records){0},
                          .assume_no_hidden_effects = engine->settings.assume_no_hidden_effects});
     sc_narrowing_destroy(work->narrowing);
@@ -53,7 +57,7 @@ void sc_analysis_narrow(sc_session *session, const sc_query *query)
                                                    .parameters = query->parameters,
                                                    .codec = query->codec,
                                                    .dialect = state->probed ? &state->dialect : &unknown,
-                                                   .schema = schema_for(session, query),
+                                                   .schema = sc_analysis_schema(session, query),
                                                    .records = sc_consultation_records(&work->consultation),
                                                    .footprint = &work->plan.footprint});
 }

@@ -24,6 +24,9 @@ const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *q
     if (query->preparation != NULL && query->preparation->opaque) {
         return "it was prepared under settings that are not known";
     }
+    if (session->writes.postponed.length > 0 && settings->caches_transactions) {
+        return SC_REASON_OWN_CHANGE;
+    }
     const char *obstacle = sc_state_obstacle(&session->state, settings->caches_transactions);
     return obstacle != NULL ? obstacle : sc_snapshot_obstacle(&session->state);
 }

@@ -16,8 +16,11 @@ void sc_following_result(sc_session *session, const sc_ending *ending)
     bool done = ending->kind == SC_ENDING_DONE;
     if (done || ending->kind == SC_ENDING_MORE) {
         sc_state_observe(state, ending->status);
-    } else if (state->in_transaction || state->autocommit_is_off || effects->several ||
-               effects->obscures_settings || kind == SC_STATEMENT_CALL) {
+    } else if (state->in_transaction) {
+        state->status_is_unsure |= ending->kind != SC_ENDING_ERROR ||
+                                   !sc_plan_error_spares_transaction(&session->work.plan, ending->error);
+    } else if (state->autocommit_is_off || effects->several || effects->obscures_settings ||
+               kind == SC_STATEMENT_CALL) {
         state->status_is_unsure = true;
     }
     sc_state_follow_isolation(state, done && !effects->several ? kind : SC_STATEMENT_UNKNOWN,
@@ -55,6 +58,11 @@ void sc_following_end(sc_session *session, const sc_ending *ending)
             sc_temporaries_obscure(&state->temporaries); /* MariaDB drops what it can, and then fails */
         }
     }
+    /* After an error it is not known which of its PREPAREs took effect. */
+    bool is_known = ending->kind == SC_ENDING_DONE ||
+                    (!plan->effects.several &&
+                     sc_text_equal(sc_buffer_text(&state->texts), sc_buffer_text(&plan->texts)));
+    sc_buffer_assign(&state->texts, is_known ? sc_buffer_text(&plan->texts) : SC_TEXT(""));
     if (plan->effects.obscures_temporaries) {
         sc_state_obscure_temporaries(state);
     } else if (plan->effects.obscures_settings) {

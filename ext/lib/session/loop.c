@@ -21,6 +21,7 @@ typedef enum {
     STEP_PROBE,
     STEP_PROBE_THOROUGHLY,
     STEP_FETCH_RECORDS,
+    STEP_RULE_OUT_VIEWS,
     STEP_LOOK_UP,
     STEP_PREPARE_FILL,
     STEP_PREPARE_RUN,
@@ -40,6 +41,7 @@ typedef struct {
     bool has_sought_instance, has_recent_instance;
     bool probe_failed;
     bool load_failed;
+    bool asked_about_views, has_no_views;
     unsigned fetches, outdated_plans;
 } progress;
 
@@ -107,25 +109,32 @@ static sc_load_occasion occasion_of(const sc_session *session)
 {
     const sc_state *state = &session->state;
     bool is_open = (state->in_transaction && !sc_session_has_deferred(session)) || state->may_have_savepoint;
-    return is_open || state->status_is_unsure ? SC_LOAD_IN_TRANSACTION
-           : state->autocommit_is_off         ? SC_LOAD_BETWEEN_TRANSACTIONS
-                                              : SC_LOAD_IN_AUTOCOMMIT;
+    return is_open || state->status_is_unsure || state->next_transaction_is_set ? SC_LOAD_IN_TRANSACTION
+           : state->autocommit_is_off                                           ? SC_LOAD_BETWEEN_TRANSACTIONS
+                                                                                : SC_LOAD_IN_AUTOCOMMIT;
 }
 
 static void fetch_records(progress *so_far)
 {
     sc_session *session = so_far->session;
     const sc_state *state = &session->state;
-    bool may_load = may_ask_database(so_far) && !so_far->load_failed && !state->locks_tables &&
-                    (!state->next_transaction_is_set || state->in_transaction);
+    bool may_load = may_ask_database(so_far) && !so_far->load_failed;
     sc_record_source source = {may_load ? &session->database : NULL, occasion_of(session),
-                               session->engine->settings.ttl, state->login_is_secret};
+                               session->engine->settings.ttl, state->login_is_secret,
+                               session->work.plan.effects.settles ? &session->snapshot.catalog : NULL};
     if (!sc_consultation_fetch(&session->work.consultation, &session->engine->cluster, source)) {
         so_far->load_failed = true;
         session->load_failed_at = sc_engine_now(session->engine);
     }
     so_far->fetches++;
     so_far->is_planned = false;
+}
+
+static bool is_lone_read(const sc_plan *plan)
+{
+    return !plan->effects.several && !plan->effects.settles &&
+           (plan->statement.kind == SC_STATEMENT_READ ||
+            (plan->statement.kind == SC_STATEMENT_HARMLESS && plan->statement.commits_nothing));
 }
 
 static void plan(progress *so_far)
@@ -137,13 +146,36 @@ static void plan(progress *so_far)
     if (so_far->fetches == 0 && occasion_of(session) != SC_LOAD_IN_TRANSACTION) {
         sc_consultation_catch_up(&work->consultation);
     }
-    /* While the database is down or a table is locked, a read must not empty the cache that the other pages
-     * live on. */
-    bool is_down = so_far->load_failed && work->consultation.is_incomplete && !session->state.probed;
-    if ((is_down || work->plan.footprint.writes_only_if_view) &&
-        work->plan.statement.kind == SC_STATEMENT_READ && !work->plan.effects.several) {
-        sc_plan_trust_read(&work->plan);
+    if (work->consultation.absent.length == 0) {
+        return;
     }
+    /* While the database is down or refuses to describe itself, a read must not empty the cache that the
+     * other pages live on. */
+    bool reads_no_view =
+        work->plan.footprint.writes_only_if_view && (so_far->has_no_views || so_far->load_failed);
+    if (is_lone_read(&work->plan) && (reads_no_view || (so_far->load_failed && !session->state.probed))) {
+        sc_plan_trust(&work->plan);
+    } else if (sc_snapshot_applies(&session->state) && !session->state.status_is_unsure) {
+        sc_plan_postpone(&work->plan);
+    }
+}
+
+/* A read of a table whose record cannot be had writes nothing, where a view might call a function that does.
+ */
+static bool may_rule_out_views(const progress *so_far)
+{
+    const sc_plan *plan = &so_far->session->work.plan;
+    return plan->footprint.writes_only_if_view && is_lone_read(plan) && !so_far->asked_about_views &&
+           !so_far->load_failed && !so_far->session->work.describes && may_probe(so_far);
+}
+
+static void rule_out_views(progress *so_far)
+{
+    sc_session *session = so_far->session;
+    so_far->has_no_views = sc_consultation_rule_out_views(&session->work.consultation, &session->database,
+                                                          &session->state.dialect);
+    so_far->asked_about_views = true;
+    so_far->is_planned = false;
 }
 
 /* By the latest reading. The plan is made again if a record was outdated, unless that keeps happening. */
@@ -293,7 +325,8 @@ static void prepare_run(progress *so_far)
     sc_verdict_kind verdict = confirm_records(so_far);
     if (so_far->is_planned && !lacks_schema(so_far)) {
         sc_snapshot_anticipate(session);
-        so_far->answer->may_write = sc_writes_begin(session, verdict != SC_VERDICT_CHANGED);
+        so_far->answer->may_write = sc_writes_begin(session, sc_analysis_schema(session, so_far->query),
+                                                    verdict != SC_VERDICT_CHANGED);
         decide(so_far, SC_STEP_RUN);
     }
 }
@@ -372,6 +405,9 @@ static step next_step(progress *so_far)
     if (work->consultation.lacking.length > 0 && has_servers && so_far->fetches < SC_MOST_FETCHES) {
         return STEP_FETCH_RECORDS;
     }
+    if (may_rule_out_views(so_far)) {
+        return session->state.probed ? STEP_RULE_OUT_VIEWS : STEP_PROBE;
+    }
     step next = next_step_to_cache(so_far);
     if (next != STEP_PREPARE_RUN || !has_servers || work->describes) {
         return next;
@@ -412,6 +448,9 @@ sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answe
             break;
         case STEP_FETCH_RECORDS:
             fetch_records(&so_far);
+            break;
+        case STEP_RULE_OUT_VIEWS:
+            rule_out_views(&so_far);
             break;
         case STEP_LOOK_UP:
             look_up(&so_far);

@@ -79,6 +79,7 @@ typedef struct {
     sc_ending_kind kind;
     uint16_t status; /* DONE and MORE: the protocol's server status flags */
     uint16_t warnings;
+    unsigned error;    /* ERROR: the server's number for it, or 0 if the statement was never sent */
     bool is_ok_packet; /* DONE and MORE: it has no result set, so the next two are the server's own */
     uint64_t affected_rows, insert_id;
     uint64_t rows;  /* in its result set */

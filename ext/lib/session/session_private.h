@@ -109,6 +109,7 @@ static inline sc_local_item sc_work_item(const sc_work *work)
 sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answer);
 
 /* analysis.c: gives the pure analysis what the session knows. No I/O. */
+sc_text sc_analysis_schema(const sc_session *session, const sc_query *query); /* empty if it is not known */
 void sc_analysis_plan(sc_session *session, const sc_query *query);
 void sc_analysis_narrow(sc_session *session, const sc_query *query);
 /* Sets the uses of the look-up's basis. `result` has NULL data until there is one. */

@@ -85,6 +85,13 @@ void sc_snapshot_anticipate(sc_session *session)
                          &snapshot->before);
         snapshot->before_at = sc_readings_time(engine->cluster.readings);
     }
+    snapshot->catalog = (sc_stamp){0};
+    if (sc_engine_has_servers(engine)) {
+        if (sc_readings_time(engine->cluster.readings) == 0) {
+            sc_readings_take(engine->cluster.readings, (sc_reading_order){0});
+        }
+        sc_readings_stamp(engine->cluster.readings, SC_CLOCKS_CATALOG, &snapshot->catalog);
+    }
 }
 
 /* Gives the basis the stamps from before. False if that reading lacks one of its clocks. */

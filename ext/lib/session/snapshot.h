@@ -23,6 +23,7 @@ typedef struct {
     bool is_untouched;     /* the latest statement began a transaction of the default kind */
     sc_owned_basis before; /* the clocks and stamps of a reading from before it can have opened */
     sc_moment before_at;   /* when that was taken */
+    sc_stamp catalog;      /* where that clock stood before, whether or not transactions are cached */
     sc_buffer stamps;      /* picked from those for one basis */
     sc_tables written;     /* the transaction may have written to these, if only the values that they had */
 } sc_snapshot;

@@ -30,13 +30,18 @@ static void add_tables(effect *all, const sc_plan_part *part, const sc_narrowing
     sc_buffer_free(&note);
 }
 
-static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part)
+static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part, bool has_run)
 {
-    if (part->writes_unknown || part->changes_catalog) {
+    if (part->is_postponed) {
+        sc_changes_add(&all->instant, SC_CLOCK_NONTRANSACTIONAL, SC_TEXT(""));
+        sc_changes_add(&all->deferred, SC_CLOCK_NONTRANSACTIONAL, SC_TEXT(""));
+    }
+    bool counts_unknown = has_run || !part->is_suspect;
+    if (counts_unknown && (part->writes_unknown || part->changes_catalog)) {
         sc_changes_add(&all->instant, SC_CLOCK_EVERYTHING, SC_TEXT(""));
         sc_changes_add(&all->deferred, SC_CLOCK_EVERYTHING, SC_TEXT(""));
     }
-    if (part->changes_catalog) {
+    if (counts_unknown && part->changes_catalog) {
         sc_changes_add(&all->instant, SC_CLOCK_CATALOG, SC_TEXT(""));
     } else if (part->defines && plan->footprint.touched.length > 0) {
         sc_buffer note = {0};
@@ -46,13 +51,16 @@ static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part
     }
 }
 
-/* Of the parts from `first` up to `end`. */
-static effect effect_of(const sc_work *work, size_t first, size_t end, const sc_write_outcome *outcome)
+/* Of the parts from `first` up to `end`. Without an ending, what is to be announced. */
+static effect effect_of(const sc_work *work, size_t first, size_t end, const sc_ending *ending)
 {
+    bool is_told = ending != NULL && ending->kind == SC_ENDING_DONE && ending->is_ok_packet;
+    const sc_write_outcome *outcome =
+        is_told ? &(sc_write_outcome){ending->affected_rows, ending->insert_id} : NULL;
     effect all = {.is_plain = true};
     for (const sc_plan_part *part = work->plan.parts + first; part < work->plan.parts + end; part++) {
         add_tables(&all, part, work->narrowing, outcome);
-        add_definitions(&all, &work->plan, part);
+        add_definitions(&all, &work->plan, part, ending != NULL);
         all.is_plain &= part->is_plain;
     }
     sc_changes_sign(&all.instant, (sc_author)sc_work_shape(work));
@@ -94,10 +102,15 @@ bool sc_writes_announce(sc_session *session)
     return writes->announced.count > 0;
 }
 
-bool sc_writes_begin(sc_session *session, bool records_are_confirmed)
+bool sc_writes_begin(sc_session *session, sc_text schema, bool records_are_confirmed)
 {
     sc_writes *writes = &session->writes;
-    bool writes_tables = session->work.plan.effects.writes;
+    const sc_plan *plan = &session->work.plan;
+    writes->postponed_before = writes->postponed.length;
+    if (plan->parts[0].is_postponed) {
+        sc_postponed_add(&writes->postponed, &plan->statement, schema, &session->state.temporaries);
+    }
+    bool writes_tables = plan->effects.writes;
     if (writes_tables) {
         if (writes->subjects.length == 0 || !records_are_confirmed) {
             writes->stamp = (sc_stamp){0};
@@ -107,7 +120,7 @@ bool sc_writes_begin(sc_session *session, bool records_are_confirmed)
         }
         sc_consultation_subjects(&session->work.consultation, &writes->subjects);
     }
-    return writes_tables || writes->announced.count > 0;
+    return writes_tables || plan->effects.writes_unknown || writes->announced.count > 0;
 }
 
 /* The tables came from records that were confirmed before the write. If a DDL has touched those since, a new
@@ -209,14 +222,29 @@ static effect effect_of_result(sc_session *session, const sc_ending *ending)
     bool is_alone = ending->kind == SC_ENDING_MORE && first + 1 < work->plan.part_count &&
                     work->plan.parts[first].gives_one_result;
     session->writes.results += is_alone;
-    sc_write_outcome outcome = {ending->affected_rows, ending->insert_id};
-    bool is_told = ending->kind == SC_ENDING_DONE && ending->is_ok_packet;
-    return effect_of(work, first, is_alone ? first + 1 : work->plan.part_count, is_told ? &outcome : NULL);
+    session->writes.is_within_part = ending->kind == SC_ENDING_MORE && !is_alone;
+    return effect_of(work, first, is_alone ? first + 1 : work->plan.part_count, ending);
+}
+
+/* Takes back what a statement that never ran would have added, or else drops the names that it has settled.
+ */
+static void follow_refusal(sc_session *session, const sc_ending *ending)
+{
+    sc_writes *writes = &session->writes;
+    sc_plan *plan = &session->work.plan;
+    if (ending->kind == SC_ENDING_ERROR && !writes->is_within_part &&
+        sc_plan_refuse(plan, writes->results, ending->error)) {
+        writes->postponed.length =
+            plan->parts[0].is_postponed ? writes->postponed_before : writes->postponed.length;
+    } else if (plan->effects.settles) {
+        writes->postponed.length = 0;
+    }
 }
 
 void sc_writes_end(sc_session *session, const sc_ending *ending)
 {
     sc_writes *writes = &session->writes;
+    follow_refusal(session, ending);
     effect did = effect_of_result(session, ending);
     if (did.spared.count > 0) {
         presume(writes, &did.spared, sc_engine_now(session->engine));
@@ -241,6 +269,7 @@ void sc_writes_end(sc_session *session, const sc_ending *ending)
         effects->locks_concurrently || (session->state.locks_concurrently && !(answered && effects->unlocks));
     if (!is_open && !is_withheld && ending->kind != SC_ENDING_UNKNOWN) {
         sc_changes_free(&writes->uncommitted);
+        writes->postponed.length = 0;
         writes->subjects.length = ending->kind == SC_ENDING_MORE ? writes->subjects.length : 0;
     }
     if (ending->kind != SC_ENDING_MORE) {
@@ -279,4 +308,5 @@ void sc_writes_free(sc_writes *writes)
     sc_changes_free(&writes->uncommitted);
     sc_changes_free(&writes->announced);
     sc_buffer_free(&writes->subjects);
+    sc_buffer_free(&writes->postponed);
 }

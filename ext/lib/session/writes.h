@@ -5,6 +5,7 @@
 #ifndef SC_SESSION_WRITES_H
 #define SC_SESSION_WRITES_H
 
+#include "lib/analysis/postponed.h"
 #include "lib/freshness/clocks.h"
 #include "lib/session/session.h"
 
@@ -22,6 +23,7 @@ typedef struct {
 /* A zeroed one is ready. */
 typedef struct {
     sc_changes uncommitted;
+    sc_postponed postponed;
     /* The records that told which tables are written, and the catalog's stamp when the first was confirmed.
      */
     sc_tables subjects;
@@ -34,13 +36,15 @@ typedef struct {
     sc_changes announced;
     sc_announcement announcement;
     size_t results;
+    bool is_within_part;     /* the next result need not be the first of a statement */
+    size_t postponed_before; /* the length of `postponed` without its names */
 } sc_writes;
 
 /* Announces what the planned statement may make visible; again if it is planned again. False if nothing. */
 bool sc_writes_announce(sc_session *session);
 
-/* Just before it is sent. Whether it may write or commit. */
-bool sc_writes_begin(sc_session *session, bool records_are_confirmed);
+/* Just before it is sent. Whether it may write or commit. `schema` is the one that its names are in. */
+bool sc_writes_begin(sc_session *session, sc_text schema, bool records_are_confirmed);
 
 /* Before the state takes in the ending. */
 void sc_writes_end(sc_session *session, const sc_ending *ending);

@@ -156,7 +156,7 @@ static void skip_matched_columns(sc_scan *scan)
     while (sc_scan_is_name(&scan->next) || scan->next.symbol == '.' || scan->next.symbol == ',') {
         sc_scan_advance(scan);
     }
-    scan->lost |= scan->token.keyword != SC_WORD_AGAINST;
+    sc_scan_expect(scan, scan->token.keyword == SC_WORD_AGAINST);
 }
 
 void sc_scan_operand(sc_scan *scan)

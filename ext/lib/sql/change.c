@@ -79,7 +79,7 @@ static void scan_update(sc_scan *scan)
     skip_options(scan);
     unsigned events = SC_NAME_UPDATE | portion_events(scan);
     sc_scan_join(scan, SC_STOP_SET);
-    scan->lost |= !sc_scan_take(scan, SC_WORD_SET);
+    sc_scan_expect(scan, sc_scan_take(scan, SC_WORD_SET));
     scan_assignments(scan, events);
 }
 
@@ -115,7 +115,7 @@ static void scan_delete(sc_scan *scan)
         return;
     }
     bool portion = scan->token.keyword == SC_WORD_FOR;
-    scan->lost |= !from_first || targets.count > 1;
+    sc_scan_expect(scan, from_first && targets.count <= 1);
     sc_scan_add_name(scan, last,
                      SC_NAME_TABLE | SC_NAME_DELETE | (portion ? SC_NAME_INSERT | SC_NAME_UPDATE : 0));
     sc_scan_query(scan, 0);

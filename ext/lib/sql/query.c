@@ -347,7 +347,7 @@ static void take_symbol(walk *state)
         top->expects_name = top->clause == IN_TABLES || top->clause == IN_WITH;
     } else if (state->scan->token.symbol == '{') {
         /* ODBC's {name expression}: after a quoted name, a call would pass for syntax. */
-        state->scan->lost |= state->scan->next.kind != SC_TOKEN_WORD;
+        sc_scan_expect(state->scan, state->scan->next.kind == SC_TOKEN_WORD);
     }
     sc_scan_advance(state->scan);
 }

@@ -35,6 +35,13 @@ static void read_next(sc_scan *scan)
     }
 }
 
+void sc_scan_expect(sc_scan *scan, bool condition)
+{
+    if (!condition) {
+        scan->lost = scan->statement->looks_malformed = true;
+    }
+}
+
 void sc_scan_advance(sc_scan *scan)
 {
     const sc_lexeme *passed = &scan->token;
@@ -44,11 +51,11 @@ void sc_scan_advance(sc_scan *scan)
     scan->statement->names_time |= (passed->word->traits & SC_TRAIT_TIME) != 0 || passed->symbol == '{';
     scan->statement->leaves_state |=
         passed->kind == SC_TOKEN_VARIABLE && (passed->text.length < 2 || passed->text.data[1] != '@');
+    sc_scan_expect(scan, passed->kind != SC_TOKEN_BROKEN);
     /* In single-byte character sets some high bytes are spaces, so such a word may hide keywords. */
-    scan->lost |= passed->kind == SC_TOKEN_BROKEN ||
-                  (scan->dialect->charset == SC_CHARSET_OTHER && scan->lexer.dialect_matters &&
-                   (passed->kind == SC_TOKEN_WORD || passed->kind == SC_TOKEN_VARIABLE) &&
-                   !sc_text_is_ascii(passed->text));
+    scan->lost |= scan->dialect->charset == SC_CHARSET_OTHER && scan->lexer.dialect_matters &&
+                  (passed->kind == SC_TOKEN_WORD || passed->kind == SC_TOKEN_VARIABLE) &&
+                  !sc_text_is_ascii(passed->text);
     scan->previous = scan->token;
     scan->token = scan->next;
     read_next(scan);
@@ -169,7 +176,7 @@ sc_name sc_scan_take_name(sc_scan *scan)
 {
     sc_name name = {SC_TEXT(""), SC_TEXT(""), 0};
     sc_scan_take_symbol(scan, '.'); /* MariaDB reads .name as a table of the current schema */
-    scan->lost |= !sc_scan_is_name(&scan->token);
+    sc_scan_expect(scan, sc_scan_is_name(&scan->token));
     while (sc_scan_is_name(&scan->token)) {
         name.schema = name.name;
         name.name = sc_scan_spelling(scan, &scan->token);

@@ -71,6 +71,9 @@ bool sc_scan_skip_to(sc_scan *scan, sc_keyword keyword);
 /* The dialect, for a decision that depends on it. */
 const sc_dialect *sc_scan_consult(sc_scan *scan);
 
+/* Unless the condition holds, as it does in any valid statement, this one is not understood. */
+void sc_scan_expect(sc_scan *scan, bool condition);
+
 /* Keeps the first reason. */
 void sc_scan_refuse(sc_scan *scan, const char *reason);
 

@@ -180,7 +180,7 @@ static unsigned scan_item(sc_scan *scan, scope_kind scope)
             return assign_variable(scan, name.name, scope, false);
         }
     } else {
-        scan->lost = true;
+        sc_scan_expect(scan, false);
     }
     sc_scan_query(scan, SC_STOP_COMMA);
     return 0;

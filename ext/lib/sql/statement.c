@@ -36,6 +36,7 @@ static sc_statement_kind scan_read(sc_scan *scan)
         match_only_found_rows(scan);
     }
     sc_scan_query(scan, scan->token.keyword == SC_WORD_WITH ? SC_STOP_CHANGE : 0);
+    sc_scan_expect(scan, !scan->lost); /* few valid reads are too deep or too foreign to follow */
     return sc_scan_at_end(scan) ? SC_STATEMENT_READ : sc_scan_change(scan);
 }
 
@@ -127,9 +128,19 @@ static sc_statement_kind scan_end(sc_scan *scan)
     return SC_STATEMENT_END;
 }
 
+/* From the second word of one whose first is not known: EXECUTE, a compound statement, or its label. */
+static bool may_run_others(const sc_scan *scan, sc_keyword verb)
+{
+    return verb == SC_WORD_IF || verb == SC_WORD_CASE || verb == SC_WORD_LOOP || verb == SC_WORD_WHILE ||
+           verb == SC_WORD_REPEAT || verb == SC_WORD_FOR || verb == SC_WORD_DECLARE ||
+           sc_text_equal_folded(scan->previous.text, SC_TEXT("execute")) || scan->previous.symbol == '<' ||
+           (scan->token.kind != SC_TOKEN_END && scan->token.text.data[0] == ':');
+}
+
 /* The statements that are about transactions and locks, from their second word. */
 static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
 {
+    bool runs_others = may_run_others(scan, verb);
     bool tables = scan->token.keyword == SC_WORD_TABLE || scan->token.keyword == SC_WORD_TABLES;
     sc_scan_take(scan, SC_WORD_WORK);
     switch (verb) {
@@ -153,6 +164,7 @@ static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
     case SC_WORD_UNLOCK:
         return tables ? SC_STATEMENT_UNLOCK : SC_STATEMENT_HARMLESS;
     default:
+        sc_scan_expect(scan, runs_others);
         return SC_STATEMENT_UNKNOWN;
     }
 }
@@ -272,6 +284,9 @@ static bool is_fleeting(sc_keyword verb)
 static sc_statement_kind scan_unwrapped(sc_scan *scan)
 {
     sc_keyword verb = scan->token.keyword;
+    scan->statement->commits_nothing =
+        verb == SC_WORD_SHOW || verb == SC_WORD_EXPLAIN || verb == SC_WORD_DESCRIBE || verb == SC_WORD_DESC ||
+        verb == SC_WORD_GET || verb == SC_WORD_PREPARE || verb == SC_WORD_DEALLOCATE;
     if (starts_read(&scan->token)) {
         return scan_read(scan);
     }

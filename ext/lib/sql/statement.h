@@ -70,6 +70,8 @@ typedef struct {
     bool dialect_matters;    /* another dialect could give another classification */
     bool writes_unknown;     /* changes rows of tables that it does not name, as XA COMMIT does; for DDL,
                                 it may change results that read none of its names */
+    bool looks_malformed;    /* UNKNOWN: the server will most likely refuse it, as for a stray quote */
+    bool commits_nothing;    /* HARMLESS: it surely leaves a transaction open */
     bool is_volatile;        /* it uses a sequence, a HANDLER, or a built-in whose result changes by itself */
     bool uses_present_time;  /* NOW() and the like, which alone leave `uncacheable` NULL */
     bool locks_rows;         /* FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE, in any of its queries */

@@ -66,7 +66,7 @@ static const sc_record *find(void *context, sc_text key)
         sc_buffer_put_field(&consultation->lacking, key);
     }
     if (held == NULL) {
-        consultation->is_incomplete = true;
+        sc_buffer_put_field(&consultation->absent, key);
         return NULL;
     }
     if (held->consultation != consultation->number) {
@@ -88,8 +88,7 @@ sc_records sc_consultation_begin(sc_consultation *consultation, sc_copies *copie
     consultation->account = account;
     consultation->now = now;
     consultation->number = ++copies->consultations;
-    consultation->found.length = consultation->lacking.length = 0;
-    consultation->is_incomplete = false;
+    consultation->found.length = consultation->lacking.length = consultation->absent.length = 0;
     return sc_consultation_records(consultation);
 }
 
@@ -142,12 +141,18 @@ static sc_load_status load(sc_copies *copies, sc_lookup *lookup, sc_text key, sc
                            bool may_store)
 {
     sc_buffer bytes = {0};
+    sc_text stamp = sc_buffer_text(&lookup->basis.stamps);
+    if (source.before_snapshot != NULL) {
+        stamp = (sc_text){(const char *)source.before_snapshot, sizeof(sc_stamp)};
+        source.occasion = SC_LOAD_IN_AUTOCOMMIT;
+        may_store = false;
+    }
     sc_load_status status = sc_record_load(source.database, key, source.occasion, &bytes);
     copy *made = status == SC_LOAD_DONE ? make_copy(sc_buffer_text(&bytes)) : NULL;
     if (made != NULL) {
         lookup->ttl = sc_record_life(made->record, source.ttl);
         sc_moment life = may_store ? lookup->ttl * SC_SECOND : UNSTAMPED_LIFE;
-        keep(copies, lookup, made, sc_buffer_text(&lookup->basis.stamps), lookup->asked + life);
+        keep(copies, lookup, made, stamp, lookup->asked + life);
         sc_buffer_assign(&lookup->basis.uses, sc_buffer_text(&made->uses));
     }
     if (made != NULL && may_store) {
@@ -189,13 +194,15 @@ static sc_load_status fetch_unless_set_back(sc_copies *copies, const sc_cluster 
     bool in_transaction = source.occasion == SC_LOAD_IN_TRANSACTION;
     const setback *earlier = sc_map_get(&copies->setbacks, name);
     sc_moment start = sc_pool_now(cluster->pool);
-    if (earlier != NULL && (start < earlier->until || (earlier->was_in_transaction && in_transaction))) {
+    bool is_ending = source.before_snapshot != NULL;
+    if (earlier != NULL &&
+        (start < earlier->until || (earlier->was_in_transaction && in_transaction && !is_ending))) {
         source.database = NULL;
         return fetch(copies, cluster, lookup, key, source);
     }
     sc_load_status status = fetch(copies, cluster, lookup, key, source);
     free(sc_map_remove(&copies->setbacks, name));
-    if (status == SC_LOAD_NOT_NOW) {
+    if (status == SC_LOAD_NOT_NOW || is_ending) {
         if (copies->setbacks.count >= MOST_SETBACKS) {
             sc_map_free(&copies->setbacks, free);
         }
@@ -227,6 +234,17 @@ bool sc_consultation_fetch(sc_consultation *consultation, const sc_cluster *clus
     }
     sc_lookup_free(&lookup);
     return !failed;
+}
+
+bool sc_consultation_rule_out_views(const sc_consultation *consultation, const sc_database *database,
+                                    const sc_dialect *dialect)
+{
+    for (sc_reader reader = {.rest = sc_buffer_text(&consultation->absent)}; reader.rest.length > 0;) {
+        if (!sc_record_rule_out_view(database, dialect, sc_reader_field(&reader))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static sc_verdict_kind confirm(copy *held, sc_readings *readings)
@@ -288,5 +306,6 @@ void sc_consultation_free(sc_consultation *consultation)
     sc_consultation_end(consultation);
     sc_buffer_free(&consultation->found);
     sc_buffer_free(&consultation->lacking);
+    sc_buffer_free(&consultation->absent);
     sc_buffer_free(&consultation->name);
 }

@@ -24,8 +24,8 @@ typedef struct {
     sc_moment now;
     uint64_t number;
     sc_buffer found, lacking; /* keys, as fields */
+    sc_buffer absent;         /* likewise: those of which there is no copy at all */
     sc_map tried;             /* fetched for this statement already, or in vain */
-    bool is_incomplete;       /* some record could not be had */
     sc_buffer name;
 } sc_consultation;
 
@@ -44,10 +44,17 @@ typedef struct {
     sc_load_occasion occasion;
     uint32_t ttl;
     bool is_shared; /* see sc_lookup */
+    /* For a transaction that is about to end, so that its snapshot may be opened: where the catalog's clock
+     * stood before that can have happened. What is loaded then is as old, and is not shared. */
+    const sc_stamp *before_snapshot;
 } sc_record_source;
 
 /* Gets the lacking records from the cache servers or the database. False if the database failed. */
 bool sc_consultation_fetch(sc_consultation *consultation, const sc_cluster *cluster, sc_record_source source);
+
+/* Whether the database says that no absent record is a view's. */
+bool sc_consultation_rule_out_views(const sc_consultation *consultation, const sc_database *database,
+                                    const sc_dialect *dialect);
 
 /* Holds the found records against the latest reading, and drops those that are outdated. The verdict is FRESH
  * (also if no server answered), UNDER_WAY while a DDL on one is announced, or CHANGED. */

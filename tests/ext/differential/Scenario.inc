@@ -122,14 +122,10 @@ final class Scenario
         }
     }
 
-    /** It keeps clear of a limit in docs/catalog.md: in a MySQL transaction, a view may write unseen. */
-    private function write(Client $client, bool $inTransaction = false): void
+    private function write(Client $client): void
     {
         $special = $this->server->isMariaDb() ? Statements::MARIADB_WRITES : Statements::MYSQL_WRITES;
-        [$sql, $parameters] = $this->sql->from($this->sql->chance(8) ? $special : Statements::WRITES);
-        if (!$inTransaction || $this->server->isMariaDb() || !str_ends_with($sql, 'bumping')) {
-            $this->change($client, $sql, $parameters);
-        }
+        $this->change($client, ...$this->sql->from($this->sql->chance(8) ? $special : Statements::WRITES));
     }
 
     /** A connection starts anew now and then, or it would soon share its settings, and so its entries, with none. */
@@ -172,7 +168,7 @@ final class Scenario
         ]);
         $this->change($client, $this->sql->text($opening));
         do {
-            $this->write($client, inTransaction: true);
+            $this->write($client);
             if ($this->sql->chance(40)) {
                 $this->change($client, $this->sql->pick($middles));
             }
