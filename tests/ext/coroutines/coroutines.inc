@@ -62,5 +62,8 @@ function until(callable $condition): void
 /** How many SELECTs the database has had from this connection, by its own counter. */
 function selects(\Harness\Door $door): int
 {
-    return (int) $door->query("SHOW SESSION STATUS LIKE 'Com_select'")[0]['Value'];
+    // As in DatabaseServer::counter(), without the question of which server this is.
+    $questions = (int) $door->value('SELECT UUID_SHORT() & 0xffffff');
+
+    return (int) $door->query("SHOW SESSION STATUS LIKE 'Com_select'")[0]['Value'] - $questions;
 }

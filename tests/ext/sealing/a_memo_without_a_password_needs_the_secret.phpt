@@ -10,7 +10,7 @@ use Tests\Fixture;
 use function Tests\{show, stored};
 
 [$server] = CacheServer::cluster(1);
-$login = Fixture::schema()->login();
+$login = Fixture::schema('CREATE USER nobody; GRANT SELECT ON test.* TO nobody')->login();
 $visit = <<<'PHP'
     $db = $open === null ? null : new SelectCache\Database(...$open);
     $memo = fn (string $value) => SelectCache\memoize('key', fn () => $value, ...$more);
