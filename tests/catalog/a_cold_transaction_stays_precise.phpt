@@ -75,7 +75,7 @@ $run('Database', ['BEGIN', $insert, 'ANALYZE TABLE plain']);
 show('a statement that may or may not commit', $isRight());
 $run('Database', ['SET TRANSACTION READ WRITE', 'SELECT * FROM bumping']);
 show('a view that writes, after SET TRANSACTION', $isRight());
-$door = $run('Database', ['SET TRANSACTION READ ONLY', 'SELECT * FROM plain WHERE n = = 1']);
+$door = $run('Database', ['SET TRANSACTION READ ONLY', 'DELETE FROM parent WHERE (SELECT n FROM bumping) = = 1']);
 show('which still holds', errorOf(fn () => $door->execute($insert)));
 
 $door = $run('Database', ['BEGIN', 'SELECT * FROM bystander']);

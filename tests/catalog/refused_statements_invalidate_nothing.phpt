@@ -15,7 +15,8 @@ $schema = Schema::create(<<<'SQL'
     CREATE TABLE item (n INT); CREATE TABLE old (n INT) ENGINE = MyISAM; CREATE TABLE bystander (n INT);
     CREATE PROCEDURE stumble() BEGIN
         INSERT INTO item VALUES (1); SET @bad = 'SELECT FROM'; PREPARE bad FROM @bad; EXECUTE bad;
-    END
+    END;
+    CREATE PROCEDURE stumble_on(n INT) CALL stumble()
     SQL);
 $watch = new Watch($servers, $schema, ['item', 'old', 'bystander']);
 $refused = [
@@ -70,6 +71,13 @@ $watch->warm();
 errorOf(fn () => $pdo->execute('SELECT late()'));
 $schema->sql('CREATE FUNCTION late() RETURNS INT DETERMINISTIC BEGIN INSERT INTO item VALUES (2); RETURN 1; END');
 show('a function after all', $pdo->value('SELECT late()'), $watch->invalidated());
+foreach (['late1' => 'DO late1(); CALL stumble()', 'late2' => 'CALL stumble_on(late2())'] as $name => $sql) {
+    $watch->warm();
+    errorOf(fn () => $pdo->execute("SELECT $name()"));
+    $schema->sql("CREATE FUNCTION $name() RETURNS INT DETERMINISTIC RETURN 1");
+    show($sql, errorOf(fn () => $pdo->execute($sql)), $watch->invalidated());
+    $pdo->execute('DO 0');
+}
 ?>
 --EXPECT--
 cases: 180
@@ -78,3 +86,5 @@ SELECT nonesuch(); GRANT USAGE ON *.* TO CURRENT_USER: 1305 "nothing"
 CALL stumble(): 1064 "everything"
 CALL stumble(); SELECT nonesuch(): 1064 "everything"
 a function after all: 1 "everything"
+DO late1(); CALL stumble(): 1064 "everything"
+CALL stumble_on(late2()): 1064 "everything"

@@ -170,8 +170,7 @@ static void finish_part(sc_plan *plan, sc_plan_part *part)
     }
     part->changes_catalog |= footprint->changes_catalog;
     part->writes_unknown |= footprint->writes_unknown;
-    part->is_suspect = footprint->names_nothing || plan->statement.looks_malformed ||
-                       (plan->part_count > 1 && part[-1].is_suspect);
+    part->is_suspect = footprint->names_nothing || plan->statement.looks_malformed;
 
     effects->plain &= part->is_plain;
     effects->leaves_state |= footprint->leaves_state;
@@ -189,6 +188,7 @@ static void plan_statement(planner *work, const sc_statement *statement)
     sc_statement_kind kind = statement->kind;
     work->part = add_part(work->plan, kind);
     work->plan->footprint.writes.length = work->plan->footprint.instant_writes.length = 0;
+    work->plan->footprint.names_nothing = false;
     effects->several |= statement->rest.length > 0;
     /* A SET can wait for another process, as in SET @held = GET_LOCK('a', 5). */
     effects->touches_data |=

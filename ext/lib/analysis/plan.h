@@ -30,7 +30,7 @@ typedef struct {
     bool is_plain;        /* it commits nothing but itself */
     bool may_commit;      /* it may end the transaction, as far as its words and routines tell */
     bool gives_one_result;
-    /* It, or one before it, looks malformed or names what does not exist. Anyone can make a site send such a
+    /* It looks malformed or names what does not exist. Anyone can make a site send such a
      * statement, so what is unknown of its effects counts only once the server has not refused it. */
     bool is_suspect;
     bool is_postponed; /* what it writes is found out when its transaction ends */

@@ -47,6 +47,15 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text own
     sc_walk_leave(walk);
 }
 
+/* Whether a routine's absence does. What stored code calls may only be hidden; on MariaDB `a.b` may be in the
+ * package a; and a procedure whose argument was a loadable function may commit and then fail alike. */
+static bool foretells_refusal(const sc_walk *walk, const sc_walk_scope *scope, const sc_record *missing)
+{
+    return walk->depth == 0 &&
+           (!missing->server.mariadb || sc_text_equal(missing->key.schema, scope->schema)) &&
+           (missing->key.kind == SC_RECORD_PROCEDURE || scope->statement->kind != SC_STATEMENT_CALL);
+}
+
 /* NULL, with an objection, unless its body is at hand. */
 static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name)
 {
@@ -58,10 +67,7 @@ static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, 
     bool has_record = sc_may_have_record(key.schema, key.name) && sc_text_is_ascii(key.name);
     const sc_record *record = has_record ? sc_walk_record(walk, key, false) : NULL;
     if (record == NULL || record->code == NULL) {
-        /* What stored code calls may be hidden, and on MariaDB `a.b` may be in the package a. */
-        walk->footprint->names_nothing |=
-            record != NULL && walk->depth == 0 &&
-            (!record->server.mariadb || sc_text_equal(key.schema, scope->schema));
+        walk->footprint->names_nothing |= record != NULL && foretells_refusal(walk, scope, record);
         sc_walk_object(walk, SC_OBJECTION_EFFECTS, "it calls %.*s(), which is %s",
                        SC_TEXT_ARGUMENTS(key.name),
                        is_procedure ? "not a known procedure" : "not a built-in or a known stored function");

@@ -3,6 +3,7 @@
  * again. */
 #include "lib/connection/probe.h"
 #include "lib/session/instances.h"
+#include "lib/session/loading.h"
 #include "lib/session/session_private.h"
 
 enum {
@@ -105,24 +106,10 @@ static void conclude_probe(progress *so_far, bool succeeded)
     so_far->is_planned = false;
 }
 
-static sc_load_occasion occasion_of(const sc_session *session)
-{
-    const sc_state *state = &session->state;
-    bool is_open = (state->in_transaction && !sc_session_has_deferred(session)) || state->may_have_savepoint;
-    return is_open || state->status_is_unsure || state->next_transaction_is_set ? SC_LOAD_IN_TRANSACTION
-           : state->autocommit_is_off                                           ? SC_LOAD_BETWEEN_TRANSACTIONS
-                                                                                : SC_LOAD_IN_AUTOCOMMIT;
-}
-
 static void fetch_records(progress *so_far)
 {
     sc_session *session = so_far->session;
-    const sc_state *state = &session->state;
-    bool may_load = may_ask_database(so_far) && !so_far->load_failed;
-    sc_record_source source = {may_load ? &session->database : NULL, occasion_of(session),
-                               session->engine->settings.ttl, state->login_is_secret,
-                               session->work.plan.effects.settles ? &session->snapshot.catalog : NULL};
-    if (!sc_consultation_fetch(&session->work.consultation, &session->engine->cluster, source)) {
+    if (!sc_loading_fetch(session, may_ask_database(so_far) && !so_far->load_failed)) {
         so_far->load_failed = true;
         session->load_failed_at = sc_engine_now(session->engine);
     }
@@ -130,43 +117,14 @@ static void fetch_records(progress *so_far)
     so_far->is_planned = false;
 }
 
-static bool is_lone_read(const sc_plan *plan)
-{
-    return !plan->effects.several && !plan->effects.settles &&
-           (plan->statement.kind == SC_STATEMENT_READ ||
-            (plan->statement.kind == SC_STATEMENT_HARMLESS && plan->statement.commits_nothing));
-}
-
 static void plan(progress *so_far)
 {
-    sc_session *session = so_far->session;
-    sc_work *work = &session->work;
-    sc_analysis_plan(session, so_far->query);
+    sc_analysis_plan(so_far->session, so_far->query);
     so_far->is_planned = true;
-    if (so_far->fetches == 0 && occasion_of(session) != SC_LOAD_IN_TRANSACTION) {
-        sc_consultation_catch_up(&work->consultation);
+    if (so_far->fetches == 0) {
+        sc_loading_catch_up(so_far->session);
     }
-    if (work->consultation.absent.length == 0) {
-        return;
-    }
-    /* While the database is down or refuses to describe itself, a read must not empty the cache that the
-     * other pages live on. */
-    bool reads_no_view =
-        work->plan.footprint.writes_only_if_view && (so_far->has_no_views || so_far->load_failed);
-    if (is_lone_read(&work->plan) && (reads_no_view || (so_far->load_failed && !session->state.probed))) {
-        sc_plan_trust(&work->plan);
-    } else if (sc_snapshot_applies(&session->state) && !session->state.status_is_unsure) {
-        sc_plan_postpone(&work->plan);
-    }
-}
-
-/* A read of a table whose record cannot be had writes nothing, where a view might call a function that does.
- */
-static bool may_rule_out_views(const progress *so_far)
-{
-    const sc_plan *plan = &so_far->session->work.plan;
-    return plan->footprint.writes_only_if_view && is_lone_read(plan) && !so_far->asked_about_views &&
-           !so_far->load_failed && !so_far->session->work.describes && may_probe(so_far);
+    sc_loading_allow_for_absent(so_far->session, so_far->has_no_views, so_far->load_failed);
 }
 
 static void rule_out_views(progress *so_far)
@@ -405,7 +363,8 @@ static step next_step(progress *so_far)
     if (work->consultation.lacking.length > 0 && has_servers && so_far->fetches < SC_MOST_FETCHES) {
         return STEP_FETCH_RECORDS;
     }
-    if (may_rule_out_views(so_far)) {
+    if (sc_loading_fears_view(session) && !so_far->asked_about_views && !so_far->load_failed &&
+        may_probe(so_far)) {
         return session->state.probed ? STEP_RULE_OUT_VIEWS : STEP_PROBE;
     }
     step next = next_step_to_cache(so_far);

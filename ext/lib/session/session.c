@@ -30,13 +30,24 @@ static unsigned own_error_number(void *link)
     return door->error_number != NULL ? door->error_number(door->link) : 0;
 }
 
+static void pass_own_error_on(void *link)
+{
+    const sc_database *door = &((const sc_session *)link)->door;
+    if (door->pass_error_on != NULL) {
+        door->pass_error_on(door->link);
+    }
+}
+
 sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_database database)
 {
     sc_session *session = sc_allocate(sizeof(*session));
     session->engine = engine;
     session->door = database;
     session->connect = origin->connect;
-    session->database = (sc_database){.query = run_own, .link = session, .error_number = own_error_number};
+    session->database = (sc_database){.query = run_own,
+                                      .link = session,
+                                      .pass_error_on = pass_own_error_on,
+                                      .error_number = own_error_number};
     LIST_INSERT_HEAD(&engine->sessions, session, siblings);
     sc_state_start(&session->state, origin, sc_engine_secret(engine));
     return session;

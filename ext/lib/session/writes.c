@@ -30,13 +30,12 @@ static void add_tables(effect *all, const sc_plan_part *part, const sc_narrowing
     sc_buffer_free(&note);
 }
 
-static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part, bool has_run)
+static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part, bool counts_unknown)
 {
     if (part->is_postponed) {
         sc_changes_add(&all->instant, SC_CLOCK_NONTRANSACTIONAL, SC_TEXT(""));
         sc_changes_add(&all->deferred, SC_CLOCK_NONTRANSACTIONAL, SC_TEXT(""));
     }
-    bool counts_unknown = has_run || !part->is_suspect;
     if (counts_unknown && (part->writes_unknown || part->changes_catalog)) {
         sc_changes_add(&all->instant, SC_CLOCK_EVERYTHING, SC_TEXT(""));
         sc_changes_add(&all->deferred, SC_CLOCK_EVERYTHING, SC_TEXT(""));
@@ -58,9 +57,11 @@ static effect effect_of(const sc_work *work, size_t first, size_t end, const sc_
     const sc_write_outcome *outcome =
         is_told ? &(sc_write_outcome){ending->affected_rows, ending->insert_id} : NULL;
     effect all = {.is_plain = true};
+    bool may_be_refused = false; /* and then those after it do not run either */
     for (const sc_plan_part *part = work->plan.parts + first; part < work->plan.parts + end; part++) {
         add_tables(&all, part, work->narrowing, outcome);
-        add_definitions(&all, &work->plan, part, ending != NULL);
+        may_be_refused |= ending == NULL && part->is_suspect;
+        add_definitions(&all, &work->plan, part, !may_be_refused);
         all.is_plain &= part->is_plain;
     }
     sc_changes_sign(&all.instant, (sc_author)sc_work_shape(work));
