@@ -377,7 +377,10 @@ function uncached(callable $work): mixed
 {
 }
 
-/** Drops the cached reads of tables, each given as "schema.table". False if no clock server confirmed it. */
+/**
+ * Drops the cached reads of tables and views, each given as "schema.table". False if no clock server confirmed it,
+ * or if the open connections show a name to be neither.
+ */
 function invalidate(string $table, string ...$tables): bool
 {
 }

@@ -250,13 +250,22 @@ static enum_func_status on_query(MYSQLND_CONN_DATA *connection, const char *cons
     return status;
 }
 
+static void put_away(const sc_proxy *proxy)
+{
+    if (proxy != NULL && proxy->session != NULL) {
+        sc_session_put_away(proxy->session, true);
+    }
+}
+
 static enum_func_status on_close(MYSQLND_CONN_DATA *connection)
 {
     sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
     if (proxy != NULL) {
         sc_exchange_abandon(proxy);
     }
-    return connection_methods.send_close(connection);
+    enum_func_status status = connection_methods.send_close(connection);
+    put_away(proxy); /* a statement may keep the connection from being freed */
+    return status;
 }
 
 /* A persistent link is put away until another request wants it. */
@@ -267,9 +276,7 @@ static void on_put_away(MYSQLND_CONN_DATA *connection)
         proxy->synchronous = false;
         sc_exchange_settle(proxy);
     }
-    if (proxy != NULL && proxy->session != NULL) {
-        sc_session_put_away(proxy->session, true);
-    }
+    put_away(proxy);
     connection_methods.end_psession(connection);
 }
 

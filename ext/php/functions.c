@@ -1,17 +1,20 @@
 /* invalidate(), invalidateAll(), lastQuery() and stats(). */
 #include "php/globals.h"
 
+#include "lib/base/memory.h"
+#include "lib/session/invalidation.h"
+#include "php/database.h"
 #include "php/query_info.h"
 #include "php/table_names.h"
 
-static bool add_table(sc_tables *tables, const zval *argument, uint32_t position)
+static bool read_name(const zval *argument, uint32_t position, sc_table_name *name)
 {
     if (Z_TYPE_P(argument) != IS_STRING) {
         zend_argument_type_error(position, "must be of type string, %s given", zend_zval_type_name(argument));
         return false;
     }
     sc_error error;
-    if (!sc_table_names_add(tables, sc_php_text(Z_STR_P(argument)), &error)) {
+    if (!sc_table_names_read(sc_php_text(Z_STR_P(argument)), name, &error)) {
         zend_throw_exception(sc_argument_exception, error.message, 0);
         return false;
     }
@@ -25,13 +28,17 @@ ZEND_FUNCTION(SelectCache_invalidate)
     if (zend_parse_parameters(ZEND_NUM_ARGS(), "+", &arguments, &count) == FAILURE) {
         RETURN_THROWS();
     }
-    sc_tables tables = {0};
+    sc_table_name *names = sc_allocate(count * sizeof(*names));
     bool valid = true;
     for (uint32_t i = 0; valid && i < count; i++) {
-        valid = add_table(&tables, &arguments[i], i + 1);
+        valid = read_name(&arguments[i], i + 1, &names[i]);
     }
-    RETVAL_BOOL(valid && sc_engine_tick(sc_php_engine(), sc_buffer_text(&tables)));
-    sc_buffer_free(&tables);
+    if (valid) {
+        sc_engine *engine = sc_php_engine();
+        sc_database_start_sessions(engine);
+        RETVAL_BOOL(sc_invalidate(engine, names, count));
+    }
+    free(names);
 }
 
 ZEND_FUNCTION(SelectCache_invalidateAll)

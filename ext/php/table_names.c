@@ -29,13 +29,13 @@ static bool refuse(sc_text written, const char *demand, sc_error *error)
     return false;
 }
 
-bool sc_table_names_add(sc_tables *tables, sc_text written, sc_error *error)
+bool sc_table_names_read(sc_text written, sc_table_name *name, sc_error *error)
 {
     if (!is_one_name(written, ",;*%'\"")) {
         return refuse(written, "must name one table, without wildcards, and with no quotes but backticks",
                       error);
     }
-    return sc_tables_add_written(tables, written, SC_TEXT("")) ||
+    return sc_table_name_read(written, SC_TEXT(""), name) ||
            refuse(written, "must name its schema, as in \"shop.products\"", error);
 }
 

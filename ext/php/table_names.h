@@ -6,8 +6,8 @@
 #include "lib/base/error.h"
 #include "lib/sql/tables.h"
 
-/* Adds one "schema.table" to the set. */
-bool sc_table_names_add(sc_tables *tables, sc_text written, sc_error *error);
+/* Reads one "schema.table". */
+bool sc_table_names_read(sc_text written, sc_table_name *name, sc_error *error);
 
 /* Checks patterns between commas, each with or without a schema. */
 bool sc_table_names_check_patterns(sc_text list, sc_error *error);

@@ -49,4 +49,8 @@ bool sc_record_is_touched(const sc_record *record, sc_text touched);
 /* For how many seconds, at most `ttl`, it may be kept while no DDL is seen. */
 uint32_t sc_record_life(const sc_record *record, uint32_t ttl);
 
+/* `name`, and `schema`.`name` */
+void sc_append_identifier(sc_buffer *sql, sc_text name);
+void sc_append_quoted_name(sc_buffer *sql, sc_text schema, sc_text name);
+
 #endif

@@ -81,10 +81,6 @@ const sc_record *sc_record_find(const sc_records *records, sc_record_key key);
 /* Whether `list`, with commas between, has the word in any letter case. */
 bool sc_is_one_of(sc_text word, const char *list);
 
-/* `name`, and `schema`.`name` */
-void sc_append_identifier(sc_buffer *sql, sc_text name);
-void sc_append_quoted_name(sc_buffer *sql, sc_text schema, sc_text name);
-
 void sc_columns_add(sc_columns *columns, sc_text name);
 sc_code *sc_code_add(sc_code **list, sc_text text, sc_dialect dialect);
 

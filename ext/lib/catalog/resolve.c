@@ -259,7 +259,7 @@ static void reset(sc_footprint *footprint, void (*release)(sc_buffer *))
     sc_buffer *buffers[] = {&footprint->reads,           &footprint->writes,
                             &footprint->instant_writes,  &footprint->indirect_reads,
                             &footprint->indirect_writes, &footprint->touched,
-                            &footprint->snapshot_table};
+                            &footprint->snapshot_table,  &footprint->views};
     sc_buffer kept[SC_COUNT(buffers)];
     for (size_t i = 0; i < SC_COUNT(buffers); i++) {
         release(buffers[i]);

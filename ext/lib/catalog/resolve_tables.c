@@ -63,6 +63,7 @@ void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *re
     sc_footprint *footprint = walk->footprint;
     const sc_table *table = &record->table;
     if (record->is_view) {
+        sc_tables_add_view(&footprint->views, table->schema, table->name);
         walk_view(walk, record, (sc_walk_scope){.gives_rows = scope->gives_rows});
         return;
     }

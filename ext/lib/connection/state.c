@@ -1,5 +1,6 @@
 #include "lib/connection/state.h"
 
+#include <unistd.h>
 #include <xxhash.h>
 
 #include "lib/base/memory.h"
@@ -12,6 +13,7 @@ void sc_state_start(sc_state *state, const sc_origin *origin, const sc_digest *s
         .login_is_secret = secret != NULL || origin->password.length > 0,
         .address = XXH3_64bits(origin->address.data, origin->address.length),
         .logged_in = origin->logged_in,
+        .process = getpid(),
         .is_reused = origin->is_reused,
         .is_singular = origin->may_keep_role};
     sc_buffer_put_field(&state->origin, origin->charset);

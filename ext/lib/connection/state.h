@@ -3,6 +3,8 @@
 #ifndef SC_CONNECTION_STATE_H
 #define SC_CONNECTION_STATE_H
 
+#include <sys/types.h>
+
 #include "lib/base/moment.h"
 #include "lib/connection/instance.h"
 #include "lib/connection/profile.h"
@@ -55,6 +57,7 @@ typedef struct {
     bool was_asked;   /* the server said so itself, and not of an earlier one */
     bool had_profile; /* ever, so init_connect has not changed the schema unnoticed */
     sc_moment logged_in;
+    pid_t process; /* a child of it has the same socket */
     bool is_reused;
     bool is_singular; /* its login and statements do not tell its profile, so none is remembered for it */
     bool init_is_followed;

@@ -38,6 +38,10 @@ void sc_analysis_plan(sc_session *session, const sc_query *query)
                          .locks_tables = session->state.locks_tables,
                          .records = sc_engine_has_servers(engine) ? records : (sc_records){0},
                          .assume_no_hidden_effects = engine->settings.assume_no_hidden_effects});
+    sc_footprint *footprint = &work->plan.footprint;
+    if (footprint->reads.length > 0) {
+        sc_tables_add_all(&footprint->reads, sc_buffer_text(&footprint->views));
+    }
     sc_narrowing_destroy(work->narrowing);
     work->narrowing = NULL;
 }

@@ -155,6 +155,25 @@ bool sc_fleet_pause(sc_engine *engine, bool paused)
     return (!paused || tick_all(engine)) && is_confirmed;
 }
 
+void sc_fleet_plan_ahead(sc_session *session, sc_text sql)
+{
+    const sc_cluster *cluster = &session->engine->cluster;
+    sc_consultation *consultation = &session->work.consultation;
+    sc_record_source source = {.database = &session->database,
+                               .occasion = SC_LOAD_IN_AUTOCOMMIT,
+                               .ttl = session->engine->settings.ttl,
+                               .is_shared = session->state.login_is_secret};
+    sc_readings_take(cluster->readings, (sc_reading_order){.clocks = SC_CLOCKS_CATALOG});
+    bool plans_again = true;
+    for (int round = 0; plans_again && round <= SC_MOST_FETCHES; round++) {
+        sc_analysis_plan(session, &(sc_query){.sql = sql});
+        plans_again = consultation->lacking.length > 0
+                          ? sc_consultation_fetch(consultation, cluster, source)
+                          : sc_consultation_confirm(consultation, cluster->readings) == SC_VERDICT_CHANGED;
+    }
+    sc_consultation_end(consultation);
+}
+
 const char *sc_fleet_foresee(sc_session *session, sc_text sql)
 {
     sc_engine *engine = session->engine;
@@ -169,14 +188,7 @@ const char *sc_fleet_foresee(sc_session *session, sc_text sql)
     if (obstacle != NULL) {
         return obstacle;
     }
-    sc_record_source source = {&session->database, SC_LOAD_IN_AUTOCOMMIT, engine->settings.ttl,
-                               session->state.login_is_secret};
-    int fetches = 0;
-    do {
-        sc_analysis_plan(session, &(sc_query){.sql = sql});
-    } while (work->consultation.lacking.length > 0 && fetches++ < SC_MOST_FETCHES &&
-             sc_consultation_fetch(&work->consultation, &engine->cluster, source));
-    sc_consultation_end(&work->consultation);
+    sc_fleet_plan_ahead(session, sql);
     const sc_footprint *footprint = &work->plan.footprint;
     bool is_read = work->plan.statement.kind == SC_STATEMENT_READ;
     return footprint->writes_unknown || (is_read && footprint->uncacheable) ? footprint->reason.message

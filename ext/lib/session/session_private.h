@@ -108,6 +108,9 @@ static inline sc_local_item sc_work_item(const sc_work *work)
  * outcome of the last two in the work's report, and has announced what they may write. */
 sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answer);
 
+/* fleet.c: between statements, on an idle connection: plans one that is not to run, by current records. */
+void sc_fleet_plan_ahead(sc_session *session, sc_text sql);
+
 /* analysis.c: gives the pure analysis what the session knows. No I/O. */
 sc_text sc_analysis_schema(const sc_session *session, const sc_query *query); /* empty if it is not known */
 void sc_analysis_plan(sc_session *session, const sc_query *query);

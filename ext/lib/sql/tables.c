@@ -41,6 +41,16 @@ void sc_tables_add(sc_tables *tables, sc_text schema, sc_text table)
     keep_if_new(tables, start);
 }
 
+void sc_tables_add_view(sc_tables *clocks, sc_text schema, sc_text view)
+{
+    size_t start = clocks->length;
+    sc_buffer_append_text(clocks, SC_TEXT("view:"));
+    sc_buffer_append_folded(clocks, schema);
+    sc_buffer_append_byte(clocks, ':');
+    sc_buffer_append_folded(clocks, view);
+    keep_if_new(clocks, start);
+}
+
 void sc_tables_add_name(sc_tables *tables, sc_text name)
 {
     size_t start = tables->length;
@@ -62,21 +72,26 @@ static sc_text unquoted(sc_text part)
     return quoted ? (sc_text){part.data + 1, part.length - 2} : part;
 }
 
-bool sc_tables_add_written(sc_tables *tables, sc_text written, sc_text default_schema)
+bool sc_table_name_read(sc_text written, sc_text default_schema, sc_table_name *name)
 {
     size_t dot = 0;
     for (bool quoted = false; dot < written.length && (quoted || written.data[dot] != '.'); dot++) {
         quoted = quoted != (written.data[dot] == '`');
     }
     bool qualified = dot < written.length;
-    sc_text schema = qualified ? unquoted((sc_text){written.data, dot}) : default_schema;
-    sc_text table =
-        unquoted(qualified ? (sc_text){written.data + dot + 1, written.length - dot - 1} : written);
-    if (schema.length == 0 || table.length == 0) {
-        return false;
+    name->schema = qualified ? unquoted((sc_text){written.data, dot}) : default_schema;
+    name->table = unquoted(qualified ? (sc_text){written.data + dot + 1, written.length - dot - 1} : written);
+    return name->schema.length > 0 && name->table.length > 0;
+}
+
+bool sc_tables_add_written(sc_tables *tables, sc_text written, sc_text default_schema)
+{
+    sc_table_name name;
+    bool is_whole = sc_table_name_read(written, default_schema, &name);
+    if (is_whole) {
+        sc_tables_add(tables, name.schema, name.table);
     }
-    sc_tables_add(tables, schema, table);
-    return true;
+    return is_whole;
 }
 
 size_t sc_tables_count(sc_text tables)

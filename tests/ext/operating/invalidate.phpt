@@ -11,7 +11,7 @@ use function Tests\{show, showError};
 
 use const Tests\READ;
 
-$schema = Fixture::schema();
+$schema = Fixture::schema('CREATE DATABASE `my-other`; CREATE TABLE `my-other`.`shelf, 2.0` (id INT);');
 $db = $schema->database();
 $read = fn () => [$db->query(READ)[0]['qty'], $db->query('SELECT label FROM shelf WHERE id = 1')[0]['label']];
 $read();
