@@ -1,0 +1,47 @@
+--TEST--
+The WordPress drop-in shares pages between workers only under a password or the site's own salts
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../../harness/autoload.php';
+
+echo Harness\Programs::fpm() !== null ? '' : 'skip PHP-FPM is not installed';
+?>
+--FILE--
+<?php
+
+require __DIR__ . '/../ext/fixture.inc';
+
+use Harness\{CacheServer, WebServer};
+
+use function Tests\show;
+
+CacheServer::cluster(1);
+$first = WebServer::start();
+$second = WebServer::start($first->root);
+// All that the drop-in needs of WordPress.
+$first->script('index.php', <<<'PHP'
+    const WP_USE_THEMES = true, WP_DEBUG = false, ABSPATH = __DIR__, WP_CONTENT_DIR = __DIR__;
+    const DB_HOST = 'localhost', DB_NAME = 'blog', DB_USER = 'blog';
+    array_map(define(...), array_keys($_GET), $_GET);
+    function is_ssl() { return false; }
+    function did_action() { return 1; }
+    function wp_using_ext_object_cache() { return false; }
+    PHP . 'require ' . var_export(__DIR__ . '/../../wordpress/advanced-cache.php', true) . ';');
+
+$sites = [
+    'a password' => 'DB_PASSWORD=a',
+    'salts' => 'DB_PASSWORD=&AUTH_KEY=a&AUTH_SALT=b',
+    'the sample salts' => 'DB_PASSWORD=&AUTH_KEY=a&AUTH_SALT=a',
+    'neither' => 'DB_PASSWORD=',
+];
+foreach ($sites as $name => $constants) {
+    $visit = fn (WebServer $web) => $web->get("/?$constants", ['Host: blog.test'])->header('X-SelectCache');
+    show($name, ...array_map($visit, [$first, $first, $second]));
+}
+?>
+--EXPECT--
+a password: "miss" "hit" "hit"
+salts: "miss" "hit" "hit"
+the sample salts: "miss" "hit" "miss"
+neither: "miss" "hit" "miss"
