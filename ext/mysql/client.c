@@ -134,7 +134,7 @@ static sc_client_status end_in_error(sc_client *client)
     /* An error carries no status. A deadlock ends the transaction, and a CALL may have begun one. */
     bool was_in_transaction = sc_client_in_transaction(client);
     bool status_is_unsure = was_in_transaction || connection->wear == SC_WEAR_STATEFUL;
-    if (lost || (status_is_unsure && !sc_connection_ping(connection))) {
+    if (lost || (status_is_unsure && !sc_connection_read_status(connection))) {
         drop_connection(client, SC_LOSS_TO_REPORT);
     } else if (status_is_unsure) {
         sc_session_observe(client->session, (uint16_t)connection->mysql->server_status);

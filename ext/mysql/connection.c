@@ -39,9 +39,16 @@ static bool read_responses(sc_connection *connection)
     return true;
 }
 
-bool sc_connection_ping(sc_connection *connection)
+static bool ping(sc_connection *connection)
 {
     return send_command(connection, COM_PING, "") && read_responses(connection);
+}
+
+/* Unlike a ping, this leaves ROW_COUNT() at -1, as the error did. */
+bool sc_connection_read_status(sc_connection *connection)
+{
+    return mysql_query(connection->mysql, "SHOW ERRORS LIMIT 0") == 0 &&
+           sc_result_visit(connection->mysql, NULL, NULL);
 }
 
 bool sc_connection_check(sc_connection *connection, bool may_ping)
@@ -53,7 +60,7 @@ bool sc_connection_check(sc_connection *connection, bool may_ping)
     sc_moment idle_since = connection->last_used;
     connection->last_used = sc_now();
     bool suspect = (may_ping && connection->last_used - idle_since > PING_AFTER) || poll(&socket, 1, 0) != 0;
-    return !suspect || sc_connection_ping(connection);
+    return !suspect || ping(connection);
 }
 
 bool sc_connection_is_lost(const sc_connection *connection)

@@ -46,7 +46,7 @@ void sc_spares_close(sc_spares *spares);
 bool sc_connection_check(sc_connection *connection, bool may_ping);
 
 /* A round trip that brings the server status up to date, which an error leaves as it was. */
-bool sc_connection_ping(sc_connection *connection);
+bool sc_connection_read_status(sc_connection *connection);
 
 /* Whether its latest error means that it is gone, and that what was sent may or may not have run. */
 bool sc_connection_is_lost(const sc_connection *connection);

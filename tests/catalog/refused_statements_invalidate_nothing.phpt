@@ -20,6 +20,8 @@ $schema = Schema::create(<<<'SQL'
     SQL);
 $watch = new Watch($servers, $schema, ['item', 'old', 'bystander']);
 $refused = [
+    // Before any error, which a procedure could ask about, so that it would not be loaded just then.
+    'CALL nonesuch()',
     "SELECT * FROM item WHERE n = 'O'Brien'",
     "SELECT * FROM item WHERE n = 'it's (a) dog's'",
     'SELECT * FROM item WHERE n = 1 /* unfinished',
@@ -35,7 +37,6 @@ $refused = [
     'DELETE FROM',
     'INSERT INTO nonesuch VALUES (1)',
     'DELETE FROM nowhere.item',
-    'CALL nonesuch()',
     "CALL stumble('",
     "SET NAMES 'utf8",
 ];

@@ -110,11 +110,6 @@ static const sc_mention *first_if_understood(const sc_narrowing *narrowing, sc_t
     return first;
 }
 
-bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing)
-{
-    return narrowing != NULL && narrowing->result.needs_transactional_row;
-}
-
 bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset)
 {
     *offset = narrowing != NULL ? narrowing->result.offset : 0;

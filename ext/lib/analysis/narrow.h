@@ -35,9 +35,9 @@ void sc_narrowing_destroy(sc_narrowing *narrowing);
  * then the answers are whole tables. */
 bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
 
-/* Whether a row in the result proves that a transactional table was read. `SELECT COUNT(*) ... WHERE 1 = 0`
- * gives one without. */
-bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing);
+/* Whether a result that has a row proves that a transactional table was read. `SELECT COUNT(*) ... WHERE 1 =
+ * 0` gives one without. `result` is in the door's format, or has NULL data. */
+bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing, sc_text result);
 
 /* The rows that the outermost SELECT skips. False if that is not known. */
 bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset);

@@ -83,6 +83,7 @@ typedef struct {
     bool counts_found_rows;
     bool may_garble_text;
     bool needs_transactional_row; /* each of its rows comes from one of a transactional table */
+    bool sums_transactional_rows; /* or its first value does, unless that is 0 or NULL */
 } sc_result_plan;
 
 struct sc_narrowing {

@@ -174,6 +174,7 @@ void sc_plan_result(sc_narrower *narrower, const sc_block *block)
         read_count(narrower, block->limit, &plan->limit);
     }
     bool all_decide = may_order_by_position(block);
+    bool needs_row = false;
     const sc_scope *scope = narrower->top;
     for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
         if (mention->table != NULL && !mention->is_searched) {
@@ -181,8 +182,9 @@ void sc_plan_result(sc_narrower *narrower, const sc_block *block)
             mention->is_traceable = block->group_by != NULL ? is_grouped_by_its_key(narrower, block, mention)
                                                             : !narrower->top_aggregates;
             mention->has_fixed_key = has_fixed_key(mention);
-            plan->needs_transactional_row |=
-                mention->is_traceable && !mention->is_optional && mention->table->is_transactional;
+            needs_row |= !mention->is_optional && mention->table->is_transactional;
         }
     }
+    plan->needs_transactional_row = needs_row && (block->group_by != NULL || !narrower->top_aggregates);
+    plan->sums_transactional_rows = needs_row && block->outputs->needs_rows && !plan->may_garble_text;
 }

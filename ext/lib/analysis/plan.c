@@ -63,7 +63,8 @@ static void give_up(planner *work, const char *reason)
     work->plan->effects.may_change_schema = true;
     work->part->is_plain = work->part->gives_one_result = false;
     footprint->uncacheable = footprint->writes_unknown = true;
-    footprint->changes_catalog = footprint->changes_session = true;
+    footprint->changes_catalog = footprint->changes_session = footprint->sets_next_transaction = true;
+    footprint->diagnostics = SC_DIAGNOSTICS_FOUND_ROWS;
     SC_ERROR_SET(&footprint->reason, "%s", reason);
 }
 
@@ -175,6 +176,8 @@ static void finish_part(sc_plan *plan, sc_plan_part *part)
     effects->plain &= part->is_plain;
     effects->leaves_state |= footprint->leaves_state;
     effects->lands_later |= footprint->lands_later;
+    effects->sets_next_transaction |= footprint->sets_next_transaction;
+    effects->uses_xa |= footprint->uses_xa || plan->statement.uses_xa;
     effects->writes |= part->writes.length > 0;
     effects->writes_unknown |= part->writes_unknown;
     effects->changes_definitions |= part->defines || part->changes_catalog;

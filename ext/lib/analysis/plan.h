@@ -62,7 +62,7 @@ typedef struct {
         bool locks, unlocks;
         bool locks_concurrently, lands_later, leaves_state, looks_back; /* see sc_statement */
         bool inserts;                                                   /* the first does */
-        bool sets_next_transaction, sets_insert_id;
+        bool sets_next_transaction, sets_insert_id, uses_xa;
         sc_diagnostics diagnostics;
     } effects;
 } sc_plan;

@@ -49,7 +49,9 @@ void sc_postponed_resolve(sc_text postponed, sc_resolver resolver, sc_footprint 
     }
     resolver.schema = SC_TEXT("");
     sc_resolve(&resolver, &all, footprint);
-    footprint->names_nothing = false; /* the server found them */
+    footprint->names_nothing = false;             /* the server found them */
+    footprint->diagnostics = SC_DIAGNOSTICS_NONE; /* and their code has run */
+    footprint->lacks_routine = false;
     sc_statement_free(&all);
 }
 

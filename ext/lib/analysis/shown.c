@@ -81,3 +81,26 @@ void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_t
         free(column->hashes);
     }
 }
+
+static bool take_first_cell(void *context, size_t output, size_t width, sc_value value)
+{
+    (void)output;
+    (void)width;
+    sc_value number = sc_value_as_integer(value);
+    bool is_zero = number.kind == SC_VALUE_INTEGER && number.magnitude == 0;
+    *(bool *)context = value.kind != SC_VALUE_NULL && !is_zero;
+    return false;
+}
+
+bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing, sc_text result)
+{
+    if (narrowing == NULL) {
+        return false;
+    }
+    bool proves = narrowing->result.needs_transactional_row;
+    if (!proves && narrowing->result.sums_transactional_rows && result.data != NULL &&
+        narrowing->codec != NULL) {
+        narrowing->codec->read_result(result, take_first_cell, &proves);
+    }
+    return proves;
+}

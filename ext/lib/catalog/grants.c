@@ -8,7 +8,7 @@
 
 enum {
     SELECT_RIGHTS = SC_RIGHT_SELECT_SCHEMA | SC_RIGHT_SELECT_TABLE,
-    SCHEMA_RIGHTS = SELECT_RIGHTS | SC_RIGHT_TRIGGER, /* all that a grant on a schema can give */
+    SCHEMA_RIGHTS = SELECT_RIGHTS | SC_RIGHT_TRIGGER | SC_RIGHT_TEMPORARY, /* that a grant on one gives */
     TABLE_RIGHTS = SC_RIGHT_SELECT_TABLE | SC_RIGHT_TRIGGER,
 };
 
@@ -57,6 +57,8 @@ static bool read_privileges(sc_lexer *lexer, unsigned *rights)
             *rights |= SELECT_RIGHTS;
         } else if (is(token, "TRIGGER")) {
             *rights |= SC_RIGHT_TRIGGER;
+        } else if (is(token, "TEMPORARY")) {
+            *rights |= SC_RIGHT_TEMPORARY;
         } else if (is(token, "PROCESS")) {
             *rights |= SC_RIGHT_PROCESS;
         }

@@ -11,6 +11,7 @@ enum {
     SC_RIGHT_SELECT_TABLE = 1 << 1,  /* no column or index is */
     SC_RIGHT_TRIGGER = 1 << 2,       /* no trigger is */
     SC_RIGHT_PROCESS = 1 << 3,       /* it may read InnoDB's own list of foreign keys */
+    SC_RIGHT_TEMPORARY = 1 << 4,     /* it may create temporary tables in its schema */
 };
 
 /* Set the first five and zero the rest. */

@@ -46,7 +46,12 @@ typedef struct {
     bool lands_later;         /* it calls a procedure with an INSERT DELAYED */
     bool may_commit;          /* it calls a procedure that may begin or end a transaction */
     bool through_code;        /* it uses a view or a routine, which DDL could make write */
-    sc_error reason;          /* for the user, when uncacheable or writes_unknown; names the table or grant */
+    bool lacks_routine;       /* it calls one whose record is not at hand */
+    bool sets_next_transaction; /* its code may run SET TRANSACTION */
+    bool uses_xa;               /* its code does */
+    bool may_make_temporaries;  /* in the current schema, by the grants on a table that it writes */
+    sc_diagnostics diagnostics; /* how its code may ask about the statement before it */
+    sc_error reason; /* for the user, when uncacheable or writes_unknown; names the table or grant */
 } sc_footprint;
 
 /* Adds to `footprint` what a READ, WRITE, TRUNCATE, DDL, CALL, SET or HARMLESS statement touches. It asks for

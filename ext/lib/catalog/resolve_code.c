@@ -8,6 +8,12 @@ static void assume_worst(sc_walk *walk, bool in_function)
     walk->footprint->changes_session = walk->footprint->leaves_state = true;
     walk->footprint->changes_catalog |= !in_function;
     walk->footprint->may_commit |= !in_function;
+    walk->footprint->sets_next_transaction |= !in_function;
+}
+
+static void note_question(sc_footprint *footprint, sc_diagnostics asked)
+{
+    footprint->diagnostics = asked > footprint->diagnostics ? asked : footprint->diagnostics;
 }
 
 void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text owner)
@@ -36,6 +42,10 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text own
     footprint->leaves_state |=
         statement->kind == SC_STATEMENT_SET ||
         (statement->uncacheable != NULL && (statement->leaves_state || statement->looks_back));
+    note_question(footprint, statement->kind == SC_STATEMENT_UNKNOWN ? SC_DIAGNOSTICS_FOUND_ROWS
+                                                                     : statement->diagnostics);
+    footprint->sets_next_transaction |= statement->sets_next_transaction;
+    footprint->uses_xa |= statement->uses_xa;
     footprint->lands_later |= statement->lands_later && !scope.in_function;
     footprint->may_commit |= statement->may_commit && !scope.in_function;
     if (scope.gives_rows) {
@@ -66,6 +76,7 @@ static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, 
     /* The server ignores accents in a routine's name, so DDL could spell any other name another way. */
     bool has_record = sc_may_have_record(key.schema, key.name) && sc_text_is_ascii(key.name);
     const sc_record *record = has_record ? sc_walk_record(walk, key, false) : NULL;
+    walk->footprint->lacks_routine |= has_record && record == NULL;
     if (record == NULL || record->code == NULL) {
         walk->footprint->names_nothing |= record != NULL && foretells_refusal(walk, scope, record);
         sc_walk_object(walk, SC_OBJECTION_EFFECTS, "it calls %.*s(), which is %s",
@@ -74,6 +85,7 @@ static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, 
         return NULL;
     }
     if (record->code->text.length == 0) {
+        note_question(walk->footprint, SC_DIAGNOSTICS_FOUND_ROWS);
         sc_walk_object(walk, SC_OBJECTION_EFFECTS | SC_OBJECTION_GRANT,
                        "the account needs the %s to see the body of " SC_TABLE_FORMAT "()",
                        record->server.mariadb ? "SELECT grant on mysql.proc" : "SHOW_ROUTINE grant",

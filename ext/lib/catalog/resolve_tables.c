@@ -197,6 +197,8 @@ void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *c
         return;
     }
     add_write(walk, table->schema, table->name);
+    walk->footprint->may_make_temporaries |=
+        (record->rights & SC_RIGHT_TEMPORARY) && sc_text_equal(table->schema, walk->resolver->schema);
     if (!table->is_transactional) {
         sc_tables_add(&walk->footprint->instant_writes, table->schema, table->name);
     }

@@ -221,6 +221,9 @@ const char *sc_state_obstacle(const sc_state *state, bool caches_transactions)
     if (state->status_is_unsure) {
         return "a transaction may be open after an error";
     }
+    if (state->in_xa) {
+        return "in an XA transaction";
+    }
     if (state->locks_tables) {
         return "under LOCK TABLES";
     }

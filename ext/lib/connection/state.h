@@ -74,6 +74,7 @@ typedef struct {
     bool may_have_savepoint;   /* with autocommit off, where MySQL's flags tell of no transaction yet */
     bool no_backslash_escapes; /* by the status flags */
     bool status_is_unsure;     /* an error came with no status flags */
+    bool in_xa; /* where the server refuses reads after XA END or a deadlock, and no flag tells of that */
     bool locks_tables;
     bool locks_concurrently; /* its inserts may show only once it lets go */
     bool next_transaction_is_set;

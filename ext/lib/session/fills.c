@@ -111,6 +111,8 @@ static const char *store(sc_session *session, const sc_ending *ending)
     }
     sc_lookup *lookup = &session->work.lookup;
     sc_analysis_uses(session, ending->result);
+    lookup->traits = (sc_snapshot_was_read(session, ending) ? SC_ENTRY_PROVES_READING : 0) |
+                     (session->work.plan.statement.counts_found_rows ? SC_ENTRY_COUNTS_FOUND_ROWS : 0);
     bool fits = sc_lookup_store(lookup, ending->result, found_rows);
     sc_local_item item = sc_work_item(&session->work);
     sc_local_keep(engine->local, &item);

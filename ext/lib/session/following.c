@@ -28,11 +28,14 @@ void sc_following_result(sc_session *session, const sc_ending *ending)
     state->may_have_savepoint =
         state->autocommit_is_off && (kind != SC_STATEMENT_END || effects->several || !done) &&
         (state->may_have_savepoint || kind == SC_STATEMENT_SAVEPOINT || effects->several);
+    bool has_left_xa = done && !state->in_transaction && (kind == SC_STATEMENT_END || effects->uses_xa);
+    state->in_xa = (state->in_xa || effects->uses_xa) && !has_left_xa;
     state->locks_tables = (state->locks_tables || effects->locks) && !(done && effects->unlocks);
     state->locks_concurrently =
         state->locks_tables && (state->locks_concurrently || effects->locks_concurrently);
 
-    bool reads_tables = session->work.consultation.found.length > 0;
+    bool reads_tables =
+        session->work.consultation.found.length > 0 || session->work.consultation.absent.length > 0;
     if (effects->sets_next_transaction && (done ? kind != SC_STATEMENT_END : effects->several)) {
         state->next_transaction_is_set = true;
         state->next_transaction_is_dirty =

@@ -44,7 +44,7 @@ static void serve(sc_session *session, const sc_query *query, const sc_local_ite
         sc_memos_depend(query->memos, item->entry.basis,
                         sc_entry_expiry(&item->entry, sc_query_ttl(session, query, item->uses_present_time)));
     }
-    sc_diagnostics_fall_behind(session, item->entry.found_rows);
+    sc_diagnostics_fall_behind(session, &item->entry);
     sc_report *report = &engine->last;
     report->outcome = SC_OUTCOME_HIT;
     report->reason = reason;

@@ -134,7 +134,7 @@ bool sc_instances_ask(sc_session *session)
 bool sc_instances_refresh(sc_session *session)
 {
     /* Another coroutine could take the connection while this one waits on it. */
-    bool may_ask = !session->work.is_running && !session->server_has_counts &&
+    bool may_ask = !session->work.is_running && !sc_diagnostics_are_at_stake(session) &&
                    sc_pool_may_sleep(session->engine->cluster.pool);
     return sc_instances_recall(session, sc_engine_now(session->engine)) || !may_ask ||
            sc_instances_ask(session);

@@ -11,9 +11,18 @@ static sc_load_occasion occasion_of(const sc_session *session)
                                                                                 : SC_LOAD_IN_AUTOCOMMIT;
 }
 
+/* In a transaction MySQL describes no table, so it would never be known whether that has code which asks. */
+static bool must_spare_diagnostics(const sc_session *session)
+{
+    const sc_plan *plan = &session->work.plan;
+    bool is_futile = occasion_of(session) == SC_LOAD_IN_TRANSACTION && !session->state.dialect.mariadb &&
+                     !plan->footprint.lacks_routine && !plan->effects.settles;
+    return !sc_diagnostics_allow_own(session) || (is_futile && sc_diagnostics_are_at_stake(session));
+}
+
 void sc_loading_catch_up(sc_session *session)
 {
-    if (occasion_of(session) != SC_LOAD_IN_TRANSACTION) {
+    if (occasion_of(session) != SC_LOAD_IN_TRANSACTION && !session->arrears.has_warnings) {
         sc_consultation_catch_up(&session->work.consultation);
     }
 }
@@ -21,7 +30,10 @@ void sc_loading_catch_up(sc_session *session)
 bool sc_loading_fetch(sc_session *session, bool may_ask)
 {
     sc_work *work = &session->work;
-    sc_record_source source = {may_ask ? &session->database : NULL, occasion_of(session),
+    /* What waits for their sake is loaded later, like what waits for a commit. */
+    bool waits = must_spare_diagnostics(session);
+    sc_record_source source = {may_ask && !waits ? &session->database : NULL,
+                               waits ? SC_LOAD_IN_TRANSACTION : occasion_of(session),
                                session->engine->settings.ttl, session->state.login_is_secret,
                                work->plan.effects.settles ? &session->snapshot.catalog : NULL};
     return sc_consultation_fetch(&work->consultation, &session->engine->cluster, source);
@@ -37,7 +49,8 @@ static bool is_lone_read(const sc_plan *plan)
 bool sc_loading_fears_view(const sc_session *session)
 {
     const sc_work *work = &session->work;
-    return work->plan.footprint.writes_only_if_view && is_lone_read(&work->plan) && !work->describes;
+    return work->plan.footprint.writes_only_if_view && is_lone_read(&work->plan) && !work->describes &&
+           !must_spare_diagnostics(session);
 }
 
 void sc_loading_allow_for_absent(sc_session *session, bool has_no_views, bool load_failed)

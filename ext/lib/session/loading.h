@@ -7,7 +7,8 @@
 /* Outside a transaction, adds to the lacking records those that earlier transactions could not load. */
 void sc_loading_catch_up(sc_session *session);
 
-/* Gets the lacking records, from the cache servers alone unless `may_ask`. False if the database failed. */
+/* Gets the lacking records, from the cache servers alone unless `may_ask` and no question about the latest
+ * statement stands against it. False if the database failed. */
 bool sc_loading_fetch(sc_session *session, bool may_ask);
 
 /* Whether it is a read that surely writes nothing, unless one of its absent records is a view's. */

@@ -61,10 +61,9 @@ static void decline(progress *so_far, const char *reason)
     so_far->is_declined = true;
 }
 
-/* A statement of ours would be the one that a question about warnings or counts then hears of. */
 static bool may_ask_database(const progress *so_far)
 {
-    return so_far->session->work.plan.effects.diagnostics == SC_DIAGNOSTICS_NONE;
+    return sc_diagnostics_allow_own(so_far->session);
 }
 
 static bool may_probe(const progress *so_far)
@@ -109,7 +108,7 @@ static void conclude_probe(progress *so_far, bool succeeded)
 static void fetch_records(progress *so_far)
 {
     sc_session *session = so_far->session;
-    if (!sc_loading_fetch(session, may_ask_database(so_far) && !so_far->load_failed)) {
+    if (!sc_loading_fetch(session, !so_far->load_failed)) {
         so_far->load_failed = true;
         session->load_failed_at = sc_engine_now(session->engine);
     }

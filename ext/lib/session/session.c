@@ -8,8 +8,9 @@
 
 static bool run_own(void *link, sc_text sql, sc_row_visitor visit, void *context)
 {
-    const sc_session *session = link;
+    sc_session *session = link;
     const sc_engine *engine = session->engine;
+    sc_diagnostics_give_way(session);
     sc_moment started = sc_engine_now(engine);
     bool succeeded = session->door.query(session->door.link, sql, visit, context);
     if (engine->observer != NULL) {
@@ -234,7 +235,7 @@ static void send_to_database(sc_session *session, const sc_query *query, sc_answ
                               effects->obscures_settings || effects->changes_definitions ||
                               effects->may_change_schema || effects->locks;
     answer->leaves_state = effects->leaves_state;
-    answer->looks_back = effects->looks_back;
+    answer->looks_back = effects->looks_back || sc_diagnostics_are_wanted(session);
     answer->inserts = effects->inserts;
     answer->only_reads = plan->statement.kind == SC_STATEMENT_READ && !effects->leaves_state &&
                          !effects->looks_back && !answer->may_write && !plan->footprint.uncacheable &&
@@ -286,13 +287,9 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
         step = SC_STEP_FILL;
     }
     if (step == SC_STEP_HIT || step == SC_STEP_FOUND_ROWS) {
-        session->server_has_counts &= query->describes;
         conclude_hit(session, query);
         return step;
     }
-    sc_statement_kind kind = session->work.plan.statement.kind;
-    session->server_has_counts |=
-        session->work.plan.effects.several || (kind != SC_STATEMENT_SET && kind != SC_STATEMENT_USE);
     session->work.is_running = true;
     sc_fills_begin(session, query, answer);
     if (!query->describes) {
@@ -318,6 +315,9 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
         }
         sc_following_result(session, ending);
         sc_snapshot_follow(session, ending);
+    }
+    if (!work->describes || ending->kind == SC_ENDING_ERROR) {
+        sc_diagnostics_follow(session, ending);
     }
     if (work->fills) {
         work->fills = false;

@@ -64,7 +64,6 @@ struct sc_session {
     sc_database database;        /* the door's, with each statement shown to the observer */
     sc_state state;
     bool is_put_away;
-    bool server_has_counts;  /* that the application may yet ask for, such as ROW_COUNT() */
     sc_digest outer_context; /* the state's, after the latest statement outside any memo */
     bool has_outer_context;
     sc_moment load_failed_at;

@@ -228,7 +228,7 @@ const char *sc_snapshot_stamp(sc_session *session, sc_owned_basis *basis)
 
 bool sc_snapshot_was_read(const sc_session *session, const sc_ending *ending)
 {
-    return ending->rows > 0 && sc_narrowing_row_proves_reading(session->work.narrowing);
+    return ending->rows > 0 && sc_narrowing_row_proves_reading(session->work.narrowing, ending->result);
 }
 
 /* Whatever may have ended the transaction and begun another leaves the reading from before as good as it was,
@@ -241,7 +241,6 @@ void sc_snapshot_follow(sc_session *session, const sc_ending *ending)
     bool done = ending->kind == SC_ENDING_DONE;
     snapshot->is_untouched = done && kind == SC_STATEMENT_BEGIN && plan->statement.begins_plainly &&
                              !session->state.next_transaction_is_set;
-    session->work.lookup.traits = sc_snapshot_was_read(session, ending) ? SC_ENTRY_PROVES_READING : 0;
     for (size_t i = 0; i < plan->part_count; i++) {
         sc_tables_add_all(&snapshot->written, sc_buffer_text(&plan->parts[i].writes));
     }

@@ -75,6 +75,7 @@ static sc_expression *parse_call(sc_parser *parser, const sc_parser_token *name,
         call->kind = SC_EXPRESSION_MATCH;
     } else if (qualified || may_aggregate(parser->dialect, name)) {
         call->kind = SC_EXPRESSION_AGGREGATE;
+        call->needs_rows = !qualified && sc_token_is_any(name, " count sum min max avg ");
         parser->tree->has_aggregate = true;
     }
     bool is_window = sc_parser_take(parser, "over");

@@ -7,11 +7,17 @@ enum {
 };
 
 typedef struct {
+    size_t outer_locals;
+    bool is_handler;         /* it ends with its one statement */
+    sc_diagnostics answered; /* the most that a statement which has surely run by now answers for */
+} block;
+
+typedef struct {
     sc_scan *scan;
     bool classifies; /* otherwise plain statements are only passed over */
     sc_statement_kind reach;
     size_t depth;
-    size_t outer_locals[DEEPEST_BLOCK];
+    block blocks[DEEPEST_BLOCK + 1]; /* by depth */
 } program;
 
 static void widen(program *state, sc_statement_kind kind)
@@ -64,22 +70,41 @@ static bool may_commit(const sc_statement *statement, sc_statement_kind kind)
     }
 }
 
-static void take_plain_statement(program *state)
+static void answer_for(program *state, sc_diagnostics diagnostics)
+{
+    sc_diagnostics *answered = &state->blocks[state->depth].answered;
+    *answered = diagnostics > *answered ? diagnostics : *answered;
+}
+
+/* Returns what later questions hear of this statement, and no longer of the caller's. */
+static sc_diagnostics take_plain_statement(program *state)
 {
     sc_scan *scan = state->scan;
+    sc_diagnostics answers = SC_DIAGNOSTICS_NONE;
     if (state->classifies) {
+        bool selects = scan->token.keyword == SC_WORD_SELECT;
+        size_t names = scan->statement->name_count;
         scan->statement->temporary = false;
         sc_statement_kind kind = sc_scan_statement(scan);
         widen(state, reach_of(scan->statement, kind));
+        scan->statement->sets_next_transaction |= kind == SC_STATEMENT_NEXT_TRANSACTION;
         scan->statement->may_commit |= may_commit(scan->statement, kind);
+        selects &=
+            scan->statement->name_count > names && (scan->statement->names[names].flags & SC_NAME_TABLE);
+        answers = selects                      ? SC_DIAGNOSTICS_FOUND_ROWS
+                  : kind == SC_STATEMENT_WRITE ? SC_DIAGNOSTICS_OTHER
+                                               : SC_DIAGNOSTICS_NONE;
     }
     sc_scan_skip_to(scan, SC_WORD_NONE);
+    return answers;
 }
 
 static void open_block(program *state)
 {
     if (state->depth < DEEPEST_BLOCK) {
-        state->outer_locals[state->depth++] = state->scan->locals.count;
+        sc_diagnostics answered = state->blocks[state->depth].answered;
+        state->blocks[++state->depth] =
+            (block){.outer_locals = state->scan->locals.count, .answered = answered};
     } else {
         state->scan->lost = true;
     }
@@ -88,7 +113,7 @@ static void open_block(program *state)
 static void close_block(program *state)
 {
     if (state->depth > 0) {
-        state->scan->locals.count = state->outer_locals[--state->depth];
+        state->scan->locals.count = state->blocks[state->depth--].outer_locals;
     } else {
         state->scan->lost = true;
     }
@@ -121,12 +146,16 @@ static void skip_handled_conditions(sc_scan *scan)
 }
 
 /* Returns false for a handler, whose statement is still to come. */
-static bool take_declaration(sc_scan *scan)
+static bool take_declaration(program *state)
 {
+    sc_scan *scan = state->scan;
     if (scan->next.keyword == SC_WORD_HANDLER) {
         sc_scan_skip_to(scan, SC_WORD_FOR);
         sc_scan_take(scan, SC_WORD_FOR);
         skip_handled_conditions(scan);
+        open_block(state);
+        state->blocks[state->depth].is_handler = true;
+        answer_for(state, SC_DIAGNOSTICS_OTHER);
         return false;
     }
     sc_keyword kind = scan->next.keyword;
@@ -176,6 +205,8 @@ static bool take_opening(program *state)
     }
     if (keyword != SC_WORD_ELSEIF && keyword != SC_WORD_WHEN && keyword != SC_WORD_ELSE) {
         open_block(state);
+    } else if (state->depth > 0) {
+        state->blocks[state->depth].answered = state->blocks[state->depth - 1].answered;
     }
     sc_scan_advance(scan);
     if (closing != SC_WORD_NONE) {
@@ -187,7 +218,7 @@ static bool take_opening(program *state)
 }
 
 /* Returns whether it has reached the end of a statement. */
-static bool take_step(program *state)
+static bool take_words(program *state, sc_diagnostics *answers)
 {
     sc_scan *scan = state->scan;
     scan->common_tables.count = 0;
@@ -201,6 +232,7 @@ static bool take_step(program *state)
     }
     if (scan->token.keyword == SC_WORD_GET) {
         sc_scan_refuse(scan, "it asks about an earlier statement");
+        scan->statement->diagnostics = SC_DIAGNOSTICS_OTHER;
     }
     switch (scan->token.keyword) {
     case SC_WORD_OPEN:
@@ -210,7 +242,7 @@ static bool take_step(program *state)
         return true;
     case SC_WORD_DECLARE:
         sc_scan_advance(scan);
-        return take_declaration(scan);
+        return take_declaration(state);
     case SC_WORD_END:
     case SC_WORD_UNTIL:
         close_block(state);
@@ -227,9 +259,29 @@ static bool take_step(program *state)
         sc_scan_query(scan, 0);
         return true;
     default:
-        take_plain_statement(state);
+        *answers = take_plain_statement(state);
         return true;
     }
+}
+
+/* The same. In `UPDATE ...; IF ROW_COUNT() = 0` the body asks nothing about the statement before its call. */
+static bool take_step(program *state)
+{
+    sc_statement *statement = state->scan->statement;
+    sc_diagnostics earlier = statement->diagnostics;
+    sc_diagnostics answers = SC_DIAGNOSTICS_NONE;
+    statement->diagnostics = SC_DIAGNOSTICS_NONE;
+    bool has_ended = take_words(state, &answers);
+    sc_diagnostics asked = statement->diagnostics > SC_DIAGNOSTICS_FOUND_ROWS ? SC_DIAGNOSTICS_FOUND_ROWS
+                                                                              : statement->diagnostics;
+    statement->looks_back |= state->classifies && asked != SC_DIAGNOSTICS_NONE;
+    statement->diagnostics =
+        asked > state->blocks[state->depth].answered && asked > earlier ? asked : earlier;
+    answer_for(state, answers);
+    while (has_ended && state->blocks[state->depth].is_handler) {
+        close_block(state);
+    }
+    return has_ended;
 }
 
 /* Stops at the semicolon, or the end, that follows the body. */

@@ -89,6 +89,7 @@ static sc_statement_kind scan_flush(sc_scan *scan)
 
 static sc_statement_kind scan_xa(sc_scan *scan)
 {
+    scan->statement->uses_xa |= scan->token.keyword != SC_WORD_RECOVER;
     switch (scan->token.keyword) {
     case SC_WORD_START:
     case SC_WORD_BEGIN:

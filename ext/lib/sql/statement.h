@@ -92,7 +92,9 @@ typedef struct {
     bool links_table;  /* DDL: it may make a table whose rows live in others, as those of a MERGE table do */
     bool changes_keys; /* DDL: it may add or drop a foreign key, or rename a part of one */
     bool may_commit;   /* a body: it may begin or end a transaction */
-    bool computed;     /* SET: a session variable gets something other than a literal */
+    bool sets_next_transaction; /* a body: it has SET TRANSACTION with no scope */
+    bool uses_xa;
+    bool computed;              /* SET: a session variable gets something other than a literal */
     bool sets_insert_id;        /* SET: it may choose the id that the next insert generates */
     sc_diagnostics diagnostics; /* how it asks about the statement before it */
     sc_text subject;            /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */

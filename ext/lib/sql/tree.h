@@ -38,6 +38,7 @@ typedef enum {
 struct sc_expression {
     sc_expression_kind kind;
     bool is_negative;  /* NUMBER */
+    bool needs_rows;   /* AGGREGATE: of no rows it is surely 0 or NULL */
     bool has_schema;   /* COLUMN, STAR: something stands before the qualifier */
     sc_text qualifier; /* COLUMN, STAR; may be empty */
     sc_text text;      /* COLUMN: its name. NUMBER, STRING, PLACEHOLDER: as written */

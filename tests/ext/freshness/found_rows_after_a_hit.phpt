@@ -40,6 +40,11 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
     $door->value(READ);
     show('ROW_COUNT', lastQuery()->outcome, $door->value('SELECT ROW_COUNT()'));
 
+    $door->execute('BEGIN');
+    Tests\errorOf(fn () => $door->execute('INSERT INTO shelf (id) VALUES (1)'));
+    show('after an error', $door->value('SELECT ROW_COUNT()'));
+    $door->execute('COMMIT');
+
     if ($door->name !== 'Database') {
         $door->execute('SET character_set_results = utf16');
         $count = fn () => [$door->query($page), $door->query('SELECT FOUND_ROWS()')];
@@ -58,3 +63,4 @@ in an expression: 14
 without SQL_CALC_FOUND_ROWS: 4
 with an offset: 3
 ROW_COUNT: "hit" -1
+after an error: -1

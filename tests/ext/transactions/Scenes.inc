@@ -35,6 +35,9 @@ final class Scenes
         'null' => 'id FROM part WHERE id = NULL',
         'zero' => 'id FROM part LIMIT 0',
         'count' => 'COUNT(*) FROM part WHERE 0 = [1]',
+        'sum' => 'SUM(qty) FROM part WHERE 0 = [1]',
+        'bits' => 'BIT_AND(qty) > 0 FROM part WHERE 0 = [1]',
+        'groups' => 'COUNT(*) FROM part GROUP BY shelf_id ORDER BY shelf_id',
         'skipped' => 'n FROM log WHERE 1 = [1] OR n > (SELECT MAX(qty) FROM part)',
         'union' => '9 UNION SELECT id FROM part WHERE 0 = [1]',
     ];

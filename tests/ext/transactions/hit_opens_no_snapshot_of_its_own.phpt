@@ -14,12 +14,14 @@ selectcache.transactions=1
 require __DIR__ . '/Scenes.inc';
 
 $scenes = new Tests\Scenes();
-foreach (['never', 'null', 'zero', 'count', 'skipped', 'union'] as $read) {
+foreach (['never', 'null', 'zero', 'count', 'sum', 'bits', 'skipped', 'union'] as $read) {
     $scenes->play($read, "BEGIN; $read; move; A; UPDATE part SET qty = 1 WHERE id = 1");
 }
 $scenes->play('from a cache server', 'cold; other never; BEGIN; never; move; A');
 $scenes->play('autocommit off', 'SET autocommit = 0; A; COMMIT; never; move; A');
 $scenes->play('after a write', 'BEGIN; UPDATE log SET n = 1; never; move; A');
+$scenes->play('a count of something opens it', 'BEGIN; total?; move; A');
+$scenes->play('so does a group', 'BEGIN; groups?; move; A');
 $scenes->play('once it is open', 'BEGIN; A?; never?; count?');
 $scenes->play('READ COMMITTED', 'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; never; BEGIN; never?');
 $scenes->play('no transactional table', 'BEGIN; log?');
@@ -33,11 +35,15 @@ never: no row | 4
 null: no row | 4
 zero: no row | 4
 count: 0 | 4
+sum: NULL | 4
+bits: 1 | 4
 skipped: 0 | 4
 union: 9 | 4
 from a cache server: other no row | no row | 4
 autocommit off: 5 | no row | 4
 after a write: no row | 4
+a count of something opens it: 3,4.50 hit | 5
+so does a group: 2 1 hit | 5
 once it is open: 5 hit | no row hit | 0 hit
 READ COMMITTED: no row | no row hit
 no transactional table: 0 hit

@@ -27,14 +27,16 @@ static uint64_t hash(const char *lines)
 #define assert_rights(lines, expected) assert_int_equal(rights((sc_grants){0}, lines), expected)
 #define SELECT (SC_RIGHT_SELECT_SCHEMA | SC_RIGHT_SELECT_TABLE)
 #define BOTH (SELECT | SC_RIGHT_TRIGGER)
+#define ALL (BOTH | SC_RIGHT_TEMPORARY)
 
 static void global_schema_and_table_grants_count(void **state)
 {
     (void)state;
-    assert_rights("GRANT ALL PRIVILEGES ON *.* TO `a`@`%` WITH GRANT OPTION", BOTH | SC_RIGHT_PROCESS);
+    assert_rights("GRANT ALL PRIVILEGES ON *.* TO `a`@`%` WITH GRANT OPTION", ALL | SC_RIGHT_PROCESS);
     assert_rights("GRANT PROCESS ON *.* TO a", SC_RIGHT_PROCESS);
     assert_rights("GRANT ALL ON my_shop.other TO a", 0);
     assert_rights("GRANT USAGE ON *.* TO a\nGRANT SELECT, SHOW VIEW, TRIGGER ON \"my_shop\".* TO a", BOTH);
+    assert_rights("GRANT CREATE, CREATE TEMPORARY TABLES ON my_shop.* TO a", SC_RIGHT_TEMPORARY);
     assert_rights("GRANT SELECT, INSERT ON my_shop.* TO a", SELECT);
     assert_rights("GRANT SELECT, TRIGGER ON `my_shop`.`a``b` TO a", SC_RIGHT_SELECT_TABLE | SC_RIGHT_TRIGGER);
     assert_rights("GRANT ALL PRIVILEGES ON `other`.* TO a", 0);
@@ -54,17 +56,17 @@ static void names_that_look_like_privileges_give_nothing(void **state)
 static void patterns_match_as_the_server_matches_them(void **state)
 {
     (void)state;
-    assert_rights("GRANT ALL PRIVILEGES ON `my\\_%`.* TO a", BOTH);
+    assert_rights("GRANT ALL PRIVILEGES ON `my\\_%`.* TO a", ALL);
     assert_rights("GRANT ALL PRIVILEGES ON `my\\%`.* TO a", 0);
     assert_rights("GRANT ALL PRIVILEGES ON `MY_SHOP`.* TO a", 0);
-    assert_int_equal(rights((sc_grants){.folds_names = true}, "GRANT ALL ON `MY_SHOP`.* TO a"), BOTH);
+    assert_int_equal(rights((sc_grants){.folds_names = true}, "GRANT ALL ON `MY_SHOP`.* TO a"), ALL);
 }
 
 static void only_one_matching_pattern_applies_to_each_grantee(void **state)
 {
     (void)state;
     assert_rights("GRANT ALL ON `my%`.* TO a\nGRANT SELECT ON `my_shop`.* TO a", SELECT);
-    assert_rights("GRANT SELECT ON `%`.* TO a\nGRANT ALL ON `my\\_shop`.* TO a", BOTH);
+    assert_rights("GRANT SELECT ON `%`.* TO a\nGRANT ALL ON `my\\_shop`.* TO a", ALL);
     assert_rights("GRANT SELECT ON `my%`.* TO `a`@`%`\nGRANT TRIGGER ON `my_shop`.* TO some_role", BOTH);
 }
 
@@ -80,7 +82,7 @@ static void mysql_with_a_role_takes_escapes_for_wildcards(void **state)
     (void)state;
     const char *lines = "GRANT SELECT ON `my%`.* TO a@h\nGRANT ALL ON `my\\_shop`.* TO a@h\nGRANT r TO a@h";
     assert_rights(lines, SELECT);
-    assert_int_equal(rights((sc_grants){.mariadb = true}, lines), BOTH);
+    assert_int_equal(rights((sc_grants){.mariadb = true}, lines), ALL);
 }
 
 static void partial_revokes_take_away_and_end_wildcards(void **state)
@@ -88,7 +90,7 @@ static void partial_revokes_take_away_and_end_wildcards(void **state)
     (void)state;
     sc_grants grants = {.partial_revokes = true};
     assert_int_equal(rights(grants, "GRANT ALL ON *.* TO a\nREVOKE TRIGGER ON `my_shop`.* FROM a"),
-                     SELECT | SC_RIGHT_PROCESS);
+                     SELECT | SC_RIGHT_PROCESS | SC_RIGHT_TEMPORARY);
     assert_int_equal(rights(grants, "GRANT ALL ON `my%`.* TO a"), 0);
 }
 

@@ -46,6 +46,31 @@ static void check_body(const char *body, const char *expected)
     assert_string_equal(describe(&statement, &description), expected);
 }
 
+static void a_body_asks_about_its_caller_only_until_it_has_run_a_statement(void **state)
+{
+    (void)state;
+    const struct {
+        const char *body;
+        sc_diagnostics asked;
+    } examples[] = {
+        {"INSERT INTO a VALUES (ROW_COUNT())", SC_DIAGNOSTICS_OTHER},
+        {"BEGIN DELETE FROM a; SELECT ROW_COUNT(); END", SC_DIAGNOSTICS_NONE},
+        {"BEGIN DELETE FROM a; SELECT FOUND_ROWS(); END", SC_DIAGNOSTICS_FOUND_ROWS},
+        {"BEGIN SELECT c FROM a; IF x THEN SELECT FOUND_ROWS(); END IF; END", SC_DIAGNOSTICS_NONE},
+        {"BEGIN SELECT 1; SHOW WARNINGS; END", SC_DIAGNOSTICS_OTHER},
+        {"BEGIN IF x THEN DELETE FROM a; END IF; SELECT ROW_COUNT(); END", SC_DIAGNOSTICS_OTHER},
+        {"CASE x WHEN 1 THEN DELETE FROM a; WHEN 2 THEN SELECT ROW_COUNT(); END CASE", SC_DIAGNOSTICS_OTHER},
+        {"BEGIN DECLARE EXIT HANDLER FOR 1062 DELETE FROM a; SELECT ROW_COUNT(); END", SC_DIAGNOSTICS_OTHER},
+        {"BEGIN DECLARE EXIT HANDLER FOR 1062 BEGIN GET DIAGNOSTICS @a = NUMBER; END; END",
+         SC_DIAGNOSTICS_NONE},
+    };
+    for (size_t i = 0; i < sizeof(examples) / sizeof(*examples); i++) {
+        sc_statement_classify_body(&statement, &mariadb, sc_text_of(examples[i].body));
+        assert_int_not_equal(statement.kind, SC_STATEMENT_UNKNOWN);
+        assert_int_equal(statement.diagnostics, examples[i].asked);
+    }
+}
+
 static void a_read_names_every_table_and_nothing_else(void **state)
 {
     (void)state;
@@ -357,6 +382,7 @@ static int release(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_body_asks_about_its_caller_only_until_it_has_run_a_statement),
         cmocka_unit_test(a_read_names_every_table_and_nothing_else),
         cmocka_unit_test(a_common_table_hides_a_real_one_only_within_its_scope),
         cmocka_unit_test(a_read_that_depends_on_more_than_its_tables_is_uncacheable),
