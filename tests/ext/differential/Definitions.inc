@@ -89,6 +89,7 @@ final class Definitions
         return [
             $this->work($schema),
             "CREATE PROCEDURE $schema.set_zone(zone TEXT) SET time_zone = zone",
+            "CREATE PROCEDURE $schema.tell(found BOOL) SELECT CONCAT(IF(found, FOUND_ROWS(), ROW_COUNT())) AS told",
             "CREATE PROCEDURE $schema.empty_one() TRUNCATE {t3|t4}",
             "CREATE FUNCTION $schema.total() RETURNS INT READS SQL DATA RETURN (SELECT SUM(v) FROM {t1|a.t2|b.t3})",
             "CREATE FUNCTION $schema.bump(n INT) RETURNS INT DETERMINISTIC"

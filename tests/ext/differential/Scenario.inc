@@ -11,6 +11,7 @@ require __DIR__ . '/Statements.inc';
 require __DIR__ . '/Definitions.inc';
 require __DIR__ . '/Client.inc';
 require __DIR__ . '/Comparison.inc';
+require __DIR__ . '/Episodes.inc';
 
 /**
  * The differential test: from a seed it builds random schemas, then makes random changes from four connections in
@@ -27,6 +28,7 @@ final class Scenario
     private Statements $sql;
     private Definitions $definitions;
     private Comparison $comparison;
+    private Episodes $episodes;
     /** @var list<Client> */
     private array $readers = [];
     /** @var list<Client> the first may run DDL */
@@ -79,6 +81,7 @@ final class Scenario
                 ...array_fill(0, 3, $this->changeSession(...)),
                 ...array_fill(0, 2, $this->transaction(...)),
                 ...array_fill(0, 2, $this->define(...)),
+                ...array_fill(0, $this->outside ? 0 : 3, $this->episode(...)),
                 $this->snapshot(...),
                 $this->lockedWrite(...),
             ])();
@@ -108,6 +111,13 @@ final class Scenario
         $this->writers = $this->outside ? [$stranger] : [...array_slice($this->readers, 0, 3), ...$this->readers];
         $this->comparison = new Comparison($this->server, $this->sql, $this->readers, $this->outside ? 4.0 : 0.0);
         $this->comparison->check();
+        $this->processes[] = $process = PhpProcess::start(['selectcache.transactions' => 1]);
+        $this->episodes = new Episodes($this->sql, $this->comparison, $process, $stranger, $this->change(...));
+    }
+
+    private function episode(): void
+    {
+        $this->episodes->play($this->sql->pick($this->writers));
     }
 
     private function change(Client $client, string $sql, array $parameters = [], bool $checks = true): void

@@ -23,12 +23,19 @@ final class Twins
         CREATE VIEW seen AS SELECT id, n FROM b;
         CREATE FUNCTION peek() RETURNS INT READS SQL DATA RETURN (SELECT n FROM still);
         CREATE PROCEDURE look() SELECT n INTO @n FROM still;
+        CREATE PROCEDURE tell() SELECT ROW_COUNT() AS affected, FOUND_ROWS() AS found;
         SQL;
     private const READS = [
         'SELECT n FROM a WHERE id = 1', 'SELECT m FROM a WHERE id = 1', 'SELECT * FROM a WHERE id = 2',
         'SELECT id FROM a WHERE n = m ORDER BY id', 'SELECT SUM(n) FROM b', 'SELECT n FROM seen WHERE id = 1',
         'SELECT a.n + b.n FROM a JOIN b USING (id) WHERE id = 3', 'SELECT n FROM still', 'SELECT n FROM log',
+        ...self::TOTALS, ...self::IMPOSSIBLE,
     ];
+    /** These use no key, so a key that moves spares them. */
+    private const TOTALS = ['SELECT COUNT(*), SUM(n) FROM a', 'SELECT n FROM b ORDER BY n'];
+    /** These open no snapshot. */
+    private const IMPOSSIBLE = ['SELECT n FROM a WHERE 0 = 1', self::COUNT_OF_NOTHING, 'SELECT * FROM seen LIMIT 0'];
+    private const COUNT_OF_NOTHING = 'SELECT COUNT(*) FROM b WHERE id = NULL';
     private const OPENINGS = [
         ['BEGIN'], ['BEGIN'], ['BEGIN', 'SAVEPOINT s'], ['SET autocommit = 0'], ['SET autocommit = 0', 'SAVEPOINT s'],
         ['START TRANSACTION WITH CONSISTENT SNAPSHOT'], ['START TRANSACTION READ ONLY'], ["XA START '%s'"],
@@ -40,8 +47,11 @@ final class Twins
     private const PRELUDES = [
         [], ['aside', 'other'], ['aside', 'other'], ['aside', 'read', 'other'], ['read', 'back', 'read', 'other'],
         ['read', 'control', 'read', 'other'], ['control', 'aside', 'other'], ['write', 'other'],
+        ['impossible', 'other', 'read'], ['impossible', 'other', 'write'], ['read', 'move', 'touch', 'totals'],
     ];
-    private const STEPS = ['read', 'read', 'read', 'read', 'read', 'other', 'other', 'control', 'aside', 'write'];
+    private const STEPS = [
+        'read', 'read', 'read', 'read', 'read', 'other', 'other', 'control', 'aside', 'write', 'move', 'ask',
+    ];
     private const CONTROLS = [
         'BEGIN', 'COMMIT', 'ROLLBACK', 'COMMIT AND CHAIN', 'ROLLBACK AND CHAIN', 'SAVEPOINT s', 'ROLLBACK TO s',
         'RELEASE SAVEPOINT s', 'SET autocommit = 0', 'SET autocommit = 1', 'SET completion_type = 1',
@@ -64,6 +74,10 @@ final class Twins
         'UPDATE %s SET n = n + 1', 'UPDATE %s SET m = n WHERE id = %d', 'DELETE FROM %s WHERE id = %d',
         'INSERT IGNORE INTO %s VALUES (1, 0, 0), (2, 0, 0), (3, 0, 0)',
     ];
+    /** Row 2 goes to 4, and back. */
+    private const MOVES = [
+        'UPDATE IGNORE a SET id = 6 - id WHERE id IN (2, 4)', 'UPDATE IGNORE b SET id = 6 - id WHERE id IN (2, 4)',
+    ];
 
     public int $reads = 0;
     public int $hits = 0;
@@ -74,6 +88,7 @@ final class Twins
     private array $others = [];
     /** @var list<string> */
     private array $script;
+    private bool $hasSucceeded;
 
     public function __construct()
     {
@@ -97,14 +112,21 @@ final class Twins
             foreach ([...self::pick(self::PRELUDES), ...$steps] as $step) {
                 match ($step) {
                     'back' => $this->compare($own, 'ROLLBACK TO s'),
-                    'read' => $this->read($own),
-                    'other' => $this->commitElsewhere($other),
+                    'read' => $this->read($own, self::pick(self::READS)),
+                    'impossible' => $this->read($own, self::pick(self::IMPOSSIBLE)),
+                    'totals' => $this->read($own, ...self::TOTALS),
+                    'other' => $this->commitElsewhere($other, self::write()),
+                    'move' => $this->commitElsewhere($other, ...self::MOVES),
+                    'touch' => $this->compare($own, 'UPDATE ' . self::pick(['a', 'b']) . ' SET m = m + 1'),
+                    'ask' => $this->ask($own),
                     'control' => $this->compare($own, self::pick(self::CONTROLS)),
                     'aside' => $this->stepAside($own),
                     'write' => $this->compare($own, self::write()),
                 };
             }
             $this->fill($other);
+            $this->answers($own, "XA END '%s'");
+            $this->read($own, self::pick(self::READS));
         } catch (\UnexpectedValueException $difference) {
             echo "seed $seed, $name: ", implode('; ', $this->script), ": {$difference->getMessage()}\n";
         }
@@ -137,10 +159,28 @@ final class Twins
     }
 
     /** @param array{Door, Door} $doors */
-    private function read(array $doors): void
+    private function read(array $doors, string ...$reads): void
     {
-        $this->compare($doors, self::pick(self::READS));
-        $this->reads++;
+        foreach ($reads as $sql) {
+            $this->compare($doors, $sql);
+            $this->reads++;
+        }
+    }
+
+    /**
+     * FOUND_ROWS() is defined only after a SELECT that succeeds. Against its manual, MariaDB leaves out the row of an
+     * aggregate for which it reads nothing, where a hit counts it.
+     *
+     * @param array{Door, Door} $doors
+     */
+    private function ask(array $doors): void
+    {
+        $sql = mt_rand(0, 1) > 0 ? self::pick(self::READS) : self::write();
+        $this->compare($doors, $sql);
+        $isDefined = in_array($sql, self::READS, true) && $this->hasSucceeded && $sql !== self::COUNT_OF_NOTHING;
+        $this->script[] = 'CALL tell()';
+        $pick = static fn (array $answer) => $isDefined ? $answer[0] : $answer[0][0]['affected'] ?? $answer[0];
+        self::expectSame(array_map($pick, $this->answers($doors, 'CALL tell()')));
     }
 
     /** @param array{Door, Door} $doors */
@@ -152,12 +192,11 @@ final class Twins
     }
 
     /** @param array{Door, Door} $doors */
-    private function commitElsewhere(array $doors): void
+    private function commitElsewhere(array $doors, string ...$writes): void
     {
         $this->answers($doors, 'BEGIN');
-        $write = self::write();
         $locks = $this->answers($doors, 'SELECT 1 FROM a, b FOR UPDATE NOWAIT');
-        if (is_array($locks[0][0]) && is_array($locks[1][0])) {
+        foreach (is_array($locks[0][0]) && is_array($locks[1][0]) ? $writes : [] as $write) {
             $this->script[] = "other $write";
             $this->answers($doors, $write);
         }
@@ -181,6 +220,7 @@ final class Twins
         $answers = $this->answers($doors, $sql, $isHit);
         $this->script[] = $sql . ($isHit ? ' (hit)' : '');
         $this->hits += (int) $isHit;
+        $this->hasSucceeded = is_array($answers[1][0]);
         $withoutRows = static fn (array $answer) => [is_int($answer[0]) ? $answer[0] : 0, $answer[1]];
         self::expectSame($comparesRows ? $answers : array_map($withoutRows, $answers));
     }

@@ -13,7 +13,7 @@ selectcache.transactions=1
 
 require __DIR__ . '/Twins.inc';
 
-$seeds = range(...explode('-', getenv('SELECTCACHE_TWINS') ?: '1-40'));
+$seeds = range(...explode('-', getenv('SELECTCACHE_TWINS') ?: '1-80'));
 $twins = new Tests\Twins();
 array_map($twins->play(...), $seeds);
 echo count($seeds), " scripts, $twins->reads reads, $twins->hits hits\n";
