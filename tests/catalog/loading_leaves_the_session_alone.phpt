@@ -46,6 +46,13 @@ foreach (['Database' => $schema->login(), 'PDO emulated' => $plain] as $name => 
     $door->execute('COMMIT');
 
     startCold();
+    $door->execute('SET TRANSACTION READ ONLY');
+    $loads = count(loadsDuring($schema, fn () => $load($door)));
+    expect($schema->server->isMariaDb() ? 4 : 0, $loads, 'tables loaded after SET TRANSACTION');
+    expect(1792, errorOf(fn () => $door->execute('UPDATE counter SET n = n')), 'a write after that');
+    $door->execute('COMMIT');
+
+    startCold();
     $door->execute('BEGIN');
     $loads = count(loadsDuring($schema, fn () => $load($door)));
     expect($schema->server->isMariaDb() ? 4 : 0, $loads, 'tables loaded in a transaction');
