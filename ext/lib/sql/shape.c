@@ -37,7 +37,8 @@ static void cut_repetition(sc_buffer *out, size_t start, sc_text repetition, sc_
 
 static bool is_quoted_value(sc_token token)
 {
-    return is_value(token) && strchr("'\"", token.text.data[token.text.length - 1]) != NULL;
+    return is_value(token) && token.text.length > 0 &&
+           strchr("'\"", token.text.data[token.text.length - 1]) != NULL;
 }
 
 /* A value whose quote was not escaped, as in 'O'Brien', reads as SQL. That shows in a word that touches a
