@@ -135,7 +135,7 @@ static bool may_run_others(const sc_scan *scan, sc_keyword verb)
     return verb == SC_WORD_IF || verb == SC_WORD_CASE || verb == SC_WORD_LOOP || verb == SC_WORD_WHILE ||
            verb == SC_WORD_REPEAT || verb == SC_WORD_FOR || verb == SC_WORD_DECLARE ||
            sc_text_equal_folded(scan->previous.text, SC_TEXT("execute")) || scan->previous.symbol == '<' ||
-           (scan->token.kind != SC_TOKEN_END && scan->token.text.data[0] == ':');
+           (scan->token.text.length > 0 && scan->token.text.data[0] == ':');
 }
 
 /* The statements that are about transactions and locks, from their second word. */
