@@ -131,6 +131,9 @@ static bool holds_where_written(sc_session *session, sc_basis basis)
 static const char *objection_since_before(sc_session *session, sc_basis basis)
 {
     sc_readings *readings = session->engine->cluster.readings;
+    if (session->state.instance & SC_INSTANCE_REPLICA) {
+        return "in a transaction on a replica, whose changes arrive unannounced";
+    }
     if (!backdate(&session->snapshot, &basis)) {
         return "this worker had not read its tables lately when the transaction began";
     }

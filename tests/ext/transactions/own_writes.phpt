@@ -26,11 +26,6 @@ $scenes->play(
 );
 $scenes->play('a savepoint keeps the snapshot', 'BEGIN; A; SAVEPOINT s; move; ROLLBACK TO s; B');
 $scenes->play(
-    'a write brings a newer row into view',
-    'BEGIN; price; other UPDATE part SET price = 2 WHERE id = 1; price; UPDATE part SET qty = 6 WHERE id = 1;
-    price',
-);
-$scenes->play(
     'READ COMMITTED',
     'cold; SET TRANSACTION ISOLATION LEVEL READ COMMITTED; BEGIN; DELETE FROM part WHERE id = 2; parts;
     other parts; parts',
@@ -49,7 +44,6 @@ an inserted row: 1 2 3 | other 1 2
 a cascade: no row | other 1 2
 savepoints: 9 | 9 | 6 | 7 | other 5 | other 6 | other 7
 a savepoint keeps the snapshot: 5 | 7
-a write brings a newer row into view: 1.50 | 1.50 | 2.00
 READ COMMITTED: 1 | other 1 2 | 1
 autocommit off: 6 | other 5 | other 6
 MyISAM shares at once: 1 | other 1 | 1

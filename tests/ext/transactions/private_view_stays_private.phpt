@@ -21,6 +21,11 @@ $database = Harness\DatabaseServer::shared();
 $database->sql('SET @n = 0 /*M!110602 , GLOBAL innodb_snapshot_isolation = 0 */');
 
 $scenes = new Tests\Scenes();
+$scenes->play(
+    'a write brings a newer row into view',
+    'BEGIN; price; other UPDATE part SET price = 2 WHERE id = 1; price; UPDATE part SET qty = 6 WHERE id = 1;
+    price',
+);
 $scenes->play('a miss', 'cold; BEGIN; ' . MOVED . '; ' . TOUCH . '; total; ROLLBACK; other total');
 $scenes->play('a hit', 'BEGIN; ' . MOVED . '; ' . TOUCH . '; total; ROLLBACK; other total');
 $scenes->play('its own move', 'BEGIN; ' . MOVED . '; UPDATE part SET id = 4 WHERE id = 3; total; other total');
@@ -37,6 +42,7 @@ $scenes->play('the next transaction', 'BEGIN; ' . TOUCH . '; COMMIT; BEGIN; ' . 
 $database->sql('SET @n = 0 /*M!110602 , GLOBAL innodb_snapshot_isolation = 1 */');
 ?>
 --EXPECT--
+a write brings a newer row into view: 1.50 | 1.50 | 2.00
 a miss: 5 | 4,6.00 | other 3,4.50
 a hit: 5 | 4,6.00 | other 3,4.50
 its own move: 5 | 4,6.00 | other 3,4.50
