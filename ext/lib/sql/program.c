@@ -297,94 +297,11 @@ static sc_statement_kind take_body(sc_scan *scan, bool classifies)
     return state.reach;
 }
 
-/* Returns whether one has a default, which may be any expression. */
-static bool take_parameters(sc_scan *scan)
-{
-    bool has_default = false;
-    size_t depth = 0;
-    bool expects_name = false;
-    for (; !sc_scan_at_end(scan) && !(scan->previous.symbol == ')' && depth == 0); sc_scan_advance(scan)) {
-        sc_text text = scan->token.text;
-        has_default |= scan->token.keyword == SC_WORD_DEFAULT;
-        if (scan->token.kind == SC_TOKEN_SYMBOL) {
-            depth += scan->token.symbol == '(';
-            depth -= scan->token.symbol == ')' && depth > 0;
-            expects_name = depth == 1 && scan->token.symbol != ')';
-        } else if (expects_name && sc_scan_is_name(&scan->token) &&
-                   !sc_text_equal_folded(text, SC_TEXT("in")) &&
-                   !sc_text_equal_folded(text, SC_TEXT("out")) &&
-                   !sc_text_equal_folded(text, SC_TEXT("inout"))) {
-            sc_name_list_add(&scan->locals, sc_scan_spelling(scan, &scan->token));
-            expects_name = false;
-        }
-    }
-    return has_default;
-}
-
-static bool is_characteristic(const sc_lexeme *token)
-{
-    static const char *const words[] = {
-        "comment",  "language", "sql",  "not",      "deterministic", "contains", "no",
-        "modifies", "reads",    "data", "security", "definer",       "invoker",  NULL,
-    };
-    for (const char *const *word = words; *word != NULL; word++) {
-        if (sc_text_equal_folded(token->text, sc_text_of(*word))) {
-            return true;
-        }
-    }
-    return token->kind == SC_TOKEN_STRING;
-}
-
-/* Whether the token is still part of a routine's heading: its characteristics, and a function's type. */
-static bool in_heading(const sc_scan *scan, bool function)
-{
-    if (scan->next.symbol == ':') {
-        return false;
-    }
-    switch (scan->token.keyword) {
-    case SC_WORD_BEGIN:
-    case SC_WORD_RETURN:
-    case SC_WORD_IF:
-    case SC_WORD_CASE:
-    case SC_WORD_LOOP:
-    case SC_WORD_WHILE:
-    case SC_WORD_REPEAT:
-    case SC_WORD_FOR:
-        return false;
-    default:
-        return function || is_characteristic(&scan->token);
-    }
-}
-
-/* From the kind of object to its body. Returns false if it has none. */
-static bool take_heading(sc_scan *scan)
-{
-    sc_keyword kind = scan->token.keyword;
-    if (kind == SC_WORD_EVENT) {
-        sc_scan_skip_to(scan, SC_WORD_DO);
-        return sc_scan_take(scan, SC_WORD_DO);
-    }
-    if (kind == SC_WORD_TRIGGER) {
-        sc_scan_skip_to(scan, SC_WORD_FOR);
-        sc_scan_skip_to(scan, SC_WORD_ROW);
-        if (sc_scan_take(scan, SC_WORD_ROW) &&
-            (sc_scan_take(scan, SC_WORD_FOLLOWS) || sc_scan_take(scan, SC_WORD_PRECEDES))) {
-            sc_scan_advance(scan);
-        }
-    } else {
-        scan->lost |= take_parameters(scan) && scan->in_program;
-        while (!sc_scan_at_end(scan) && in_heading(scan, kind == SC_WORD_FUNCTION)) {
-            sc_scan_advance(scan);
-        }
-    }
-    return !sc_scan_at_end(scan);
-}
-
 void sc_scan_skip_program(sc_scan *scan)
 {
     sc_statement *statement = scan->statement;
     size_t name_count = statement->name_count;
-    if (take_heading(scan)) {
+    if (sc_scan_heading(scan)) {
         take_body(scan, false);
     }
     /* Defining a program runs none of it. */
@@ -400,7 +317,7 @@ sc_statement_kind sc_scan_program(sc_scan *scan)
         sc_keyword kind = sc_scan_object_kind(&ahead);
         if (kind == SC_WORD_TRIGGER || kind == SC_WORD_PROCEDURE || kind == SC_WORD_FUNCTION) {
             *scan = ahead;
-            scan->lost |= !take_heading(scan);
+            scan->lost |= !sc_scan_heading(scan);
         }
     }
     sc_statement_kind reach = take_body(scan, true);

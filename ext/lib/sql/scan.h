@@ -125,6 +125,9 @@ sc_statement_kind sc_scan_definition(sc_scan *scan); /* definition.c: CREATE, AL
  */
 sc_keyword sc_scan_object_kind(sc_scan *scan);
 
+/* heading.c: goes from the kind of object to a stored program's body. False if it has none. */
+bool sc_scan_heading(sc_scan *scan);
+
 /* program.c: passes the definition of a trigger, routine or event, from the kind of object on. */
 void sc_scan_skip_program(sc_scan *scan);
 
