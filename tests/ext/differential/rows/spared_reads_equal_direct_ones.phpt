@@ -11,7 +11,7 @@ require __DIR__ . '/Game.inc';
 use Differential\Rows\Game;
 use Harness\Programs;
 
-echo Programs::usesStockMemcached() ? Game::run([1])->verdict(leastSparedShare: 0) : Game::run([1, 5, 7])->verdict();
+echo Programs::usesStockMemcached() ? Game::run([1])->verdict(leastSparedShare: 0) : Game::run([1, 7, 9])->verdict();
 ?>
 --EXPECTF--
 no difference: %s
