@@ -49,8 +49,9 @@ final class DatabasePool
             SELECT CONCAT('DROP DATABASE `', REPLACE(schema_name, '`', '``'), '`') FROM information_schema.schemata
                 WHERE schema_name NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')
             UNION ALL
-            SELECT CONCAT('DROP USER ', QUOTE(user), '@', QUOTE(host)) FROM mysql.user
-                WHERE user NOT IN ('admin', 'root', 'PUBLIC') AND user NOT REGEXP '^(mysql|mariadb)' AND host <> ''
+            SELECT IF(host = '', CONCAT('DROP ROLE ', QUOTE(user)), CONCAT('DROP USER ', QUOTE(user), '@', QUOTE(host)))
+                FROM mysql.user
+                WHERE user NOT IN ('admin', 'root', 'PUBLIC') AND user NOT REGEXP '^(mysql|mariadb)'
             SQL);
         foreach (array_column($leftovers, 'statement') as $statement) {
             try {
