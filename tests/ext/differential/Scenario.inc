@@ -115,9 +115,10 @@ final class Scenario
         $this->episodes = new Episodes($this->sql, $this->comparison, $process, $stranger, $this->change(...));
     }
 
+    /** Not as `narrow`, which may have lost the right to read what the witness does. */
     private function episode(): void
     {
-        $this->episodes->play($this->sql->pick($this->writers));
+        $this->episodes->play($this->sql->pick(array_slice($this->writers, 0, 3)));
     }
 
     private function change(Client $client, string $sql, array $parameters = [], bool $checks = true): void
