@@ -133,11 +133,8 @@ bool sc_instances_ask(sc_session *session)
 
 bool sc_instances_refresh(sc_session *session)
 {
-    /* Another coroutine could take the connection while this one waits on it. */
-    bool may_ask = !session->work.is_running && !sc_diagnostics_are_at_stake(session) &&
-                   sc_pool_may_sleep(session->engine->cluster.pool);
-    return sc_instances_recall(session, sc_engine_now(session->engine)) || !may_ask ||
-           sc_instances_ask(session);
+    return sc_instances_recall(session, sc_engine_now(session->engine)) || !sc_session_is_at_rest(session) ||
+           sc_diagnostics_are_at_stake(session) || sc_instances_ask(session);
 }
 
 const char *sc_instances_obstacle(sc_session *session)

@@ -1,7 +1,5 @@
 #include "lib/session/invalidation.h"
 
-#include <unistd.h>
-
 #include "lib/base/reader.h"
 #include "lib/catalog/spelling.h"
 #include "lib/session/instances.h"
@@ -15,13 +13,10 @@ typedef enum {
     NAME_FOUND,
 } name_status;
 
-/* Another coroutine could take the connection while this one waits on it, and a forked child shares its
- * parent's socket. */
 static bool is_free(const sc_session *session)
 {
-    return !session->is_put_away && !session->work.is_running && sc_state_is_idle(&session->state) &&
-           !sc_session_has_deferred(session) && sc_pool_may_sleep(session->engine->cluster.pool) &&
-           session->state.process == getpid();
+    return sc_session_is_at_rest(session) && sc_state_is_idle(&session->state) &&
+           !sc_session_has_deferred(session);
 }
 
 /* Adds the clocks that a read of the name depends on. */

@@ -1,6 +1,7 @@
 #include "lib/session/session_private.h"
 
 #include <assert.h>
+#include <unistd.h>
 
 #include "lib/base/memory.h"
 #include "lib/session/instances.h"
@@ -95,6 +96,14 @@ void sc_session_note_login(sc_session *session, sc_moment logged_in)
 {
     session->connect = NULL;
     session->state.logged_in = logged_in;
+}
+
+/* Another coroutine could take the connection while this one waits on it, and a forked child shares its
+ * parent's socket. */
+bool sc_session_is_at_rest(const sc_session *session)
+{
+    return !session->is_put_away && !session->work.is_running &&
+           sc_pool_may_sleep(session->engine->cluster.pool) && session->state.process == getpid();
 }
 
 void sc_session_put_away(sc_session *session, bool is_put_away)

@@ -103,6 +103,9 @@ static inline sc_local_item sc_work_item(const sc_work *work)
                            .uses_present_time = work->plan.footprint.uses_present_time};
 }
 
+/* session.c: whether the cache may use the connection outside a statement of the application's. */
+bool sc_session_is_at_rest(const sc_session *session);
+
 /* loop.c: takes a statement that the local tier could not answer to a hit, a fill or a bypass. It leaves the
  * outcome of the last two in the work's report, and has announced what they may write. */
 sc_step sc_loop_run(sc_session *session, const sc_query *query, sc_answer *answer);
