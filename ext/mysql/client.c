@@ -51,9 +51,15 @@ static bool reach_database(sc_client *client)
     return client->connection != NULL;
 }
 
-static bool connect_for_core(void *client)
+static bool connect_for_core(void *context, bool is_optional)
 {
-    return reach_database(client);
+    sc_client *client = context;
+    unsigned timeout = client->login.connect_timeout;
+    client->login.connect_timeout = is_optional ? 1 : timeout; /* the least that the library takes */
+    bool is_connected = reach_database(client);
+    client->login.connect_timeout = timeout;
+    client->unreachable &= !is_optional;
+    return is_connected;
 }
 
 static void disconnect(void *context)

@@ -49,6 +49,8 @@ foreach ($links as $id => $link) {
     $link->query(sprintf("INSERT INTO item VALUES (%d, 'red chair', 5)", $id + 1));
     $found = SelectCache\cached(fn () => $rows("SELECT id FROM item WHERE MATCH('red') OPTION ranker = none"));
     $reason = SelectCache\lastQuery()->reason;
+    usleep(1_050_000);
+    SelectCache\memoize('beside it', fn () => 1);
     show($link::class, count($found), $reason, $rows('SHOW META')[0], count($rows("CALL KEYWORDS('red', 'item')")));
 }
 show('invalidations', SelectCache\stats()['ticks'], $schema->server->countDuring($read));

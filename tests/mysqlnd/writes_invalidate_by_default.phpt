@@ -1,7 +1,8 @@
 --TEST--
-With default settings, a write through PDO or mysqli invalidates what Database has read, and their own reads are not cached
---SKIPIF--
-<?php extension_loaded('mysqli') && extension_loaded('pdo_mysql') or die('skip needs mysqli and PDO');
+By default, a write through PDO or mysqli invalidates what Database has read, and their own reads are not cached
+--EXTENSIONS--
+mysqli
+pdo_mysql
 --FILE--
 <?php
 require __DIR__ . '/../ext/fixture.inc';

@@ -19,6 +19,7 @@ typedef struct {
 
 /* A zeroed one is empty. */
 typedef struct {
+    uint64_t id; /* random; tells the workers that share it from all others */
     struct {
         _Atomic uint64_t number, time, check;
     } slots[SC_BOARD_SLOTS];

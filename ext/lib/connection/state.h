@@ -31,8 +31,9 @@ typedef struct {
     bool is_reused;      /* it has been reset by a change of user, which does not run init_connect */
     bool may_keep_role;  /* from before that change */
     /* For a door that connects only when it must, and then calls sc_session_note_login(). It is given the
-     * link of its sc_database. */
-    bool (*connect)(void *link);
+     * link of its sc_database. An optional connection is not waited for long, and its failure fails nothing.
+     */
+    bool (*connect)(void *link, bool is_optional);
 } sc_origin;
 
 typedef struct {

@@ -10,7 +10,6 @@
 #define SC_KEY_CLOCK "clock"
 #define SC_KEY_DOUBT "doubt"
 #define SC_KEY_ENTRY "entry3"
-#define SC_KEY_INSTANCE "instance"
 #define SC_KEY_LEASE "lease"
 #define SC_KEY_ROSTER "roster"
 #define SC_KEY_BADGE "badge"

@@ -6,6 +6,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <pthread.h>
+#include <sodium.h>
 #include <sys/mman.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -120,6 +121,7 @@ static void map_shared(void)
     void *memory = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory != MAP_FAILED) {
         shared = memory;
+        randombytes_buf(&shared->board.id, sizeof(shared->board.id));
         system_transport.silences = &shared->silences;
         system_transport.board = &shared->board;
     }

@@ -64,6 +64,12 @@ bool sc_diagnostics_are_at_stake(const sc_session *session)
     return !arrears->is_behind && (arrears->has_warnings || arrears->row_count > 0);
 }
 
+bool sc_diagnostics_would_be_lost(const sc_session *session)
+{
+    const sc_arrears *arrears = &session->arrears;
+    return sc_diagnostics_are_at_stake(session) && (arrears->has_warnings || !arrears->may_make_temporaries);
+}
+
 /* A table that is not loaded may have a trigger that asks, or be a view that does. It is loaded all the same,
  * since otherwise any write that follows another could invalidate everything. */
 bool sc_diagnostics_allow_own(const sc_session *session)

@@ -34,6 +34,9 @@ void sc_diagnostics_follow(sc_session *session, const sc_ending *ending);
 /* Whether a statement of the cache's own would overwrite what no SELECT brings back. */
 bool sc_diagnostics_are_at_stake(const sc_session *session);
 
+/* Whether it would overwrite what nothing brings back. */
+bool sc_diagnostics_would_be_lost(const sc_session *session);
+
 /* Whether a statement of the cache's own may go ahead of the planned one. Call the second before any. */
 bool sc_diagnostics_allow_own(const sc_session *session);
 void sc_diagnostics_give_way(sc_session *session);

@@ -1,9 +1,6 @@
 #include "lib/session/engine.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <limits.h>
-#include <unistd.h>
 
 #include "lib/base/memory.h"
 
@@ -71,7 +68,6 @@ void sc_engine_destroy(sc_engine *engine)
     sc_pool_destroy(engine->cluster.pool);
     sc_buffer_free(&engine->setting_texts);
     sc_buffer_free(&engine->excluded);
-    sc_buffer_free(&engine->machine);
     sc_buffer_free(&engine->last.clocks);
     sc_buffer_free(&engine->last.shape);
     free(engine);
@@ -132,25 +128,6 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
     engine->cluster.lease_ms = copy.lease_ms;
     sc_readings_configure(engine->cluster.readings,
                           (sc_reading_settings){copy.clock_reuse_ms * SC_MILLISECOND, copy.require_follower});
-}
-
-/* Containers share their kernel's boot id, but not their network. */
-sc_text sc_engine_machine(sc_engine *engine)
-{
-    if (engine->machine.length == 0) {
-        char name[HOST_NAME_MAX + 1] = "";
-        char boot[64] = "";
-        char network[64] = "";
-        (void)gethostname(name, sizeof(name) - 1);
-        (void)!readlink("/proc/self/ns/net", network, sizeof(network) - 1);
-        int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-        if (file >= 0) {
-            (void)!read(file, boot, sizeof(boot) - 1);
-            close(file);
-        }
-        sc_buffer_printf(&engine->machine, "%u@%s %s %s", (unsigned)geteuid(), name, network, boot);
-    }
-    return sc_buffer_text(&engine->machine);
 }
 
 void sc_engine_begin_request(sc_engine *engine)

@@ -28,7 +28,6 @@ typedef struct sc_engine {
     sc_profiles profiles;
     sc_board *board; /* the host's */
     bool has_asked_for_single_host;
-    sc_buffer machine;
     sc_admission admission;
     sc_census *census;
     LIST_HEAD(, sc_session) sessions;
@@ -65,9 +64,6 @@ static inline sc_moment sc_engine_now(const sc_engine *engine)
 {
     return sc_pool_now(engine->cluster.pool);
 }
-
-/* Tells this process's user and machine from all others, also from a copy with the same name. */
-sc_text sc_engine_machine(sc_engine *engine);
 
 void sc_engine_begin_request(sc_engine *engine);
 void sc_engine_end_request(sc_engine *engine);

@@ -11,6 +11,12 @@
  * worker a second wait for a database that hangs, and not all. */
 #define LONGEST_EXTENDED (3 * SC_SECOND / 2)
 
+#define CLOSE_TOGETHER (60 * SC_SECOND)
+
+enum {
+    MOST_CHANGES = 7, /* all ones, so that it also masks the count */
+};
+
 #define REASON_ELSEWHERE                                                                                     \
     "the clock servers are on this host, and the database is not: set selectcache.single_host = 1 if no "    \
     "other web host uses it, or else name servers that all hosts share in selectcache.servers"
@@ -20,13 +26,18 @@ static bool is_new(const sc_session *session, sc_moment now)
     return session->state.logged_in == 0 || now - session->state.logged_in < ANSWER_LIFE;
 }
 
-/* On the host's board. Each namespace has to notice a change for itself. */
+/* Each namespace has to notice a change for itself. */
+static uint64_t hash_in_namespace(const sc_session *session, uint64_t number)
+{
+    const char *key_namespace = session->engine->settings.key_namespace;
+    return XXH3_64bits_withSeed(key_namespace, strlen(key_namespace), number);
+}
+
+/* Of its answer on the host's board. */
 static uint64_t key_of(const sc_session *session, sc_moment now)
 {
     const sc_state *state = &session->state;
-    const char *key_namespace = session->engine->settings.key_namespace;
-    uint64_t seed = XXH3_64bits_withSeed(key_namespace, strlen(key_namespace),
-                                         is_new(session, now) ? 0 : (uint64_t)state->logged_in);
+    uint64_t seed = hash_in_namespace(session, is_new(session, now) ? 0 : (uint64_t)state->logged_in);
     return XXH3_64bits_withSeed(&state->login, sizeof(state->login), seed);
 }
 
@@ -54,46 +65,34 @@ bool sc_instances_recall(sc_session *session, sc_moment now)
     return is_recent;
 }
 
-/* Leaves a mark for the address, and one for the instance at it, on the clock servers. */
-static bool is_newcomer(const sc_session *session, sc_instance instance)
+/* Whether a change at the session's address is news. It is not if another login has just told of it, or if a
+ * balancer keeps leading to other servers. */
+static bool is_news(const sc_session *session, sc_instance from, sc_instance to, sc_moment now)
 {
-    const sc_cluster *cluster = &session->engine->cluster;
-    const uint64_t marks[][2] = {{session->state.address, 0},
-                                 {session->state.address, sc_instance_id(instance)}};
-    size_t count = 2 * sc_clocks_server_count(cluster->clocks);
-    sc_batch *batch = sc_batch_create(cluster->pool);
-    for (size_t i = 0; i < count; i++) {
-        sc_key key;
-        sc_key_from_hash(&key, cluster->key_namespace, SC_KEY_INSTANCE,
-                         (sc_text){(const char *)marks[i % 2], sizeof(marks[0])}, SC_TEXT(""));
-        sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_ADD,
-                                          .node = sc_clocks_server(cluster->clocks, i / 2),
-                                          .key = sc_key_text(&key),
-                                          .value = SC_TEXT("1"),
-                                          .ttl = SC_LONGEST_TTL});
+    sc_board *board = session->engine->board;
+    uint64_t key = hash_in_namespace(session, session->state.address);
+    uint64_t ids[] = {sc_instance_id(from), sc_instance_id(to)};
+    uint64_t change = XXH3_64bits(ids, sizeof(ids)) & ~(uint64_t)MOST_CHANGES;
+    sc_posting latest = sc_board_read(board, key);
+    uint64_t run = latest.number & MOST_CHANGES; /* of changes that came close together */
+    if (latest.number - run == change) {
+        return false;
     }
-    sc_batch_wait(batch);
-    bool follows_another = false;
-    for (size_t i = 0; i < count; i += 2) {
-        follows_another |= sc_batch_reply(batch, i).status == SC_REPLY_NO &&
-                           sc_batch_reply(batch, i + 1).status == SC_REPLY_DONE;
-    }
-    sc_batch_destroy(batch);
-    return follows_another;
+    run = latest.number == 0 || now - latest.time > CLOSE_TOGETHER ? 0 : run + (run < MOST_CHANGES);
+    sc_board_post(board, key, (sc_posting){change + run, now});
+    return run < MOST_CHANGES;
 }
 
 /* A memo need not have a connection to tell it of a change, and for up to a second the new instance's rows
- * were stored as the old one's. So the first worker anywhere to meet a new instance invalidates everything.
- */
+ * were stored as the old one's. So a change invalidates everything, unless all that is about to expire. */
 static void take_answer(sc_session *session, sc_instance instance, sc_moment asked)
 {
     sc_engine *engine = session->engine;
     sc_state *state = &session->state;
     uint64_t key = key_of(session, asked);
-    uint64_t id = sc_instance_id(instance);
-    bool is_known = id == sc_instance_id(state->instance) ||
-                    id == sc_instance_id(sc_board_read(engine->board, key).number);
-    if (!is_known && !(instance & SC_INSTANCE_FOREIGN) && is_newcomer(session, instance)) {
+    sc_instance earlier = state->instance != 0 ? state->instance : sc_board_read(engine->board, key).number;
+    if (sc_instance_id(earlier) != 0 && sc_instance_id(earlier) != sc_instance_id(instance) &&
+        !(earlier & SC_INSTANCE_REPLICA) && is_news(session, earlier, instance, asked)) {
         sc_engine_tick(engine, SC_TEXT("catalog\0everything\0"));
     }
     sc_board_post(engine->board, key,
@@ -114,27 +113,38 @@ static void extend(const sc_session *session, uint64_t key, sc_moment longest)
 
 bool sc_instances_ask(sc_session *session)
 {
-    uint64_t key = key_of(session, sc_engine_now(session->engine));
+    sc_engine *engine = session->engine;
+    uint64_t key = key_of(session, sc_engine_now(engine));
+    sc_instance last = sc_board_read(engine->board, key).number;
     extend(session, key, LONGEST_EXTENDED);
-    bool is_connected = session->connect == NULL || session->connect(session->door.link);
+    bool is_connected = session->connect == NULL || session->connect(session->door.link, last != 0);
     if (!is_connected && sc_error_is_outage(session->database.error_number(session->database.link))) {
         extend(session, key, INT64_MAX);
-        return sc_instances_recall(session, sc_engine_now(session->engine));
+        return sc_instances_recall(session, sc_engine_now(engine));
     }
-    sc_moment asked = sc_engine_now(session->engine);
+    sc_moment asked = sc_engine_now(engine);
     sc_instance instance = is_connected ? sc_instance_ask(&session->database) : 0;
     if (instance != 0) {
         take_answer(session, instance, asked);
     } else {
-        sc_board_post(session->engine->board, key, (sc_posting){0});
+        sc_board_post(engine->board, key, (sc_posting){.number = last}); /* too old to serve by */
     }
     return instance != 0;
 }
 
-bool sc_instances_refresh(sc_session *session)
+sc_instance sc_instances_find_aside(sc_session *session, bool may_connect)
 {
-    return sc_instances_recall(session, sc_engine_now(session->engine)) || !sc_session_is_at_rest(session) ||
-           sc_diagnostics_are_at_stake(session) || sc_instances_ask(session);
+    const sc_state *state = &session->state;
+    sc_moment now = sc_engine_now(session->engine);
+    if ((state->instance & SC_INSTANCE_FOREIGN) || sc_instances_recall(session, now)) {
+        return state->instance;
+    }
+    if ((may_connect || session->connect == NULL) && sc_session_is_at_rest(session) &&
+        !sc_diagnostics_are_at_stake(session)) {
+        return sc_instances_ask(session) ? state->instance : 0;
+    }
+    return state->instance != 0 ? state->instance
+                                : sc_board_read(session->engine->board, key_of(session, now)).number;
 }
 
 const char *sc_instances_obstacle(sc_session *session)

@@ -13,9 +13,9 @@
 bool sc_instances_recall(sc_session *session, sc_moment now);
 bool sc_instances_ask(sc_session *session);
 
-/* Between statements. It asks only if the application cannot notice, so the state may be left with an old
- * answer or none. False if the database failed. */
-bool sc_instances_refresh(sc_session *session);
+/* Between statements. It asks only if the application cannot notice, so the answer may be old. 0 if there is
+ * none, or the database failed. */
+sc_instance sc_instances_find_aside(sc_session *session, bool may_connect);
 
 /* Why nothing from the session's instance may be cached, or NULL. */
 const char *sc_instances_obstacle(sc_session *session);

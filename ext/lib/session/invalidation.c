@@ -16,7 +16,7 @@ typedef enum {
 static bool is_free(const sc_session *session)
 {
     return sc_session_is_at_rest(session) && sc_state_is_idle(&session->state) &&
-           !sc_session_has_deferred(session);
+           !sc_session_has_deferred(session) && !sc_diagnostics_would_be_lost(session);
 }
 
 /* Adds the clocks that a read of the name depends on. */

@@ -60,7 +60,8 @@ void sc_memos_free(sc_memos *memos);
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
 void sc_memos_spoil(sc_memos memos, const char *what, const char *why);
 
-/* For a statement inside them: spoils those whose scope lacks its connection's login and schema. */
+/* For a statement inside them: spoils those whose scope lacks its connection's login and schema, or has a
+ * primary beside this replica. */
 void sc_memos_check_connection(sc_memos memos, const sc_state *state);
 
 /* Whether one of them was found, and is computed again for selectcache.verify. */

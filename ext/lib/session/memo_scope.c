@@ -33,6 +33,19 @@ static void add(sc_memo_scope *scope, sc_scope_member member)
     }
 }
 
+/* Of several, the application may never use one, so none is connected for a memo's sake. */
+static bool is_only_connection(const sc_engine *engine, const sc_session *session)
+{
+    const sc_session *other = NULL;
+    LIST_FOREACH(other, &engine->sessions, siblings)
+    {
+        if (other != session && !other->is_put_away) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_memo_request *request)
 {
     const sc_digest *secret = sc_engine_secret(engine);
@@ -41,23 +54,17 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
     sc_session *session = NULL;
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
-        if (!session->is_put_away && !sc_instances_refresh(session)) {
-            return "an open connection's database did not say which server it is";
-        }
-    }
-    LIST_FOREACH(session, &engine->sessions, siblings)
-    {
         if (session->is_put_away) {
             continue;
         }
         if (session->state.schema_is_unsure) {
             return "the schema of an open connection is not known";
         }
-        sc_instances_recall(session, sc_engine_now(engine)); /* a sibling may just have asked */
-        uint64_t instance = sc_instance_id(session->state.instance);
-        add(scope, (sc_scope_member){login_of(&session->state),
-                                     *settings_of(session, request->outer.count > 0), instance});
-        knows_instances &= session->state.instance != 0;
+        sc_instance instance = sc_instances_find_aside(session, is_only_connection(engine, session));
+        add(scope,
+            (sc_scope_member){login_of(&session->state), *settings_of(session, request->outer.count > 0),
+                              instance & ~(sc_instance)SC_INSTANCE_ELSEWHERE});
+        knows_instances &= instance != 0;
         scope->is_secret |= session->state.login_is_secret;
     }
     const sc_memo_login *login = request->login;
@@ -68,8 +75,10 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
         scope->names_login = true;
     }
     sc_text members = {(const char *)scope->members, scope->count * sizeof(*scope->members)};
-    sc_text parts[] = {SC_TEXT("memo"), request->file, request->host, members,
-                       knows_instances ? SC_TEXT("") : sc_engine_machine(engine)};
+    /* The workers that share a board see any change of instance, and then invalidate everything. */
+    uint64_t pool = knows_instances || engine->board == NULL ? 0 : engine->board->id;
+    sc_text parts[] = {
+        SC_TEXT("memo"), request->file, request->host, members, {(const char *)&pool, sizeof(pool)}};
     scope->digest = sc_digest_of(secret, parts, SC_COUNT(parts));
     return NULL;
 }
@@ -87,6 +96,18 @@ static bool has_login(const sc_memo_scope *scope, sc_digest login)
 bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_state *state)
 {
     return scope->names_login || has_login(scope, login_of(state));
+}
+
+bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_state *besides)
+{
+    sc_digest own = login_of(besides);
+    for (size_t i = 0; i < scope->count && !scope->names_login; i++) {
+        if (!(scope->members[i].instance & (SC_INSTANCE_REPLICA | SC_INSTANCE_FOREIGN)) &&
+            memcmp(&scope->members[i].login, &own, sizeof(own)) != 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *inner)

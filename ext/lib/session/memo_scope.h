@@ -1,6 +1,7 @@
 /* A memo's scope: all besides its key that decides who gets its value. That is the secret, the calling file,
  * the request's host, and the login, schema, settings and instance of each connection that is in use when it
- * begins. Where an instance is not known, this machine stands for it. A narrower scope costs only hits. */
+ * begins. Where an instance is not known, only the workers that share a board share the value. A narrower
+ * scope costs only hits. */
 #ifndef SC_SESSION_MEMO_SCOPE_H
 #define SC_SESSION_MEMO_SCOPE_H
 
@@ -9,7 +10,7 @@
 typedef struct {
     sc_digest login; /* with its role and schema */
     sc_digest settings;
-    uint64_t instance; /* its id; 0 if that is not known */
+    sc_instance instance; /* 0 if that is not known */
 } sc_scope_member;
 
 /* A zeroed one is empty. */
@@ -27,6 +28,8 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
 /* Whether a value in this scope may rest on what the connection reads now, or on a value in `inner`. */
 bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_state *state);
 bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *inner);
+
+bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_state *besides);
 
 void sc_memo_scope_free(sc_memo_scope *scope);
 

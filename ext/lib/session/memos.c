@@ -91,7 +91,12 @@ static void spoil_unless(bool is_in_scope, sc_memo *memo)
 void sc_memos_check_connection(sc_memos memos, const sc_state *state)
 {
     for (size_t i = 0; i < memos.count; i++) {
-        spoil_unless(sc_memo_scope_has_connection(&memos.items[i]->scope, state), memos.items[i]);
+        sc_memo *memo = memos.items[i];
+        spoil_unless(sc_memo_scope_has_connection(&memo->scope, state), memo);
+        if ((state->instance & SC_INSTANCE_REPLICA) && sc_memo_scope_may_have_primary(&memo->scope, state)) {
+            sc_memos_spoil((sc_memos){&memo, 1}, "it used a replica",
+                           "code with the same connections may use the primary");
+        }
     }
 }
 

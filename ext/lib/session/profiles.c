@@ -1,6 +1,8 @@
 #include "lib/session/session_private.h"
 
 #include <assert.h>
+#include <limits.h>
+#include <unistd.h>
 
 #include "lib/base/memory.h"
 #include "lib/connection/probe.h"
@@ -22,6 +24,7 @@ typedef struct {
 void sc_profiles_free(sc_profiles *profiles)
 {
     sc_map_free(&profiles->copies, free);
+    sc_buffer_free(&profiles->host);
 }
 
 static bool may_remember(const sc_session *session)
@@ -45,11 +48,17 @@ static bool shares(const sc_session *session)
 /* The key in the worker, and the entry's identity. A socket may log a user in by who runs the process. */
 static void write_name(sc_session *session, sc_buffer *name)
 {
+    sc_buffer *host = &session->engine->profiles.host;
+    if (host->length == 0) {
+        char machine[HOST_NAME_MAX + 1] = "";
+        (void)gethostname(machine, sizeof(machine) - 1);
+        sc_buffer_printf(host, "profile %u@%s", (unsigned)geteuid(), machine);
+    }
     sc_buffer_assign(name, sc_digest_text(sc_state_context(&session->state)));
     sc_buffer_put_number(name, sc_instance_id(session->state.instance));
     sc_buffer_append_byte(name, (char)session->state.is_reused);
     sc_buffer_put_number(name, shares(session) ? 0 : (uint64_t)session->state.logged_in);
-    sc_buffer_append_text(name, sc_engine_machine(session->engine));
+    sc_buffer_append_text(name, sc_buffer_text(host));
 }
 
 /* It names no table, so only a tick of the whole catalog outdates it. */
@@ -209,7 +218,7 @@ bool sc_profiles_find(sc_session *session, uint32_t ttl)
 
 bool sc_profiles_confirm(sc_session *session)
 {
-    if (!is_connected(session) && !session->connect(session->door.link)) {
+    if (!is_connected(session) && !session->connect(session->door.link, false)) {
         return false;
     }
     if (!may_remember(session)) {

@@ -14,6 +14,7 @@
 typedef struct {
     sc_map copies;
     sc_moment changed_after; /* some change to logins is known to have come later than this */
+    sc_buffer host;          /* this machine's name and this process's user */
 } sc_profiles;
 
 void sc_profiles_free(sc_profiles *profiles);

@@ -189,7 +189,6 @@ static void start(sc_session *session, const sc_query *query)
     sc_work *work = &session->work;
     end_unfinished(session);
     sc_lookup_tidy(&work->lookup);
-    sc_memos_check_connection(query->memos, &session->state);
     session->has_outer_context &= query->memos.count > 0;
     work->started = sc_engine_now(session->engine);
     work->describes = query->describes;
@@ -278,6 +277,7 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     bool is_recalled =
         may_recall_unplanned(session, query) && sc_hits_recall(session, query, answer) == SC_RECALL_HIT;
     sc_step step = is_recalled ? SC_STEP_HIT : sc_loop_run(session, query, answer);
+    sc_memos_check_connection(query->memos, &session->state);
     assert(step != SC_STEP_HIT || query->describes || !sc_session_has_deferred(session));
     if (step != SC_STEP_HIT) {
         sc_session_send_deferred(session);

@@ -60,8 +60,8 @@ struct sc_session {
     sc_engine *engine;
     LIST_ENTRY(sc_session) siblings;
     sc_database door;
-    bool (*connect)(void *link); /* the origin's, until it has connected */
-    sc_database database;        /* the door's, with each statement shown to the observer */
+    bool (*connect)(void *link, bool is_optional); /* the origin's, until it has connected */
+    sc_database database;                          /* the door's, with each statement shown to the observer */
     sc_state state;
     bool is_put_away;
     sc_digest outer_context; /* the state's, after the latest statement outside any memo */

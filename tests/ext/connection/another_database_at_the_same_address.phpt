@@ -69,7 +69,18 @@ awaitHit($third, $readAll);
 $third->sql('UPDATE item SET qty = 2');
 $third->server->restart();
 sleep(2);
-show('2 s after a restart from a backup', $readAll(), $memoized()[0]);
+$meet = fn (string $sql) => $memo->run('return (new PDO(...$login))->query($sql)->fetchColumn()', ['sql' => $sql]);
+show('2 s after a restart from a backup', $readAll(), $meet(READ), $memoized()[0]);
+
+// The second read reaches the new server before its host has asked again.
+foreach ([$production, $third, $production] as $turn => $schema) {
+    $meet(READ);
+    $relay->leadTo($schema->server->port);
+    $meet(READ . " AND $turn = $turn");
+    usleep(1_100_000);
+    $earlier = $turn === 0 ? READ : READ . ' AND ' . ($turn - 1) . ' = ' . ($turn - 1);
+    show('back and forth', $meet($earlier), $memoized()[0]);
+}
 ?>
 --EXPECT--
 staging: [99] [null]
@@ -80,4 +91,7 @@ its trigger is known: ["north"] [null] ["emptied"]
 staging again: [99] ["198","Miss"]
 2 s after a failover: [3]
 a connection from before it: 5 "emptied" [3] ["north"]
-2 s after a restart from a backup: [2] 2
+2 s after a restart from a backup: [2] 2 2
+back and forth: 5 5
+back and forth: 2 2
+back and forth: 5 5

@@ -19,7 +19,8 @@ use const Tests\READ;
 $schema = Fixture::schema(server: DatabaseServer::start());
 $web = WebServer::start(workers: 8);
 $web->script('page.php', sprintf(<<<'PHP'
-    echo (new SelectCache\Database(...%s))->queryValue('%s'), ' ', SelectCache\lastQuery()->outcome->name;
+    echo (new SelectCache\Database(...%s, options: ['connectTimeout' => 0]))->queryValue('%s');
+    echo ' ', SelectCache\lastQuery()->outcome->name;
     PHP, var_export($schema->login(), true), READ));
 $page = fn () => $web->get('/page.php')->body;
 Wait::until(fn () => $page() === '5 Hit', 'a hit');
@@ -33,10 +34,14 @@ $questions = $schema->server->questionsDuring(function () use ($page, $start, &$
 });
 show('pages', array_unique($pages), $questions >= 1 && $questions <= 1 + microtime(true) - $start);
 
+$schema->server->pause();
+usleep(1_100_000);
+show('with the database hung', $page());
 $schema->server->kill();
 usleep(1_100_000);
 show('with the database down', array_unique(array_map($page, range(1, 16))));
 ?>
 --EXPECT--
 pages: ["5 Hit"] true
+with the database hung: "5 Hit"
 with the database down: ["5 Hit"]

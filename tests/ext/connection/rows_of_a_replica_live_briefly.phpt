@@ -10,7 +10,7 @@ require __DIR__ . '/../fixture.inc';
 use Harness\{DatabaseServer, Door, Wait};
 use Tests\Fixture;
 
-use function Tests\{doors, show, warm};
+use function Tests\{show, warm};
 
 use const Tests\READ;
 
@@ -23,18 +23,23 @@ $login = [$replica->dsn('test'), $replica->user, $replica->password];
 $doors = array_map(fn ($name) => Door::open($name, $login), Door::names());
 $read = fn () => array_unique(array_map(fn (Door $door) => $door->value(READ), $doors));
 $memoized = fn () => SelectCache\memoize('qty', fn () => $doors[0]->value('SELECT SUM(qty) FROM item WHERE id = 1'));
-$onPrimary = doors($primary)['Database'];
 
 // No invalidation follows this write, as none does once a replica has lagged for more than 6 s.
 $replica->sql('STOP REPLICA');
 $primary->sql('UPDATE item SET qty = 6');
-warm(fn () => $onPrimary->value(READ));
 Wait::until(fn () => $replica->countDuring(fn () => [$read(), $memoized()]) === 0, 'hits');
-show('while it lags', $read(), $memoized());
+show('while it lags', $read(), $memoized(), SelectCache\lastMemo()->outcome->name);
+
+$onPrimary = Door::open('Database', $primary->login());
+warm(fn () => $onPrimary->value(READ));
+$either = fn (Door $door) => SelectCache\memoize('either', fn () => $door->value(READ));
+show('with both open', $either($doors[0]), $either($onPrimary));
+$onPrimary = null;
 $replica->sql('START REPLICA');
 $replica->catchUpWith($primary->server);
 sleep(3);
 show('3 s after it has caught up', $read(), $memoized());
+$onPrimary = Door::open('Database', $primary->login());
 show('the primary keeps its hit', $primary->server->countDuring(fn () => $onPrimary->value(READ)));
 
 ini_set('selectcache.replica_ttl', '0');
@@ -44,7 +49,8 @@ sleep(1);
 show('a primary that is made read-only', $onPrimary->value(READ), SelectCache\lastQuery()->outcome->name);
 ?>
 --EXPECT--
-while it lags: [5] "5"
+while it lags: [5] "5" "Hit"
+with both open: 5 6
 3 s after it has caught up: [6] "6"
 the primary keeps its hit: 0
 with 0: true "the database is a replica, and selectcache.replica_ttl is 0"

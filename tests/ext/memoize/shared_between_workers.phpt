@@ -1,5 +1,5 @@
 --TEST--
-Of many processes one computes a value, and a hit takes one wait and no database connection
+Of many processes one computes a value, and a hit takes one wait and no connection of its own
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
@@ -13,13 +13,13 @@ $schema = Fixture::schema();
 $runs = Scratch::file('runs', '');
 $page = <<<'PHP'
     $waits = SelectCache\stats()['waits'];
-    $value = SelectCache\memoize('page', function () use ($login, $runs) {
+    $db = new SelectCache\Database(...$login);
+    $value = SelectCache\memoize('page', function () use ($db, $runs) {
         file_put_contents($runs, '.', FILE_APPEND);
         usleep(200_000);
-        $db = new SelectCache\Database(...$login);
 
         return $db->queryValue('SELECT qty FROM item WHERE id = 1') . $db->queryValue('SELECT MIN(label) FROM shelf');
-    }, login: $login);
+    });
 
     return [$value, SelectCache\stats()['waits'] - $waits];
     PHP;

@@ -41,4 +41,4 @@ a login with no password: ["first","first"] ["second","second"] 0
 a named login with no password: ["first","first"] ["second","second"] 0
 a secret: ["first","first"] ["first","first"] 1
 a login: ["first","first"] ["first","first"] 1
-a named login: ["first","first"] ["first","first"] 1
+a named login: ["first","first"] ["second","second"] 2

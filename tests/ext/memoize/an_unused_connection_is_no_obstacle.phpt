@@ -1,0 +1,32 @@
+--TEST--
+A value is memoized beside a Database that is never used and a link that has died, and the first is not connected
+--EXTENSIONS--
+pdo_mysql
+--FILE--
+<?php
+require __DIR__ . '/../fixture.inc';
+
+use Tests\Fixture;
+
+use function SelectCache\{lastMemo, memoize};
+use function Tests\show;
+
+use const Tests\READ;
+
+$schema = Fixture::schema("CREATE USER reports IDENTIFIED BY 'secret'; GRANT SELECT ON test.* TO reports");
+$db = $schema->database();
+$db->query(READ);
+$memo = fn () => memoize('qty', fn () => $db->queryValue(READ)) . ' ' . lastMemo()->outcome->name;
+
+$unused = new SelectCache\Database($schema->dsn, 'reports', 'secret');
+show('connections', $schema->server->countDuring(fn () => show('unused', $memo(), $memo()), 'Connections'));
+
+$pdo = $schema->pdo();
+$schema->sql('KILL ' . $pdo->query('SELECT CONNECTION_ID()')->fetchColumn());
+usleep(1_100_000);
+show('dead', $memo(), $memo());
+?>
+--EXPECT--
+unused: "5 Miss" "5 Hit"
+connections: 0
+dead: "5 Miss" "5 Hit"
