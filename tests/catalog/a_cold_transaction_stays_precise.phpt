@@ -73,6 +73,8 @@ show('cases', $count);
 $isRight = fn () => !str_contains($watch->invalidated(), 'STALE');
 $run('Database', ['BEGIN', $insert, 'ANALYZE TABLE plain']);
 show('a statement that may or may not commit', $isRight());
+$run('Database', ['SET autocommit = 0', 'SELECT * FROM plain', $insert, 'SET autocommit = 1, autocommit = 0']);
+show('one that commits unforeseen', $isRight());
 $run('Database', ['SET TRANSACTION READ WRITE', 'SELECT * FROM bumping']);
 show('a view that writes, after SET TRANSACTION', $isRight());
 $door = $run('Database', ['SET TRANSACTION READ ONLY', 'DELETE FROM parent WHERE (SELECT n FROM bumping) = = 1']);
@@ -109,6 +111,7 @@ show('and nobody else does', $logged() - $before);
 --EXPECT--
 cases: 42
 a statement that may or may not commit: true
+one that commits unforeseen: true
 a view that writes, after SET TRANSACTION: true
 which still holds: 1792
 a trigger that is newer than the snapshot: true

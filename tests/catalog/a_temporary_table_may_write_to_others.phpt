@@ -32,6 +32,7 @@ $cases = [
     'renamed to hide a table' => [
         "$make m (n INT) $merge", 'ALTER TABLE m RENAME hidden', 'INSERT INTO hidden VALUES (1)',
     ],
+    'by EXECUTE' => ["PREPARE p FROM '$make hidden (n INT) $merge'", 'EXECUTE p', 'INSERT INTO hidden VALUES (1)'],
     'by a procedure' => ['CALL make()', 'INSERT INTO hidden VALUES (1)'],
     'within a procedure' => ['CALL make_and_fill()'],
     'plain' => ["$make m (n INT, engine INT DEFAULT 1) ENGINE = `MEMORY`", 'INSERT INTO m (n) VALUES (1)'],
@@ -57,6 +58,7 @@ like a temporary one: everything
 altered: everything
 by default: everything
 renamed to hide a table: everything
+by EXECUTE: everything
 by a procedure: everything
 within a procedure: everything
 plain: nothing

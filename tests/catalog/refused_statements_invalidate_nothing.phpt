@@ -20,8 +20,6 @@ $schema = Schema::create(<<<'SQL'
     SQL);
 $watch = new Watch($servers, $schema, ['item', 'old', 'bystander']);
 $refused = [
-    // Before any error, which a procedure could ask about, so that it would not be loaded just then.
-    'CALL nonesuch()',
     "SELECT * FROM item WHERE n = 'O'Brien'",
     "SELECT * FROM item WHERE n = 'it's (a) dog's'",
     'SELECT * FROM item WHERE n = 1 /* unfinished',
@@ -72,6 +70,17 @@ $watch->warm();
 errorOf(fn () => $pdo->execute('SELECT late()'));
 $schema->sql('CREATE FUNCTION late() RETURNS INT DETERMINISTIC BEGIN INSERT INTO item VALUES (2); RETURN 1; END');
 show('a function after all', $pdo->value('SELECT late()'), $watch->invalidated());
+$watch->warm();
+errorOf(fn () => $pdo->execute('CALL late()'));
+$schema->sql('CREATE PROCEDURE late() BEGIN INSERT INTO item VALUES (3); DELETE FROM nonesuch; END');
+$pdo->execute('DELETE FROM bystander');
+$watch->warm();
+show('a procedure after all', errorOf(fn () => $pdo->execute('CALL late()')), $watch->invalidated());
+errorOf(fn () => $pdo->execute('SELECT half()'));
+$schema->sql('CREATE FUNCTION half() RETURNS INT DETERMINISTIC
+    BEGIN INSERT INTO old VALUES (1); RETURN (SELECT n FROM nonesuch); END');
+$watch->warm();
+show('a function that fails later', errorOf(fn () => $pdo->execute('SELECT half()')), $watch->invalidated());
 foreach (['late1' => 'DO late1(); CALL stumble()', 'late2' => 'CALL stumble_on(late2())'] as $name => $sql) {
     $watch->warm();
     errorOf(fn () => $pdo->execute("SELECT $name()"));
@@ -81,11 +90,13 @@ foreach (['late1' => 'DO late1(); CALL stumble()', 'late2' => 'CALL stumble_on(l
 }
 ?>
 --EXPECT--
-cases: 180
+cases: 170
 INSERT INTO item VALUES (1); SELECT 'O'Brien': 1064 "item"
 SELECT nonesuch(); GRANT USAGE ON *.* TO CURRENT_USER: 1305 "nothing"
 CALL stumble(): 1064 "everything"
 CALL stumble(); SELECT nonesuch(): 1064 "everything"
 a function after all: 1 "everything"
+a procedure after all: 1146 "everything"
+a function that fails later: 1146 "everything"
 DO late1(); CALL stumble(): 1064 "everything"
 CALL stumble_on(late2()): 1064 "everything"

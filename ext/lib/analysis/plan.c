@@ -99,6 +99,7 @@ static void plan_effects(planner *work, const sc_statement *statement)
     switch (statement->kind) {
     case SC_STATEMENT_UNKNOWN:
         give_up(work, "the statement is not understood");
+        work->plan->footprint.makes_link |= statement->links_table;
         break;
     case SC_STATEMENT_DDL:
         plan_ddl(work, statement);

@@ -77,6 +77,12 @@ static sc_commitment commitment_of_set(const sc_statement *statement, bool autoc
                                                               : SC_MAY_END_TRANSACTION;
 }
 
+/* Other DDL has room for a syntax error that is not seen here, and then commits nothing. */
+static bool drops_table(const sc_statement *ddl)
+{
+    return !ddl->writes_unknown && ddl->name_count == 1 && (ddl->names[0].flags & SC_NAME_REMOVED);
+}
+
 sc_commitment sc_commitment_of(const sc_statement *statement, bool autocommit_is_off, bool locks_tables)
 {
     switch (statement->kind) {
@@ -88,9 +94,9 @@ sc_commitment sc_commitment_of(const sc_statement *statement, bool autocommit_is
     case SC_STATEMENT_UNLOCK:
         return locks_tables ? SC_ENDS_TRANSACTION : SC_KEEPS_TRANSACTION;
     case SC_STATEMENT_DDL:
-        return statement->temporary        ? SC_KEEPS_TRANSACTION
-               : statement->writes_unknown ? SC_MAY_END_TRANSACTION
-                                           : SC_ENDS_TRANSACTION;
+        return statement->temporary     ? SC_KEEPS_TRANSACTION
+               : drops_table(statement) ? SC_ENDS_TRANSACTION
+                                        : SC_MAY_END_TRANSACTION;
     case SC_STATEMENT_SET:
         return commitment_of_set(statement, autocommit_is_off);
     case SC_STATEMENT_HARMLESS:

@@ -10,6 +10,9 @@ enum {
     NO_SCHEMA = 1046,
     DUPLICATE_KEY = 1062,
     BAD_SYNTAX = 1064,
+    NO_ROUTINE = 1305,
+    NO_RIGHT_TO_ROUTINE = 1370,
+    MISSPACED_FUNCTION = 1630,
 };
 
 /* Those that the server finds while it parses a statement and looks up its names: a missing grant, schema,
@@ -28,13 +31,17 @@ static bool is_about_names(unsigned error)
 
 /* Stored code can meet the same errors after it has written, so they prove nothing of most statements. Only a
  * procedure can parse more SQL. */
-static bool shows_refusal(const sc_plan_part *part, unsigned error)
+static bool shows_refusal(const sc_plan *plan, size_t index, unsigned error)
 {
+    const sc_plan_part *part = &plan->parts[index];
     if (error == BAD_SYNTAX || error == NO_SCHEMA) {
         return part->is_suspect || part->is_plain;
     }
-    return error == NEVER_SENT ||
-           (is_about_names(error) && (part->is_suspect || (part->is_postponed && part->is_plain)));
+    /* A function that was only hidden has run, unless the server says that it could not. */
+    bool may_have_run = plan->footprint.through_code && error != NO_ROUTINE && error != NO_RIGHT_TO_ROUTINE &&
+                        error != MISSPACED_FUNCTION;
+    return error == NEVER_SENT || (is_about_names(error) && ((part->is_suspect && !may_have_run) ||
+                                                             (part->is_postponed && part->is_plain)));
 }
 
 void sc_plan_trust(sc_plan *plan)
@@ -60,7 +67,7 @@ void sc_plan_postpone(sc_plan *plan)
 bool sc_plan_refuse(sc_plan *plan, size_t index, unsigned error)
 {
     assert(index < plan->part_count);
-    if (!shows_refusal(&plan->parts[index], error)) {
+    if (!shows_refusal(plan, index, error)) {
         return false;
     }
     for (size_t i = index; i < plan->part_count; i++) {
@@ -77,7 +84,7 @@ bool sc_plan_error_spares_transaction(const sc_plan *plan, unsigned error)
     if (plan->effects.several) {
         return false;
     }
-    return error == BAD_SYNTAX ? shows_refusal(plan->parts, error)
+    return error == BAD_SYNTAX ? shows_refusal(plan, 0, error)
                                : plan->effects.plain && (error == DUPLICATE_KEY || is_about_names(error));
 }
 

@@ -57,13 +57,12 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text own
     sc_walk_leave(walk);
 }
 
-/* Whether a routine's absence does. What stored code calls may only be hidden; on MariaDB `a.b` may be in the
- * package a; and a procedure whose argument was a loadable function may commit and then fail alike. */
+/* Whether a routine's absence does. It may only be hidden: that is likely for what stored code calls, and a
+ * procedure may commit and then fail just as a missing one does. On MariaDB `a.b` may be in the package a. */
 static bool foretells_refusal(const sc_walk *walk, const sc_walk_scope *scope, const sc_record *missing)
 {
-    return walk->depth == 0 &&
-           (!missing->server.mariadb || sc_text_equal(missing->key.schema, scope->schema)) &&
-           (missing->key.kind == SC_RECORD_PROCEDURE || scope->statement->kind != SC_STATEMENT_CALL);
+    return walk->depth == 0 && scope->statement->kind != SC_STATEMENT_CALL &&
+           (!missing->server.mariadb || sc_text_equal(missing->key.schema, scope->schema));
 }
 
 /* NULL, with an objection, unless its body is at hand. */

@@ -32,21 +32,33 @@ static bool looks_for_rows(const sc_plan *plan, bool has_rows)
            kind == SC_STATEMENT_CALL || kind == SC_STATEMENT_UNKNOWN;
 }
 
+/* Some writes leave FOUND_ROWS() alone. That matters once SQL_CALC_FOUND_ROWS has shown an interest in it. */
+static bool may_outlast(const sc_arrears *arrears, const sc_plan *plan)
+{
+    return arrears->was_counted && arrears->count != SC_COUNT_UNDEFINED &&
+           plan->statement.kind == SC_STATEMENT_WRITE && !plan->effects.several;
+}
+
 void sc_diagnostics_follow(sc_session *session, const sc_ending *ending)
 {
     sc_arrears *arrears = &session->arrears;
     const sc_plan *plan = &session->work.plan;
     bool failed = ending->kind == SC_ENDING_ERROR || ending->kind == SC_ENDING_UNKNOWN;
     bool has_rows = !failed && !ending->is_ok_packet;
-    bool ends_call = plan->statement.kind == SC_STATEMENT_CALL && arrears->row_count < 0 && !failed;
+    bool ends_call = plan->statement.kind == SC_STATEMENT_CALL && !failed;
     arrears->is_behind = false;
     arrears->row_count = ending->is_ok_packet ? (int64_t)ending->affected_rows : -1;
-    arrears->may_make_temporaries = plan->footprint.may_make_temporaries;
+    /* XA refuses one, and MySQL's ROLLBACK would warn of it. */
+    bool is_bound = session->state.in_xa ||
+                    ((ending->status & SC_STATUS_IN_TRANSACTION) && !session->state.dialect.mariadb);
+    arrears->may_make_temporaries = plan->footprint.may_make_temporaries && !is_bound;
     /* MariaDB keeps warnings until a statement uses a table. */
     arrears->has_warnings =
         failed || ending->warnings > 0 || (arrears->has_warnings && !plan->effects.names_tables);
     arrears->selection = NULL;
-    if ((looks_for_rows(plan, has_rows) && !session->work.describes) || arrears->row_count > 0) {
+    if (may_outlast(arrears, plan)) {
+        arrears->count = arrears->count == SC_COUNT_BEHIND ? SC_COUNT_BEHIND : SC_COUNT_UNREAD;
+    } else if ((looks_for_rows(plan, has_rows) && !session->work.describes) || arrears->row_count > 0) {
         bool counts_more = plan->statement.counts_found_rows || plan->statement.skips_rows;
         bool is_plain = plan->statement.kind != SC_STATEMENT_CALL &&
                         plan->statement.kind != SC_STATEMENT_UNKNOWN && !plan->effects.several;
@@ -179,21 +191,35 @@ static void find_rows(sc_session *session, const sc_arrears *left, uint64_t coun
     run(session, &sql);
 }
 
+static void drop_count_table(sc_session *session)
+{
+    if (session->count_table.length > 0) {
+        sc_buffer sql = {0};
+        sc_buffer_printf(&sql, "DROP TEMPORARY TABLE %.*s",
+                         SC_TEXT_ARGUMENTS(sc_buffer_text(&session->count_table)));
+        sc_buffer_free(&session->count_table);
+        run(session, &sql);
+    }
+}
+
 /* Nothing but a write gives a count above 0. This is needed only if the code that asks has just been loaded.
  */
-static void affect_rows(sc_session *session, uint64_t count)
+static void affect_rows(sc_session *session, const sc_arrears *left)
 {
     sc_buffer sql = {0};
-    if (count > 0) {
-        sc_buffer_printf(&sql, "DROP TEMPORARY TABLE IF EXISTS selectcache_row_count");
-        run(session, &sql);
-        sc_buffer_printf(&sql,
-                         "CREATE TEMPORARY TABLE selectcache_row_count (PRIMARY KEY (n)) SELECT n FROM ");
-        append_numbers(&sql, count);
-    } else {
+    if (left->row_count == 0) {
         sc_buffer_printf(&sql, "/* no rows affected */"); /* on MySQL, DO would set FOUND_ROWS() */
+        run(session, &sql);
+    } else if (left->row_count > 0 && left->may_make_temporaries) {
+        sc_buffer table = {0};
+        sc_append_quoted_name(&table, sc_buffer_text(&session->state.schema),
+                              SC_TEXT("selectcache_row_count"));
+        sc_buffer_printf(&sql, "CREATE TEMPORARY TABLE %.*s (PRIMARY KEY (n)) SELECT n FROM ",
+                         SC_TEXT_ARGUMENTS(sc_buffer_text(&table)));
+        append_numbers(&sql, (uint64_t)left->row_count);
+        run(session, &sql);
+        session->count_table = table;
     }
-    run(session, &sql);
 }
 
 void sc_diagnostics_catch_up(sc_session *session)
@@ -204,17 +230,22 @@ void sc_diagnostics_catch_up(sc_session *session)
                                ? plan->effects.diagnostics
                                : plan->footprint.diagnostics;
     /* Code that is hidden or not loaded may ask anything. */
-    bool hides_code =
-        plan->footprint.writes_unknown && plan->statement.kind != SC_STATEMENT_DDL && !plan->effects.settles;
-    bool restores_count = left.count == SC_COUNT_BEHIND && (hides_code || asked >= SC_DIAGNOSTICS_FOUND_ROWS);
+    bool hides_code = plan->footprint.writes_unknown && plan->statement.kind != SC_STATEMENT_DDL &&
+                      !plan->effects.settles && !plan->statement.looks_malformed;
+    bool may_ask = hides_code || asked != SC_DIAGNOSTICS_NONE;
+    bool restores_count = left.count == SC_COUNT_BEHIND &&
+                          (hides_code || asked >= SC_DIAGNOSTICS_FOUND_ROWS || may_outlast(&left, plan));
     bool restores_rest =
         left.is_behind && (asked != SC_DIAGNOSTICS_NONE || (hides_code && left.row_count <= 0));
+    if (restores_count || restores_rest || !may_ask) {
+        drop_count_table(session);
+    }
     if (!restores_count && !restores_rest) {
         return;
     }
     find_rows(session, &left, restores_count ? left.found_rows : 0);
-    if (left.row_count >= 0) {
-        affect_rows(session, (uint64_t)left.row_count);
+    if (may_ask) {
+        affect_rows(session, &left);
     }
     session->arrears.count = restores_count ? SC_COUNT_KNOWN : left.count;
 }

@@ -16,14 +16,15 @@ static bool must_spare_diagnostics(const sc_session *session)
 {
     const sc_plan *plan = &session->work.plan;
     bool is_futile = occasion_of(session) == SC_LOAD_IN_TRANSACTION && !session->state.dialect.mariadb &&
-                     !plan->footprint.lacks_routine && !plan->effects.settles;
+                     session->work.consultation.absent.length > 0 && !plan->footprint.lacks_routine &&
+                     !plan->effects.settles;
     return !sc_diagnostics_allow_own(session) || (is_futile && sc_diagnostics_are_at_stake(session));
 }
 
 void sc_loading_catch_up(sc_session *session)
 {
-    if (occasion_of(session) != SC_LOAD_IN_TRANSACTION && !session->arrears.has_warnings) {
-        sc_consultation_catch_up(&session->work.consultation);
+    if (!session->arrears.has_warnings && !must_spare_diagnostics(session)) {
+        sc_consultation_catch_up(&session->work.consultation, occasion_of(session));
     }
 }
 

@@ -72,6 +72,7 @@ void sc_session_destroy(sc_session *session)
     sc_writes_free(&session->writes);
     sc_snapshot_free(&session->snapshot);
     sc_buffer_free(&session->deferred);
+    sc_buffer_free(&session->count_table);
     sc_plan_free(&work->plan);
     sc_consultation_free(&work->consultation);
     sc_narrowing_destroy(work->narrowing);

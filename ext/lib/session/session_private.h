@@ -68,6 +68,8 @@ struct sc_session {
     bool has_outer_context;
     sc_moment load_failed_at;
     sc_arrears arrears;
+    sc_buffer
+        count_table; /* the temporary one that restored a ROW_COUNT(), until a statement allows its DROP */
     sc_writes writes;
     sc_snapshot snapshot;
     sc_buffer deferred; /* a BEGIN that the database has yet to get */

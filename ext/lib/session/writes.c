@@ -260,6 +260,9 @@ void sc_writes_end(sc_session *session, const sc_ending *ending)
     if (answered ? !(is_open && did.is_plain) : !stays_hidden(session)) {
         sc_changes_add_all(&did.instant, &writes->uncommitted);
     }
+    if (answered && !is_open && writes->postponed_before > 0 && writes->postponed.length > 0) {
+        sc_changes_add(&did.instant, SC_CLOCK_EVERYTHING, SC_TEXT("")); /* an end that was not foreseen */
+    }
     tick(session, &did.instant, ending);
     free_effect(&did);
 

@@ -161,7 +161,9 @@ static void look_through(cursor *at, sc_text literal, sc_statement *statement, s
     sc_statement_classify(statement, dialect,
                           sc_string_unquote(literal, !dialect->no_backslash_escapes, bytes));
     if (!may_stand_in(statement)) {
+        bool links_table = statement->links_table;
         sc_statement_classify(statement, dialect, whole);
+        statement->links_table = links_table;
         return;
     }
     statement->uncacheable = "it is an EXECUTE";

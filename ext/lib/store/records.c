@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     bool was_in_transaction;
+    bool was_tried; /* else the database was not to be asked */
     sc_moment until;
 } setback;
 
@@ -103,9 +104,17 @@ static void want_postponed(void *context, sc_text name, void *value)
     }
 }
 
-void sc_consultation_catch_up(sc_consultation *consultation)
+static void want_untried(void *consultation, sc_text name, void *earlier)
 {
-    sc_map_each(&consultation->copies->setbacks, want_postponed, consultation);
+    if (!((const setback *)earlier)->was_tried) {
+        want_postponed(consultation, name, earlier);
+    }
+}
+
+void sc_consultation_catch_up(sc_consultation *consultation, sc_load_occasion occasion)
+{
+    sc_map_each(&consultation->copies->setbacks,
+                occasion == SC_LOAD_IN_TRANSACTION ? want_untried : want_postponed, consultation);
 }
 
 /* NULL if the bytes are no record. */
@@ -195,8 +204,8 @@ static sc_load_status fetch_unless_set_back(sc_copies *copies, const sc_cluster 
     const setback *earlier = sc_map_get(&copies->setbacks, name);
     sc_moment start = sc_pool_now(cluster->pool);
     bool is_ending = source.before_snapshot != NULL;
-    if (earlier != NULL &&
-        (start < earlier->until || (earlier->was_in_transaction && in_transaction && !is_ending))) {
+    if (earlier != NULL && (start < earlier->until || (earlier->was_in_transaction && earlier->was_tried &&
+                                                       in_transaction && !is_ending))) {
         source.database = NULL;
         return fetch(copies, cluster, lookup, key, source);
     }
@@ -208,8 +217,8 @@ static sc_load_status fetch_unless_set_back(sc_copies *copies, const sc_cluster 
         }
         sc_moment now = sc_pool_now(cluster->pool);
         setback *noted = sc_allocate(sizeof(*noted));
-        *noted =
-            (setback){in_transaction, in_transaction ? now : now + BACK_OFF_FACTOR * (now - lookup->asked)};
+        *noted = (setback){in_transaction, source.database != NULL,
+                           in_transaction ? now : now + BACK_OFF_FACTOR * (now - lookup->asked)};
         sc_map_put(&copies->setbacks, name, noted);
     }
     return status;

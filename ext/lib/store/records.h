@@ -36,8 +36,8 @@ sc_records sc_consultation_begin(sc_consultation *consultation, sc_copies *copie
 /* The same records again, for going on with that analysis. */
 sc_records sc_consultation_records(sc_consultation *consultation);
 
-/* Adds to the lacking records those that could not be loaded inside a transaction. */
-void sc_consultation_catch_up(sc_consultation *consultation);
+/* Adds to the lacking records those that were put off, and may be loadable on this occasion. */
+void sc_consultation_catch_up(sc_consultation *consultation, sc_load_occasion occasion);
 
 typedef struct {
     const sc_database *database; /* NULL when it may not be asked now */

@@ -40,6 +40,11 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
     $door->value(READ);
     show('ROW_COUNT', lastQuery()->outcome, $door->value('SELECT ROW_COUNT()'));
 
+    $test->warm($page);
+    $door->execute("INSERT INTO shelf VALUES (8, 'east')");
+    $door->execute("INSERT INTO shelf VALUES (9, 'west')");
+    show('across inserts', $door->value('SELECT FOUND_ROWS()'));
+
     $door->execute('BEGIN');
     Tests\errorOf(fn () => $door->execute('INSERT INTO shelf (id) VALUES (1)'));
     show('after an error', $door->value('SELECT ROW_COUNT()'));
@@ -63,4 +68,5 @@ in an expression: 14
 without SQL_CALC_FOUND_ROWS: 4
 with an offset: 3
 ROW_COUNT: "hit" -1
+across inserts: 4
 after an error: -1

@@ -40,9 +40,8 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
 // This account could not restore ROW_COUNT(), so the procedure is loaded at the next statement that allows it.
 $schema = Fixture::schema(CODE . "CREATE USER plain IDENTIFIED BY 'not-a-secret';
     GRANT SELECT, INSERT, UPDATE, EXECUTE, TRIGGER ON *.* TO plain");
+$door = Door::open('Database', [$schema->dsn, 'plain', 'not-a-secret']);
 foreach (['first', 'second'] as $call) {
-    $door = Door::open('Database', [$schema->dsn, 'plain', 'not-a-secret']);
-    Tests\awaitHit($schema, $door);
     $door->execute("UPDATE shelf SET label = CONCAT(label, '!')");
     $door->execute('CALL count_up()');
     show("the $call call invalidates everything", str_contains(SelectCache\lastQuery()->reason, 'everything'));
