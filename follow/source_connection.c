@@ -5,10 +5,15 @@
 #include <stdio.h>
 
 #include "follow/source.h"
+#include "lib/base/moment.h"
+
+/* For the servers and the balancer to see that connections have closed. */
+#define SEARCH_PAUSE (50 * SC_MILLISECOND)
 
 enum {
     MOST_COLUMNS = 16,
-    MOST_TRIES = 50,
+    MOST_OPEN = 20,
+    MOST_TRIES = 3 * MOST_OPEN,
     MYSQL_TLS_REQUIRED_ERROR = 3159,
 };
 
@@ -64,14 +69,14 @@ static const char *login_advice(const sc_login *login, unsigned code)
     }
 }
 
-static MYSQL *connect_anywhere(follow_source *source)
+static MYSQL *connect_anywhere(const sc_login *login, follow_trouble *trouble)
 {
     sc_failure failure;
-    MYSQL *mysql = sc_login_connect(source->login, &failure);
+    MYSQL *mysql = sc_login_connect(login, &failure);
     if (mysql == NULL) {
-        const char *advice = login_advice(source->login, failure.code);
-        source->trouble->needs_operator = advice != NULL;
-        follow_trouble_set(source->trouble, "cannot connect to the database: %s%s%s", failure.message,
+        const char *advice = login_advice(login, failure.code);
+        trouble->needs_operator = advice != NULL;
+        follow_trouble_set(trouble, "cannot connect to the database: %s%s%s", failure.message,
                            advice != NULL ? ". " : "", advice != NULL ? advice : "");
     }
     return mysql;
@@ -123,14 +128,41 @@ static bool is_same_server(follow_source *source, MYSQL *mysql)
     return is_same;
 }
 
+/* Wrong connections stay open until the end of the search, or a balancer that goes by load would choose the
+ * same server again. They may use up a limit, so a refusal while there are any only lowers `most_open`. */
+static MYSQL *search(follow_source *source, size_t *most_open, int *tries)
+{
+    MYSQL *wrong[MOST_OPEN];
+    size_t count = 0;
+    MYSQL *found = NULL;
+    for (; found == NULL && count < *most_open && !source->trouble->happened; ++*tries) {
+        MYSQL *mysql = connect_anywhere(source->login, count == 0 ? source->trouble : &(follow_trouble){0});
+        if (mysql == NULL) {
+            *most_open = 1;
+        } else if (is_same_server(source, mysql)) {
+            found = mysql;
+        } else {
+            wrong[count++] = mysql;
+        }
+    }
+    bool pauses = found == NULL && count > 1;
+    while (count > 0) {
+        mysql_close(wrong[--count]);
+    }
+    if (pauses) {
+        nanosleep(&(struct timespec){.tv_nsec = SEARCH_PAUSE}, NULL);
+    }
+    return found;
+}
+
 MYSQL *follow_source_connect(follow_source *source)
 {
-    for (int tries = 0; tries < MOST_TRIES && !source->trouble->happened; tries++) {
-        MYSQL *mysql = connect_anywhere(source);
-        if (mysql == NULL || is_same_server(source, mysql)) {
+    size_t most_open = MOST_OPEN;
+    for (int tries = 0; tries < MOST_TRIES && !source->trouble->happened;) {
+        MYSQL *mysql = search(source, &most_open, &tries);
+        if (mysql != NULL) {
             return mysql;
         }
-        mysql_close(mysql);
     }
     source->trouble->has_moved = !source->trouble->happened;
     follow_trouble_set(source->trouble, "the address in --dsn now leads to another server");
