@@ -57,7 +57,7 @@ static bool settle_write(void *context, const follow_write *write)
     sc_footprint *footprint = &work->footprint;
     sc_footprint_clear(footprint);
     work->loan.is_loading = false;
-    work->loan.runs_code = !write->is_rows && write->statement.kind != SC_STATEMENT_TRUNCATE;
+    work->loan.runs_code = write->runs_code;
     follow_effects_resolve(write, &work->resolver, footprint);
     if (work->loan.is_loading || !work->is_ripe) {
         if (work->ticks_targets) {
@@ -120,13 +120,17 @@ void follow_backlog_overtake(follow_backlog *backlog, const follow_writes *write
     if (!writes->may_lose_effects) {
         return;
     }
+    sc_buffer overtaking = {0};
+    sc_note_of_names(sc_buffer_text(&writes->lost_triggers), &overtaking);
+    sc_note_merge(&overtaking, note);
     for (size_t i = 0; i < backlog->count; i++) {
-        sc_note_merge(&backlog->batches[i].overtaking, note);
+        sc_note_merge(&backlog->batches[i].overtaking, sc_buffer_text(&overtaking));
     }
-    if (follow_records_hid_code(backlog->records, note) ||
+    if (follow_records_hid_code(backlog->records, sc_buffer_text(&overtaking)) ||
         !add_lost_tables(backlog, sc_buffer_text(&writes->lost), now)) {
         sc_changes_add(changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
     }
+    sc_buffer_free(&overtaking);
 }
 
 /* A write that changes the catalog needs no record to say so, and is not among them. */

@@ -13,10 +13,24 @@ static const sc_record *no_record(void *context, sc_text key)
     return NULL;
 }
 
+static sc_text schema_of(const follow_query *query, const sc_name *name)
+{
+    return name->schema.length > 0 ? name->schema : query->schema;
+}
+
 static void put_name(sc_buffer *out, const follow_query *query, const sc_name *name)
 {
-    sc_buffer_put_field(out, name->schema.length > 0 ? name->schema : query->schema);
+    sc_buffer_put_field(out, schema_of(query, name));
     sc_buffer_put_field(out, name->name);
+}
+
+bool follow_definition_is_plain(const follow_query *query, const sc_name *name, const sc_map *plain)
+{
+    sc_buffer key = {0};
+    put_name(&key, query, name);
+    bool yes = sc_map_get(plain, sc_buffer_text(&key)) != NULL;
+    sc_buffer_free(&key);
+    return yes;
 }
 
 /* Whether it only creates tables, and alters or drops plain ones, as a job does with its scratch tables. */
@@ -55,6 +69,16 @@ static void add_lost_tables(const follow_query *query, const sc_statement *state
     }
 }
 
+/* DROP TRIGGER does not name the table, whose record forgets the trigger's name with the trigger. It can be
+ * any in the schema. CREATE OR REPLACE TRIGGER names it, and cannot take a trigger from another. */
+static void add_lost_trigger(const follow_query *query, const sc_statement *statement, follow_writes *writes)
+{
+    if (statement->name_count == 1 && statement->names[0].flags == SC_NAME_REDEFINED &&
+        sc_text_contains_folded(query->sql, "trigger")) {
+        sc_tables_add(&writes->lost_triggers, schema_of(query, &statement->names[0]), SC_TEXT(""));
+    }
+}
+
 void follow_definition_add(const follow_query *query, const sc_statement *statement, sc_map *plain,
                            follow_writes *writes)
 {
@@ -69,14 +93,14 @@ void follow_definition_add(const follow_query *query, const sc_statement *statem
     }
     if (footprint.writes_only_if_view) {
         /* The query of CREATE TABLE ... SELECT is left to the records, like any other. */
-        sc_statement read = *statement;
-        read.kind = SC_STATEMENT_READ;
-        follow_writes_add_statement(writes, query->schema, &query->dialect, &read, (sc_text){NULL, 0});
+        follow_write read = follow_query_write(query, statement);
+        follow_writes_add(writes, &read, (sc_text){NULL, 0});
     }
     sc_tables_add_all(&writes->touched, sc_buffer_text(&footprint.touched));
     if (!is_plain(query, statement, plain)) {
         writes->may_lose_effects = true;
         add_lost_tables(query, statement, writes);
+        add_lost_trigger(query, statement, writes);
     }
     sc_footprint_free(&footprint);
 }

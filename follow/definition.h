@@ -10,4 +10,6 @@
 void follow_definition_add(const follow_query *query, const sc_statement *statement, sc_map *plain,
                            follow_writes *writes);
 
+bool follow_definition_is_plain(const follow_query *query, const sc_name *name, const sc_map *plain);
+
 #endif

@@ -80,6 +80,9 @@ void follow_effects_resolve(const follow_write *write, const sc_resolver *resolv
     } else if (gone.length == 0) {
         resolve_rows(write, &session, footprint);
     }
+    if (write->uses_temporary) {
+        sc_tables_add_all(&footprint->touched, sc_buffer_text(&footprint->writes));
+    }
     sc_buffer_free(&gone);
 }
 

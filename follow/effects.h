@@ -6,8 +6,8 @@
 #include "lib/catalog/resolve.h"
 #include "lib/freshness/changes.h"
 
-/* Fills the empty `footprint`. Its `touched` gets the targets that are gone. The resolver's schema and
- * dialect are not used. */
+/* Fills the empty `footprint`. Its `touched` gets the tables that are gone or may be temporary. The
+ * resolver's schema and dialect are not used. */
 void follow_effects_resolve(const follow_write *write, const sc_resolver *resolver, sc_footprint *footprint);
 
 /* Adds a note for each table that the footprint has, and for each that the write names as a target, in case

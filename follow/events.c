@@ -12,6 +12,7 @@
 enum {
     CHECKSUM_SIZE = 4,
     TABLE_ID_SIZE = 6,
+    THREAD_SPECIFIC = 4, /* a flag in the header: the statement used a temporary table, or CONNECTION_ID() */
     ROWS_END_STATEMENT = 1,
     INTVAR_INSERT_ID = 2,
     MOST_TABLES_IN_STATEMENT = 4096,
@@ -101,7 +102,7 @@ static bool read_intvar(const event_context *context, unsigned type, sc_reader *
 
 static bool read_query(const event_context *context, unsigned type, sc_reader *body)
 {
-    follow_query query = {0};
+    follow_query query = {.uses_temporary = context->events->flags & THREAD_SPECIFIC};
     if (!follow_query_parse(body, type == EVENT_EXECUTE_LOAD_QUERY, context->events->version, &query)) {
         return false;
     }
@@ -242,7 +243,7 @@ static void read_event(void *opaque, sc_text event)
     sc_reader_bytes(&body, 4); /* the server's id */
     bool understood = sc_reader_fixed(&body, 4) == event.length;
     uint32_t end = (uint32_t)sc_reader_fixed(&body, 4);
-    sc_reader_bytes(&body, 2); /* flags */
+    context->events->flags = (uint16_t)sc_reader_fixed(&body, 2);
     if (type == EVENT_HEARTBEAT || type == EVENT_HEARTBEAT_V2) {
         return;
     }

@@ -15,6 +15,7 @@ typedef struct {
     sc_text version;  /* the server's */
     follow_mark mark; /* the end of the latest event */
     bool has_checksums;
+    uint16_t flags;     /* of the latest event */
     uint64_t insert_id; /* for the next statement, or 0 */
     sc_map tables;      /* of the current statement, by table id */
     sc_map plain;       /* see follow_definition_add() */

@@ -91,15 +91,58 @@ bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_q
     return !body->failed;
 }
 
-static void add_statement(const follow_query *query, const sc_statement *statement, follow_writes *writes)
+follow_write follow_query_write(const follow_query *query, const sc_statement *statement)
 {
+    follow_write write = {.runs_code = statement->kind != SC_STATEMENT_TRUNCATE,
+                          .uses_temporary = query->uses_temporary,
+                          .schema = query->schema,
+                          .dialect = query->dialect,
+                          .statement = *statement};
+    if (statement->kind == SC_STATEMENT_DDL) {
+        write.statement.kind = SC_STATEMENT_READ;
+    }
+    return write;
+}
+
+/* A plain table has no trigger, whatever DDL follows. So if only such tables are written, any code runs
+ * through the other names, which are added as a read of their own. False if it is not so. */
+static bool split_off_code(const follow_query *query, const sc_statement *statement, const sc_map *plain,
+                           follow_writes *writes)
+{
+    /* A key that outlived its parent may cascade from a new table, and some servers fire triggers for that.
+     */
+    unsigned cascading = sc_dialect_may_run_cascades(&query->dialect) ? SC_NAME_UPDATE | SC_NAME_DELETE : 0;
+    sc_statement read = {.kind = SC_STATEMENT_READ,
+                         .names = sc_allocate(statement->name_count * sizeof(sc_name))};
+    bool splits = statement->kind == SC_STATEMENT_WRITE;
+    for (size_t i = 0; splits && i < statement->name_count; i++) {
+        const sc_name *name = &statement->names[i];
+        bool is_call = name->flags & SC_NAME_FUNCTION;
+        if (name->flags != SC_NAME_COLUMN &&
+            (is_call || (name->flags & cascading) || !follow_definition_is_plain(query, name, plain))) {
+            splits = !(name->flags & (SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE));
+            read.names[read.name_count++] = *name;
+        }
+    }
+    if (splits && read.name_count > 0) {
+        follow_write write = follow_query_write(query, &read);
+        follow_writes_add(writes, &write, (sc_text){NULL, 0});
+    }
+    free(read.names);
+    return splits;
+}
+
+static void add_statement(const follow_query *query, const sc_statement *statement, const sc_map *plain,
+                          follow_writes *writes)
+{
+    follow_write write = follow_query_write(query, statement);
+    write.runs_code &= !split_off_code(query, statement, plain, writes);
     sc_buffer details = {0};
     if (query->sql.length <= LONGEST_KEPT_STATEMENT) {
         sc_buffer_put_number(&details, query->insert_id);
         sc_buffer_put_field(&details, query->sql);
     }
-    follow_writes_add_statement(writes, query->schema, &query->dialect, statement,
-                                (sc_text){details.data, details.length});
+    follow_writes_add(writes, &write, (sc_text){details.data, details.length});
     sc_buffer_free(&details);
 }
 
@@ -114,7 +157,7 @@ bool follow_query_add(const follow_query *query, sc_statement *statement, sc_map
     } else if (statement->writes_unknown) {
         writes->everything = true;
     } else if (statement->name_count > 0) {
-        add_statement(query, statement, writes);
+        add_statement(query, statement, plain, writes);
     } else {
         return false;
     }

@@ -7,14 +7,18 @@
 
 typedef struct {
     sc_text schema;
-    sc_dialect dialect; /* of the session that ran it */
-    bool checks_keys;   /* it had foreign_key_checks on */
+    sc_dialect dialect;  /* of the session that ran it */
+    bool checks_keys;    /* it had foreign_key_checks on */
+    bool uses_temporary; /* the event's header tells it */
     sc_text sql;
     uint64_t insert_id; /* the first that it generated, or 0; an earlier event tells it */
 } follow_query;
 
-/* False if the event is malformed. `query` must be zeroed. */
+/* False if the event is malformed. It sets only what the event's body tells. */
 bool follow_query_parse(sc_reader *body, bool is_load, sc_text version, follow_query *query);
+
+/* A write of this statement, with no details. Of DDL only the query counts. */
+follow_write follow_query_write(const follow_query *query, const sc_statement *statement);
 
 /* False if it changes nothing. `statement` is only working memory, and `plain` is for
  * follow_definition_add(). */

@@ -19,6 +19,8 @@ enum {
 static void make_key(const follow_write *write, sc_buffer *key)
 {
     sc_buffer_put_number(key, write->is_rows);
+    sc_buffer_put_number(key, write->runs_code);
+    sc_buffer_put_number(key, write->uses_temporary);
     sc_buffer_put_number(key, write->statement.kind);
     sc_buffer_append(key, &write->dialect, sizeof(write->dialect));
     sc_buffer_put_field(key, write->schema);
@@ -33,6 +35,8 @@ static void read_key(sc_text key, size_t name_count, follow_write *write)
 {
     sc_reader reader = {.rest = key};
     write->is_rows = sc_reader_number(&reader);
+    write->runs_code = sc_reader_number(&reader);
+    write->uses_temporary = sc_reader_number(&reader);
     write->statement.kind = (sc_statement_kind)sc_reader_number(&reader);
     sc_text dialect = sc_reader_bytes(&reader, sizeof(write->dialect));
     memcpy(&write->dialect, dialect.data, dialect.length);
@@ -61,7 +65,7 @@ static void add_details(follow_writes *writes, follow_write *write, sc_text deta
     }
 }
 
-static void add(follow_writes *writes, const follow_write *model, sc_text details)
+void follow_writes_add(follow_writes *writes, const follow_write *model, sc_text details)
 {
     assert(model->statement.name_count > 0);
     sc_buffer key = {0};
@@ -88,13 +92,7 @@ void follow_writes_add_rows(follow_writes *writes, const sc_name *table, sc_text
     follow_write model = {.is_rows = true,
                           .schema = SC_TEXT(""),
                           .statement = {.kind = SC_STATEMENT_WRITE, .names = &name, .name_count = 1}};
-    add(writes, &model, details);
-}
-
-void follow_writes_add_statement(follow_writes *writes, sc_text schema, const sc_dialect *dialect,
-                                 const sc_statement *statement, sc_text details)
-{
-    add(writes, &(follow_write){.schema = schema, .dialect = *dialect, .statement = *statement}, details);
+    follow_writes_add(writes, &model, details);
 }
 
 bool follow_writes_is_empty(const follow_writes *writes)
@@ -144,5 +142,6 @@ void follow_writes_clear(follow_writes *writes)
     sc_map_free(&writes->by_key, destroy);
     sc_buffer_free(&writes->touched);
     sc_buffer_free(&writes->lost);
+    sc_buffer_free(&writes->lost_triggers);
     *writes = (follow_writes){0};
 }

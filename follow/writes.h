@@ -10,7 +10,9 @@
 
 typedef struct {
     bool is_rows;
-    sc_text schema; /* of the statements' session, as is the dialect */
+    bool runs_code;      /* it may have run stored code, whose rows are not logged */
+    bool uses_temporary; /* any of its names, or of those in its code, may have meant a temporary table */
+    sc_text schema;      /* of the statements' session, as is the dialect */
     sc_dialect dialect;
     sc_statement statement; /* only a kind and names; for rows, the one name is the table and its event, or
                                SC_NAME_ALTERED for a lost table */
@@ -26,16 +28,16 @@ typedef struct {
     size_t size;           /* about how many bytes it holds */
     sc_tables touched;     /* by DDL, which came after all the writes */
     bool may_lose_effects; /* that DDL may have removed or moved a key, a trigger or other stored code */
-    sc_buffer lost;  /* then, a field for the schema and one for the name of each table that it changed */
-    bool everything; /* any table may have changed */
-    bool catalog;    /* and so may any record */
+    sc_buffer lost; /* then, a field for the schema and one for the name of each table that it changed */
+    sc_tables lost_triggers; /* and the subject of each whole schema in which it dropped a trigger */
+    bool everything;         /* any table may have changed */
+    bool catalog;            /* and so may any record */
     follow_mark last;
 } follow_writes;
 
 /* Details with NULL data stand for any rows. */
 void follow_writes_add_rows(follow_writes *writes, const sc_name *table, sc_text details);
-void follow_writes_add_statement(follow_writes *writes, sc_text schema, const sc_dialect *dialect,
-                                 const sc_statement *statement, sc_text details);
+void follow_writes_add(follow_writes *writes, const follow_write *model, sc_text details);
 
 bool follow_writes_is_empty(const follow_writes *writes);
 
