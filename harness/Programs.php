@@ -99,8 +99,13 @@ final class Programs
         $arguments = [];
         if ($extension) {
             $arguments = ['-d', 'extension=' . ($extension === true ? self::extension() : $extension)];
-            $inherited = extension_loaded('selectcache') ? ini_get_all('selectcache', false) : [];
-            $ini += array_filter($inherited, is_string(...));
+            foreach (extension_loaded('selectcache') ? ini_get_all('selectcache') : [] as $name => $values) {
+                // Another build has defaults of its own, and caches nothing if it is given a name that it lacks.
+                $isSet = $values['local_value'] !== $values['global_value'] || get_cfg_var($name) !== false;
+                if (is_string($values['local_value']) && ($extension === true || $isSet)) {
+                    $ini += [$name => $values['local_value']];
+                }
+            }
         }
         foreach ($ini as $name => $value) {
             array_push($arguments, '-d', $name . '="' . addcslashes((string) $value, '"\\$') . '"');

@@ -12,15 +12,14 @@ echo Harness\Programs::fpm() !== null ? '' : 'skip PHP-FPM is not installed';
 
 require __DIR__ . '/../ext/fixture.inc';
 
-use Harness\{CacheServer, WebServer};
+use Harness\{CacheServer, Wait, WebServer};
 
 use function Tests\show;
 
 CacheServer::cluster(1);
-$first = WebServer::start();
-$second = WebServer::start($first->root);
+$web = WebServer::start();
 // All that the drop-in needs of WordPress.
-$first->script('index.php', <<<'PHP'
+$web->script('index.php', <<<'PHP'
     const WP_USE_THEMES = true, WP_DEBUG = false, ABSPATH = __DIR__, WP_CONTENT_DIR = __DIR__;
     const DB_HOST = 'localhost', DB_NAME = 'blog', DB_USER = 'blog';
     array_map(define(...), array_keys($_GET), $_GET);
@@ -36,8 +35,12 @@ $sites = [
     'neither' => 'DB_PASSWORD=',
 ];
 foreach ($sites as $name => $constants) {
-    $visit = fn (WebServer $web) => $web->get("/?$constants", ['Host: blog.test'])->header('X-SelectCache');
-    show($name, ...array_map($visit, [$first, $first, $second]));
+    $visit = fn () => $web->get("/?$constants", ['Host: blog.test'])->header('X-SelectCache');
+    $inFirstWorker = [$visit(), $visit()];
+    [$worker] = $web->fpm->workerPids();
+    posix_kill($worker, SIGQUIT);
+    Wait::until(fn () => array_diff($web->fpm->workerPids(), [$worker]), 'a new worker');
+    show($name, ...$inFirstWorker, ...[$visit()]);
 }
 ?>
 --EXPECT--

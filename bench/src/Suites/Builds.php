@@ -27,6 +27,7 @@ final class Builds extends Measurements
         $this->report->table('A warm page of 30 queries', $rows);
         foreach (array_column(self::VARIANTS, 'value') as $name) {
             [$ours, $other] = [$rows["$name, this build"], $rows["$name, the other"]];
+            $this->report->atMost(0.1, "$name, the other's queries per page", $other['database queries/page']);
             $this->report->atLeast(0.95, "$name, pages/s x the other", $ours['pages/s'] / $other['pages/s']);
             $this->report->atMost(1.05, "$name, CPU x the other", $ours['CPU µs/page'] / $other['CPU µs/page']);
         }

@@ -110,7 +110,8 @@ static void fetch_records(progress *so_far)
     sc_session *session = so_far->session;
     if (!sc_loading_fetch(session, !so_far->load_failed)) {
         so_far->load_failed = true;
-        session->load_failed_at = sc_engine_now(session->engine);
+        /* What XA refuses is possible again as soon as it ends. */
+        session->load_failed_at = session->state.in_xa ? 0 : sc_engine_now(session->engine);
     }
     so_far->fetches++;
     so_far->is_planned = false;
