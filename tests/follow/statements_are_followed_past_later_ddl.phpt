@@ -22,6 +22,7 @@ $following = new Following(<<<SQL
     CREATE {$trigger('idle', 'idle')}; CREATE TABLE replaced (n INT); CREATE {$trigger('replaced', 'replaced')};
     CREATE TABLE late (n INT); CREATE {$trigger('late', 'late')};
     CREATE FUNCTION audited() RETURNS INT DETERMINISTIC BEGIN INSERT INTO audit VALUES (1); RETURN 9; END;
+    CREATE FUNCTION unmet() RETURNS INT DETERMINISTIC BEGIN INSERT INTO audit VALUES (1); RETURN 9; END;
     CREATE VIEW auditing AS SELECT audited() AS n
     SQL, ['binlog-format=STATEMENT']);
 $sql = $following->schema->sql(...);
@@ -52,7 +53,7 @@ $cases = [
     ],
     'a swap from a view that writes' => [$swap('INSERT INTO next SELECT n FROM auditing'), ['live', 'audit']],
     'a swap from a function that is gone' => [
-        $swap('INSERT INTO next VALUES (audited() + 1)') . '; DROP FUNCTION audited',
+        $swap('INSERT INTO next VALUES (unmet() + 1)') . '; DROP FUNCTION unmet',
         ['live', 'audit'],
     ],
 ];
