@@ -4,12 +4,12 @@
 #include <assert.h>
 
 #include "lib/base/memory.h"
+#include "lib/mysql/packet.h"
 
 enum {
     NEVER_SENT = 0,
     NO_SCHEMA = 1046,
     DUPLICATE_KEY = 1062,
-    BAD_SYNTAX = 1064,
     NO_ROUTINE = 1305,
     NO_RIGHT_TO_ROUTINE = 1370,
     MISSPACED_FUNCTION = 1630,
@@ -34,7 +34,7 @@ static bool is_about_names(unsigned error)
 static bool shows_refusal(const sc_plan *plan, size_t index, unsigned error)
 {
     const sc_plan_part *part = &plan->parts[index];
-    if (error == BAD_SYNTAX || error == NO_SCHEMA) {
+    if (error == SC_ERROR_SYNTAX || error == NO_SCHEMA) {
         return part->is_suspect || part->is_plain;
     }
     /* A function that was only hidden has run, unless the server says that it could not. */
@@ -84,8 +84,9 @@ bool sc_plan_error_spares_transaction(const sc_plan *plan, unsigned error)
     if (plan->effects.several) {
         return false;
     }
-    return error == BAD_SYNTAX ? shows_refusal(plan, 0, error)
-                               : plan->effects.plain && (error == DUPLICATE_KEY || is_about_names(error));
+    return error == SC_ERROR_SYNTAX
+               ? shows_refusal(plan, 0, error)
+               : plan->effects.plain && (error == DUPLICATE_KEY || is_about_names(error));
 }
 
 void sc_plan_distrust(sc_plan *plan)

@@ -76,4 +76,7 @@ static inline void sc_basis_free(sc_owned_basis *owned)
 /* The set of clocks that holds just the catalog's. */
 #define SC_CLOCKS_CATALOG SC_TEXT("catalog\0")
 
+/* The set whose tick outdates every entry. */
+#define SC_CLOCKS_ALL SC_TEXT("catalog\0everything\0")
+
 #endif

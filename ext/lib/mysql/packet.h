@@ -19,6 +19,7 @@ enum {
 };
 
 enum {
+    SC_ERROR_SYNTAX = 1064,
     SC_ERROR_LOCK_TIMEOUT = 1205,
     SC_ERROR_DEADLOCK = 1213, /* it rolls the whole transaction back */
     SC_ERROR_KILLED = 1317,

@@ -1,10 +1,10 @@
 #include "lib/mysql/variables.h"
 
 #include "lib/base/reader.h"
+#include "lib/mysql/packet.h"
 
 enum {
     FIRST_MYSQL_ERROR = 1000,
-    ERROR_SYNTAX = 1064,
 };
 
 static void put_value(void *storage, const sc_text *columns, size_t count)
@@ -20,8 +20,9 @@ sc_variables_status sc_variables_read(const sc_database *database, sc_text sql, 
     storage->length = 0;
     if (!database->query(database->link, sql, put_value, storage)) {
         unsigned error = database->error_number != NULL ? database->error_number(database->link) : 0;
-        return error == ERROR_SYNTAX || (error > 0 && error < FIRST_MYSQL_ERROR) ? SC_VARIABLES_NOT_UNDERSTOOD
-                                                                                 : SC_VARIABLES_FAILED;
+        return error == SC_ERROR_SYNTAX || (error > 0 && error < FIRST_MYSQL_ERROR)
+                   ? SC_VARIABLES_NOT_UNDERSTOOD
+                   : SC_VARIABLES_FAILED;
     }
     sc_reader reader = {.rest = sc_buffer_text(storage)};
     for (size_t i = 0; i < count; i++) {

@@ -139,7 +139,7 @@ static bool set_sign(const sc_cluster *cluster, sc_node *node, bool paused)
 
 static bool tick_all(sc_engine *engine)
 {
-    return sc_engine_tick(engine, SC_TEXT("catalog\0everything\0")) && !sc_clocks_owe(engine->cluster.clocks);
+    return sc_engine_tick(engine, SC_CLOCKS_ALL) && !sc_clocks_owe(engine->cluster.clocks);
 }
 
 /* Both tick while the sign is up: a pause for the readers that accept stale rows, and a resumption for

@@ -93,7 +93,7 @@ static void take_answer(sc_session *session, sc_instance instance, sc_moment ask
     sc_instance earlier = state->instance != 0 ? state->instance : sc_board_read(engine->board, key).number;
     if (sc_instance_id(earlier) != 0 && sc_instance_id(earlier) != sc_instance_id(instance) &&
         !(earlier & SC_INSTANCE_REPLICA) && is_news(session, earlier, instance, asked)) {
-        sc_engine_tick(engine, SC_TEXT("catalog\0everything\0"));
+        sc_engine_tick(engine, SC_CLOCKS_ALL);
     }
     sc_board_post(engine->board, key,
                   (sc_posting){instance, is_new(session, asked) ? state->logged_in : asked});

@@ -4,7 +4,7 @@
 
 #include "lib/session/session.h"
 
-/* Outside a transaction, adds to the lacking records those that earlier transactions could not load. */
+/* Adds to the lacking records those that earlier statements put off, where they may be loadable now. */
 void sc_loading_catch_up(sc_session *session);
 
 /* Gets the lacking records, from the cache servers alone unless `may_ask` and no question about the latest
