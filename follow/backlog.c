@@ -5,8 +5,8 @@
 #include "follow/log.h"
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
-#include "lib/freshness/clocks.h"
-#include "lib/freshness/overlap.h"
+#include "lib/clocks/clocks.h"
+#include "lib/notes/overlap.h"
 
 #define PATIENCE_FOR_TARGETS (15 * SC_MILLISECOND)
 #define PATIENCE SC_SECOND

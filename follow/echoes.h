@@ -7,7 +7,7 @@
 
 #include "follow/source.h"
 #include "lib/base/moment.h"
-#include "lib/freshness/changes.h"
+#include "lib/notes/changes.h"
 
 enum {
     FOLLOW_MOST_ECHOES = 128,

@@ -5,8 +5,8 @@
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
 #include "lib/catalog/lost.h"
-#include "lib/freshness/clocks.h"
-#include "lib/freshness/overlap.h"
+#include "lib/clocks/clocks.h"
+#include "lib/notes/overlap.h"
 
 enum {
     WRITE_EVENTS = SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE | SC_NAME_TRUNCATE,

@@ -4,7 +4,7 @@
 
 #include "follow/writes.h"
 #include "lib/catalog/resolve.h"
-#include "lib/freshness/changes.h"
+#include "lib/notes/changes.h"
 
 /* Fills the empty `footprint`. Its `touched` gets the tables that are gone or may be temporary. The
  * resolver's schema and dialect are not used. */

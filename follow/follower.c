@@ -7,7 +7,7 @@
 #include "follow/log.h"
 #include "follow/route.h"
 #include "follow/stream.h"
-#include "lib/freshness/overlap.h"
+#include "lib/notes/overlap.h"
 
 /* The pause after a round with work in it. It caps the ticks of one table at 200 a second. */
 #define ROUND_PAUSE (5 * SC_MILLISECOND)

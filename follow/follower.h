@@ -8,8 +8,8 @@
 #define FOLLOW_FOLLOWER_H
 
 #include "follow/source.h"
-#include "lib/freshness/clocks.h"
-#include "lib/session/settings.h"
+#include "lib/clocks/clocks.h"
+#include "lib/statement/settings.h"
 
 /* Follows the binlog from its present end until there is trouble. True if it got as far as following. */
 bool follow_until_trouble(const sc_login *login, const sc_settings *settings, sc_clocks *clocks,

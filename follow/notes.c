@@ -5,13 +5,13 @@
 #include "follow/rows.h"
 #include "lib/analysis/values.h"
 #include "lib/base/memory.h"
-#include "lib/freshness/parts.h"
+#include "lib/notes/region.h"
 
 typedef struct {
     const sc_table *table;
     unsigned kind; /* of the changes */
     sc_domain *domains;
-    sc_part change;
+    sc_region change;
 } note_maker;
 
 static sc_value value_of(const sc_column *column, follow_form form, follow_cell cell)
@@ -35,7 +35,7 @@ static void pin(note_maker *maker, unsigned sides, size_t index, follow_form for
     uint32_t hash;
     if (domain->kind != SC_DOMAIN_NONE &&
         sc_value_hash(domain, value_of(&maker->table->columns[index], form, cell), &hash)) {
-        sc_part_pin(&maker->change, sides, index, hash);
+        sc_region_pin(&maker->change, sides, index, hash);
     }
 }
 
@@ -118,7 +118,7 @@ static void add_row(note_maker *maker, sc_text fields, sc_buffer *note)
 {
     const sc_table *table = maker->table;
     bool may_omit = maker->kind == SC_CHANGE_UPDATE && may_omit_changes(table, fields);
-    sc_part_reset(&maker->change, maker->kind);
+    sc_region_reset(&maker->change, maker->kind);
     sc_reader row = {.rest = fields};
     size_t index = 0;
     for (follow_field field; follow_row_next(&row, &field); index++) {
@@ -149,11 +149,11 @@ void follow_note_of_rows(const sc_table *table, unsigned event, sc_text rows, sc
     if (maker.domains == NULL) {
         return;
     }
-    sc_parts_start(note, sc_layout_of(table));
+    sc_regions_start(note, sc_layout_of(table));
     for (sc_reader list = {.rest = rows}; list.rest.length > 0;) {
         add_row(&maker, sc_reader_field(&list), note);
     }
-    sc_part_free(&maker.change);
+    sc_region_free(&maker.change);
     free(maker.domains);
 }
 

@@ -2,7 +2,7 @@
 #ifndef FOLLOW_OPTIONS_H
 #define FOLLOW_OPTIONS_H
 
-#include "lib/session/settings.h"
+#include "lib/statement/settings.h"
 #include "mysql/login.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "follow/log.h"
 #include "lib/base/map.h"
 #include "lib/base/memory.h"
-#include "lib/freshness/overlap.h"
+#include "lib/notes/overlap.h"
 
 #define SHORTEST_REFUSAL (20 * SC_MILLISECOND)
 #define LONGEST_DISUSE (3600 * SC_SECOND)

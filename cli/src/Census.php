@@ -6,7 +6,7 @@ namespace SelectCache\Tool;
 
 use SelectCache\Fleet;
 
-/** The last minute of all workers, from the summaries that ext/lib/session/census.h describes. */
+/** The last minute of all workers, from the summaries that ext/lib/statement/census.h describes. */
 final class Census
 {
     public const SECONDS = 60;

@@ -6,7 +6,7 @@
 #include <errmsg.h>
 
 #include "lib/mysql/packet.h"
-#include "lib/session/engine.h"
+#include "lib/statement/engine.h"
 #include "mysql/codec.h"
 #include "mysql/origin.h"
 #include "mysql/parameters.h"

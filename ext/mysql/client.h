@@ -4,7 +4,7 @@
 #ifndef SC_MYSQL_CLIENT_H
 #define SC_MYSQL_CLIENT_H
 
-#include "lib/session/session.h"
+#include "lib/statement/session.h"
 #include "mysql/connection.h"
 
 /* What became of the session's connection. */

@@ -2,7 +2,7 @@
 #ifndef SC_MYSQL_ORIGIN_H
 #define SC_MYSQL_ORIGIN_H
 
-#include "lib/session/session.h"
+#include "lib/statement/session.h"
 #include "mysql/login.h"
 
 /* Its texts point into the login and into `scratch`, whose contents it replaces. */

@@ -3,7 +3,7 @@
 #ifndef SC_MYSQLND_DOOR_H
 #define SC_MYSQLND_DOOR_H
 
-#include "lib/session/session.h"
+#include "lib/statement/session.h"
 
 /* What the door needs from the extension that it is part of. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "php/cache_store.h"
 
-#include "lib/store/lease.h"
+#include "lib/cache/lease.h"
 #include "php/module.h"
 
 static bool is_store(sc_operation operation)

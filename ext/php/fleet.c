@@ -5,7 +5,7 @@
 
 #include <SAPI.h>
 
-#include "lib/session/fleet.h"
+#include "lib/statement/fleet.h"
 #include "php/database.h"
 
 void sc_fleet_introduce(sc_engine *engine)

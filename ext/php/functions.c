@@ -2,7 +2,7 @@
 #include "php/globals.h"
 
 #include "lib/base/memory.h"
-#include "lib/session/invalidation.h"
+#include "lib/statement/invalidation.h"
 #include "php/database.h"
 #include "php/query_info.h"
 #include "php/table_names.h"

@@ -3,7 +3,7 @@
 #define SC_PHP_GLOBALS_H
 
 #include "lib/base/map.h"
-#include "lib/session/engine.h"
+#include "lib/statement/engine.h"
 #include "php/contact.h"
 #include "php/module.h"
 

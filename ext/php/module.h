@@ -5,8 +5,8 @@
 #include <php.h>
 #include <zend_exceptions.h>
 
-#include "lib/session/session.h"
-#include "lib/session/settings.h"
+#include "lib/statement/session.h"
+#include "lib/statement/settings.h"
 
 typedef enum {
     SC_MYSQLND_OFF,

@@ -5,7 +5,7 @@
 #include <php.h>
 
 #include "lib/base/text.h"
-#include "lib/store/local.h"
+#include "lib/cache/local.h"
 
 typedef enum {
     SC_ARRAY_BUILT,

@@ -8,8 +8,8 @@
 #include <zend_smart_str.h>
 
 #include "lib/base/reader.h"
+#include "lib/cache/packing.h"
 #include "lib/memcached/request.h"
-#include "lib/store/packing.h"
 #include "php/module.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The entry decoder, on what whoever knows a login could seal. */
 #include <stdlib.h>
 
-#include "lib/store/entry.h"
-#include "lib/store/packing.h"
+#include "lib/cache/entry.h"
+#include "lib/cache/packing.h"
 
 static void check_round_trip(const sc_entry *entry, sc_moment now)
 {

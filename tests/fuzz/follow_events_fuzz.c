@@ -5,7 +5,7 @@
 #include "follow/events.h"
 #include "follow/notes.h"
 #include "follow/rows.h"
-#include "lib/freshness/overlap.h"
+#include "lib/notes/overlap.h"
 
 static const sc_record *no_catalog(void *context, sc_text schema)
 {

@@ -2,7 +2,7 @@
  * input is a byte that says where to cut the rest in two. */
 #include <assert.h>
 
-#include "lib/freshness/parts.h"
+#include "lib/notes/region.h"
 
 static void check_merging(sc_text first, sc_text second, void (*merge)(sc_buffer *, sc_text), size_t largest)
 {
@@ -10,17 +10,17 @@ static void check_merging(sc_text first, sc_text second, void (*merge)(sc_buffer
     sc_buffer_assign(&merged, first);
     /* A long part takes it past the limit, so that it is decoded and widened. */
     sc_buffer filler = {0};
-    sc_part part = {.traits = SC_CHANGE_DELETE};
+    sc_region part = {.traits = SC_CHANGE_DELETE};
     for (uint32_t hash = 0; hash < largest / 4 - 8; hash++) {
-        sc_part_pin(&part, SC_PIN_BEFORE, 0, hash);
+        sc_region_pin(&part, SC_PIN_BEFORE, 0, hash);
     }
-    sc_parts_start(&filler, 0);
+    sc_regions_start(&filler, 0);
     (largest == SC_LARGEST_NOTE ? sc_note_add : sc_uses_add)(&filler, &part);
     merge(&merged, second);
     merge(&merged, sc_buffer_text(&filler));
     assert(merged.length <= largest);
     sc_overlaps(sc_buffer_text(&merged), sc_buffer_text(&merged), SC_RULES_ALL);
-    sc_part_free(&part);
+    sc_region_free(&part);
     sc_buffer_free(&filler);
     sc_buffer_free(&merged);
 }
@@ -33,8 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t cut = data[0] % size;
     sc_buffer note = {0};
     sc_buffer uses = {0};
-    sc_parts_start(&note, 0);
-    sc_parts_start(&uses, 0);
+    sc_regions_start(&note, 0);
+    sc_regions_start(&uses, 0);
     sc_buffer_append(&note, data + 1, cut);
     sc_buffer_append(&uses, data + 1 + cut, size - 1 - cut);
 

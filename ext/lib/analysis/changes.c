@@ -45,7 +45,7 @@ static uint64_t set_implicitly(const sc_table *table)
 
 /* A value pins only if it is surely the last that its column gets: not in `SET qty = 1, qty = qty + 1`. */
 bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_cell_pin *inserted,
-                     sc_part *change)
+                     sc_region *change)
 {
     const sc_tree *tree = narrower->tree;
     uint64_t assigned = 0;
@@ -58,7 +58,7 @@ bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_
         unsure |= is_sure ? assigned & bit : bit;
         assigned |= bit;
     }
-    sc_part_reset(change, SC_CHANGE_UPDATE);
+    sc_region_reset(change, SC_CHANGE_UPDATE);
     change->columns = assigned | unsure;
     for (const sc_expression *pair = tree->assignments; pair != NULL; pair = pair->next) {
         const sc_expression *name = pair->operands;
@@ -71,16 +71,16 @@ bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_
                 ? inserted[column]
                 : sc_stored_value(narrower, mention->table, column, sc_value_of(narrower, name->next));
         if (cell.is_pinned) {
-            sc_part_pin(change, SC_PIN_AFTER, column, cell.hash);
+            sc_region_pin(change, SC_PIN_AFTER, column, cell.hash);
         }
     }
     return assigned != 0;
 }
 
-void sc_pin_old_value(sc_part *change, size_t column, uint32_t hash)
+void sc_pin_old_value(sc_region *change, size_t column, uint32_t hash)
 {
     bool stays = change->traits == SC_CHANGE_UPDATE && (change->columns & sc_column_bit(column)) == 0;
-    sc_part_pin(change, stays ? SC_PIN_BEFORE | SC_PIN_AFTER : SC_PIN_BEFORE, column, hash);
+    sc_region_pin(change, stays ? SC_PIN_BEFORE | SC_PIN_AFTER : SC_PIN_BEFORE, column, hash);
 }
 
 static bool may_be_target(const sc_expression *target, const sc_mention *mention)
@@ -88,13 +88,13 @@ static bool may_be_target(const sc_expression *target, const sc_mention *mention
     return sc_text_equal_folded(target->text, mention->alias);
 }
 
-static bool start_delete(const sc_tree *tree, const sc_mention *mention, sc_part *change)
+static bool start_delete(const sc_tree *tree, const sc_mention *mention, sc_region *change)
 {
     bool is_target = tree->targets == NULL;
     for (const sc_expression *target = tree->targets; target != NULL; target = target->next) {
         is_target |= may_be_target(target, mention);
     }
-    sc_part_reset(change, SC_CHANGE_DELETE);
+    sc_region_reset(change, SC_CHANGE_DELETE);
     return is_target;
 }
 
@@ -116,7 +116,7 @@ void sc_check_targets(sc_narrower *narrower)
     }
 }
 
-static void write_note(sc_narrower *narrower, sc_mention *mention, sc_part *change)
+static void write_note(sc_narrower *narrower, sc_mention *mention, sc_region *change)
 {
     for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
         for (size_t i = 0; i < pin->count; i++) {
@@ -124,7 +124,7 @@ static void write_note(sc_narrower *narrower, sc_mention *mention, sc_part *chan
         }
     }
     sc_buffer note = {0};
-    sc_parts_start(&note, mention->layout);
+    sc_regions_start(&note, mention->layout);
     sc_note_add(&note, change);
     mention->note = sc_arena_copy(narrower->arena, sc_buffer_text(&note));
     sc_buffer_free(&note);
@@ -134,7 +134,7 @@ void sc_narrow_change(sc_narrower *narrower)
 {
     const sc_scope *scope = narrower->top;
     bool updates = narrower->tree->kind == SC_TREE_UPDATE;
-    sc_part change = {0};
+    sc_region change = {0};
     for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
         if (mention->table == NULL || !(updates ? sc_start_update(narrower, mention, NULL, &change)
                                                 : start_delete(narrower->tree, mention, &change))) {
@@ -147,5 +147,5 @@ void sc_narrow_change(sc_narrower *narrower)
             mention->is_whole |= other->note.length > 0 && sc_text_equal(other->name, mention->name);
         }
     }
-    sc_part_free(&change);
+    sc_region_free(&change);
 }

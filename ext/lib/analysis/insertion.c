@@ -30,7 +30,7 @@ typedef struct {
     size_t auto_column;
     sc_value *values; /* of the row at hand, by target */
     sc_cell_pin *row; /* and by column */
-    sc_part change;
+    sc_region change;
     sc_buffer inserted, conflicts, last_row;
 } builder;
 
@@ -73,12 +73,12 @@ static void read_row(builder *self, const sc_values *row)
     }
 }
 
-static void start_insert(sc_part *change, const sc_cell_pin *row, size_t column_count)
+static void start_insert(sc_region *change, const sc_cell_pin *row, size_t column_count)
 {
-    sc_part_reset(change, SC_CHANGE_INSERT);
+    sc_region_reset(change, SC_CHANGE_INSERT);
     for (size_t column = 0; column < column_count; column++) {
         if (row[column].is_pinned) {
-            sc_part_pin(change, SC_PIN_AFTER, column, row[column].hash);
+            sc_region_pin(change, SC_PIN_AFTER, column, row[column].hash);
         }
     }
 }
@@ -88,7 +88,7 @@ static void start_conflict(builder *self)
     if (self->insertion->is_upsert) {
         sc_start_update(self->narrower, self->mention, self->row, &self->change);
     } else {
-        sc_part_reset(&self->change, SC_CHANGE_DELETE);
+        sc_region_reset(&self->change, SC_CHANGE_DELETE);
     }
 }
 
@@ -209,9 +209,9 @@ void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention)
     self.row = sc_arena_allocate(narrower->arena, table->column_count * sizeof(sc_cell_pin));
     *insertion = (sc_insertion){
         .is_upsert = tree->assignments != NULL, .row = self.row, .column_count = table->column_count};
-    sc_parts_start(&self.inserted, mention->layout);
-    sc_parts_start(&self.conflicts, mention->layout);
-    sc_parts_start(&self.last_row, mention->layout);
+    sc_regions_start(&self.inserted, mention->layout);
+    sc_regions_start(&self.conflicts, mention->layout);
+    sc_regions_start(&self.last_row, mention->layout);
 
     find_targets(&self);
     for (const sc_expression *row = tree->rows; row != NULL; row = row->next) {
@@ -235,7 +235,7 @@ void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention)
     insertion->inserted = keep(narrower, &self.inserted);
     insertion->conflicts = keep(narrower, &self.conflicts);
     insertion->last_row = keep(narrower, &self.last_row);
-    sc_part_free(&self.change);
+    sc_region_free(&self.change);
     narrower->narrowing->insertion = insertion;
 }
 
@@ -253,16 +253,16 @@ static bool may_have_run_out_of_ids(const sc_insertion *insertion, const sc_writ
 /* Only for one row does the insert id tell: (NULL), (50), (NULL) gives 1, 50 and 51. */
 static void add_only_row(const sc_insertion *insertion, uint64_t insert_id, sc_buffer *note)
 {
-    sc_part change = {0};
+    sc_region change = {0};
     uint32_t hash;
     start_insert(&change, insertion->row, insertion->column_count);
     if (insertion->id_column != SC_NO_COLUMN && insert_id != 0 &&
         !insertion->row[insertion->id_column].is_pinned &&
         sc_value_hash(&insertion->id_domain, sc_value_of_unsigned(insert_id), &hash)) {
-        sc_part_pin(&change, SC_PIN_AFTER, insertion->id_column, hash);
+        sc_region_pin(&change, SC_PIN_AFTER, insertion->id_column, hash);
     }
     sc_note_add(note, &change);
-    sc_part_free(&change);
+    sc_region_free(&change);
 }
 
 /* Of one row, a count of 1 says that it met no other, and a count of 2 from an upsert that it updated one. */

@@ -123,15 +123,15 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
     if (mention == NULL) {
         return;
     }
-    sc_parts_start(out, mention->layout);
-    sc_part use = {0};
+    sc_regions_start(out, mention->layout);
+    sc_region use = {0};
     for (; mention != NULL; mention = next_of(mention->next, table)) {
-        sc_part_reset(&use, 0);
+        sc_region_reset(&use, 0);
         use.columns = mention->columns;
         use.deciding = mention->deciding;
         for (const sc_pin *pin = mention->is_searched ? NULL : mention->pins; pin != NULL; pin = pin->next) {
             for (size_t i = 0; i < pin->count; i++) {
-                sc_part_pin(&use, SC_PIN_WANTED, pin->column, pin->hashes[i]);
+                sc_region_pin(&use, SC_PIN_WANTED, pin->column, pin->hashes[i]);
             }
         }
         if (mention->is_traceable && result.data != NULL && narrowing->codec != NULL) {
@@ -139,7 +139,7 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
         }
         sc_uses_add(out, &use);
     }
-    sc_part_free(&use);
+    sc_region_free(&use);
 }
 
 bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_write_outcome *outcome,
@@ -157,7 +157,7 @@ bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_wr
     if (mention == NULL) {
         return true;
     }
-    sc_parts_start(out, mention->layout);
+    sc_regions_start(out, mention->layout);
     if (narrowing->insertion != NULL) {
         sc_insertion_note(narrowing->insertion, outcome, out);
         return true;

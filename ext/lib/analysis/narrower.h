@@ -12,7 +12,7 @@
 #include "lib/analysis/codec.h"
 #include "lib/analysis/narrow.h"
 #include "lib/base/map.h"
-#include "lib/freshness/parts.h"
+#include "lib/notes/region.h"
 #include "lib/sql/tree.h"
 
 #define SC_NO_COLUMN SIZE_MAX
@@ -148,7 +148,7 @@ void sc_narrow_select(sc_narrower *narrower);
 void sc_plan_result(sc_narrower *narrower, const sc_block *block);
 
 /* Adds to the use what the result shows of the mention. */
-void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_part *use);
+void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_region *use);
 
 /* What one column of a written row holds. */
 typedef struct {
@@ -162,10 +162,10 @@ sc_cell_pin sc_stored_value(sc_narrower *narrower, const sc_table *table, size_t
 /* Makes `change` an update by the statement's assignments to the mention, with the pins of the new values.
  * `inserted` is the row of an upsert, or NULL. False if it assigns to none of the mention's columns. */
 bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_cell_pin *inserted,
-                     sc_part *change);
+                     sc_region *change);
 
 /* Pins what the rows held, and still hold unless the change sets that column. */
-void sc_pin_old_value(sc_part *change, size_t column, uint32_t hash);
+void sc_pin_old_value(sc_region *change, size_t column, uint32_t hash);
 
 /* Gives up if a name that is assigned to or deleted from fits no mention. */
 void sc_check_targets(sc_narrower *narrower);

@@ -2,7 +2,7 @@
 #include "lib/analysis/plan.h"
 
 #include "lib/base/memory.h"
-#include "lib/freshness/basis.h"
+#include "lib/notes/basis.h"
 
 typedef struct {
     sc_plan *plan;

@@ -5,7 +5,7 @@
 #define SC_ANALYSIS_POSTPONED_H
 
 #include "lib/catalog/resolve.h"
-#include "lib/connection/temporaries.h"
+#include "lib/link/temporaries.h"
 
 /* A zeroed one is empty. It only grows at its end. */
 typedef sc_buffer sc_postponed;

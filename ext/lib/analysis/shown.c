@@ -65,7 +65,7 @@ static unsigned traits_of(const sc_result_plan *plan, const sc_mention *mention,
            (is_full ? SC_USE_IS_FULL : 0);
 }
 
-void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_part *use)
+void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_region *use)
 {
     gathering found = {.plan = &narrowing->result};
     for (const sc_shown_key *key = mention->shown_keys; key != NULL && found.column_count < MOST_SHOWN_KEYS;
@@ -76,7 +76,7 @@ void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_t
     use->traits = is_read ? traits_of(found.plan, mention, found.rows) : 0;
     for (shown_column *column = found.columns; column < found.columns + found.column_count; column++) {
         for (size_t i = 0; is_read && !column->is_unknown && i < column->count; i++) {
-            sc_part_pin(use, SC_PIN_SHOWN, column->key->column, column->hashes[i]);
+            sc_region_pin(use, SC_PIN_SHOWN, column->key->column, column->hashes[i]);
         }
         free(column->hashes);
     }

@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "lib/base/memory.h"
-#include "lib/freshness/overlap.h"
+#include "lib/notes/overlap.h"
 #include "lib/sql/tree.h"
 #include "mysql/codec.c"
 #include "mysql/rows.c"

@@ -9,7 +9,7 @@
 #include "follow/rows.h"
 #include "lib/analysis/values.h"
 #include "lib/base/memory.h"
-#include "lib/freshness/parts.h"
+#include "lib/notes/region.h"
 
 enum {
     ID,
@@ -51,18 +51,18 @@ static void make_note(unsigned event, sc_text body)
 /* Whether the note overlaps `SELECT output WHERE column = value`. */
 static bool reaches(size_t output, size_t column, sc_value value)
 {
-    sc_part use = {.columns = sc_column_bit(output) | sc_column_bit(column),
-                   .deciding = sc_column_bit(column)};
+    sc_region use = {.columns = sc_column_bit(output) | sc_column_bit(column),
+                     .deciding = sc_column_bit(column)};
     sc_domain domain = sc_domain_of(&columns[column]);
     uint32_t hash;
     assert_true(sc_value_hash(&domain, value, &hash));
-    sc_part_pin(&use, SC_PIN_WANTED, column, hash);
+    sc_region_pin(&use, SC_PIN_WANTED, column, hash);
     sc_buffer uses = {0};
-    sc_parts_start(&uses, sc_layout_of(&table));
+    sc_regions_start(&uses, sc_layout_of(&table));
     sc_uses_add(&uses, &use);
     bool overlaps = sc_overlaps(sc_buffer_text(&note), sc_buffer_text(&uses), SC_RULES_ALL);
     sc_buffer_free(&uses);
-    sc_part_free(&use);
+    sc_region_free(&use);
     return overlaps;
 }
 

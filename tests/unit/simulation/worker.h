@@ -4,8 +4,8 @@
 #define TESTS_SIMULATION_WORKER_H
 
 #include "database.h"
-#include "lib/session/engine.h"
-#include "lib/session/session.h"
+#include "lib/statement/engine.h"
+#include "lib/statement/session.h"
 
 typedef struct {
     process process;

@@ -1,0 +1,47 @@
+#include "lib/cache/entry.h"
+
+#include "lib/base/reader.h"
+#include "lib/cache/packing.h"
+
+#define MICROSECOND (SC_MILLISECOND / 1000)
+
+void sc_entry_encode(const sc_entry *entry, sc_buffer *out)
+{
+    sc_buffer_clear(out);
+    sc_buffer_put_field(out, entry->basis.clocks);
+    sc_buffer_put_field(out, entry->basis.uses);
+    sc_buffer_put_field(out, entry->basis.stamps);
+    sc_buffer_put_number(out, entry->found_rows);
+    sc_buffer_put_number(out, entry->traits);
+    sc_buffer_put_number(out, entry->ttl);
+    sc_buffer_put_number(out, (uint64_t)(entry->query_time / MICROSECOND));
+    sc_pack(entry->result, out);
+}
+
+bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *entry)
+{
+    sc_reader reader = {.rest = bytes};
+    entry->basis.clocks = sc_reader_field(&reader);
+    entry->basis.uses = sc_reader_field(&reader);
+    entry->basis.stamps = sc_reader_field(&reader);
+    entry->found_rows = sc_reader_number(&reader);
+    entry->traits = (unsigned)sc_reader_number(&reader);
+    uint64_t ttl = sc_reader_number(&reader);
+    uint64_t microseconds = sc_reader_number(&reader);
+    entry->result = reader.rest;
+    if (reader.failed || ttl > SC_LONGEST_TTL || microseconds / 1000000 > SC_LONGEST_TTL || ttl_left < 0) {
+        return false;
+    }
+    /* Servers count whole seconds, so both ends are moved a second to the safe side. */
+    int64_t left = ttl_left < (int64_t)ttl ? ttl_left : (int64_t)ttl;
+    entry->ttl = (uint32_t)ttl;
+    entry->query_time = (sc_moment)microseconds * MICROSECOND;
+    entry->born = now - ((int64_t)ttl - left + 1) * SC_SECOND - entry->query_time;
+    entry->expires = now + (left - 1) * SC_SECOND;
+    return true;
+}
+
+bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now)
+{
+    return entry->ttl <= ttl || now - entry->born < ttl * SC_SECOND;
+}

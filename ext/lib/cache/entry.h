@@ -1,0 +1,56 @@
+/* A cached result with all that is needed to tell whether it may be served.
+ *
+ * Under its seal (seal.h) it is: clocks, uses and stamps (fields), found rows, traits, TTL and the
+ * microseconds that the query took (numbers), and the packed result. It holds no date, since hosts' clocks
+ * disagree; its age follows from the TTL that the server says is left. */
+#ifndef SC_CACHE_ENTRY_H
+#define SC_CACHE_ENTRY_H
+
+#include "lib/notes/basis.h"
+
+enum {
+    SC_LARGEST_RESULT = 8 * 1024 * 1024,   /* bytes before compression; a door stops recording past this */
+    SC_LARGEST_ENTRY = 1024 * 1024 - 1024, /* what fits memcached's default item size, with key and header */
+};
+
+/* The traits of an entry. */
+enum {
+    SC_ENTRY_PROVES_READING = 1 << 0,    /* its query cannot give this result without opening a snapshot */
+    SC_ENTRY_COUNTS_FOUND_ROWS = 1 << 1, /* its query has SQL_CALC_FOUND_ROWS */
+};
+
+typedef struct {
+    sc_text identity;
+    sc_basis basis;
+    sc_text result;
+    uint64_t found_rows;
+    unsigned traits;
+    uint32_t ttl;
+    sc_moment query_time;
+    sc_moment born;    /* its query began no earlier */
+    sc_moment expires; /* the server drops it no earlier */
+} sc_entry;
+
+void sc_entry_encode(const sc_entry *entry, sc_buffer *out);
+
+/* Leaves the result packed, so that a stale entry costs no decompression. The texts point into `bytes`.
+ * The identity is left as it is. False for bytes that are no entry. */
+bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *entry);
+
+/* Whether it is young enough for a reader that would have stored it for `ttl` seconds. */
+bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now);
+
+/* When it expires for such a reader. */
+static inline sc_moment sc_entry_expiry(const sc_entry *entry, uint32_t ttl)
+{
+    sc_moment too_old = entry->born + ttl * SC_SECOND;
+    return ttl < entry->ttl && too_old < entry->expires ? too_old : entry->expires;
+}
+
+/* Whether it is surely under `max_stale` seconds old, so that the clocks do not matter. */
+static inline bool sc_entry_may_be_stale(const sc_entry *entry, uint32_t max_stale, sc_moment now)
+{
+    return max_stale > 0 && now - entry->born < max_stale * SC_SECOND;
+}
+
+#endif

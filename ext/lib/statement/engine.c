@@ -1,0 +1,211 @@
+#include "lib/statement/engine.h"
+
+#include <fnmatch.h>
+
+#include "lib/base/memory.h"
+
+sc_engine *sc_engine_create(const sc_transport *transport)
+{
+    sc_engine *engine = sc_allocate(sizeof(*engine));
+    sc_cluster *cluster = &engine->cluster;
+    cluster->pool = sc_pool_create(transport);
+    cluster->clocks = sc_clocks_create(cluster->pool);
+    cluster->readings = sc_readings_create(cluster->pool, cluster->clocks);
+    engine->local = sc_local_create();
+    engine->board = transport->board;
+    engine->census = sc_census_create(cluster);
+    return engine;
+}
+
+static void leave_cluster(sc_engine *engine)
+{
+    sc_roster_destroy(engine->roster);
+    engine->roster = NULL;
+    if (engine->cluster.ring != NULL) {
+        sc_ring_destroy(engine->cluster.ring);
+        engine->cluster.ring = NULL;
+    }
+    sc_copies_free(&engine->copies);
+    sc_profiles_free(&engine->profiles);
+}
+
+static void join_cluster(sc_engine *engine)
+{
+    const sc_settings *settings = &engine->settings;
+    sc_cluster *cluster = &engine->cluster;
+    sc_clocks_configure(cluster->clocks, &(sc_clock_settings){.servers = settings->servers,
+                                                              .clock_servers = settings->clock_servers,
+                                                              .key_namespace = settings->key_namespace,
+                                                              .ignores_journals = !settings->invalidates_rows,
+                                                              .log = settings->log});
+    sc_readings_reset(cluster->readings);
+    sc_error error;
+    cluster->ring =
+        sc_ring_create(cluster->pool, sc_text_of(settings->servers), settings->distribution, &error);
+    if (cluster->ring != NULL &&
+        (sc_ring_size(cluster->ring) == 0 || sc_clocks_server_count(cluster->clocks) == 0)) {
+        leave_cluster(engine);
+    }
+    if (cluster->ring != NULL) {
+        engine->roster = sc_roster_create(cluster->pool, cluster->clocks, cluster->ring,
+                                          settings->key_namespace, settings->log);
+    }
+}
+
+void sc_engine_destroy(sc_engine *engine)
+{
+    if (!LIST_EMPTY(&engine->sessions)) {
+        engine->is_abandoned = true;
+        engine->observer = NULL;
+        engine->settings.fault = engine->settings.fault != NULL ? "a setting is invalid" : NULL;
+        return;
+    }
+    sc_census_destroy(engine->census);
+    leave_cluster(engine);
+    sc_local_destroy(engine->local);
+    sc_readings_destroy(engine->cluster.readings);
+    sc_clocks_destroy(engine->cluster.clocks);
+    sc_pool_destroy(engine->cluster.pool);
+    sc_buffer_free(&engine->setting_texts);
+    sc_buffer_free(&engine->excluded);
+    sc_buffer_free(&engine->last.clocks);
+    sc_buffer_free(&engine->last.shape);
+    free(engine);
+}
+
+/* Copies the texts into one buffer, followed by the other settings that cached data depends on,
+ * so that one comparison tells whether any of them changed. */
+static sc_buffer gather_texts(sc_settings *settings)
+{
+    const char **texts[] = {&settings->servers,       &settings->clock_servers, &settings->credentials,
+                            &settings->key_namespace, &settings->secret,        &settings->exclude_tables};
+    sc_buffer gathered = {0};
+    for (size_t i = 0; i < SC_COUNT(texts); i++) {
+        sc_buffer_append(&gathered, *texts[i], strlen(*texts[i]) + 1);
+    }
+    sc_buffer_put_number(&gathered, settings->distribution);
+    sc_buffer_put_number(&gathered, settings->local_size);
+    sc_buffer_put_number(&gathered, settings->invalidates_rows);
+    sc_buffer_put_number(&gathered, settings->assume_no_hidden_effects);
+    const char *copy = gathered.data;
+    for (size_t i = 0; i < SC_COUNT(texts); i++, copy += strlen(copy) + 1) {
+        *texts[i] = copy;
+    }
+    return gathered;
+}
+
+static void read_exclusions(sc_engine *engine)
+{
+    sc_buffer_clear(&engine->excluded);
+    for (sc_text rest = sc_text_of(engine->settings.exclude_tables), item;
+         sc_text_next_item(&rest, ',', &item);) {
+        sc_tables_add_written(&engine->excluded, item, SC_TEXT("*"));
+    }
+}
+
+void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
+{
+    sc_settings copy = *settings;
+    sc_buffer texts = gather_texts(&copy);
+    bool changed = !sc_text_equal(sc_buffer_text(&texts), sc_buffer_text(&engine->setting_texts));
+    if (changed) {
+        sc_census_send(engine->census); /* to where its counts belong */
+    }
+    sc_buffer_free(&engine->setting_texts);
+    engine->setting_texts = texts;
+    engine->settings = copy;
+    sc_pool_configure(engine->cluster.pool,
+                      &(sc_pool_settings){copy.timeout_ms, copy.credentials, copy.log, copy.tls});
+    if (changed) {
+        leave_cluster(engine);
+        join_cluster(engine);
+        sc_local_reset(engine->local, copy.local_size);
+        memset(&engine->admission, 0, sizeof(engine->admission));
+        engine->secret = sc_digest_of(NULL, &(sc_text){copy.secret, strlen(copy.secret)}, 1);
+        read_exclusions(engine);
+    }
+    engine->cluster.key_namespace = copy.key_namespace;
+    engine->cluster.lease_ms = copy.lease_ms;
+    sc_readings_configure(engine->cluster.readings,
+                          (sc_reading_settings){copy.clock_reuse_ms * SC_MILLISECOND, copy.require_follower});
+}
+
+void sc_engine_begin_request(sc_engine *engine)
+{
+    engine->totals = (sc_totals){0};
+    engine->counters_before = sc_pool_count(engine->cluster.pool);
+    engine->has_last = false;
+    sc_readings_begin_request(engine->cluster.readings);
+}
+
+void sc_engine_end_request(sc_engine *engine)
+{
+    sc_roster_follow(engine->roster);
+    sc_census_end_request(engine->census);
+    sc_pool_attend(engine->cluster.pool);
+}
+
+void sc_engine_end_reuse(sc_engine *engine)
+{
+    sc_readings_end_reuse(engine->cluster.readings);
+}
+
+bool sc_engine_tick(sc_engine *engine, sc_text names)
+{
+    if (!sc_engine_has_servers(engine)) {
+        return false;
+    }
+    engine->totals.ticks++;
+    sc_changes changes = {0};
+    sc_changes_add_whole(&changes, names);
+    sc_engine_end_reuse(engine);
+    sc_roster_begin(engine->roster, sc_engine_now(engine));
+    bool confirmed = sc_clocks_tick(engine->cluster.clocks, &changes);
+    sc_roster_follow(engine->roster);
+    sc_changes_free(&changes);
+    return confirmed;
+}
+
+sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables)
+{
+    for (sc_text table; engine->excluded.length > 0 && sc_tables_next(&tables, &table);) {
+        for (sc_text rest = sc_buffer_text(&engine->excluded), pattern; sc_tables_next(&rest, &pattern);) {
+            if (fnmatch(pattern.data, table.data, FNM_NOESCAPE) == 0) {
+                return table;
+            }
+        }
+    }
+    return SC_TEXT("");
+}
+
+void sc_engine_explain(const sc_engine *engine, sc_verdict verdict, sc_report *report)
+{
+    const sc_clocks *clocks = engine->cluster.clocks;
+    bool has_journals = true;
+    for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
+        has_journals = has_journals && sc_clocks_has_journals(clocks, i);
+    }
+    const char *subject = sc_text_equal(verdict.clock, SC_CLOCK_CATALOG) ? "the " : "";
+    const char *remark = verdict.kind == SC_VERDICT_UNDER_WAY ? " is under way"
+                         : verdict.kind == SC_VERDICT_CHANGED ? " invalidated it"
+                         : has_journals ? " may have been missed, as a journal does not reach back to it"
+                         : engine->settings.invalidates_rows
+                             ? " invalidated it, by table, as a clock server keeps no journals"
+                             : " invalidated it, by table";
+    report->reason = NULL;
+    report->cause.author = verdict.author;
+    (void)snprintf(report->cause.clock, sizeof(report->cause.clock), "%.*s",
+                   SC_TEXT_ARGUMENTS(verdict.clock));
+    SC_ERROR_SET(&report->detail, "a change to %s%.*s%s", subject, SC_TEXT_ARGUMENTS(verdict.clock), remark);
+}
+
+void sc_engine_conclude(sc_engine *engine)
+{
+    engine->has_last = true;
+    engine->totals.outcomes[engine->last.outcome]++;
+    engine->totals.time += engine->last.time;
+    if (engine->observer != NULL) {
+        engine->observer(&engine->last);
+    }
+    sc_roster_follow(engine->roster);
+}

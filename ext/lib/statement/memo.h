@@ -1,0 +1,77 @@
+/* A memoized value is an entry whose basis is that of every read that ran while it was computed, each with
+ * the stamps that it had. It lives no longer than the shortest of them. Its identity is its scope
+ * (memo_scope.h) and its key.
+ *
+ *     sc_memo *memo = sc_memo_begin(engine, key, ttl, &value);
+ *     if there is no value: compute it, naming the memo in each sc_query; sc_memo_end()
+ *     sc_memo_release() */
+#ifndef SC_STATEMENT_MEMO_H
+#define SC_STATEMENT_MEMO_H
+
+#include "lib/link/state.h"
+#include "lib/notes/basis.h"
+#include "lib/statement/report.h"
+
+typedef struct sc_engine sc_engine;
+typedef struct sc_memo sc_memo;
+
+/* The memos that some code runs inside. */
+typedef struct {
+    sc_memo **items;
+    size_t count;
+} sc_memos;
+
+typedef struct {
+    sc_text dsn, user, password;
+} sc_memo_login;
+
+typedef struct {
+    sc_text key;
+    sc_text file;               /* that asks for it */
+    sc_text host;               /* that the request is for */
+    const sc_memo_login *login; /* that its code will connect with; NULL if the application does not say */
+    uint32_t ttl;               /* seconds, at least 1 */
+    const char *refusal;        /* why the application will not have it cached; a constant, or NULL */
+    bool is_damaged;            /* the stored value could not be read, so it is to be replaced */
+    sc_memos outer; /* these live no longer than it, and come to depend on a value that is found */
+} sc_memo_request;
+
+/* On a hit, `value` is valid until the next call on the engine; otherwise it has NULL data. */
+sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value);
+
+/* Stores the value, unless something rules that out. True if it was stored. With NULL data it only ends, for
+ * this reason. It does nothing after a hit, or a second time. */
+bool sc_memo_end(sc_memo *memo, sc_text value, const char *reason);
+
+bool sc_memo_is_open(const sc_memo *memo);
+bool sc_memo_may_store(const sc_memo *memo);
+
+/* Its outcome so far. */
+const sc_report *sc_memo_report(const sc_memo *memo);
+
+sc_memo *sc_memo_hold(sc_memo *memo);
+void sc_memo_release(sc_memo *memo);
+
+/* A list of one's own, which holds each of them, for use across a wait. */
+sc_memos sc_memos_copy(sc_memos memos);
+void sc_memos_free(sc_memos *memos);
+
+/* For what runs inside. Each does nothing to a memo that has ended. */
+void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
+void sc_memos_spoil(sc_memos memos, const char *what, const char *why);
+
+/* For a statement inside them: spoils those whose scope lacks its connection's login and schema, or has a
+ * primary beside this replica. */
+void sc_memos_check_connection(sc_memos memos, const sc_state *state);
+
+/* Whether one of them was found, and is computed again for selectcache.verify. */
+bool sc_memos_are_verified(sc_memos memos);
+
+/* After a read inside them had wrong rows in the cache: none is stored, and those that were found are
+ * dropped. */
+void sc_memos_discard(sc_memos memos);
+
+/* Adds 1 or -1 to their counts of reads that have not ended. */
+void sc_memos_await(sc_memos memos, int change);
+
+#endif

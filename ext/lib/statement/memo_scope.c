@@ -1,0 +1,126 @@
+#include "lib/statement/memo_scope.h"
+
+#include "lib/base/memory.h"
+#include "lib/statement/instances.h"
+#include "lib/statement/session_private.h"
+
+static sc_digest login_of(const sc_state *state)
+{
+    sc_digest account = sc_state_account(state);
+    return sc_digest_of(NULL, (sc_text[]){sc_digest_text(&account), sc_buffer_text(&state->named_schema)}, 2);
+}
+
+/* What an earlier memo's code has set does not count, since a request in which that one hits lacks it. */
+static const sc_digest *settings_of(sc_session *session, bool is_nested)
+{
+    if (!is_nested && !session->has_outer_context) {
+        session->outer_context = *sc_state_context(&session->state);
+        session->has_outer_context = true;
+    }
+    return is_nested ? sc_state_context(&session->state) : &session->outer_context;
+}
+
+static void add(sc_memo_scope *scope, sc_scope_member member)
+{
+    size_t at = 0;
+    while (at < scope->count && memcmp(&scope->members[at], &member, sizeof(member)) < 0) {
+        at++;
+    }
+    if (at == scope->count || memcmp(&scope->members[at], &member, sizeof(member)) != 0) {
+        scope->members = sc_grow(scope->members, &scope->capacity, scope->count + 1, sizeof(member));
+        memmove(&scope->members[at + 1], &scope->members[at], (scope->count++ - at) * sizeof(member));
+        scope->members[at] = member;
+    }
+}
+
+/* Of several, the application may never use one, so none is connected for a memo's sake. */
+static bool is_only_connection(const sc_engine *engine, const sc_session *session)
+{
+    const sc_session *other = NULL;
+    LIST_FOREACH(other, &engine->sessions, siblings)
+    {
+        if (other != session && !other->is_put_away) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_memo_request *request)
+{
+    const sc_digest *secret = sc_engine_secret(engine);
+    scope->is_secret = secret != NULL;
+    bool knows_instances = request->login == NULL;
+    sc_session *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (session->is_put_away) {
+            continue;
+        }
+        if (session->state.schema_is_unsure) {
+            return "the schema of an open connection is not known";
+        }
+        sc_instance instance = sc_instances_find_aside(session, is_only_connection(engine, session));
+        add(scope,
+            (sc_scope_member){login_of(&session->state), *settings_of(session, request->outer.count > 0),
+                              instance & ~(sc_instance)SC_INSTANCE_ELSEWHERE});
+        knows_instances &= instance != 0;
+        scope->is_secret |= session->state.login_is_secret;
+    }
+    const sc_memo_login *login = request->login;
+    if (login != NULL) {
+        sc_text parts[] = {login->dsn, login->user, login->password};
+        add(scope, (sc_scope_member){.login = sc_digest_of(NULL, parts, SC_COUNT(parts))});
+        scope->is_secret |= login->password.length > 0;
+        scope->names_login = true;
+    }
+    sc_text members = {(const char *)scope->members, scope->count * sizeof(*scope->members)};
+    /* The workers that share a board see any change of instance, and then invalidate everything. */
+    uint64_t pool = knows_instances || engine->board == NULL ? 0 : engine->board->id;
+    sc_text parts[] = {
+        SC_TEXT("memo"), request->file, request->host, members, {(const char *)&pool, sizeof(pool)}};
+    scope->digest = sc_digest_of(secret, parts, SC_COUNT(parts));
+    return NULL;
+}
+
+static bool has_login(const sc_memo_scope *scope, sc_digest login)
+{
+    for (size_t i = 0; i < scope->count; i++) {
+        if (memcmp(&scope->members[i].login, &login, sizeof(login)) == 0) {
+            return true;
+        }
+    }
+    return scope->names_login;
+}
+
+bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_state *state)
+{
+    return scope->names_login || has_login(scope, login_of(state));
+}
+
+bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_state *besides)
+{
+    sc_digest own = login_of(besides);
+    for (size_t i = 0; i < scope->count && !scope->names_login; i++) {
+        if (!(scope->members[i].instance & (SC_INSTANCE_REPLICA | SC_INSTANCE_FOREIGN)) &&
+            memcmp(&scope->members[i].login, &own, sizeof(own)) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *inner)
+{
+    for (size_t i = 0; i < inner->count; i++) {
+        if (!has_login(scope, inner->members[i].login)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void sc_memo_scope_free(sc_memo_scope *scope)
+{
+    free(scope->members);
+}
