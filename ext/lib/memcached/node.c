@@ -17,7 +17,7 @@ sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address)
     sc_node *node = sc_allocate(sizeof(*node));
     node->shared = shared;
     node->address = *address;
-    node->link = (sc_link){.transport = shared->transport, .socket = -1};
+    node->wire = (sc_wire){.transport = shared->transport, .socket = -1};
     sc_address_label label = sc_address_label_of(address);
     sc_health_init(&node->health, shared->transport, sc_text_of(label.text));
     return node;
@@ -25,7 +25,7 @@ sc_node *sc_node_create(sc_node_shared *shared, const sc_address *address)
 
 void sc_node_destroy(sc_node *node)
 {
-    sc_link_close(&node->link);
+    sc_wire_close(&node->wire);
     free(node->queue);
     free(node);
 }
@@ -52,7 +52,7 @@ static bool is_loopback(const struct sockaddr_storage *address)
 
 sc_place sc_node_place(const sc_node *node)
 {
-    const sc_endpoints *endpoints = &node->link.endpoints;
+    const sc_endpoints *endpoints = &node->wire.endpoints;
     return endpoints->count == 0                       ? SC_PLACE_UNKNOWN
            : is_loopback(&endpoints->items[0].address) ? SC_PLACE_LOOPBACK
                                                        : SC_PLACE_NETWORK;
@@ -97,7 +97,7 @@ void sc_node_hang_up(sc_node *node, sc_reply_status status)
     while (node->oldest < node->next) {
         answer_oldest(node, &(sc_reply){.status = status, .ttl = -1});
     }
-    sc_link_close(&node->link);
+    sc_wire_close(&node->wire);
     node->logging_in = node->proven = node->speculative = false;
     node->probed = 0;
     node->breaks++;
@@ -129,10 +129,10 @@ void sc_node_fail(sc_node *node, const char *cause)
 
 void sc_node_time_out(sc_node *node)
 {
-    if (!node->link.connected) {
+    if (!node->wire.connected) {
         give_up(node, "no connection in time", SC_FAILURE_NO_CONNECTION);
     } else {
-        give_up(node, sc_link_is_shaking_hands(&node->link) ? "no TLS handshake in time" : "no reply in time",
+        give_up(node, sc_wire_is_shaking_hands(&node->wire) ? "no TLS handshake in time" : "no reply in time",
                 SC_FAILURE_NO_REPLY);
     }
 }
@@ -152,9 +152,9 @@ static void handle_break(sc_node *node, int failure)
     if ((node->proven || node->speculative) && !sc_health_has_just_failed(&node->health)) {
         node->shared->counters.failures++;
         sc_node_hang_up(node, SC_REPLY_RESET);
-    } else if (failure == SC_LINK_TUNNEL_BROKE) {
-        sc_node_fail(node, node->link.tunnel_error.message);
-    } else if (sc_link_is_shaking_hands(&node->link)) {
+    } else if (failure == SC_WIRE_TUNNEL_BROKE) {
+        sc_node_fail(node, node->wire.tunnel_error.message);
+    } else if (sc_wire_is_shaking_hands(&node->wire)) {
         sc_node_fail(node, "it hung up in the TLS handshake");
     } else {
         sc_node_fail(node, strerror(failure));
@@ -182,7 +182,7 @@ static void handle_garbage(sc_node *node, sc_text input)
 
 void sc_node_write(sc_node *node)
 {
-    int failure = sc_link_write(&node->link);
+    int failure = sc_wire_write(&node->wire);
     if (failure != 0) {
         handle_break(node, failure);
     }
@@ -209,15 +209,15 @@ static sc_parse_status take_reply(sc_node *node, sc_text *input)
 
 size_t sc_node_read(sc_node *node)
 {
-    sc_link *link = &node->link;
-    uint64_t before = link->received;
-    int failure = sc_link_read(link);
+    sc_wire *wire = &node->wire;
+    uint64_t before = wire->received;
+    int failure = sc_wire_read(wire);
     if (failure != 0) {
         handle_break(node, failure);
         return 0;
     }
-    size_t received = (size_t)(link->received - before);
-    sc_text input = sc_buffer_text(&link->input);
+    size_t received = (size_t)(wire->received - before);
+    sc_text input = sc_buffer_text(&wire->input);
     sc_parse_status status = SC_PARSE_COMPLETE;
     while (input.length > 0 && status == SC_PARSE_COMPLETE) {
         status = take_reply(node, &input);
@@ -225,7 +225,7 @@ size_t sc_node_read(sc_node *node)
     if (status == SC_PARSE_GARBAGE) {
         handle_garbage(node, input);
     } else {
-        sc_link_consume(link, link->input.length - input.length);
+        sc_wire_consume(wire, wire->input.length - input.length);
     }
     return received;
 }
@@ -247,7 +247,7 @@ sc_ticket sc_node_enqueue(sc_node *node, const sc_request *request, sc_replies *
     if (node->next - node->oldest == node->queue_capacity) {
         grow_queue(node);
     }
-    sc_buffer *output = &node->link.output;
+    sc_buffer *output = &node->wire.output;
     size_t before = output->length;
     sc_protocol_question question = sc_protocol_write_request(output, request, (uint16_t)node->next);
     *queued(node, node->next) = (sc_unanswered){question, replies, index, output->length - before};

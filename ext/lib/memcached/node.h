@@ -6,7 +6,7 @@
 #define SC_MEMCACHED_NODE_H
 
 #include "lib/memcached/health.h"
-#include "lib/memcached/link.h"
+#include "lib/memcached/wire.h"
 #include "lib/memcached/protocol.h"
 #include "lib/memcached/replies.h"
 
@@ -34,7 +34,7 @@ struct sc_node {
     sc_node_shared *shared;
     sc_address address;
 
-    sc_link link;
+    sc_wire wire;
     bool logging_in;
     bool proven;      /* this connection has carried a reply */
     bool speculative; /* it was given requests during a back-off, and has yet to answer them */
@@ -80,7 +80,7 @@ bool sc_node_is_behind(const sc_node *node);
 
 static inline bool sc_node_has_output(const sc_node *node)
 {
-    return node->link.output.length > 0 || node->link.sealed.length > 0;
+    return node->wire.output.length > 0 || node->wire.sealed.length > 0;
 }
 
 static inline bool sc_node_is_idle(const sc_node *node)

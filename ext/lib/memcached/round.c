@@ -76,8 +76,8 @@ static int prepare_poll(sc_round *round)
     for (size_t i = 0; i < round->count; i++) {
         const sc_seat *seat = &round->seats[i];
         round->polled[i] = (struct pollfd){
-            .fd = seat->active ? seat->node->link.socket : -1,
-            .events = (short)(sc_link_waits_to_write(&seat->node->link) ? POLLIN | POLLOUT : POLLIN),
+            .fd = seat->active ? seat->node->wire.socket : -1,
+            .events = (short)(sc_wire_waits_to_write(&seat->node->wire) ? POLLIN | POLLOUT : POLLIN),
         };
         if (seat->active && seat->patience < least) {
             least = seat->patience;

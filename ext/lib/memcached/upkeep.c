@@ -13,7 +13,7 @@ static sc_moment now(const sc_node *node)
 static bool look_up(sc_node *node)
 {
     sc_moment start = now(node);
-    const char *cause = sc_link_resolve(&node->link, &node->address);
+    const char *cause = sc_wire_resolve(&node->wire, &node->address);
     if (cause != NULL) {
         sc_moment until = start + (now(node) - start) * LOOK_UP_BACK_OFF_FACTOR;
         sc_node_fail(node, cause);
@@ -31,20 +31,20 @@ static bool open_connection(sc_node *node)
     }
     if (node->address.tls) {
         sc_error error;
-        node->link.tunnel = sc_tunnel_create(&node->shared->trust, node->address.host, now(node), &error);
-        if (node->link.tunnel == NULL) {
+        node->wire.tunnel = sc_tunnel_create(&node->shared->trust, node->address.host, now(node), &error);
+        if (node->wire.tunnel == NULL) {
             sc_node_fail(node, error.message);
             return false;
         }
     }
-    int failure = sc_link_open(&node->link);
+    int failure = sc_wire_open(&node->wire);
     if (failure != 0) {
         sc_node_fail(node, strerror(failure));
         return false;
     }
     node->logging_in = node->shared->credentials[0] != '\0';
     if (node->logging_in) {
-        sc_protocol_write_login(&node->link.output, sc_text_of(node->shared->credentials));
+        sc_protocol_write_login(&node->wire.output, sc_text_of(node->shared->credentials));
     }
     return true;
 }
@@ -61,14 +61,14 @@ static void follow_probe(sc_node *node, bool got_further, bool is_answered)
 /* Returns whether anything arrived. */
 static bool catch_up(sc_node *node)
 {
-    bool was_connected = node->link.connected;
-    bool was_shaking_hands = sc_link_is_shaking_hands(&node->link);
+    bool was_connected = node->wire.connected;
+    bool was_shaking_hands = sc_wire_is_shaking_hands(&node->wire);
     sc_node_write(node);
     bool heard = sc_node_read(node) > 0;
     sc_node_write(node);
     if (node->probed != 0) {
         bool is_answered = sc_node_is_idle(node) || (heard && was_shaking_hands);
-        follow_probe(node, is_answered || (node->link.connected && !was_connected), is_answered);
+        follow_probe(node, is_answered || (node->wire.connected && !was_connected), is_answered);
     }
     node->speculative = node->speculative && !sc_node_is_idle(node);
     return heard;
@@ -79,7 +79,7 @@ static bool catch_up(sc_node *node)
 static bool prepare(sc_node *node, bool check, bool judged)
 {
     bool stuck = false;
-    if (node->link.socket >= 0 && (check || node->speculative || node->health.troubled)) {
+    if (node->wire.socket >= 0 && (check || node->speculative || node->health.troubled)) {
         bool had_failed = sc_health_has_just_failed(&node->health);
         stuck = !catch_up(node) && node->speculative;
         if (!had_failed && sc_health_has_just_failed(&node->health)) {
@@ -91,7 +91,7 @@ static bool prepare(sc_node *node, bool check, bool judged)
     } else if (!judged && sc_node_is_behind(node)) {
         sc_node_hang_up(node, SC_REPLY_FAILED); /* a backlog that nobody waits for must stay bounded */
     }
-    return node->link.socket >= 0 || open_connection(node);
+    return node->wire.socket >= 0 || open_connection(node);
 }
 
 /* A trial is on a new connection: an old one may be dead by itself, and would not show whether the server can
@@ -100,7 +100,7 @@ bool sc_node_admit(sc_node *node)
 {
     sc_moment earlier_trial = node->health.trial;
     bool admitted = sc_health_admit(&node->health, node->shared->timeout);
-    if (node->health.trial != earlier_trial && node->link.socket >= 0 && sc_node_is_idle(node)) {
+    if (node->health.trial != earlier_trial && node->wire.socket >= 0 && sc_node_is_idle(node)) {
         sc_node_hang_up(node, SC_REPLY_RESET);
     }
     return admitted;

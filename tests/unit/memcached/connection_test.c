@@ -103,8 +103,8 @@ TEST(sockets_close_on_exec_and_may_have_high_numbers)
         fillers[i] = dup(STDERR_FILENO);
     }
     prove(&first);
-    assert_true(first.node->link.socket > 1024);
-    assert_true(fcntl(first.node->link.socket, F_GETFD) & FD_CLOEXEC);
+    assert_true(first.node->wire.socket > 1024);
+    assert_true(fcntl(first.node->wire.socket, F_GETFD) & FD_CLOEXEC);
     for (size_t i = 0; i < 1100; i++) {
         close(fillers[i]);
     }

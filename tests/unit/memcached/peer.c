@@ -64,11 +64,11 @@ void end_back_off(sc_node *node)
 
 bool peer_listen(peer *server, const char *address, unsigned port)
 {
-    sc_link link = {.transport = sc_system_transport()};
+    sc_wire wire = {.transport = sc_system_transport()};
     sc_address wanted = {.port = address[0] == '/' ? 0 : 1};
     snprintf(wanted.host, sizeof(wanted.host), "%s", address);
-    assert_null(sc_link_resolve(&link, &wanted));
-    sc_endpoint *endpoint = &link.endpoints.items[0];
+    assert_null(sc_wire_resolve(&wire, &wanted));
+    sc_endpoint *endpoint = &wire.endpoints.items[0];
     struct sockaddr *bound = (struct sockaddr *)&endpoint->address;
     in_port_t *bound_port = &((struct sockaddr_in *)bound)->sin_port; /* in the same place for IPv6 */
     if (wanted.port != 0) {
