@@ -1,7 +1,8 @@
-/* Notes and uses are read within bounds whatever they hold, and merging keeps within the largest size. The
- * input is a byte that says where to cut the rest in two. */
+/* Notes and uses are read within bounds whatever they hold, merging keeps within the largest size, and a
+ * history answers as its notes do. The input is a byte that says where to cut the rest in two. */
 #include <assert.h>
 
+#include "lib/notes/history.h"
 #include "lib/notes/region.h"
 
 static void check_merging(sc_text first, sc_text second, void (*merge)(sc_buffer *, sc_text), size_t largest)
@@ -25,6 +26,37 @@ static void check_merging(sc_text first, sc_text second, void (*merge)(sc_buffer
     sc_buffer_free(&merged);
 }
 
+/* Its notes are what lies between the bytes 0xff, and then some that overlap nothing, so that it is indexed.
+ */
+static void check_history(sc_text notes, sc_text uses, sc_rules rules)
+{
+    sc_history history = {0};
+    sc_clock_change change = {0};
+    sc_buffer bytes = {0};
+    sc_author newest_overlap = 0;
+    bool overlapping[64] = {0};
+    while (++change.author < 64) {
+        const char *end = memchr(notes.data, 0xff, notes.length);
+        size_t length = end != NULL ? (size_t)(end - notes.data) : notes.length;
+        sc_regions_start(&change.note, 0);
+        sc_buffer_append(&change.note, notes.data, length);
+        notes = (sc_text){notes.data + length + (end != NULL), notes.length - length - (end != NULL)};
+        sc_change_write(&change, &bytes);
+        sc_history_add(&history, change.author, sc_buffer_text(&bytes));
+        overlapping[change.author] = sc_overlaps(sc_buffer_text(&change.note), uses, rules);
+        newest_overlap = overlapping[change.author] ? change.author : newest_overlap;
+    }
+    for (uint64_t since = 8; since-- > 0;) {
+        sc_author author;
+        bool overlaps = sc_history_overlaps(&history, since, uses, rules, &author);
+        assert(overlaps == (newest_overlap > since));
+        assert(overlaps ? author > since && overlapping[author] : author == 0);
+    }
+    sc_history_reset(&history, 0);
+    sc_buffer_free(&change.note);
+    sc_buffer_free(&bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0) {
@@ -42,6 +74,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool overlaps = sc_overlaps(sc_buffer_text(&note), sc_buffer_text(&uses), SC_RULES_ALL);
     assert(sc_overlaps(sc_buffer_text(&note), sc_buffer_text(&uses), SC_RULES_WITHOUT_SHOWN) || !overlaps);
     sc_overlaps((sc_text){(const char *)data, size}, (sc_text){(const char *)data, size}, SC_RULES_ALL);
+
+    check_history((sc_text){(const char *)data + 1, cut}, sc_buffer_text(&uses), size % 3);
 
     bool as_uses = size % 16 == 0; /* seldom, since their filler is slow to make */
     check_merging(sc_buffer_text(&note), sc_buffer_text(&uses), as_uses ? sc_uses_merge : sc_note_merge,

@@ -3,7 +3,6 @@
 #include "lib/notes/overlap.h"
 
 #include "lib/notes/region.h"
-#include "lib/notes/region_format.h"
 
 /* What the pins prove of the changed rows. */
 typedef struct {
@@ -39,15 +38,17 @@ static bool share_a_value(sc_text left, sc_text right)
     return false;
 }
 
-static proof compare_pins(sc_reader change, sc_reader use)
+/* With `apart`, no value is looked at: see sc_form_spares(). */
+static proof compare_pins(sc_reader change, sc_reader use, const uint64_t *apart)
 {
     proof found = {0};
-    for (sc_stored_pin read; sc_pins_next(&use, &read);) {
+    uint64_t bit = 1;
+    for (sc_stored_pin read; sc_pins_next(&use, &read); bit <<= 1) {
         sc_reader ahead = change;
         for (sc_stored_pin written; sc_pins_next(&ahead, &written) && written.column <= read.column;) {
             if (written.column < read.column) {
                 change = ahead;
-            } else if (!share_a_value(written.hashes, read.hashes)) {
+            } else if (apart != NULL ? (*apart & bit) != 0 : !share_a_value(written.hashes, read.hashes)) {
                 found.unwanted |= read.sides & SC_PIN_WANTED ? written.sides : 0;
                 found.unshown |= (read.sides & SC_PIN_SHOWN) && (written.sides & SC_PIN_BEFORE);
             }
@@ -58,8 +59,13 @@ static proof compare_pins(sc_reader change, sc_reader use)
     return found;
 }
 
-static bool is_harmless(const sc_stored_region *change, const sc_stored_region *use, sc_rules rules)
+static bool is_harmless(const sc_stored_region *change, const sc_stored_region *use, sc_rules rules,
+                        const uint64_t *apart)
 {
+    if (use->pins.failed) {
+        return false;
+    }
+
     /* Other columns. `UPDATE item SET qty = 1` spares `SELECT sku FROM item`, and a DELETE does not. */
     bool updates = change->traits == SC_CHANGE_UPDATE;
     if (updates && rules != SC_RULES_ONLY_VALUES && (change->columns & use->columns) == 0) {
@@ -68,7 +74,7 @@ static bool is_harmless(const sc_stored_region *change, const sc_stored_region *
 
     /* Other values. `UPDATE item SET qty = 1 WHERE id = 7` spares `... WHERE id = 9`, and
      * `UPDATE item SET id = 9 WHERE id = 7` does not. */
-    proof found = compare_pins(change->pins, use->pins);
+    proof found = compare_pins(change->pins, use->pins, apart);
     if (found.malformed) {
         return false;
     }
@@ -91,6 +97,17 @@ static bool is_harmless(const sc_stored_region *change, const sc_stored_region *
     return nothing_leaves && nothing_enters;
 }
 
+bool sc_change_spares(const sc_stored_region *change, const sc_stored_region *use, sc_rules rules)
+{
+    return is_harmless(change, use, rules, NULL);
+}
+
+bool sc_form_spares(const sc_stored_region *change, const sc_stored_region *use, sc_rules rules,
+                    uint64_t apart)
+{
+    return is_harmless(change, use, rules, &apart);
+}
+
 bool sc_overlaps(sc_text note, sc_text uses, sc_rules rules)
 {
     if (!sc_regions_comparable(note, uses)) {
@@ -103,7 +120,7 @@ bool sc_overlaps(sc_text note, sc_text uses, sc_rules rules)
         }
         for (sc_reader mentions = sc_regions_open(uses); sc_regions_remain(&mentions);) {
             sc_stored_region use = sc_regions_next(&mentions);
-            if (use.pins.failed || !is_harmless(&change, &use, rules)) {
+            if (!sc_change_spares(&change, &use, rules)) {
                 return true;
             }
         }

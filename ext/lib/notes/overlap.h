@@ -7,6 +7,7 @@
 #define SC_NOTES_OVERLAP_H
 
 #include "lib/base/buffer.h"
+#include "lib/notes/region_format.h"
 
 enum {
     SC_LARGEST_NOTE = 2996, /* with its author, all that a journal takes */
@@ -24,6 +25,14 @@ typedef enum {
 
 /* True also for malformed bytes. It allocates nothing. */
 bool sc_overlaps(sc_text note, sc_text uses, sc_rules rules);
+
+/* The same rules for one change and one use, which must be comparable. The change is of a known kind. */
+bool sc_change_spares(const sc_stored_region *change, const sc_stored_region *use, sc_rules rules);
+
+/* A change's *form* is all of it but its values. Whether the use is spared by every change of this form that
+ * has no value in common with the pins in `apart`, where bit 0 is the use's first pin. */
+bool sc_form_spares(const sc_stored_region *change, const sc_stored_region *use, sc_rules rules,
+                    uint64_t apart);
 
 /* Make the first cover `other` too, which must lie elsewhere. Past the largest size they lose precision by
  * steps. Empty absorbs all, so begin with a copy of the first note and not with an empty buffer. */
