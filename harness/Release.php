@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Harness;
 
 /**
- * The programs of the last release, which must keep working beside this checkout's. `./run test` builds them, and
+ * The programs of the last release, for the tests of the upgrade from it. `./run test` builds them, and
  * names their folder in SELECTCACHE_RELEASE.
  */
 final class Release

@@ -5,7 +5,7 @@ source scripts/common.sh
 source scripts/results.sh
 
 # The commit of the last release.
-RELEASE=735dcc1
+RELEASE=9fab178
 
 usage() {
     cat <<'TEXT'
@@ -74,7 +74,7 @@ build_product() {
     build programs && build BUILD="$(realpath -m --relative-to=. "$folder")" PHP_CONFIG="$php_config" extension
 }
 
-# Builds the last release, once, for the tests that run it beside this checkout. They skip without it.
+# Builds the last release, once, for the tests of the upgrade from it. They skip without it.
 build_release() {
     [[ ! -f $SELECTCACHE_RELEASE/selectcache.so ]] || return 0
     git cat-file -e "$RELEASE^{commit}" 2>/dev/null || return 0

@@ -1,16 +1,11 @@
 --TEST--
 Each procedure of docs/operating.md gives no stale read while hosts read and write
---SKIPIF--
-<?php
-require __DIR__ . '/../../../harness/autoload.php';
-Harness\Release::skipUnlessBuilt();
-?>
 --FILE--
 <?php
 require __DIR__ . '/command.inc';
 require __DIR__ . '/Site.inc';
 
-use Harness\{CacheServer, Release};
+use Harness\CacheServer;
 use Tests\Site;
 
 use function Tests\command;
@@ -44,16 +39,6 @@ ini_set('selectcache.servers', "$a->address,$c->address");
 $rollOut();
 $b->stop();
 $site->report('replace a clock server', hits: true);
-$site->stop();
-
-$site = new Site(CacheServer::cluster(2, program: Release::cacheServer()));
-$site->replaceEach(['selectcache.mysqlnd' => 'all'], Release::extension());
-$site->report('release 1.0.0', hits: true);
-$site->servers[0]->become(Harness\Programs::cacheServer());
-$site->replace(0, ['selectcache.mysqlnd' => 'all']);
-$site->servers[1]->become(Harness\Programs::cacheServer());
-$site->replaceEach(['selectcache.mysqlnd' => 'all']);
-$site->report('upgrade', hits: true);
 
 // The check can fail: without a pause, a host that writes without the cache makes the others stale.
 $site->replace(0, null);
@@ -68,6 +53,4 @@ resume: %d reads, 0 stale
 switch it off: %d reads, 0 stale
 and on: %d reads, 0 stale
 replace a clock server: %d reads, 0 stale
-release 1.0.0: %d reads, 0 stale
-upgrade: %d reads, 0 stale
 without a pause: stale

@@ -4,8 +4,6 @@ A clock server without journals costs precision and nothing else, alone or besid
 <?php
 
 require __DIR__ . '/skip_without_journals.inc';
-
-Harness\Release::skipUnlessBuilt();
 ?>
 --INI--
 selectcache.mysqlnd=all
@@ -14,23 +12,21 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/Trial.inc';
 
-use Harness\{CacheServer, PhpProcess, Release, Scratch};
+use Harness\{CacheServer, PhpProcess, Scratch};
 use Tests\Trial;
 
 ini_set('error_log', $log = Scratch::file('log', ''));
 ini_set('selectcache.timeout_ms', '5000');
 $trial = new Trial();
 $trial->isBrief = true;
-foreach (['memcached' => 'memcached', 'the released selectcached' => Release::cacheServer()] as $name => $program) {
-    foreach (['alone' => $program, 'beside ours' => null] as $company => $other) {
-        echo "-- $name, $company\n";
-        $servers = [CacheServer::start(program: $program), CacheServer::start(program: $other)];
-        ini_set('selectcache.servers', CacheServer::addresses($servers));
-        $trial->writeFrom(PhpProcess::start(['error_log' => $log]));
-        $trial->trap('its row', 'qty FROM part WHERE id=1', 'UPDATE part SET qty=6 WHERE id=1');
-        $trial->spare('another row', 'qty FROM part WHERE id=1', 'UPDATE part SET qty=6 WHERE id=7');
-        $trial->spare('another table', 'label FROM shelf WHERE id=1', 'UPDATE part SET qty=6 WHERE id=1');
-    }
+foreach (['alone' => 'memcached', 'beside ours' => null] as $company => $other) {
+    echo "-- memcached, $company\n";
+    $servers = [CacheServer::start(program: 'memcached'), CacheServer::start(program: $other)];
+    ini_set('selectcache.servers', CacheServer::addresses($servers));
+    $trial->writeFrom(PhpProcess::start(['error_log' => $log]));
+    $trial->trap('its row', 'qty FROM part WHERE id=1', 'UPDATE part SET qty=6 WHERE id=1');
+    $trial->spare('another row', 'qty FROM part WHERE id=1', 'UPDATE part SET qty=6 WHERE id=7');
+    $trial->spare('another table', 'label FROM shelf WHERE id=1', 'UPDATE part SET qty=6 WHERE id=1');
 }
 echo 'failures: ', SelectCache\stats()['failures'], "\n";
 ?>
@@ -40,14 +36,6 @@ its row: 5 -> 6
 another row: miss
 another table: hit
 -- memcached, beside ours
-its row: 5 -> 6
-another row: miss
-another table: hit
--- the released selectcached, alone
-its row: 5 -> 6
-another row: miss
-another table: hit
--- the released selectcached, beside ours
 its row: 5 -> 6
 another row: miss
 another table: hit

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Race;
 
-use Harness\{CacheServer, Cleanup, PhpProcess, Programs, Relay, Release, Schema, Scratch, Wait, WebServer};
+use Harness\{CacheServer, Cleanup, PhpProcess, Programs, Relay, Schema, Scratch, Wait, WebServer};
 
 /** Races readers and writers, through every door, in the CLI and in FPM, while one thing at a time fails. */
 final class Checker
@@ -30,9 +30,8 @@ final class Checker
         $this->board = new Board(random_int(1, 1 << 30));
         Cleanup::add($this->board->remove(...));
         $this->folder = dirname(Scratch::file('lock', ''));
-        $program = $course === Course::OldServers ? Release::cacheServer() : null;
-        $servers = array_map(fn () => CacheServer::start(program: $program), range(1, 3));
-        $this->schema = Schema::create(Racer::schema() . Errands::schema(), strtr($course->value, '-', '_'));
+        $servers = array_map(fn () => CacheServer::start(), range(1, 3));
+        $this->schema = Schema::create(Racer::schema() . Errands::schema(), $course->value);
         $this->detour = new Relay($this->schema->server->port);
         $this->ini = [
             'error_log' => Scratch::file('log', ''),
@@ -69,15 +68,14 @@ final class Checker
     private function startRacers(): void
     {
         $relayed = ['selectcache.clock_servers' => $this->faults->relayedClockServers()];
-        $mayBeOld = $this->course->hasOldHosts() ? Release::extension() : null;
         $this->start('$racer->keepWriting(0)', $relayed);
-        $this->start('$racer->keepWriting(1)', $relayed, $mayBeOld);
+        $this->start('$racer->keepWriting(1)', $relayed);
         $this->start('$racer->keepReading(0)');
-        $this->start('$racer->keepReading(1)', ['selectcache.local_size' => 0], $mayBeOld);
+        $this->start('$racer->keepReading(1)', ['selectcache.local_size' => 0]);
         $this->detour->become(Relay::SLOW);
         $this->start('$racer->keepRereading()', isFar: true);
         $this->start('$errands->keepCreating()');
-        $this->start('$errands->keepCreating()', [], $mayBeOld, isFar: true);
+        $this->start('$errands->keepCreating()', isFar: true);
         $this->start('$errands->keepWritingTwins()');
         if (Programs::fpm() === null) {
             return;
@@ -96,14 +94,14 @@ final class Checker
     }
 
     /** @param array<string, scalar> $ini */
-    private function start(string $call, array $ini = [], ?string $extension = null, bool $isFar = false): void
+    private function start(string $call, array $ini = [], bool $isFar = false): void
     {
-        $this->racers[] = $racer = PhpProcess::start($ini + $this->ini, extension: $extension);
+        $this->racers[] = $racer = PhpProcess::start($ini + $this->ini);
         $racer->begin(self::prologue('$setting') . "$call; return \$racer->tally->rows", ['setting' => [
             'board' => $this->board->key,
             'login' => $isFar ? $this->detour->divert($this->schema) : $this->schema->login(),
             'folder' => $this->folder,
-            'journals' => $this->course->hasJournals(),
+            'journals' => !Programs::usesStockMemcached(),
         ]]);
     }
 

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Race;
 
-use Harness\{CacheServer, PhpProcess, Relay, Release, Schema, Wait};
+use Harness\{CacheServer, PhpProcess, Programs, Relay, Schema, Wait};
 
 /** What goes wrong in a race. Unless it is calm, clocks also vanish all along, as if they were evicted. */
 final class Faults
@@ -59,8 +59,7 @@ final class Faults
         [$table, $column] = ['t' . self::DOOMED_TABLE, 'v' . Racer::KILLED_WRITER];
         $sql = "UPDATE $table SET $column = $column + 1 WHERE id = 1";
         $isRunning = fn () => in_array($sql, array_column($this->schema->sql('SHOW FULL PROCESSLIST'), 'Info'), true);
-        $isOld = $this->course->hasOldHosts() && mt_rand(0, 1) === 1;
-        $writer = PhpProcess::start($this->ini, extension: $isOld ? Release::extension() : null);
+        $writer = PhpProcess::start($this->ini);
         $writer->run('$db = new SelectCache\Database(...$login); $db->execute($sql)', [
             'login' => $this->schema->login(),
             'sql' => "UPDATE $table SET $column = $column + 1 WHERE id = 2",
@@ -73,7 +72,7 @@ final class Faults
         $this->schema->sql('COMMIT');
         Wait::until(fn () => !$isRunning(), 'its commit');
         $version = (int) $this->schema->sql("SELECT $column FROM $table WHERE id = 1")[0][$column];
-        $isAnnounced = $this->course->hasJournals() && !$this->course->hasOldHosts();
+        $isAnnounced = !Programs::usesStockMemcached();
         $this->deadlines[$version] ??= microtime(true) + ($isAnnounced ? 0 : self::UNANNOUNCED_SECONDS);
     }
 

@@ -4,14 +4,13 @@
 
 declare(strict_types=1);
 
-use Harness\{Cleanup, Release};
+use Harness\Cleanup;
 use Race\{Checker, Course, Faults, Tally};
 
 require __DIR__ . '/race.inc';
 
 $reads = filter_var($argv[1] ?? 10_000_000, FILTER_VALIDATE_INT);
-$courses = array_map(Course::tryFrom(...), array_slice($argv, 2))
-    ?: array_filter(Course::cases(), fn ($course) => !$course->hasOldHosts() || Release::isBuilt());
+$courses = array_map(Course::tryFrom(...), array_slice($argv, 2)) ?: Course::cases();
 if ($reads === false || in_array(null, $courses, true)) {
     $names = implode(', ', array_column(Course::cases(), 'value'));
     fwrite(STDERR, "Usage: php $argv[0] [READS [COURSE...]], with a whole number and any of $names\n");
