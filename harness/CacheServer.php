@@ -10,6 +10,9 @@ final class CacheServer extends Service
     /** As selectcache.servers spells it: 127.0.0.1:PORT or tls://127.0.0.1:PORT. */
     public readonly string $address;
 
+    /** @var list<self> */
+    private static array $all = [];
+
     /** @param list<string|int> $flags */
     private function __construct(
         public readonly int $port,
@@ -19,6 +22,7 @@ final class CacheServer extends Service
     ) {
         $this->address = ($certificates === null ? '' : 'tls://') . "127.0.0.1:$port";
         $this->launch();
+        self::$all[] = $this;
     }
 
     /**
@@ -61,6 +65,21 @@ final class CacheServer extends Service
     public static function addresses(array $servers): string
     {
         return implode(',', array_column($servers, 'address'));
+    }
+
+    /**
+     * Has each server that runs see to its timers. A new connection wakes the thread that keeps them, and that thread
+     * takes a second one only when it is through.
+     */
+    public static function wakeAll(): void
+    {
+        foreach ([...self::$all, ...self::$all] as $server) {
+            if ($server->process->isRunning() && !$server->process->isPaused()) {
+                $connection = stream_socket_client("tcp://127.0.0.1:$server->port");
+                stream_socket_shutdown($connection, STREAM_SHUT_WR);
+                stream_get_contents($connection);
+            }
+        }
     }
 
     /** Restarts it as another program, as an upgrade does. */

@@ -214,7 +214,7 @@ final class DatabaseServer extends Service
             "--socket=$this->socket", '--bind-address=127.0.0.1', "--port=$this->port", "--server-id=$this->port",
             '--skip-name-resolve', '--loose-mysqlx=OFF', '--character-set-server=utf8mb4',
             '--innodb-flush-log-at-trx-commit=2', '--loose-debug-no-sync', ...$this->options,
-        ]);
+        ], Time::UNMOVED);
         $this->process->waitForOutput("port: $this->port ");
     }
 }

@@ -116,8 +116,14 @@ final class Process
     public function pause(): void
     {
         $this->signal(SIGSTOP);
+        $this->waitUntil($this->isPaused(...), 'pausing');
+    }
+
+    public function isPaused(): bool
+    {
         $isAwake = static fn (string $status) => !str_contains((string) @file_get_contents($status), '(stopped)');
-        $this->waitUntil(fn () => !array_filter(glob("/proc/$this->pid/task/*/status"), $isAwake), 'pausing');
+
+        return !array_filter(glob("/proc/$this->pid/task/*/status"), $isAwake);
     }
 
     public function resume(): void

@@ -61,7 +61,7 @@ final class WebServer extends Service
         $folder = Scratch::folder();
         file_put_contents("$folder/nginx.conf", $this->configuration());
         $command = [Programs::installed('nginx'), '-p', $folder, '-c', 'nginx.conf', '-e', 'stderr'];
-        $this->process = new Process($command);
+        $this->process = new Process($command, Time::UNMOVED);
         $this->process->waitForListener("tcp://127.0.0.1:$this->port");
     }
 

@@ -37,7 +37,7 @@ $(eval $(call fuzz_rule,server_,server))
 $(eval $(call fuzz_rule,follow_,follow))
 $(eval $(call fuzz_rule,,library))
 
-C_FILES = $(filter-out %_arginfo.h,$(shell find $(wildcard ext server follow tests bench) -name '*.[ch]'))
+C_FILES = $(filter-out %_arginfo.h,$(shell find $(wildcard ext server follow tests bench harness) -name '*.[ch]'))
 
 format:
 	clang-format-14 -i $(or $(FILES),$(C_FILES))
@@ -46,7 +46,7 @@ check-format:
 	clang-format-14 --dry-run --Werror $(or $(FILES),$(C_FILES))
 
 # A stamp for each source lets clang-tidy use every core, and skip what has not changed.
-TIDY_SOURCES = $(filter %.c,$(or $(FILES),$(filter-out tests/% bench/%,$(C_FILES))))
+TIDY_SOURCES = $(filter %.c,$(or $(FILES),$(filter-out tests/% bench/% harness/%,$(C_FILES))))
 TIDY_EXTENSION_FLAGS = -std=gnu11 -D_GNU_SOURCE -DHAVE_SELECTCACHE_MYSQLND -Iext -I$(EXTENSION_BUILD) \
     $(patsubst -I%,-isystem %,$(shell $(PHP_CONFIG) --includes; pkg-config --cflags libmariadb)) \
     $(EXTENSION_WARNINGS)

@@ -2,7 +2,7 @@
 
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, PhpProcess, Schema};
+use Harness\{CacheServer, PhpProcess, Schema, Time};
 
 /**
  * Plays a story with the cache and without it, each on a schema of its own, and prints how they compare.
@@ -10,6 +10,7 @@ use Harness\{CacheServer, PhpProcess, Schema};
  */
 function compareStory(string $file): void
 {
+    Time::control();
     CacheServer::cluster(2);
     $start = function (PhpProcess $php, string $name) use ($file) {
         $schema = Schema::create(name: $name);
@@ -23,7 +24,8 @@ function compareStory(string $file): void
         return $schema->server;
     };
     $start($direct = PhpProcess::withoutExtension(), 'direct');
-    $server = $start($cached = PhpProcess::start(['selectcache.mysqlnd' => 'all']), 'cached');
+    $ini = ['selectcache.mysqlnd' => 'all', 'selectcache.ttl' => 3600];
+    $server = $start($cached = PhpProcess::start($ini), 'cached');
 
     $previous = null;
     foreach ($direct->run('return array_keys($steps)') as $step) {
@@ -31,15 +33,12 @@ function compareStory(string $file): void
         $read = fn (PhpProcess $php) => $php->run('return json_encode($reads())');
         [$expected, $got, $rows] = [$play($direct), $play($cached), $read($direct)];
 
-        // Each write is repeated six seconds later, so on a slow machine any round may meet an earlier step's.
-        $again = [];
-        $round = function () use ($read, $cached, &$again) {
+        $again = [$read($cached)];
+        Time::passRepeats();
+        $again[] = $read($cached);
+        $sent = $server->commandsDuring(function () use ($read, $cached, &$again) {
             $again[] = $read($cached);
-        };
-        $deadline = hrtime(true) + 20e9;
-        do {
-            $sent = $server->commandsDuring($round);
-        } while ($sent !== [] && hrtime(true) < $deadline);
+        });
         $same = $got === $expected && array_unique($again) === [$rows];
         echo "$step: ", $rows === $previous ? 'unchanged' : 'changed', ', ', $same ? 'same' : "$got, not $expected";
         echo ', ', $sent === [] ? 'then hits' : implode("\n", $sent), "\n";

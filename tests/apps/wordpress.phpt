@@ -9,13 +9,16 @@ require __DIR__ . '/../../harness/autoload.php';
 
 echo Harness\WordPress::isInstalled() && Harness\Programs::fpm() !== null ? '' : 'skip WordPress is not installed';
 ?>
+--INI--
+selectcache.ttl=3600
 --FILE--
 <?php
 
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, Schema, Wait, WordPress};
+use Harness\{CacheServer, Schema, Time, WordPress};
 
+Time::control();
 CacheServer::cluster(2);
 $schema = Schema::create();
 $blog = WordPress::install($schema, posts: 45);
@@ -26,21 +29,24 @@ $check = function (string $what, bool $holds) {
     echo $what, ': ', $holds ? 'yes' : 'NO', "\n";
 };
 
-// On their first views, pages write options of their own.
+// On their first views, pages write options of their own. Some are transients, which end by the time of day.
 $page('/');
+$cold = array_map($page, WordPress::PAGES);
+$schema->database()->execute("UPDATE wp_options SET option_value = '4000000000'
+    WHERE option_name LIKE '%transient\_timeout\_%'");
+Time::passRepeats();
 foreach (WordPress::PAGES as $name => $path) {
-    $cold = $page($path);
     $before = $schema->server->countDuring(function () use ($plain, $path, &$direct) {
-        $direct = WordPress::visit($plain, $path);
+        $direct = WordPress::visit($plain, $path)->body;
     });
-    // A view may meet the repeat of an earlier write, or a transient that has just run out.
-    Wait::until(function () use ($schema, $page, $path, $before, &$warm) {
-        return $schema->server->countDuring(function () use ($page, $path, &$warm) {
-            $warm = $page($path);
-        }) <= 0.15 * $before;
-    }, "85% fewer than $before SELECTs on $path");
-    $same = str_contains($warm, 'wp-block-post-title"') && $cold === $direct->body && $warm === $direct->body;
-    echo $name, ': ', $same ? 'same' : 'DIFFERENT', "\n";
+    $views = [$cold[$name], $page($path)];
+    $view = function () use ($page, $path, &$views) {
+        $views[] = $page($path);
+    };
+    $most = max(array_map(fn () => $schema->server->countDuring($view), [1, 2, 3]));
+    $same = str_contains($direct, 'wp-block-post-title"') && array_unique($views) === [$direct];
+    echo $name, ': ', $same ? 'same' : 'DIFFERENT', ', ';
+    echo $most <= 0.15 * $before ? '85% fewer' : "$most of $before", "\n";
 }
 
 $post = WordPress::PAGES['post'];
@@ -74,14 +80,14 @@ $same = fn (string $path) => $page($path) === WordPress::visit($plain, $path)->b
 $check('all pages are still the same', array_filter(WordPress::PAGES, $same) === WordPress::PAGES);
 ?>
 --EXPECT--
-home: same
-second page: same
-post: same
-category: same
-tag: same
-month: same
-search: same
-search, second page: same
+home: same, 85% fewer
+second page: same, 85% fewer
+post: same, 85% fewer
+category: same, 85% fewer
+tag: same, 85% fewer
+month: same, 85% fewer
+search: same, 85% fewer
+search, second page: same, 85% fewer
 a comment shows: yes
 the login holds: yes
 nothing is found yet: yes

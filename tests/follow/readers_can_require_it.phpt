@@ -4,9 +4,10 @@ With require_follower, readers bypass the cache within 5 s of the follower dying
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, Wait};
+use Harness\{Following, Time, Wait};
 use SelectCache\Outcome;
 
+Time::control();
 $following = new Following('CREATE TABLE item (qty INT); INSERT INTO item VALUES (5)');
 ini_set('selectcache.require_follower', '1');
 $db = $following->schema->database();
@@ -22,8 +23,8 @@ Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit');
 $following->follower->kill();
 var_dump($livesUnder5Seconds());
 $following->schema->sql('UPDATE item SET qty = 6');
-Wait::until(fn () => $outcome() === Outcome::Bypass, 'a bypass');
-var_dump(str_contains(SelectCache\lastQuery()->reason, 'follower'));
+Time::advance(5);
+var_dump($outcome() === Outcome::Bypass && str_contains(SelectCache\lastQuery()->reason, 'follower'));
 echo json_encode($db->query('SELECT qty FROM item')), "\n";
 
 $following->follower->restart();
@@ -32,7 +33,9 @@ echo json_encode($db->query('SELECT qty FROM item')), "\n";
 
 // The follower is alive and still connected, but can learn nothing.
 $following->database->pause();
-var_dump($livesUnder5Seconds(), Wait::until(fn () => $sign() === "EN\r\n", 'the vouch to lapse', 10));
+var_dump($livesUnder5Seconds());
+Time::advance(5);
+var_dump(Wait::until(fn () => $sign() === "EN\r\n", 'the vouch to lapse', 10));
 $following->database->resume();
 var_dump(Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit after the pause'));
 ?>

@@ -10,15 +10,18 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
+use Harness\Time;
+
 use function Tests\{awaitHit, show};
 
+Time::control();
 $schema = items();
 $links = ['text' => $schema->mysqli(), 'prepared' => $schema->pdo(NATIVE), 'lost' => $schema->mysqli()];
 foreach ($links as $link) {
     awaitHit($schema, fn () => value($link));
 }
 hangUp($schema, $links['lost']);
-usleep(1_050_000);
+Time::advance(1.05);
 
 foreach (['text', 'prepared'] as $name) {
     $questions = $schema->server->questionsDuring(function () use ($links, $name, &$qty) {

@@ -13,10 +13,11 @@ echo Harness\Programs::find('searchd') === null ? 'skip Sphinx is not installed'
 
 require __DIR__ . '/door.inc';
 
-use Harness\{Process, Scratch};
+use Harness\{Process, Scratch, Time};
 
 use function Tests\{awaitHit, show};
 
+Time::control();
 $schema = items();
 $db = $schema->database();
 $read = fn () => $db->queryValue('SELECT qty FROM item WHERE id = 1');
@@ -49,7 +50,7 @@ foreach ($links as $id => $link) {
     $link->query(sprintf("INSERT INTO item VALUES (%d, 'red chair', 5)", $id + 1));
     $found = SelectCache\cached(fn () => $rows("SELECT id FROM item WHERE MATCH('red') OPTION ranker = none"));
     $reason = SelectCache\lastQuery()->reason;
-    usleep(1_050_000);
+    Time::advance(1.05);
     SelectCache\memoize('beside it', fn () => 1);
     show($link::class, count($found), $reason, $rows('SHOW META')[0], count($rows("CALL KEYWORDS('red', 'item')")));
 }

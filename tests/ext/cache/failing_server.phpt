@@ -5,8 +5,9 @@ A dead server costs only its own keys, and a restart costs no operation
 
 require __DIR__ . '/../../../harness/autoload.php';
 
-use Harness\{CacheServer, Scratch, Wait};
+use Harness\{CacheServer, Scratch, Time};
 
+Time::control();
 [$live, $dead] = CacheServer::cluster(2);
 ini_set('error_log', $log = Scratch::file('log', ''));
 $cache = new SelectCache\Cache();
@@ -27,7 +28,8 @@ echo json_encode([
 ]), "\n";
 
 $dead->restart();
-Wait::until(fn () => $cache->set($there, 1), 'the back-off to end');
+Time::advance(2); // the back-off
+var_dump($cache->set($there, 1));
 echo file_get_contents($log);
 ?>
 --EXPECTF--
@@ -35,5 +37,6 @@ echo file_get_contents($log);
 true
 true
 [[3,"a miss"],[false,false,false,false],"computed"]
+bool(true)
 %s is unavailable: Connection refused
 %s is available again

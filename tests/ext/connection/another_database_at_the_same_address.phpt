@@ -6,7 +6,7 @@ selectcache.mysqlnd=all
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{DatabaseServer, Door, PhpProcess, Relay};
+use Harness\{DatabaseServer, Door, PhpProcess, Relay, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{awaitHit, show, warm};
@@ -15,6 +15,7 @@ use const Tests\READ;
 
 const SHELF = 'SELECT label FROM shelf WHERE id = 1';
 
+Time::control();
 $production = Fixture::schema(<<<'SQL'
     CREATE TRIGGER relabel AFTER DELETE ON item FOR EACH ROW UPDATE shelf SET label = 'emptied';
     SQL);
@@ -47,6 +48,7 @@ $relay->leadTo($staging->server->port);
 show('staging again', $host(), $sum());
 
 $third = Fixture::schema('UPDATE item SET qty = 3', server: DatabaseServer::start());
+$started = time();
 $relay->leadTo($production->server->port);
 $read = fn (string $name) => Door::open($name, $login)->value(READ);
 $readAll = fn () => array_unique(array_map($read, Door::names()));
@@ -54,7 +56,7 @@ awaitHit($production, $readAll);
 $old = Door::open('Database', $login);
 $old->execute('SET @connected = 1');
 $relay->leadTo($third->server->port);
-sleep(2);
+Time::advance(2);
 show('2 s after a failover', $readAll());
 show('a connection from before it', warm(fn () => $old->value(READ)), $old->value(SHELF), $readAll(), $host(SHELF));
 
@@ -64,11 +66,12 @@ $memoized = fn () => $memo->run(<<<'PHP'
     $value = SelectCache\memoize('qty', $read, login: $login);
     return [$value, SelectCache\lastMemo()->outcome->name];
     PHP, ['login' => $login, 'sql' => READ]);
-Harness\Wait::until(fn () => $memoized() === [3, 'Hit'], 'a memoized value');
+Wait::until(fn () => $memoized() === [3, 'Hit'], 'a memoized value');
 awaitHit($third, $readAll);
 $third->sql('UPDATE item SET qty = 2');
+Wait::until(fn () => time() > $started, 'a new second, by which a server tells its starts apart');
 $third->server->restart();
-sleep(2);
+Time::advance(2);
 $meet = fn (string $sql) => $memo->run('return (new PDO(...$login))->query($sql)->fetchColumn()', ['sql' => $sql]);
 show('2 s after a restart from a backup', $readAll(), $meet(READ), $memoized()[0]);
 
@@ -77,7 +80,7 @@ foreach ([$production, $third, $production] as $turn => $schema) {
     $meet(READ);
     $relay->leadTo($schema->server->port);
     $meet(READ . " AND $turn = $turn");
-    usleep(1_100_000);
+    Time::advance(1.1);
     $earlier = $turn === 0 ? READ : READ . ' AND ' . ($turn - 1) . ' = ' . ($turn - 1);
     show('back and forth', $meet($earlier), $memoized()[0]);
 }

@@ -9,13 +9,14 @@ echo Harness\Programs::fpm() === null ? 'skip this PHP has no FPM' : '';
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{DatabaseServer, Wait, WebServer};
+use Harness\{DatabaseServer, Time, Wait, WebServer};
 use Tests\Fixture;
 
 use function Tests\show;
 
 use const Tests\READ;
 
+Time::control();
 $schema = Fixture::schema(server: DatabaseServer::start());
 $web = WebServer::start(workers: 8);
 $web->script('page.php', sprintf(<<<'PHP'
@@ -25,20 +26,20 @@ $web->script('page.php', sprintf(<<<'PHP'
 $page = fn () => $web->get('/page.php')->body;
 Wait::until(fn () => $page() === '5 Hit', 'a hit');
 
-$start = microtime(true);
-$questions = $schema->server->questionsDuring(function () use ($page, $start, &$pages) {
-    while (count($pages ?? []) < 40 || microtime(true) - $start < 2.1) {
+$start = hrtime(true);
+$questions = $schema->server->questionsDuring(function () use ($page, &$pages) {
+    foreach (range(1, 100) as $turn) {
         $pages[] = $page();
-        usleep(20_000);
+        Time::advance(0.05);
     }
 });
-show('pages', array_unique($pages), $questions >= 1 && $questions <= 1 + microtime(true) - $start);
+show('pages', array_unique($pages), $questions >= 4 && $questions <= 1 + (hrtime(true) - $start) / 1e9);
 
 $schema->server->pause();
-usleep(1_100_000);
+Time::advance(1.1);
 show('with the database hung', $page());
 $schema->server->kill();
-usleep(1_100_000);
+Time::advance(1.1);
 show('with the database down', array_unique(array_map($page, range(1, 16))));
 ?>
 --EXPECT--

@@ -6,7 +6,7 @@ selectcache.mysqlnd=all
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{DatabaseServer, Door};
+use Harness\{DatabaseServer, Door, Time};
 use Tests\Fixture;
 
 use function Tests\{errorOf, show, warm};
@@ -15,6 +15,7 @@ use const Tests\READ;
 
 const THIRD = 'SELECT qty / 3 FROM item WHERE id = 1';
 
+Time::control();
 $server = DatabaseServer::start();
 $other = Fixture::schema('UPDATE item SET qty = 9', 'other', $server);
 $schema = Fixture::schema("CREATE USER app IDENTIFIED BY 'secret'", server: $server);
@@ -23,7 +24,7 @@ $open = fn (string $name) => Door::open($name, [$schema->dsn, 'app', 'secret']);
 $anew = fn (string $sql) => array_unique(array_map(fn ($name) => $open($name)->value($sql), Door::names()));
 $change = function (string $sql) use ($server): void {
     $server->sql($sql);
-    usleep(1_600_000);
+    Time::advance(1.6);
 };
 
 $old = $open('mysqli query');

@@ -2,18 +2,19 @@
 Rows from a replica, and values built from them, live no longer than selectcache.replica_ttl
 --INI--
 selectcache.mysqlnd=all
-selectcache.replica_ttl=3
+selectcache.replica_ttl=30
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{DatabaseServer, Door, Wait};
+use Harness\{DatabaseServer, Door, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{show, warm};
 
 use const Tests\READ;
 
+Time::control();
 $primary = Fixture::schema(server: DatabaseServer::start(binlog: true));
 $replica = $primary->server->startReplica();
 $replica->catchUpWith($primary->server);
@@ -37,21 +38,21 @@ show('with both open', $either($doors[0]), $either($onPrimary));
 $onPrimary = null;
 $replica->sql('START REPLICA');
 $replica->catchUpWith($primary->server);
-sleep(3);
-show('3 s after it has caught up', $read(), $memoized());
+Time::advance(30);
+show('30 s after it has caught up', $read(), $memoized());
 $onPrimary = Door::open('Database', $primary->login());
 show('the primary keeps its hit', $primary->server->countDuring(fn () => $onPrimary->value(READ)));
 
 ini_set('selectcache.replica_ttl', '0');
 show('with 0', $replica->countDuring($read) >= count($doors), SelectCache\lastQuery()->reason);
 $primary->sql('SET GLOBAL read_only = 1');
-sleep(1);
+Time::advance(1);
 show('a primary that is made read-only', $onPrimary->value(READ), SelectCache\lastQuery()->outcome->name);
 ?>
 --EXPECT--
 while it lags: [5] "5" "Hit"
 with both open: 5 6
-3 s after it has caught up: [6] "6"
+30 s after it has caught up: [6] "6"
 the primary keeps its hit: 0
 with 0: true "the database is a replica, and selectcache.replica_ttl is 0"
 a primary that is made read-only: 6 "Bypass"

@@ -8,13 +8,14 @@ selectcache.local_size=0
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Relay, Wait};
+use Harness\{CacheServer, Relay, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{awaitHit, doors, expect, logToFile};
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 [$server] = CacheServer::cluster(1);
 $relay = new Relay($server->port);
@@ -35,7 +36,8 @@ var_dump($doors['Database']->value(READ), $doors['Database']->value($label), $ca
 
 ini_set('selectcache.timeout_ms', '5000');
 $relay->become(Relay::SOUND);
-var_dump(Wait::until(fn () => $cache->get('b')));
+Time::advance(2); // the back-off
+var_dump($cache->get('b'));
 foreach ($doors as $name => $door) {
     $check = fn () => expect(['south', 5], [$door->value($label), $door->value(READ)], $name);
     Wait::until(fn () => $schema->server->countDuring($check) === 0, 'hits');

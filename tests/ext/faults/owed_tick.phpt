@@ -5,13 +5,14 @@ A tick that a server missed is paid before that server is trusted again
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Relay, Wait};
+use Harness\{CacheServer, Relay, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{awaitHit, doors, logToFile, write};
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 [$first, $second, $third] = CacheServer::cluster(3);
 $relay = new Relay($first->port);
@@ -28,6 +29,7 @@ $door->execute(write(6));
 var_dump($token() === $old);
 
 $relay->become(Relay::SOUND);
+Time::advance(2); // the back-off
 Wait::until(function () use ($door) {
     $door->query('SELECT label FROM shelf');
 

@@ -4,13 +4,14 @@ A tick that is owed stays owed when ini_set() changes a setting
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Relay, Wait};
+use Harness\{CacheServer, Relay, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{logToFile, show, warm, write};
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 $server = CacheServer::start();
 $relay = new Relay($server->port);
@@ -27,6 +28,7 @@ foreach (['exclude_tables' => 'sessions', 'servers' => " $relay->address,"] as $
     $db->execute(write(++$qty));
     $relay->become(Relay::SOUND);
     ini_set("selectcache.$name", $value);
+    Time::advance(2); // the back-off
     Wait::until(fn () => $schema->server->countDuring($read) === 0, 'a hit');
     show($name, $read());
 }

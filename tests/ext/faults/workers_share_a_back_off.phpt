@@ -7,11 +7,12 @@ A hung clock server costs a pool of 128 lightly loaded workers a few timeouts, a
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Wait, WebServer};
+use Harness\{CacheServer, Time, Wait, WebServer};
 use Tests\Fixture;
 
 use function Tests\{expect, show};
 
+Time::control();
 [$hung, $sound] = CacheServer::cluster(2);
 $schema = Fixture::schema();
 $web = WebServer::start(workers: 128, ini: [
@@ -32,15 +33,15 @@ $token = fn () => $hung->command('mg sc:clock:test.item v');
 $page();
 $before = $token();
 $hung->pause();
-$start = microtime(true);
+$start = hrtime(true);
 $pages = [];
 foreach (range(0, 39) as $n) {
     $pages[] = $page($n % 10 === 5 ? "?qty=$n" : '');
     expect(max(5, intdiv($n + 5, 10) * 10 - 5), end($pages)['qty'], "page $n");
-    usleep(30_000);
+    Time::advance(0.03);
 }
 // The trials come 1, 3, 7... seconds after the first timeout.
-$allowed = 1 + (int) log(1 + microtime(true) - $start, 2);
+$allowed = 1 + (int) log(1 + (hrtime(true) - $start) / 1e9, 2);
 $timeouts = array_sum(array_column($pages, 'failures'));
 show('most pages had a worker of their own', count(array_unique(array_column($pages, 'worker'))) > 20);
 show('few timeouts', $timeouts >= 1 && $timeouts <= $allowed ?: $timeouts);
@@ -50,6 +51,7 @@ $hung->resume();
 Wait::until(fn () => $token() !== $before, 'the ticks to arrive');
 
 // Five pages in a row, and so several workers, read from it again.
+Time::advance(16); // the longest back-off
 $inARow = 0;
 Wait::until(function () use ($page, $hung, &$inARow) {
     $bytes = $hung->stats()['bytes_read'];

@@ -8,13 +8,14 @@ selectcache.ttl=3600
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{Door, Wait};
+use Harness\{Door, Programs, Time, Wait};
 use Tests\Fixture;
 
-use function Tests\{awaitHit, awaitStatement, logToFile, otherProcess, write};
+use function Tests\{awaitHit, awaitStatement, expect, logToFile, otherProcess, write};
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 $readers = [];
 foreach (Door::names() as $index => $name) {
@@ -28,13 +29,16 @@ foreach (Door::names() as $index => $name) {
     $writer->begin('$door->execute($sql)', ['sql' => write(6)]);
     awaitStatement($schema, write(6));
     $writer->process->pause();
+    // selectcached gives no hits for the first 6 s of a write. Stock memcached covers no commit after them.
+    Programs::usesStockMemcached() || Time::passRepeats();
     awaitHit($schema, $reader);
     $schema->sql('COMMIT');
     Wait::until(fn () => $schema->sql(READ) === [['qty' => 6]], 'the commit');
     $writer->kill();
 }
+Time::passRepeats();
 foreach ($readers as $name => $reader) {
-    Wait::until(fn () => $reader->value(READ) === 6, "the write through $name", 10);
+    expect(6, $reader->value(READ), $name);
 }
 echo "done\n";
 ?>

@@ -6,7 +6,7 @@ selectcache.mysqlnd=all
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{Door, Wait};
+use Harness\{Door, Time};
 use Tests\Fixture;
 
 use function SelectCache\{cached, lastQuery};
@@ -14,6 +14,7 @@ use function Tests\{show, showError, warm};
 
 const DUE = 'SELECT qty FROM item WHERE id = 1 AND NOW() > 0';
 
+Time::control();
 $fixtures = Fixture::all('CREATE VIEW today AS SELECT qty, CURDATE() AS day FROM item');
 Fixture::eachDoor(function (Fixture $fixture, Door $door) {
     ini_set('selectcache.now_ttl', '0');
@@ -35,9 +36,11 @@ ini_set('selectcache.now_ttl', '0');
 $db = $fixtures[0]->schema->database();
 $time = fn (int $nowTtl) => $db->queryValue('SELECT NOW(6) FROM item LIMIT 1', nowTtl: $nowTtl);
 $first = warm(fn () => $time(60));
-Wait::until(fn () => $time(1) !== $first, 'a reader with a shorter nowTtl to see the time move');
+Time::advance(1);
 $second = $time(1);
-Wait::until(fn () => $time(60) !== $second, 'its entry to expire for all');
+show('a reader with a shorter nowTtl sees the time move', $second !== $first);
+Time::advance(1);
+show('its entry expires for all', $time(60) !== $second);
 
 showError(fn () => $db->query(DUE, nowTtl: -1));
 showError(fn () => cached(fn () => 1, nowTtl: -1));
@@ -51,5 +54,7 @@ not with nowTtl: 0: false
 nor with RAND(): false
 after a write: 6
 on a stopped clock: false
+a reader with a shorter nowTtl sees the time move: true
+its entry expires for all: true
 ArgumentException: nowTtl must be from 0 to 2592000 seconds (30 days), not -1
 ArgumentException: nowTtl must be from 0 to 2592000 seconds (30 days), not -1

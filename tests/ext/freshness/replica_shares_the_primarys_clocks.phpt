@@ -2,17 +2,19 @@
 A write to the primary reaches a replica's readers, even if it lags; two servers never share rows
 --INI--
 selectcache.mysqlnd=all
+selectcache.replica_ttl=300
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{DatabaseServer, Door, Wait};
+use Harness\{DatabaseServer, Door, Time};
 use Tests\Fixture;
 
 use function Tests\show;
 
 use const Tests\{READ, WRITE};
 
+Time::control();
 $primary = DatabaseServer::start(binlog: true);
 $fixtures = Fixture::all(server: $primary);
 $replica = $primary->startReplica();
@@ -36,12 +38,13 @@ Fixture::eachDoor(function (Fixture $test, Door $door) use ($primary, $replica, 
     $replica->catchUpWith($primary);
 }, $fixtures);
 
-// The entries would live for 300 s; it is the tick that ends after 6.
+// The entries would live for 300 s; it is the write's repeat that ends them.
+Time::passRepeats();
 Fixture::eachDoor(function (Fixture $test) use ($readers) {
-    show('healed', Wait::until(fn () => $readers[$test->name]->value(READ) === 7, seconds: 15));
+    show('healed', $readers[$test->name]->value(READ));
 }, $fixtures);
 ?>
 --EXPECT--
 replicated: 6
 primary and lagging replica: 7 6 7
-healed: true
+healed: 7

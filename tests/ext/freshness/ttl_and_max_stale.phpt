@@ -4,7 +4,7 @@ ttl bounds the age of rows, and maxStale lets young rows outlive a write
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{PhpProcess, Wait};
+use Harness\{PhpProcess, Time};
 use Tests\Fixture;
 
 use function SelectCache\lastQuery;
@@ -12,6 +12,7 @@ use function Tests\{show, warm};
 
 use const Tests\{READ, WRITE};
 
+Time::control();
 $schema = Fixture::schema();
 $db = $schema->database();
 $label = 'SELECT label FROM shelf WHERE id = 1';
@@ -28,21 +29,24 @@ show('without', $db->query(READ));
 
 warm(fn () => $db->query(READ));
 $db->execute('UPDATE item SET qty = 7');
-warm(fn () => $db->query($label, ttl: 2));
+warm(fn () => $db->query($label, ttl: 30));
 warm(fn () => $db->query("$label LIMIT 1", ttl: 600));
 $schema->sql("UPDATE shelf SET label = 'east'");
-$soon = fn (callable $read, array $row) => Wait::until(fn () => $read() === [$row], seconds: 4);
-show('maxStale ends', $soon(fn () => $db->query(READ, maxStale: 1), ['qty' => 7]));
-show('ttl ends', $soon(fn () => $db->query($label, ttl: 2), ['label' => 'east']));
+Time::advance(1);
+show('maxStale ends', $db->query(READ, maxStale: 1));
+show('ttl lasts', $db->query($label, ttl: 30));
+Time::advance(29);
+show('ttl ends', $db->query($label, ttl: 30));
 show('a long ttl lasts', $db->query("$label LIMIT 1", ttl: 600));
-show("the reader's ttl counts too", $soon(fn () => $db->query("$label LIMIT 1", ttl: 1), ['label' => 'east']));
+show("the reader's ttl counts too", $db->query("$label LIMIT 1", ttl: 30));
 ?>
 --EXPECT--
 with maxStale: [{"qty":5}] "hit"
 in another process: [{"qty":5}]
 in a transaction: [{"qty":6}]
 without: [{"qty":6}]
-maxStale ends: true
-ttl ends: true
+maxStale ends: [{"qty":7}]
+ttl lasts: [{"label":"north"}]
+ttl ends: [{"label":"east"}]
 a long ttl lasts: [{"label":"north"}]
-the reader's ttl counts too: true
+the reader's ttl counts too: [{"label":"east"}]

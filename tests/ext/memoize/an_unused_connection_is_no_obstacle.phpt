@@ -6,6 +6,7 @@ pdo_mysql
 <?php
 require __DIR__ . '/../fixture.inc';
 
+use Harness\Time;
 use Tests\Fixture;
 
 use function SelectCache\{lastMemo, memoize};
@@ -13,6 +14,7 @@ use function Tests\show;
 
 use const Tests\READ;
 
+Time::control();
 $schema = Fixture::schema("CREATE USER reports IDENTIFIED BY 'secret'; GRANT SELECT ON test.* TO reports");
 $db = $schema->database();
 $db->query(READ);
@@ -23,7 +25,7 @@ show('connections', $schema->server->countDuring(fn () => show('unused', $memo()
 
 $pdo = $schema->pdo();
 $schema->sql('KILL ' . $pdo->query('SELECT CONNECTION_ID()')->fetchColumn());
-usleep(1_100_000);
+Time::advance(1.1);
 show('dead', $memo(), $memo());
 ?>
 --EXPECT--

@@ -4,7 +4,7 @@ Hosts with no clock server in common stop serving hits and log both lists; those
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, PhpProcess, Schema, Scratch, Wait};
+use Harness\{CacheServer, PhpProcess, Schema, Scratch, Time, Wait};
 
 use function Tests\{show, write};
 
@@ -80,6 +80,7 @@ final class Host
     }
 }
 
+Time::control();
 Host::$servers = array_combine(['A', 'B', 'C', 'D', 'E'], array_map(fn () => CacheServer::start(), range(1, 5)));
 Host::$schema = Schema::create(TABLES);
 
@@ -121,6 +122,7 @@ $waits = $reader->php->run(<<<'PHP'
     PHP);
 show('further waits while lists differ, at most one', $waits <= 1);
 
+Time::passRepeats();
 Wait::until($pairs['reversed'][0]->hits(...), 'hits once the other host has gone');
 Host::$servers['A']->kill();
 Wait::until(fn () => $writer->read() && $reader->read() && $reader->conflicts() !== [], 'the loss to be noticed');

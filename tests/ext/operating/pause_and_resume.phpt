@@ -7,7 +7,7 @@ selectcache.transactions=1
 <?php
 require __DIR__ . '/command.inc';
 
-use Harness\Wait;
+use Harness\Time;
 use Tests\Fixture;
 
 use function SelectCache\{cached, lastQuery, memoize};
@@ -15,6 +15,7 @@ use function Tests\{awaitHit, command, doors, logToFile, metrics, otherProcess, 
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 $schema = Fixture::schema();
 $doors = doors($schema);
@@ -31,7 +32,8 @@ foreach ([6, 7] as $qty) {
     $schema->sql(write($qty));
     show('a write that the cache cannot see', $values());
 }
-Wait::until(fn () => $lenient() === 7, 'maxStale to heed the pause', 10);
+Time::advance(1);
+show('a second later, with maxStale', $lenient());
 show('reason', lastQuery()->reason, metrics()['paused']);
 echo preg_replace('/^(?!NOT).*\n/m', '', command(['top'])[1]);
 
@@ -66,6 +68,7 @@ warm: [5]
 pause: 0 "Paused the namespace %s.\n"
 a write that the cache cannot see: [6]
 a write that the cache cannot see: [7]
+a second later, with maxStale: 7
 reason: "the cache is paused; selectcache resume ends that" 1
 NOT CACHING: the cache is paused; selectcache resume ends that
 resume: 0 "Resumed the namespace %s.\n"

@@ -12,11 +12,13 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/Trial.inc';
 
+use Harness\Time;
 use Tests\Trial;
 
 use function SelectCache\lastQuery;
 use function Tests\{show, warm};
 
+Time::control();
 $trial = new Trial();
 $trial->reset();
 $db = $trial->schema->database();
@@ -34,7 +36,7 @@ $trial->write("UPDATE part SET qty = 8 WHERE id = 7; UPDATE shelf SET label = 't
 $explain('a shelf changed, and some other part', 100);
 $trial->write('UPDATE part SET qty = 9 WHERE id = 7');
 $explain('only some other part', 100);
-usleep(1_100_000);
+Time::advance(1.1);
 $explain('too old', 1);
 ?>
 --EXPECT--

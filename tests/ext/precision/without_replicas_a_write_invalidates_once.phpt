@@ -10,13 +10,14 @@ require __DIR__ . '/skip_without_journals.inc';
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\Wait;
+use Harness\Time;
 use Tests\Fixture;
 
 use function Tests\{show, warm};
 
 use const Tests\{READ, WRITE};
 
+Time::control();
 $schema = Fixture::schema();
 $db = $schema->database();
 $qty = fn () => $db->queryValue(READ);
@@ -32,7 +33,8 @@ $db->execute("UPDATE shelf SET label = 'east' WHERE id = 1");
 show('without it', warm($label));
 
 $repeats = fn () => array_map(fn ($server) => (int) $server->stats()['journal_repeats'], Fixture::$servers);
-Wait::until(fn () => min($repeats()) > 0, 'a repeat');
+Time::passRepeats();
+show('SELECTs for the second row', $schema->server->countDuring($label) > 0);
 show('repeats', $repeats());
 show('SELECTs for the first row', $schema->server->countDuring($qty));
 ?>
@@ -40,5 +42,6 @@ show('SELECTs for the first row', $schema->server->countDuring($qty));
 before: 5 "north"
 with the setting: 6
 without it: "east"
+SELECTs for the second row: true
 repeats: [1,1]
 SELECTs for the first row: 0

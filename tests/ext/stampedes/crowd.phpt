@@ -8,13 +8,14 @@ selectcache.lease_ms=30000
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{Door, Wait};
+use Harness\{Door, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{doors, expect, logToFile, otherProcess, write};
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 $schema = Fixture::schema();
 $doors = doors($schema);
@@ -37,27 +38,26 @@ $rush = function (string $name, string $sql, int $qty, int $microseconds = 30_00
     $schema->sql('UNLOCK TABLES');
     expect(array_fill(0, count($crowd), $qty), array_map(fn ($reader) => $reader->finish(), $crowd), $name);
 };
-// A second execution is right when a ticked clock runs out during the rush.
 $expectOneExecution = function (string $round, string $name, string $sql, mixed ...$more) use ($schema, $rush) {
     $commands = $schema->server->commandsDuring(fn () => $rush($name, $sql, ...$more));
     $count = count(array_intersect($commands, ["Query $sql", "Execute $sql"]));
-    expect(true, $count === 1 || $count === 2, "$name, $round, $count executions");
+    expect(1, $count, "$name, $round, executions");
 };
 
 $expiring = 'SELECT qty AS expiring FROM item WHERE id = 1';
 ini_set('selectcache.ttl', '1');
 array_map(fn ($door) => $door->query($expiring), $doors);
-$expired = microtime(true) + 2;
 ini_restore('selectcache.ttl');
 
 foreach (Door::names() as $name) {
     $expectOneExecution('cold', $name, READ, 5, $name === 'Database' ? 1_000_000 : 30_000);
 }
-usleep((int) max(0, 1e6 * ($expired - microtime(true))));
+Time::advance(2);
 foreach (Door::names() as $name) {
     $expectOneExecution('expired', $name, $expiring, 5);
 }
 $doors['Database']->execute(write(6));
+Time::passRepeats();
 foreach (Door::names() as $name) {
     $expectOneExecution('after a write', $name, READ, 6);
 }

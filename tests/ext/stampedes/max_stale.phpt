@@ -7,12 +7,14 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/../fixture.inc';
 
+use Harness\Time;
 use Tests\Fixture;
 
 use function Tests\{awaitHit, doors, expect, logToFile, write};
 
 use const Tests\READ;
 
+Time::control();
 logToFile();
 $schema = Fixture::schema();
 $doors = doors($schema);
@@ -25,7 +27,7 @@ $doors['Database']->execute(write(6));
 foreach ($doors as $name => $door) {
     expect(0, $schema->server->countDuring(fn () => expect(5, $read($door, 200), $name)), "$name, executions");
 }
-sleep(1);
+Time::advance(1);
 foreach ($doors as $name => $door) {
     expect(6, $read($door, 1), "$name, a second later");
 }

@@ -11,13 +11,14 @@ selectcache.transactions=1
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\PhpProcess;
+use Harness\{PhpProcess, Time};
 use Tests\Fixture;
 
 use function Tests\show;
 
 use const Tests\{READ, WRITE};
 
+Time::control();
 $schema = Fixture::schema();
 [$worker, $page] = [$schema->database(), $schema->database()];
 $elsewhere = PhpProcess::start();
@@ -27,7 +28,7 @@ $worker->execute('SET autocommit = 0');
 $worker->query(READ . ' + 1');
 $worker->query('SELECT RAND() FROM item');
 $schema->sql(WRITE);
-usleep(2_100_000);
+Time::advance(2.1);
 
 show('past the TTL', $worker->queryValue(READ, ttl: 2), $page->queryValue(READ, ttl: 2));
 show('within it', $worker->queryValue(READ . ' + 0', ttl: 600));
