@@ -23,9 +23,15 @@ $(BUILD)/tests/unit/$1/%_test: $(BUILD)/sanitized/tests/unit/$1/%_test.o \
 endef
 $(foreach area,$(UNIT_AREAS),$(eval $(call unit_rule,$(area))))
 
-# The simulation without sanitizers, for long runs.
-SIMULATION_SOURCES = tests/unit/simulation/promise_test.c $(filter-out %_test.c,$(wildcard tests/unit/simulation/*.c))
-$(BUILD)/simulation: $(call objects,release,$(SIMULATION_SOURCES)) $(call tested_archives,release,simulation)
+SIMULATION_HELPERS = $(filter-out %_test.c,$(wildcard tests/unit/simulation/*.c))
+
+# The simulation without sanitizers, for long runs and for `./run breaks`.
+$(BUILD)/simulation: $(BUILD)/unsanitized/promise_test
+	cp $< $@
+
+$(BUILD)/unsanitized/%_test: $(BUILD)/release/tests/unit/simulation/%_test.o \
+        $(call objects,release,$(SIMULATION_HELPERS)) $(call tested_archives,release,simulation)
+	@mkdir -p $(@D)
 	$(COMPILER_release) -o $@ $^ -lcmocka $(call tested_libraries,simulation)
 
 define fuzz_rule

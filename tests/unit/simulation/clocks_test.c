@@ -1,5 +1,6 @@
 /* What a write invalidates, and what it leaves alone. */
 #include "fixture.h"
+#include "promises.h"
 
 TEST(a_write_spares_other_rows_and_tables)
 {
@@ -11,14 +12,14 @@ TEST(a_write_spares_other_rows_and_tables)
     assert_false(hits(&reader, ROW(0)));
 }
 
-TEST(a_write_waits_twice)
+TEST(a_write_waits_a_fixed_number_of_times)
 {
     worker_run(&writer, SET_ROW(0, 7));
     worker_next_page(&writer);
     uint64_t before = waits_of(&writer);
     worker_run(&writer, SET_ROW(0, 8));
-    assert_int_equal(waits_of(&writer) - before, 2);
-    assert_int_equal(server_stat(0, "journal_open") + server_stat(1, "journal_open"), 0);
+    assert_int_equal(waits_of(&writer) - before, HAS_LOG ? 1 : 2);
+    warm(&reader, ROW(0));
 }
 
 TEST(a_write_of_nothing_costs_only_its_own_connection_a_second)
@@ -55,7 +56,7 @@ TEST(a_tick_is_repeated_once_after_six_seconds)
     assert_true(hits_anew(&reader, ROW(0)));
 }
 
-TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_lapses)
+TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_ends)
 {
     warm(&reader, ROW(0));
     warm(&other, ROW(0));
@@ -66,24 +67,52 @@ TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_lapses)
     world_join();
     worker_next_page(&reader);
     assert_string_equal(worker_run(&reader, ROW(0)).text, "7 ;");
-    world_sleep(7 * SC_SECOND);
+    world_sleep(70 * SC_SECOND);
     assert_false(hits_anew(&other, ROW(0)));
-    assert_int_equal(server_stat(0, "journal_lapses"), 1);
+    warm(&other, ROW(0));
+}
+
+/* The first server hears nothing of the write, not even late, and is then the only one. */
+static void miss_a_write_and_fail_over(worker *self)
+{
+    warm(self, ROW(0));
+    warm(self, ROW_OF_B(0));
+    server_become(0, SERVER_UNREACHABLE);
+    worker_run(self, SET_ROW(0, 7));
+    worker_end_page(self);
+    server_become(0, SERVER_SOUND);
+    server_become(1, SERVER_DEAD);
+    world_sleep(3 * SC_SECOND);
 }
 
 TEST(a_missed_tick_is_paid_before_its_server_is_believed)
 {
-    warm(&writer, ROW(0));
-    warm(&writer, ROW_OF_B(0));
-    server_become(0, SERVER_CUT_OFF_FROM_FIRST_HOST);
-    worker_run(&writer, SET_ROW(0, 7));
-    server_become(0, SERVER_SOUND);
-    server_become(1, SERVER_DEAD);
-    world_sleep(2 * SC_SECOND);
-    uint64_t sets = server_stat(0, "cmd_set");
+    miss_a_write_and_fail_over(&writer);
     assert_true(hits_anew(&writer, ROW_OF_B(0)));
-    assert_true(server_stat(0, "cmd_set") > sets);
-    assert_false(hits_anew(&writer, ROW(0)));
+    assert_string_equal(worker_run(&writer, ROW(0)).text, "7 ;");
+}
+
+TEST(a_paid_tick_reaches_the_other_hosts)
+{
+    warm(&reader, ROW(0));
+    warm(&reader, ROW_OF_B(0));
+    miss_a_write_and_fail_over(&writer);
+    hits_anew(&writer, ROW_OF_B(0));
+    assert_true(hits_anew(&reader, ROW_OF_B(0)));
+    assert_string_equal(worker_run(&reader, ROW(0)).text, "7 ;");
+}
+
+TEST(any_worker_of_the_host_pays_a_missed_tick)
+{
+    if (!HAS_LOG) {
+        skip();
+    }
+    warm(&other, ROW(0));
+    warm(&other, ROW_OF_B(0));
+    miss_a_write_and_fail_over(&reader);
+    worker_kill(&reader);
+    assert_true(hits_anew(&other, ROW_OF_B(0)));
+    assert_string_equal(worker_run(&other, ROW(0)).text, "7 ;");
 }
 
 TEST(a_restart_revives_nothing)
@@ -98,9 +127,8 @@ TEST(a_restart_revives_nothing)
     assert_true(hits_anew(&reader, ROW(0)));
 }
 
-TEST(a_plain_tick_invalidates_its_whole_table)
+static void expect_whole_table(void)
 {
-    use_plain_clocks(&writer);
     warm(&reader, ROW(1));
     warm(&reader, ROW_OF_B(1));
     worker_run(&writer, SET_ROW(0, 7));
@@ -108,9 +136,19 @@ TEST(a_plain_tick_invalidates_its_whole_table)
     assert_true(hits_anew(&reader, ROW_OF_B(1)));
 }
 
-TEST(a_plain_reader_hears_of_every_tick_even_of_nothing)
+TEST(a_writer_can_choose_to_invalidate_whole_tables)
 {
-    use_plain_clocks(&reader);
+    invalidate_tables(&writer);
+    expect_whole_table();
+}
+
+TEST(a_token_invalidates_its_whole_table)
+{
+    expect_whole_table();
+}
+
+TEST(a_token_is_set_even_for_a_write_of_nothing)
+{
     warm(&reader, ROW(1));
     worker_run(&writer, SET_ROW(0, 0));
     assert_false(hits_anew(&reader, ROW(1)));
@@ -120,15 +158,18 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_write_spares_other_rows_and_tables),
-        SCENE_TEST(a_write_waits_twice),
+        SCENE_TEST(a_write_waits_a_fixed_number_of_times),
         SCENE_TEST(a_write_of_nothing_costs_only_its_own_connection_a_second),
         SCENE_TEST(a_write_under_way_holds_back_only_what_it_overlaps),
         SCENE_TEST(a_tick_is_repeated_once_after_six_seconds),
-        SCENE_TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_lapses),
+        SCENE_TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_ends),
         SCENE_TEST(a_missed_tick_is_paid_before_its_server_is_believed),
+        SCENE_TEST(a_paid_tick_reaches_the_other_hosts),
+        SCENE_TEST(any_worker_of_the_host_pays_a_missed_tick),
         SCENE_TEST(a_restart_revives_nothing),
-        SCENE_TEST(a_plain_tick_invalidates_its_whole_table),
-        SCENE_TEST(a_plain_reader_hears_of_every_tick_even_of_nothing),
+        SCENE_TEST(a_writer_can_choose_to_invalidate_whole_tables),
+        STOCK_TEST(a_token_invalidates_its_whole_table),
+        STOCK_TEST(a_token_is_set_even_for_a_write_of_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

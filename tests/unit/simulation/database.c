@@ -1,14 +1,12 @@
 #include "database.h"
 
+#include "promises.h"
 #include "schema.h"
 
 static const sc_moment USUAL_LATENCY = 100 * MICROSECOND;
 static const sc_moment LONGEST_LATENCY = 100 * SC_MILLISECOND;
 
-/* The promise covers a killed writer only if its statement commits within 5 s. */
-static const sc_moment ORPHAN_LIFE = 4500 * SC_MILLISECOND;
-
-uint64_t database_reads;
+uint64_t database_reads, database_long_waits;
 
 static const database_link *lock_holder;
 static size_t last_change[TABLES][IDS]; /* versions */
@@ -22,7 +20,7 @@ void database_begin(void)
     }
     history_begin(&first);
     lock_holder = NULL;
-    database_reads = 0;
+    database_reads = database_long_waits = 0;
     memset(last_change, 0, sizeof(last_change));
 }
 
@@ -40,9 +38,11 @@ static void open_snapshot(database_link *link)
     }
 }
 
-result database_peek(const database_link *link, statement read)
+result database_peek(const database_link *link, statement read, size_t defined_in)
 {
     contents seen = *history_at(link->has_snapshot ? link->snapshot : history_latest());
+    seen.defined = history_at(defined_in)->defined;
+    read.precision = link->precision;
     for (int table = 0; table < TABLES; table++) {
         for (int id = 0; id < IDS; id++) {
             seen.rows[table][id] =
@@ -57,7 +57,9 @@ bool database_has_changed_tables_of(const database_link *link, statement read)
     bool has_changed = false;
     for (int table = 0; table < TABLES; table++) {
         for (int id = 0; id < IDS; id++) {
-            has_changed |= link->has_changed[table][id] && (table == read.table || read.verb == READ_JOINED);
+            has_changed |=
+                link->has_changed[table][id] &&
+                (table == table_of(read, history_at(history_latest())) || read.verb == READ_JOINED);
         }
     }
     return has_changed;
@@ -74,10 +76,11 @@ static void spend(sc_moment *delay)
 result database_read(database_link *link, statement read)
 {
     travel();
+    spend(&link->lag);
     spend(&link->slowness);
     database_reads++;
     open_snapshot(link);
-    result found = database_peek(link, read);
+    result found = database_peek(link, read, history_latest());
     TRACE("    database: %s reads \"%s\"", link->client->name, found.text);
     spend(&link->lateness);
     travel();
@@ -87,7 +90,7 @@ result database_read(database_link *link, statement read)
 static void end_transaction(database_link *link)
 {
     lock_holder = lock_holder == link ? NULL : lock_holder;
-    link->in_transaction = link->has_snapshot = false;
+    link->in_transaction = link->has_snapshot = link->has_defined = false;
     memset(link->has_changed, 0, sizeof(link->has_changed));
 }
 
@@ -97,39 +100,60 @@ static void roll_back(database_link *link)
     link->depended_on = (commits){0};
 }
 
+static bool is_announced(const database_link *link)
+{
+    return link->announces && (HAS_LOG || world_now() - link->started < TIMER_COVER) && !link->is_overtaken &&
+           !network_may_lack_announcement(link->started);
+}
+
 static void commit(database_link *link)
 {
     spend(&link->slowness);
-    bool is_prompt = world_now() - link->started < ORPHAN_LIFE;
-    if (link->client->is_killed && !is_prompt) {
+    if (link->deadline != 0 && (world_now() >= link->deadline || link->is_overtaken)) {
         roll_back(link);
     }
-    size_t version = 0;
+    size_t version = history_latest() + 1;
+    bool has_changed = link->has_defined;
     for (int table = 0; table < TABLES; table++) {
         for (int id = 0; id < IDS; id++) {
-            if (link->has_changed[table][id]) {
-                version =
-                    version != 0 ? version : history_commit(&link->written, link->announces && is_prompt);
-                last_change[table][id] = version;
-                link->depended_on.tables[version] = ALL_TABLES;
-            }
+            has_changed |= link->has_changed[table][id];
+            last_change[table][id] = link->has_changed[table][id] ? version : last_change[table][id];
         }
+    }
+    if (has_changed) {
+        link->depended_on.tables[history_commit(&link->written, is_announced(link))] = ALL_TABLES;
     }
     TRACE("    database: %s commits, and the version is %zu", link->client->name, history_latest());
     end_transaction(link);
 }
 
-static bool change(database_link *link, statement write)
+static void lock(database_link *link)
 {
+    sc_moment asked = world_now();
     for (sc_moment pause = USUAL_LATENCY; lock_holder != NULL && lock_holder != link; pause += pause / 2) {
         world_sleep(pause < SC_SECOND ? pause : (pause = SC_SECOND));
     }
+    database_long_waits += world_now() - asked > TIMER_COVER;
     if (lock_holder == NULL) {
         lock_holder = link;
         link->written = *history_at(history_latest());
     }
+}
+
+static bool change(database_link *link, statement write)
+{
+    lock(link);
+    contents before = link->written;
     bool changed = statement_apply(write, &link->written);
-    link->has_changed[write.table][write.id] |= changed;
+    if (is_definition(write)) {
+        link->has_defined = changed;
+        return false;
+    }
+    for (int table = 0; table < TABLES; table++) {
+        bool differs = !rows_equal(before.rows[table][write.id], link->written.rows[table][write.id]);
+        link->has_changed[table][write.id] |= differs;
+        link->is_overtaken |= differs && table != write.table && !history_was_defined_by(link->started);
+    }
     if (!changed && write.verb == INSERT_IGNORE && !link->has_changed[write.table][write.id]) {
         link->depended_on.tables[last_change[write.table][write.id]] |= 1U << write.table;
     }
@@ -139,8 +163,11 @@ static bool change(database_link *link, statement write)
 uint64_t database_execute(database_link *link, statement other)
 {
     travel();
-    bool changed = is_write(other) && change(link, other);
-    if (other.verb == BEGIN) {
+    spend(&link->lag);
+    bool changed = (is_write(other) || is_definition(other)) && change(link, other);
+    if (other.verb == SET_PRECISION) {
+        link->precision = other.precision;
+    } else if (other.verb == BEGIN) {
         link->in_transaction = true;
     } else if (other.verb == ROLLBACK) {
         roll_back(link);
@@ -160,6 +187,7 @@ void database_disconnect(database_link *link)
 static bool answer_core(void *context, sc_text query, sc_row_visitor visit, void *visit_context)
 {
     database_link *link = context;
+    process_step(link->client);
     if (link->client->is_killed) {
         return false;
     }
@@ -168,11 +196,13 @@ static bool answer_core(void *context, sc_text query, sc_row_visitor visit, void
           query.length < 60 ? (int)query.length : 60, query.data);
     bool only_begins = sc_text_equal(query, SC_TEXT("BEGIN"));
     link->in_transaction |= only_begins || sc_text_contains_folded(query, "start transaction");
-    if (!only_begins && !schema_answer(query, link->reads_committed, visit, visit_context)) {
+    schema_outcome outcome = only_begins ? SCHEMA_ANSWERED : schema_answer(query, link, visit, visit_context);
+    if (outcome == SCHEMA_OPENS_SNAPSHOT) {
         open_snapshot(link);
     }
     travel();
-    return true;
+    process_step(link->client);
+    return outcome != SCHEMA_REFUSED;
 }
 
 static void disconnect(void *link)

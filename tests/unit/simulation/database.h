@@ -9,25 +9,36 @@
 
 typedef struct {
     process *client;
-    bool reads_committed; /* or else REPEATABLE READ */
-    bool announces;       /* its client's writes, in journals */
-    sc_moment lateness;   /* of its next reply */
-    sc_moment slowness;   /* of its next read or commit */
-    sc_moment started;    /* when the application began the present statement */
+    bool reads_committed;     /* or else REPEATABLE READ */
+    bool has_account_of_host; /* in place of the one for all hosts; it has another default precision */
+    int precision;
+    bool announces;     /* its client's writes, to clock servers that all keep announcements */
+    sc_moment lag;      /* of its next statement, before that takes any lock */
+    sc_moment slowness; /* of its next read or commit */
+    sc_moment lateness; /* of its next reply */
+    sc_moment started;  /* when the application began the present statement */
+    sc_moment deadline; /* 0, or its client is gone, and the promise covers no later commit */
+
+    /* DDL may have given one of its writes a table that its client could not foresee. The client resets it.
+     */
+    bool is_overtaken;
 
     bool in_transaction;
     bool has_snapshot;
     size_t snapshot;
     contents written;
     bool has_changed[TABLES][IDS];
+    bool has_defined;
     commits depended_on; /* what its writes made, or left alone because it was there already */
 } database_link;
 
-/* Each table starts with rows 0 and 1, of kinds 0 and 1, and with qty 0. */
+/* Each table starts with rows 0 and 1, of kinds 0 and 1, and with qty 0. The view shows a, and there is no
+ * trigger. */
 void database_begin(void);
 
-/* How many of the application's reads have reached it. */
-extern uint64_t database_reads;
+/* How many of the application's reads have reached it, and how many statements waited seconds for the lock.
+ */
+extern uint64_t database_reads, database_long_waits;
 
 result database_read(database_link *link, statement read);
 
@@ -36,8 +47,8 @@ uint64_t database_execute(database_link *link, statement other);
 
 void database_disconnect(database_link *link);
 
-/* What a read would give now, without running one. */
-result database_peek(const database_link *link, statement read);
+/* What a read would give without running one, by the definitions of that version. */
+result database_peek(const database_link *link, statement read, size_t defined_in);
 bool database_has_changed_tables_of(const database_link *link, statement read);
 
 sc_database database_for_core(database_link *link);

@@ -4,15 +4,30 @@
 
 worker reader, writer, other;
 
-int set_up_scene(void **state)
+static int start_workers(void)
 {
-    (void)state;
     sc_settings settings = usual_settings();
-    scene_begin(1, false);
     worker_start(&writer, "the writer", 0, &settings);
     worker_start(&reader, "the reader", 1, &settings);
     worker_start(&other, "the other", 1, &settings);
     return 0;
+}
+
+int set_up_scene(void **state)
+{
+    (void)state;
+    scene_begin(1, false);
+    return start_workers();
+}
+
+int set_up_stock_scene(void **state)
+{
+    (void)state;
+    scene_begin(1, false);
+    for (unsigned server = 0; server < SERVERS; server++) {
+        server_use_stock(server);
+    }
+    return start_workers();
 }
 
 int tear_down_scene(void **state)
@@ -27,26 +42,26 @@ int tear_down_scene(void **state)
     return 0;
 }
 
-void use_plain_clocks(worker *self)
+void invalidate_tables(worker *self)
 {
-    sc_settings settings = self->engine->settings;
-    settings.invalidates_rows = self->link.announces = false;
-    sc_engine_configure(self->engine, &settings);
+    sc_settings settings = self->settings;
+    settings.invalidates_rows = false;
+    worker_configure(self, &settings);
 }
 
 void cache_transactions(worker *self)
 {
-    sc_settings settings = self->engine->settings;
+    sc_settings settings = self->settings;
     settings.caches_transactions = true;
-    sc_engine_configure(self->engine, &settings);
+    worker_configure(self, &settings);
 }
 
 void use_servers(worker *self, const char *servers, const char *clock_servers)
 {
-    sc_settings settings = self->engine->settings;
+    sc_settings settings = self->settings;
     settings.servers = servers;
     settings.clock_servers = clock_servers;
-    sc_engine_configure(self->engine, &settings);
+    worker_configure(self, &settings);
 }
 
 bool hits(worker *self, statement read)
@@ -73,11 +88,11 @@ void warm(worker *self, statement read)
 typedef struct {
     worker *runner;
     statement asked;
-} errand;
+} order;
 
-static void run_errand(void *context)
+static void run_order(void *context)
 {
-    errand *given = context;
+    order *given = context;
     worker_next_page(given->runner);
     worker_run(given->runner, given->asked);
     free(given);
@@ -85,9 +100,9 @@ static void run_errand(void *context)
 
 void begin_running(worker *self, statement asked)
 {
-    errand *given = sc_allocate(sizeof(*given));
-    *given = (errand){self, asked};
-    world_spawn(run_errand, given);
+    order *given = sc_allocate(sizeof(*given));
+    *given = (order){self, asked};
+    world_spawn(run_order, given);
 }
 
 uint64_t waits_of(const worker *self)

@@ -15,9 +15,11 @@
 extern worker reader, writer, other; /* only the writer is on the first host */
 
 int set_up_scene(void **state);
+int set_up_stock_scene(void **state); /* all three servers are stock memcached */
 int tear_down_scene(void **state);
 #define TEST(name) static void name(void **state __attribute__((unused)))
 #define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_scene, tear_down_scene)
+#define STOCK_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_stock_scene, tear_down_scene)
 
 #define ROW(number) ((statement){.verb = READ_ROW, .id = (number)})
 #define ROW_OF_B(number) ((statement){.verb = READ_ROW, .table = 1, .id = (number)})
@@ -25,7 +27,7 @@ int tear_down_scene(void **state);
 #define JUST(word) ((statement){.verb = (word)})
 
 /* Each changes one of the worker's settings. */
-void use_plain_clocks(worker *self);
+void invalidate_tables(worker *self);
 void cache_transactions(worker *self);
 void use_servers(worker *self, const char *servers, const char *clock_servers);
 

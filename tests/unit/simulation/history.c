@@ -5,7 +5,7 @@
 static struct {
     contents tables;
     bool announced;
-    sc_moment returned[TABLES];
+    sc_moment returned[DEFINITIONS + 1];
 } versions[MOST_VERSIONS];
 
 static size_t count;
@@ -31,8 +31,8 @@ size_t history_commit(const contents *tables, bool announced)
     assert(count < MOST_VERSIONS);
     versions[count].tables = *tables;
     versions[count].announced = announced;
-    for (int table = 0; table < TABLES; table++) {
-        versions[count].returned[table] = INT64_MAX;
+    for (int table = 0; table <= DEFINITIONS; table++) {
+        versions[count].returned[table] = announced ? world_now() : INT64_MAX;
     }
     return count++;
 }
@@ -40,12 +40,40 @@ size_t history_commit(const contents *tables, bool announced)
 void history_note_returned(const commits *returned, sc_moment moment)
 {
     for (size_t version = 1; version < count; version++) {
-        for (int table = 0; table < TABLES; table++) {
+        for (int table = 0; table <= DEFINITIONS; table++) {
             if ((returned->tables[version] >> table & 1) != 0 && moment < versions[version].returned[table]) {
                 versions[version].returned[table] = moment;
             }
         }
     }
+}
+
+static bool redefines(size_t version)
+{
+    definitions after = versions[version].tables.defined;
+    definitions before = versions[version - 1].tables.defined;
+    return after.viewed != before.viewed || after.has_trigger != before.has_trigger;
+}
+
+bool history_was_defined_by(sc_moment moment)
+{
+    for (size_t version = 1; version < count; version++) {
+        if (redefines(version) && versions[version].returned[DEFINITIONS] > moment) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the page is owed the definition that the view had in this version. */
+static bool is_owed_view(const page *reader, size_t version)
+{
+    while (version > 0 &&
+           versions[version].tables.defined.viewed == versions[version - 1].tables.defined.viewed) {
+        version--;
+    }
+    return version == 0 || versions[version].returned[DEFINITIONS] <= reader->since ||
+           (reader->known.tables[version] >> DEFINITIONS & 1) != 0;
 }
 
 /* Whether the commit's changes to these tables alone changed the result. */
@@ -57,6 +85,9 @@ static bool matters(size_t version, unsigned tables, statement read)
             memcpy(undone.rows[table], versions[version - 1].tables.rows[table], sizeof(undone.rows[table]));
         }
     }
+    if ((tables >> DEFINITIONS & 1) != 0) {
+        undone.defined = versions[version - 1].tables.defined;
+    }
     result with = statement_evaluate(read, &versions[version].tables);
     result without = statement_evaluate(read, &undone);
     result before = statement_evaluate(read, &versions[version - 1].tables);
@@ -66,8 +97,11 @@ static bool matters(size_t version, unsigned tables, statement read)
 /* Why no state from before this commit will do, or NULL if one may. */
 static const char *find_debt(const page *reader, size_t version, statement read)
 {
+    if (read.table == VIEW && !is_owed_view(reader, version)) {
+        return NULL;
+    }
     unsigned returned = 0;
-    for (int table = 0; table < TABLES; table++) {
+    for (int table = 0; table <= DEFINITIONS; table++) {
         returned |= (unsigned)(versions[version].returned[table] <= reader->since) << table;
     }
     if (matters(version, returned, read)) {

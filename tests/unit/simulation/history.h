@@ -7,7 +7,8 @@
 
 enum {
     MOST_VERSIONS = 1024,
-    ALL_TABLES = (1 << TABLES) - 1,
+    DEFINITIONS = TABLES, /* they count as one more table */
+    ALL_TABLES = (2 << DEFINITIONS) - 1,
 };
 
 /* For each version, the tables in which its commit counts. */
@@ -27,11 +28,15 @@ void history_begin(const contents *first);
 size_t history_latest(void);
 const contents *history_at(size_t version);
 
-/* It is `announced` if a journal held an open announcement of it. Returns its version. */
+/* It is `announced` if an open announcement covers it, so that it is owed to every page that begins from now
+ * on. Returns its version. */
 size_t history_commit(const contents *tables, bool announced);
 
 /* From that moment on, no new page may get rows from before these commits. */
 void history_note_returned(const commits *returned, sc_moment moment);
+
+/* Whether every change to the definitions had returned by then. */
+bool history_was_defined_by(sc_moment moment);
 
 /* NULL, or how the result breaks the promise. */
 const char *history_judge(page *reader, statement read, const result *given);

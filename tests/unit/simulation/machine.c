@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "lib/base/memory.h"
+#include "promises.h"
 #include "server/protocol/session.h"
 #include "world.h"
 
@@ -65,11 +66,35 @@ struct session *machine_accept(machine *server)
     return session;
 }
 
-void machine_hang_up(struct session *session)
+void machine_hang_up(machine *server, struct session *session)
 {
     if (session != NULL) {
+        tell_time(server);
         session_destroy(session);
         free(session);
+    }
+}
+
+#if HAS_LOG
+#error "machine_turn_away() must tell the store, as the server's acceptor does"
+#endif
+
+sc_text machine_turn_away(machine *server)
+{
+    tell_time(server);
+    return SC_TEXT("ERROR Too many open connections\r\n");
+}
+
+/* Sealed values are random bytes, so one in billions has such a line in it. */
+void machine_hide_own_commands(sc_buffer *requests, size_t from)
+{
+    static const char *const names[] = {"jg ", "ja ", "jt ", "lg ", "la ", "lt ", "lf "};
+    for (size_t at = from; at + 3 <= requests->length; at++) {
+        char *line = requests->data + at;
+        bool begins_line = at == 0 || (at >= 2 && line[-1] == '\n' && line[-2] == '\r');
+        for (size_t i = 0; begins_line && i < SC_COUNT(names); i++) {
+            line[0] = memcmp(line, names[i], 3) == 0 ? 'x' : line[0];
+        }
     }
 }
 
@@ -110,7 +135,7 @@ const char *machine_tell(machine *server, const char *line)
     sc_buffer_clear(&server->told);
     machine_serve(server, session, sc_text_of(line), &server->told);
     machine_serve(server, session, SC_TEXT("\r\n"), &server->told);
-    machine_hang_up(session);
+    machine_hang_up(server, session);
     sc_buffer_append_byte(&server->told, '\0');
     return server->told.data;
 }

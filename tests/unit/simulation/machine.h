@@ -11,7 +11,14 @@ machine *machine_start(unsigned number);
 void machine_stop(machine *server); /* after hanging up; it takes NULL */
 
 struct session *machine_accept(machine *server);
-void machine_hang_up(struct session *session); /* it takes NULL */
+void machine_hang_up(machine *server, struct session *session); /* the session may be NULL */
+
+/* As when it has too many connections. Returns its last words. */
+sc_text machine_turn_away(machine *server);
+
+/* Garbles the names of the commands that stock memcached lacks, in all that a client has sent from that byte
+ * on, so that they are answered with ERROR. */
+void machine_hide_own_commands(sc_buffer *requests, size_t from);
 
 /* Appends the replies to all requests that are complete. */
 void machine_serve(machine *server, struct session *session, sc_text requests, sc_buffer *replies);

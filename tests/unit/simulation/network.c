@@ -12,17 +12,21 @@ static const sc_moment USUAL_LATENCY = 100 * MICROSECOND;
 static const sc_moment LONGEST_LATENCY = 20 * SC_MILLISECOND;
 static const sc_moment LONGEST_STALL = 600 * SC_MILLISECOND;
 
+static const sc_moment START_UP_TIME = 20 * SC_MILLISECOND;
+static const sc_moment KEEP_ALIVE_TIME = 20 * SC_SECOND; /* until both ends give a silent connection up */
+
 /* One direction of a connection. */
 typedef struct {
     sc_buffer bytes; /* all that were ever sent */
     size_t arrived, taken;
     sc_moment last_arrival;
+    bool is_broken; /* no more bytes set out */
 } stream;
 
 typedef struct {
     process *client; /* NULL once it has closed */
     unsigned host, server;
-    struct session *session; /* NULL until it is accepted, and after the server's death */
+    struct session *session; /* NULL until it is accepted, and once the server has let go of it */
     sc_moment latency;
     int failure;
     stream requests, replies;
@@ -33,8 +37,13 @@ static struct {
     server_condition conditions[SERVERS];
     connection **connections; /* by socket */
     size_t count, capacity;
-    sc_silences silences[HOSTS];
+    bool is_stock[SERVERS];
+    sc_moment listens_at[SERVERS];
+    sc_moment troubled_at[SERVERS]; /* when it was last anything but sound */
+    bool has_sole_clock_server;
 } network;
+
+uint64_t network_losses;
 
 static sc_moment after_latency(const connection *link)
 {
@@ -54,10 +63,37 @@ static void wake_client(const connection *link)
     }
 }
 
+static void break_off(void *subject, size_t failure)
+{
+    connection *link = subject;
+    machine_hang_up(network.machines[link->server], link->session);
+    link->session = NULL;
+    link->failure = (int)failure;
+    wake_client(link);
+}
+
+/* Returns where the bytes that get through end. */
+static size_t maybe_lose(connection *link, stream *way, size_t from)
+{
+    size_t end = way->bytes.length;
+    if (way->is_broken || from == end) {
+        return from;
+    }
+    if (network.conditions[link->server] != SERVER_LOSSY || !world_one_in(4)) {
+        return end;
+    }
+    bool is_reset = world_one_in(2);
+    TRACE("a connection to s%u %s", link->server, is_reset ? "is reset" : "falls silent");
+    way->is_broken = true;
+    network_losses++;
+    world_at(after_latency(link) + (is_reset ? USUAL_LATENCY : KEEP_ALIVE_TIME), break_off, link, ECONNRESET);
+    return from + (world_one_in(2) ? 0 : world_below((uint32_t)(end - from)));
+}
+
 /* Sometimes in two pieces, so that other connections' commands come between those of one batch. */
 static void transmit(connection *link, stream *way, size_t from, void (*arrive)(void *link, size_t count))
 {
-    for (size_t sent = from, end = way->bytes.length; sent < end;) {
+    for (size_t sent = from, end = maybe_lose(link, way, from); sent < end;) {
         sent = sent == from && world_rarely(4) ? from + 1 + world_below((uint32_t)(end - from)) : end;
         sc_moment arrival = after_latency(link);
         way->last_arrival = arrival > way->last_arrival ? arrival : way->last_arrival;
@@ -89,11 +125,22 @@ static void requests_arrive(void *subject, size_t count)
     transmit(link, &link->replies, answered, replies_arrive);
 }
 
-static void break_off(void *subject, size_t failure)
+static void close_arrives(void *subject, size_t unused)
 {
+    (void)unused;
     connection *link = subject;
-    link->failure = (int)failure;
-    wake_client(link);
+    if (!is_cut(link) && network.conditions[link->server] != SERVER_PAUSED) {
+        break_off(link, ECONNRESET);
+    }
+}
+
+static void send_close(connection *link)
+{
+    sc_moment arrival = after_latency(link);
+    if (link->session != NULL && !link->requests.is_broken) {
+        world_at(arrival > link->requests.last_arrival ? arrival : link->requests.last_arrival, close_arrives,
+                 link, 0);
+    }
 }
 
 static void shake_hands(void *subject, size_t unused)
@@ -104,26 +151,28 @@ static void shake_hands(void *subject, size_t unused)
         link->requests.bytes.length > 0 || is_cut(link)) {
         return;
     }
-    if (network.machines[link->server] == NULL) {
+    if (network.machines[link->server] == NULL || network.conditions[link->server] == SERVER_UNREACHABLE) {
         break_off(link, ECONNREFUSED);
+    } else if (world_now() < network.listens_at[link->server]) {
+        world_at(network.listens_at[link->server], shake_hands, link, 0);
+    } else if (network.conditions[link->server] == SERVER_FULL) {
+        sc_buffer_append_text(&link->replies.bytes, machine_turn_away(network.machines[link->server]));
+        link->replies.arrived = link->replies.bytes.length;
+        break_off(link, ECONNRESET);
     } else {
         link->session = machine_accept(network.machines[link->server]);
         wake_client(link);
     }
 }
 
-static void kill_server(unsigned server)
+static void reset_connections(unsigned server)
 {
     for (size_t i = 0; i < network.count; i++) {
         connection *link = network.connections[i];
         if (link->server == server && link->session != NULL) {
-            machine_hang_up(link->session);
-            link->session = NULL;
             break_off(link, ECONNRESET);
         }
     }
-    machine_stop(network.machines[server]);
-    network.machines[server] = NULL;
 }
 
 /* What was held up moves again, but what a client sent before it gave up may be lost. */
@@ -131,25 +180,68 @@ static void resume_traffic(unsigned server)
 {
     for (size_t i = 0; i < network.count; i++) {
         connection *link = network.connections[i];
-        if (link->server == server && !(link->client == NULL && is_cut(link) && world_rarely(2))) {
+        if (link->server != server || link->failure != 0) {
+            continue;
+        }
+        if (!(link->client == NULL && is_cut(link) && world_rarely(2))) {
             world_at(after_latency(link), shake_hands, link, 0);
             transmit(link, &link->requests, link->requests.taken, requests_arrive);
             transmit(link, &link->replies, link->replies.arrived, replies_arrive);
+        }
+        if (link->client == NULL) {
+            send_close(link);
         }
     }
 }
 
 void server_become(unsigned server, server_condition condition)
 {
-    static const char *const names[] = {"sound", "dead", "paused", "cut off", "cut off from the first host"};
+    static const char *const names[] = {
+        "sound", "dead", "paused", "cut off", "cut off from the first host", "unreachable", "lossy", "full"};
     TRACE("s%u is %s", server, names[condition]);
-    if (condition == SERVER_DEAD && network.machines[server] != NULL) {
-        kill_server(server);
-    } else if (condition != SERVER_DEAD && network.machines[server] == NULL) {
+    if (condition == SERVER_DEAD || condition == SERVER_UNREACHABLE) {
+        reset_connections(server);
+    }
+    if (condition == SERVER_DEAD) {
+        machine_stop(network.machines[server]);
+        network.machines[server] = NULL;
+    } else if (network.machines[server] == NULL) {
         network.machines[server] = machine_start(server);
+        network.listens_at[server] = world_now() + START_UP_TIME;
+    }
+    if (network.conditions[server] != SERVER_SOUND) {
+        network.troubled_at[server] = world_now();
     }
     resume_traffic(server);
     network.conditions[server] = condition;
+}
+
+void server_use_stock(unsigned server)
+{
+    assert(network.count == 0);
+    network.is_stock[server] = true;
+}
+
+bool server_is_stock(unsigned server)
+{
+    return network.is_stock[server];
+}
+
+void network_note_sole_clock_server(void)
+{
+    network.has_sole_clock_server = true;
+}
+
+/* A client stays away from a server for some time after its trouble has ended. */
+static bool may_have_missed(unsigned server, sc_moment since)
+{
+    sc_moment ended = network.troubled_at[server];
+    return network.conditions[server] != SERVER_SOUND || (ended != 0 && ended + 3 * SC_SECOND >= since);
+}
+
+bool network_may_lack_announcement(sc_moment since)
+{
+    return may_have_missed(0, since) && (network.has_sole_clock_server || may_have_missed(1, since));
 }
 
 const char *server_tell(unsigned server, const char *line)
@@ -157,18 +249,10 @@ const char *server_tell(unsigned server, const char *line)
     return machine_tell(network.machines[server], line);
 }
 
-uint64_t server_stat(unsigned server, const char *name)
-{
-    char label[64];
-    snprintf(label, sizeof(label), "STAT %s ", name);
-    const char *found = strstr(server_tell(server, "stats"), label);
-    assert(found != NULL);
-    return strtoull(found + strlen(label), NULL, 10);
-}
-
 void network_begin(void)
 {
     memset(&network, 0, sizeof(network));
+    network_losses = 0;
     for (unsigned server = 0; server < SERVERS; server++) {
         network.machines[server] = machine_start(server);
     }
@@ -178,7 +262,7 @@ void network_end(void)
 {
     for (size_t i = 0; i < network.count; i++) {
         connection *link = network.connections[i];
-        machine_hang_up(link->session);
+        machine_hang_up(network.machines[link->server], link->session);
         sc_buffer_free(&link->requests.bytes);
         sc_buffer_free(&link->replies.bytes);
         free(link);
@@ -211,21 +295,12 @@ static int simulated_connect(void *context, const sc_endpoint *endpoint)
     return (int)network.count++;
 }
 
-static void simulated_sleep(void *context, sc_moment duration)
-{
-    process *client = context;
-    if (client->is_killed) {
-        client->afterlife += duration;
-    } else {
-        world_sleep(duration);
-    }
-}
-
 /* A process may lose its processor at any time. */
 static void maybe_stall(process *client)
 {
+    process_step(client);
     if (world_rarely(16)) {
-        simulated_sleep(client, world_delay(USUAL_LATENCY, LONGEST_STALL));
+        process_sleep(client, world_delay(USUAL_LATENCY, LONGEST_STALL));
     }
 }
 
@@ -239,12 +314,16 @@ static ssize_t simulated_write(void *context, int socket, sc_text bytes)
     }
     size_t from = link->requests.bytes.length;
     sc_buffer_append_text(&link->requests.bytes, bytes);
+    if (network.is_stock[link->server]) {
+        machine_hide_own_commands(&link->requests.bytes, from);
+    }
     transmit(link, &link->requests, from, requests_arrive);
     return (ssize_t)bytes.length;
 }
 
 static ssize_t simulated_read(void *context, int socket, char *room, size_t size)
 {
+    process_step(context);
     connection *link = network.connections[socket];
     stream *replies = &link->replies;
     size_t count = replies->arrived - replies->taken < size ? replies->arrived - replies->taken : size;
@@ -259,7 +338,20 @@ static ssize_t simulated_read(void *context, int socket, char *room, size_t size
 static void simulated_close(void *context, int socket)
 {
     (void)context;
-    network.connections[socket]->client = NULL;
+    connection *link = network.connections[socket];
+    if (link->client != NULL) {
+        link->client = NULL;
+        send_close(link);
+    }
+}
+
+void network_close_all(const process *client)
+{
+    for (size_t i = 0; i < network.count; i++) {
+        if (network.connections[i]->client == client) {
+            simulated_close(NULL, (int)i);
+        }
+    }
 }
 
 static bool find_ready(const process *client, struct pollfd *sockets, size_t count)
@@ -290,25 +382,12 @@ static void simulated_poll(void *context, struct pollfd *sockets, size_t count, 
     }
 }
 
-static sc_moment simulated_now(void *context)
+sc_transport network_transport(void)
 {
-    /* Each host has a clock of its own. */
-    const process *client = context;
-    return world_now() + client->afterlife + client->host * 7777 * SC_SECOND;
-}
-
-void process_start(process *started, unsigned host, const char *name)
-{
-    *started = (process){.host = host,
-                         .name = name,
-                         .transport = {.context = started,
-                                       .silences = &network.silences[host],
-                                       .resolve = simulated_resolve,
-                                       .connect = simulated_connect,
-                                       .write = simulated_write,
-                                       .read = simulated_read,
-                                       .close = simulated_close,
-                                       .poll = simulated_poll,
-                                       .now = simulated_now,
-                                       .sleep = simulated_sleep}};
+    return (sc_transport){.resolve = simulated_resolve,
+                          .connect = simulated_connect,
+                          .write = simulated_write,
+                          .read = simulated_read,
+                          .close = simulated_close,
+                          .poll = simulated_poll};
 }

@@ -19,16 +19,15 @@ typedef struct {
     uint64_t broken;
 } survey;
 
+#define COUNTS(X)                                                                                            \
+    X(reads)                                                                                                 \
+    X(hits) X(renewals) X(transaction_hits) X(memos) X(memo_hits) X(writes) X(empty_writes) X(lost_writes)   \
+        X(overtaken_writes) X(definitions) X(kills) X(stops) X(long_waits) X(broken_connections)
+
 static void add(tally *sum, const tally *one)
 {
-    sum->reads += one->reads;
-    sum->hits += one->hits;
-    sum->transaction_hits += one->transaction_hits;
-    sum->renewals += one->renewals;
-    sum->writes += one->writes;
-    sum->empty_writes += one->empty_writes;
-    sum->kills += one->kills;
-    sum->lost_writes += one->lost_writes;
+#define ADD(count) sum->count += one->count;
+    COUNTS(ADD)
 }
 
 static survey run_seeds(mix chosen)
@@ -41,12 +40,10 @@ static survey run_seeds(mix chosen)
             print_message("seed %" PRIu64 ": %s\n", seed, scene.violation);
         }
     }
-    const tally *sum = &found.sum;
-    print_message("%" PRIu64 " schedules, %" PRIu64 " broken: %" PRIu64 " reads, %" PRIu64 " hits (%" PRIu64
-                  " after a write, %" PRIu64 " in transactions), %" PRIu64 " writes (%" PRIu64
-                  " of nothing, %" PRIu64 " lost), %" PRIu64 " kills\n",
-                  last_seed - first_seed + 1, found.broken, sum->reads, sum->hits, sum->renewals,
-                  sum->transaction_hits, sum->writes, sum->empty_writes, sum->lost_writes, sum->kills);
+    print_message("%" PRIu64 " schedules, %" PRIu64 " broken", last_seed - first_seed + 1, found.broken);
+#define SHOW(count) print_message(", %" PRIu64 " " #count, found.sum.count);
+    COUNTS(SHOW)
+    print_message("\n");
     return found;
 }
 
@@ -72,6 +69,8 @@ TEST(by_rows)
     expect_share(sum.renewals, sum.hits, 8);
     expect_share(sum.empty_writes, sum.writes, 10);
     expect_share(sum.kills, sum.writes, 1);
+    expect_share(sum.stops, sum.writes, 1);
+    expect_share(sum.memo_hits, sum.memos, 10);
 }
 
 TEST(by_tables)
@@ -79,7 +78,7 @@ TEST(by_tables)
     expect_promise(MIX_TABLES);
 }
 
-TEST(with_both_protocols)
+TEST(by_rows_and_by_tables)
 {
     expect_promise(MIX_BOTH);
 }
@@ -93,6 +92,23 @@ TEST(in_transactions)
 TEST(with_one_clock_server_that_restarts)
 {
     expect_promise(MIX_ONE_CLOCK_SERVER);
+}
+
+TEST(on_stock_memcached)
+{
+    expect_promise(MIX_STOCK);
+}
+
+TEST(while_definitions_change)
+{
+    tally sum = expect_promise(MIX_DEFINITIONS);
+    expect_share(sum.overtaken_writes, sum.definitions, 5);
+}
+
+TEST(after_a_failover_to_a_server_that_missed_writes)
+{
+    tally sum = expect_promise(MIX_FAILOVER);
+    expect_share(sum.broken_connections, sum.writes, 1);
 }
 
 TEST(an_unseen_writer_is_caught)
@@ -124,9 +140,12 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_rows),
         cmocka_unit_test(by_tables),
-        cmocka_unit_test(with_both_protocols),
+        cmocka_unit_test(by_rows_and_by_tables),
         cmocka_unit_test(in_transactions),
         cmocka_unit_test(with_one_clock_server_that_restarts),
+        cmocka_unit_test(on_stock_memcached),
+        cmocka_unit_test(while_definitions_change),
+        cmocka_unit_test(after_a_failover_to_a_server_that_missed_writes),
         cmocka_unit_test(an_unseen_writer_is_caught),
         cmocka_unit_test(a_seed_replays_exactly),
     };

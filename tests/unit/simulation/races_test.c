@@ -37,9 +37,8 @@ static void lose_the_race_to_insert(void)
     expect_anew(&reader, ROW(MISSING), "7 ;");
 }
 
-TEST(a_lost_race_to_insert_shows_a_winner_that_has_no_journals)
+TEST(a_lost_race_to_insert_shows_a_winner_on_stock_memcached)
 {
-    use_plain_clocks(&writer);
     begin_slow_write(INSERT(7));
     lose_the_race_to_insert();
 }
@@ -56,7 +55,6 @@ TEST(a_lost_race_to_insert_shows_a_winner_whose_announcement_was_lost)
 
 TEST(a_snapshot_shows_a_commit_that_was_not_announced)
 {
-    use_plain_clocks(&writer);
     cache_transactions(&reader);
     begin_slow_write(SET_ROW(0, 7));
     warm(&reader, ROW(0));
@@ -65,10 +63,8 @@ TEST(a_snapshot_shows_a_commit_that_was_not_announced)
     assert_string_equal(worker_run(&reader, ROW(0)).text, "7 ;");
 }
 
-TEST(a_killed_writer_without_journals_is_seen_after_six_seconds)
+TEST(a_killed_writer_on_stock_memcached_is_seen_after_six_seconds)
 {
-    use_plain_clocks(&writer);
-    use_plain_clocks(&reader);
     begin_slow_write(SET_ROW(0, 7));
     worker_kill(&writer);
     warm(&reader, ROW(0));
@@ -122,10 +118,10 @@ TEST(an_entry_that_shows_a_commit_ends_the_reuse_of_an_older_reading)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCENE_TEST(a_lost_race_to_insert_shows_a_winner_that_has_no_journals),
+        STOCK_TEST(a_lost_race_to_insert_shows_a_winner_on_stock_memcached),
         SCENE_TEST(a_lost_race_to_insert_shows_a_winner_whose_announcement_was_lost),
-        SCENE_TEST(a_snapshot_shows_a_commit_that_was_not_announced),
-        SCENE_TEST(a_killed_writer_without_journals_is_seen_after_six_seconds),
+        STOCK_TEST(a_snapshot_shows_a_commit_that_was_not_announced),
+        STOCK_TEST(a_killed_writer_on_stock_memcached_is_seen_after_six_seconds),
         SCENE_TEST(either_clock_server_may_be_the_one_that_missed_a_tick),
         SCENE_TEST(an_entry_that_shows_a_commit_ends_the_reuse_of_an_older_reading),
     };

@@ -8,21 +8,40 @@ enum {
     MOST_COLUMNS = 32,
 };
 
-#define TABLE(name)                                                                                          \
-    "T|shop|" name "|BASE TABLE|InnoDB\n"                                                                    \
-    "C|id|1|int|||int(11)|NO||\nC|kind|2|int|||int(11)|YES||\nC|qty|3|int|||int(11)|YES||\n"                 \
-    "I|PRIMARY|0|1|id|"
+#define COLUMNS "C|id|1|int|||int(11)|NO||\nC|kind|2|int|||int(11)|YES||\nC|qty|3|int|||int(11)|YES||\n"
+#define TABLE(name) "T|shop|" name "|BASE TABLE|InnoDB\n" COLUMNS "I|PRIMARY|0|1|id|"
+#define TRIGGER "\nG|" TRIGGER_BODY "|STRICT_TRANS_TABLES|mirror|UPDATE|AFTER"
+#define SHOWN(table, column) "`shop`.`" table "`.`" column "` AS `" column "`"
+#define VIEW_OF(table)                                                                                       \
+    "T|shop|v|VIEW|\n" COLUMNS                                                                               \
+    "V|select " SHOWN(table, "id") "," SHOWN(table, "kind") "," SHOWN(table, "qty") " from `shop`.`" table   \
+                                                                                    "`"
 
-/* The first whose words are all in the query. A table's name comes in hexadecimal. */
+typedef enum {
+    ALWAYS,
+    WITH_TRIGGER,
+    WITH_VIEW_OF_B,
+} condition;
+
+/* The first that holds, and whose words are all in the query. A table's name comes in hexadecimal. */
 static const struct {
     const char *words[2];
-    const char *rows;
+    const char *rows; /* NULL: it is refused */
+    condition when;
 } ANSWERS[] = {
-    {{"information_schema.COLUMNS", "X'61'"}, TABLE("a")},
-    {{"information_schema.COLUMNS", "X'62'"}, TABLE("b")},
-    {{"information_schema.", ""}, ""},
-    {{"SHOW GRANTS", ""}, "GRANT ALL PRIVILEGES ON *.* TO `app`@`%`"},
-    {{"SHOW WARNINGS", ""}, ""},
+    {{"information_schema.COLUMNS", "X'61'"}, TABLE("a") TRIGGER, WITH_TRIGGER},
+    {{"information_schema.COLUMNS", "X'61'"}, TABLE("a"), ALWAYS},
+    {{"information_schema.COLUMNS", "X'62'"}, TABLE("b"), ALWAYS},
+    {{"information_schema.COLUMNS", "X'76'"}, VIEW_OF("b"), WITH_VIEW_OF_B},
+    {{"information_schema.COLUMNS", "X'76'"}, VIEW_OF("a"), ALWAYS},
+    {{"SHOW CREATE TRIGGER", ""}, "mirror|STRICT_TRANS_TABLES|CREATE " TRIGGER_TEXT "|utf8mb4", WITH_TRIGGER},
+    {{"SHOW CREATE TRIGGER", ""}, NULL, ALWAYS},
+    {{"SHOW FULL TABLES", "'v'"}, "v|VIEW", ALWAYS},
+    {{"SHOW FULL TABLES", "'a'"}, "a|BASE TABLE", ALWAYS},
+    {{"SHOW FULL TABLES", "'b'"}, "b|BASE TABLE", ALWAYS},
+    {{"information_schema.", ""}, "", ALWAYS},
+    {{"SHOW GRANTS", ""}, "GRANT ALL PRIVILEGES ON *.* TO `app`@`%`", ALWAYS},
+    {{"SHOW WARNINGS", ""}, "", ALWAYS},
 };
 
 /* For the rows of a SELECT without a table. */
@@ -33,7 +52,6 @@ static const struct {
     {"@@version", "10.11.0-MariaDB"},
     {"@@GLOBAL.", "default"},
     {"@@lc_time_names", "en_US"},
-    {"@@div_precision_increment", "4"},
     {"@@group_concat_max_len", "1024"},
     {"@@default_", "0"},
     {"@@max_sort_length", "1024"},
@@ -45,7 +63,6 @@ static const struct {
     {"@@lower_case_table_names", "0"},
     {"@@partial_revokes", "0"},
     {"CURRENT_ROLE()", NULL},
-    {"CURRENT_USER()", "app@%"},
     {"@@init_connect", ""},
     {"@@collation_", "utf8mb4_general_ci"},
     {"@@time_zone", "SYSTEM"},
@@ -86,10 +103,16 @@ static void give(const char *rows, sc_row_visitor visit, void *context)
     }
 }
 
-static sc_text setting(sc_text column, bool reads_committed)
+static sc_text setting(sc_text column, const database_link *link)
 {
+    if (has(column, "@@div_precision_increment")) {
+        return (sc_text){&"0123456789"[link->precision], 1};
+    }
+    if (has(column, "CURRENT_USER()")) {
+        return link->has_account_of_host ? SC_TEXT("app@web1") : SC_TEXT("app@%");
+    }
     if (has(column, "_isolation")) {
-        return reads_committed ? SC_TEXT("READ-COMMITTED") : SC_TEXT("REPEATABLE-READ");
+        return link->reads_committed ? SC_TEXT("READ-COMMITTED") : SC_TEXT("REPEATABLE-READ");
     }
     for (size_t i = 0; i < SC_COUNT(SETTINGS); i++) {
         if (has(column, SETTINGS[i].word)) {
@@ -99,29 +122,34 @@ static sc_text setting(sc_text column, bool reads_committed)
     give_up(column);
 }
 
-static void give_settings(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
+static void give_settings(sc_text query, const database_link *link, sc_row_visitor visit, void *context)
 {
     const sc_text separator = SC_TEXT(" UNION ALL ");
     for (const char *start = query.data, *end = start + query.length; start < end;) {
         const char *next = memmem(start, (size_t)(end - start), separator.data, separator.length);
-        sc_text value =
-            setting((sc_text){start, (size_t)((next != NULL ? next : end) - start)}, reads_committed);
+        sc_text value = setting((sc_text){start, (size_t)((next != NULL ? next : end) - start)}, link);
         visit(context, &value, 1);
         start = next != NULL ? next + separator.length : end;
     }
 }
 
-bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, void *context)
+static bool holds(condition when)
+{
+    definitions now = history_at(history_latest())->defined;
+    return when == ALWAYS || (when == WITH_TRIGGER ? now.has_trigger : now.viewed == 1);
+}
+
+schema_outcome schema_answer(sc_text query, const database_link *link, sc_row_visitor visit, void *context)
 {
     if (has(query, " FROM `shop`.") || has(query, "WITH CONSISTENT SNAPSHOT")) {
-        return false;
+        return SCHEMA_OPENS_SNAPSHOT;
     }
     for (size_t i = 0; i < SC_COUNT(ANSWERS); i++) {
-        if (has(query, ANSWERS[i].words[0]) && has(query, ANSWERS[i].words[1])) {
-            give(ANSWERS[i].rows, visit, context);
-            return true;
+        if (holds(ANSWERS[i].when) && has(query, ANSWERS[i].words[0]) && has(query, ANSWERS[i].words[1])) {
+            give(ANSWERS[i].rows != NULL ? ANSWERS[i].rows : "", visit, context);
+            return ANSWERS[i].rows != NULL ? SCHEMA_ANSWERED : SCHEMA_REFUSED;
         }
     }
-    give_settings(query, reads_committed, visit, context);
-    return true;
+    give_settings(query, link, visit, context);
+    return SCHEMA_ANSWERED;
 }

@@ -1,11 +1,16 @@
-/* What a MariaDB would answer to the cache's questions about its connection and the two tables. */
+/* What a MariaDB would answer to the cache's questions about its connection and the definitions. */
 #ifndef TESTS_SIMULATION_SCHEMA_H
 #define TESTS_SIMULATION_SCHEMA_H
 
-#include "lib/mysql/database.h"
+#include "database.h"
 
-/* False for a statement that opens a snapshot, which it leaves to the caller. Any other that it does not
- * know ends the test. */
-bool schema_answer(sc_text query, bool reads_committed, sc_row_visitor visit, void *context);
+typedef enum {
+    SCHEMA_ANSWERED,
+    SCHEMA_REFUSED,
+    SCHEMA_OPENS_SNAPSHOT, /* which is left to the caller */
+} schema_outcome;
+
+/* A statement that it does not know ends the test. */
+schema_outcome schema_answer(sc_text query, const database_link *link, sc_row_visitor visit, void *context);
 
 #endif

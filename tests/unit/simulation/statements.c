@@ -5,7 +5,7 @@
 sql statement_sql(statement asked)
 {
     sql made = {""};
-    char table = (char)('a' + asked.table);
+    char table = "abv"[asked.table];
 #define WRITE_SQL(...) snprintf(made.text, sizeof(made.text), __VA_ARGS__)
     switch (asked.verb) {
     case READ_ROW:
@@ -16,6 +16,9 @@ sql statement_sql(statement asked)
         break;
     case COUNT_KIND:
         WRITE_SQL("SELECT COUNT(*) FROM %c WHERE kind = %d", table, asked.kind);
+        break;
+    case READ_QUOTIENT:
+        WRITE_SQL("SELECT qty / 1 FROM %c WHERE id = %d", table, asked.id);
         break;
     case READ_JOINED:
         WRITE_SQL("SELECT a.qty, b.qty FROM a, b WHERE a.id = %d AND b.id = %d", asked.id, asked.id);
@@ -32,6 +35,18 @@ sql statement_sql(statement asked)
         break;
     case DELETE_ROW:
         WRITE_SQL("DELETE FROM %c WHERE id = %d", table, asked.id);
+        break;
+    case DEFINE_VIEW:
+        WRITE_SQL("CREATE OR REPLACE VIEW v AS SELECT id, kind, qty FROM %c", table);
+        break;
+    case CREATE_TRIGGER:
+        WRITE_SQL("CREATE OR REPLACE " TRIGGER_TEXT);
+        break;
+    case DROP_TRIGGER:
+        WRITE_SQL("DROP TRIGGER IF EXISTS mirror");
+        break;
+    case SET_PRECISION:
+        WRITE_SQL("SET div_precision_increment = %d", asked.precision);
         break;
     default:
         WRITE_SQL("%s", asked.verb == BEGIN ? "BEGIN" : asked.verb == COMMIT ? "COMMIT" : "ROLLBACK");
@@ -53,7 +68,7 @@ result statement_evaluate(statement read, const contents *tables)
 {
     result made = {""};
     char *end = made.text;
-    const row *rows = tables->rows[read.table];
+    const row *rows = tables->rows[table_of(read, tables)];
     const row *left = &tables->rows[0][read.id];
     const row *right = &tables->rows[1][read.id];
     int count = 0;
@@ -68,15 +83,36 @@ result statement_evaluate(statement read, const contents *tables)
         stpcpy(put_cell(end, count), ";");
     } else if (read.verb == READ_ROW && rows[read.id].exists) {
         stpcpy(put_cell(end, rows[read.id].qty), ";");
+    } else if (read.verb == READ_QUOTIENT && rows[read.id].exists) {
+        end = put_cell(end, rows[read.id].qty);
+        end[-1] = '.';
+        memset(end, '0', (size_t)read.precision);
+        stpcpy(end + read.precision, " ;");
     } else if (read.verb == READ_JOINED && left->exists && right->exists) {
         stpcpy(put_cell(put_cell(end, left->qty), right->qty), ";");
     }
     return made;
 }
 
+static bool define(statement definition, definitions *defined)
+{
+    definitions before = *defined;
+    if (definition.verb == DEFINE_VIEW) {
+        defined->viewed = definition.table;
+    } else {
+        defined->has_trigger = definition.verb == CREATE_TRIGGER;
+    }
+    return defined->viewed != before.viewed || defined->has_trigger != before.has_trigger;
+}
+
 bool statement_apply(statement write, contents *tables)
 {
-    row *target = &tables->rows[write.table][write.id];
+    if (is_definition(write)) {
+        return define(write, &tables->defined);
+    }
+    int table = table_of(write, tables);
+    row *target = &tables->rows[table][write.id];
+    row *mirrored = &tables->rows[1][write.id];
     row before = *target;
     if (write.verb == INSERT_IGNORE && !before.exists) {
         *target = (row){true, write.kind, write.qty};
@@ -87,5 +123,9 @@ bool statement_apply(statement write, contents *tables)
     } else if (write.verb == SET_KIND && before.exists) {
         target->kind = write.kind;
     }
-    return target->exists != before.exists || target->kind != before.kind || target->qty != before.qty;
+    bool updates = (write.verb == SET_QTY || write.verb == SET_KIND) && before.exists;
+    if (updates && table == 0 && tables->defined.has_trigger && mirrored->exists) {
+        mirrored->qty = target->qty;
+    }
+    return !rows_equal(*target, before);
 }

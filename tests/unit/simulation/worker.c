@@ -4,6 +4,7 @@
 
 #include "lib/analysis/codec.h"
 #include "lib/base/memory.h"
+#include "promises.h"
 
 /* Stale rows may outlast a killed writer's commit by 6 s, and its announcement may have been slow. */
 static const sc_moment ORPHAN_DELAY = 6200 * SC_MILLISECOND;
@@ -12,13 +13,14 @@ static const sc_moment OLDEST_KILLED_STATEMENT = 4 * SC_SECOND;
 tally scene;
 
 /* The latest version at the time when each read last reached the database. */
-static size_t read_at[READ_JOINED + 1][TABLES][IDS][KINDS];
+static size_t read_at[READ_JOINED + 1][VIEW + 1][IDS][KINDS];
 
 void scene_begin(uint64_t seed, bool jitter)
 {
     scene = (tally){0};
     memset(read_at, 0, sizeof(read_at));
     world_begin(seed, jitter);
+    hosts_begin();
     network_begin();
     database_begin();
 }
@@ -26,7 +28,10 @@ void scene_begin(uint64_t seed, bool jitter)
 void scene_end(void)
 {
     world_join();
+    process_enter(NULL);
     network_end();
+    scene.long_waits = database_long_waits;
+    scene.broken_connections = network_losses;
 }
 
 static void trace_log(const char *message)
@@ -79,63 +84,108 @@ static uint16_t status_of(const worker *self)
     return SC_STATUS_AUTOCOMMIT | (self->link.in_transaction ? SC_STATUS_IN_TRANSACTION : 0);
 }
 
-static void log_in(worker *self)
+void worker_log_in(worker *self, const char *user)
 {
-    sc_origin origin = {SC_TEXT("db:3306"), SC_TEXT("app"),     SC_TEXT("password"),
-                        SC_TEXT("shop"),    SC_TEXT("utf8mb4"), SC_TEXT("simulation")};
-    self->session = sc_session_create(self->engine, &origin, database_for_core(&self->link));
+    process_enter(&self->process);
+    database_link *link = &self->link;
+    if (self->session != NULL) {
+        database_disconnect(link);
+        sc_session_destroy(self->session);
+    }
+    self->user = user;
+    link->precision = link->has_account_of_host ? 2 : strcmp(user, "report") == 0 ? 3 : USUAL_PRECISION;
+    sc_origin origin = {SC_TEXT("db:3306"),
+                        sc_text_of(user),
+                        SC_TEXT("password"),
+                        SC_TEXT("shop"),
+                        SC_TEXT("utf8mb4"),
+                        SC_TEXT("simulation"),
+                        .logged_in = sc_transport_now(&self->process.transport)};
+    self->session = sc_session_create(self->engine, &origin, database_for_core(link));
     sc_session_observe(self->session, status_of(self));
 }
 
-static void begin_page(worker *self)
+void worker_configure(worker *self, const sc_settings *settings)
 {
-    TRACE("%s begins a page", self->process.name);
-    self->page = (page){.since = world_now(), .learns = self->link.announces};
-    sc_engine_begin_request(self->engine);
+    process_enter(&self->process);
+    self->settings = *settings;
+    self->link.announces =
+        (HAS_LOG || settings->invalidates_rows) && !server_is_stock(0) && !server_is_stock(1);
+    sc_engine_configure(self->engine, settings);
 }
 
 void worker_start(worker *started, const char *name, unsigned host, const sc_settings *settings)
 {
-    *started = (worker){.link = {.client = &started->process, .announces = settings->invalidates_rows}};
+    *started = (worker){.link.client = &started->process};
     process_start(&started->process, host, name);
     started->engine = sc_engine_create(&started->process.transport);
-    sc_engine_configure(started->engine, settings);
-    begin_page(started);
-    log_in(started);
+    worker_configure(started, settings);
+    worker_next_page(started);
+    worker_log_in(started, "app");
 }
 
 void worker_stop(worker *stopped)
 {
+    stopped->process.steps_to_fate = 0;
+    worker_end_page(stopped);
     database_disconnect(&stopped->link);
     sc_session_destroy(stopped->session);
     sc_engine_destroy(stopped->engine);
+    process_enter(NULL);
+}
+
+void worker_end_page(worker *self)
+{
+    process_enter(&self->process);
+    if (self->is_in_page) {
+        sc_engine_end_request(self->engine);
+    }
+    self->is_in_page = false;
 }
 
 void worker_next_page(worker *self)
 {
-    sc_engine_end_request(self->engine);
-    begin_page(self);
+    worker_end_page(self);
+    TRACE("%s begins a page", self->process.name);
+    self->is_in_page = true;
+    self->page = (page){.since = world_now(), .learns = self->link.announces};
+    sc_engine_begin_request(self->engine);
 }
 
 void worker_kill(worker *victim)
 {
-    if (!victim->process.is_killed && !victim->loses_next_write &&
-        !(victim->is_in_statement && world_now() - victim->link.started > OLDEST_KILLED_STATEMENT)) {
-        TRACE("%s is killed", victim->process.name);
-        victim->process.is_killed = true;
-        world_wake(victim->process.waiter);
+    database_link *link = &victim->link;
+    bool stays_open = HAS_LOG && link->announces;
+    bool is_too_late =
+        !stays_open && victim->is_in_statement && world_now() - link->started > OLDEST_KILLED_STATEMENT;
+    if (!victim->process.is_killed && !victim->loses_next_write && !is_too_late && !link->is_overtaken) {
+        link->deadline = stays_open ? world_now() + LOSS_COVER : link->started + TIMER_COVER;
+        process_kill(&victim->process);
         scene.kills++;
     }
+}
+
+/* Definitions are no part of a snapshot, and a hit takes no lock that would hold them still. */
+static bool snapshot_holds(const database_link *link, statement read, const result *given)
+{
+    for (size_t version = link->snapshot; version <= history_latest(); version++) {
+        result held = database_peek(link, read, version);
+        if (results_equal(&held, given)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *find_violation(worker *self, statement read, const result *given)
 {
     const database_link *link = &self->link;
-    result own = database_peek(link, read);
+    read.precision = link->precision;
+    result own = database_peek(link, read, history_latest());
     if (link->in_transaction && !link->reads_committed) {
-        return !link->has_snapshot           ? "its transaction has no snapshot"
-               : !results_equal(&own, given) ? "it is not what its transaction's snapshot holds"
-                                             : NULL;
+        return !link->has_snapshot                  ? "its transaction has no snapshot"
+               : !snapshot_holds(link, read, given) ? "it is not what its transaction's snapshot holds"
+                                                    : NULL;
     }
     /* Its lock has kept all other writers out since its first change. */
     bool shows_own_change = database_has_changed_tables_of(link, read);
@@ -146,13 +196,12 @@ static const char *find_violation(worker *self, statement read, const result *gi
     return history_judge(&self->page, read, given);
 }
 
-static void judge(worker *self, statement read, const result *given)
+void worker_judge(worker *self, statement read, const result *given, const char *source)
 {
     const char *violation = self->process.is_killed ? NULL : find_violation(self, read, given);
     if (violation != NULL && scene.violation[0] == '\0') {
         snprintf(scene.violation, sizeof(scene.violation), "%s got \"%s\" for %s (%s): %s",
-                 self->process.name, given->text, statement_sql(read).text,
-                 sc_report_reason(&self->engine->last), violation);
+                 self->process.name, given->text, statement_sql(read).text, source, violation);
         TRACE("BROKEN: %s", scene.violation);
     }
 }
@@ -164,8 +213,9 @@ static result take_hit(worker *self, statement read, sc_text bytes)
     const contents *then = history_at(read_at[read.verb][read.table][read.id][read.kind]);
     scene.hits++;
     scene.transaction_hits += self->link.in_transaction;
-    scene.renewals += memcmp(then->rows[read.table], history_at(history_latest())->rows[read.table],
-                             sizeof(then->rows[0])) != 0;
+    int table = table_of(read, then);
+    scene.renewals +=
+        memcmp(then->rows[table], history_at(history_latest())->rows[table], sizeof(then->rows[0])) != 0;
     return given;
 }
 
@@ -179,7 +229,8 @@ static result run_read(worker *self, statement read, sc_step step)
     for (const char *end = given.text; (end = strchr(end, ';')) != NULL; end++) {
         ending.rows++;
     }
-    judge(self, read, &given);
+    worker_judge(self, read, &given, "from the database");
+    process_step(&self->process);
     sc_session_end(self->session, &ending);
     self->page.since = heard;
     return given;
@@ -193,6 +244,8 @@ static void run_other(worker *self, statement other)
     }
     uint64_t changed = database_execute(link, other);
     sc_moment heard = world_now();
+    process_step(&self->process);
+    scene.definitions += is_definition(other);
     scene.writes += is_write(other);
     scene.empty_writes += is_write(other) && changed == 0;
     sc_session_end(self->session,
@@ -205,6 +258,8 @@ static void run_other(worker *self, statement other)
             self->page.known.tables[version] |= link->depended_on.tables[version];
         }
         link->depended_on = (commits){0};
+        scene.overtaken_writes += link->is_overtaken;
+        link->is_overtaken = false;
     }
 }
 
@@ -217,44 +272,59 @@ typedef struct {
 static void commit_stray(void *context)
 {
     stray *lost = context;
-    world_sleep(world_delay(10 * SC_MILLISECOND, 20 * SC_SECOND));
-    if (database_execute(&lost->link, lost->write) > 0) {
-        history_note_returned(&lost->link.depended_on, world_now());
-    }
+    world_sleep(world_rarely(3) ? world_below(55000) * SC_MILLISECOND
+                                : world_delay(10 * SC_MILLISECOND, 20 * SC_SECOND));
+    database_execute(&lost->link, lost->write);
+    history_note_returned(&lost->link.depended_on, world_now());
     free(lost);
 }
 
 static void lose_write(worker *self, statement write)
 {
     TRACE("%s loses its connection", self->process.name);
-    sc_session_end(self->session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
     stray *lost = sc_allocate(sizeof(*lost));
-    *lost = (stray){.nobody.name = "a lost write", .link.client = &lost->nobody, .write = write};
+    *lost = (stray){.nobody.name = "a lost write",
+                    .link = {.client = &lost->nobody,
+                             .announces = HAS_LOG && self->link.announces,
+                             .started = self->link.started,
+                             .deadline = world_now() + LOSS_COVER},
+                    .write = write};
+    sc_session_end(self->session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
     world_spawn(commit_stray, lost);
-    sc_session_destroy(self->session);
-    log_in(self);
+    worker_log_in(self, self->user);
     self->loses_next_write = false;
     scene.lost_writes++;
+}
+
+void worker_begin_call(worker *self, const char *what)
+{
+    process_enter(&self->process);
+    sc_moment oldest_reading = world_now() - self->settings.clock_reuse_ms * SC_MILLISECOND;
+    self->page.since = oldest_reading > self->page.since ? oldest_reading : self->page.since;
+    TRACE("%s: %s", self->process.name, what);
 }
 
 result worker_run(worker *self, statement asked)
 {
     sql text = statement_sql(asked);
-    sc_query query = {
-        .sql = sc_text_of(text.text), .parameters = SC_TEXT(""), .format = 's', .codec = &CODEC, .ttl = 300};
-    sc_moment oldest_reading = world_now() - self->engine->settings.clock_reuse_ms * SC_MILLISECOND;
-    self->page.since = oldest_reading > self->page.since ? oldest_reading : self->page.since;
+    sc_query query = {.sql = sc_text_of(text.text),
+                      .parameters = SC_TEXT(""),
+                      .format = 's',
+                      .codec = &CODEC,
+                      .ttl = 300,
+                      .memos = self->memos};
+    worker_begin_call(self, text.text);
     self->link.started = world_now();
     self->is_in_statement = true;
     scene.reads += is_read(asked);
-    TRACE("%s: %s", self->process.name, text.text);
 
     sc_answer answer;
     result given = {""};
     sc_step step = sc_session_begin(self->session, &query, &answer);
+    process_step(&self->process);
     if (step == SC_STEP_HIT) {
         given = take_hit(self, asked, answer.result);
-        judge(self, asked, &given);
+        worker_judge(self, asked, &given, sc_report_reason(&self->engine->last));
     } else if (self->process.is_killed) {
         sc_session_end(self->session, &(sc_ending){.kind = SC_ENDING_ERROR});
     } else if (sc_session_may_defer(self->session) && world_one_in(2)) {

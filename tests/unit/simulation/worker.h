@@ -9,11 +9,14 @@
 
 typedef struct {
     process process;
+    sc_settings settings;
     sc_engine *engine;
     sc_session *session;
     database_link link;
     page page;
-    bool is_in_statement;
+    bool is_in_page, is_in_statement;
+    sc_memos memos; /* that its code runs inside */
+    const char *user;
     bool dies_in_next_write; /* as soon as it is sent */
     bool loses_next_write;   /* its connection breaks, and the write commits some time later */
 } worker;
@@ -22,7 +25,9 @@ typedef struct {
 typedef struct {
     uint64_t reads, hits, transaction_hits;
     uint64_t renewals; /* hits on a table that was written since the database last gave that result */
-    uint64_t writes, empty_writes, kills, lost_writes;
+    uint64_t memos, memo_hits;
+    uint64_t writes, empty_writes, lost_writes, overtaken_writes, definitions;
+    uint64_t kills, stops, long_waits, broken_connections;
     char violation[512]; /* the first; empty for none */
 } tally;
 
@@ -39,6 +44,12 @@ sc_settings usual_settings(void);
 void worker_start(worker *started, const char *name, unsigned host, const sc_settings *settings);
 void worker_stop(worker *stopped);
 
+void worker_configure(worker *self, const sc_settings *settings);
+
+/* Ends its connection to the database, and makes another. The user "report" has another default precision. */
+void worker_log_in(worker *self, const char *user);
+
+void worker_end_page(worker *self);
 void worker_next_page(worker *self);
 
 /* Runs any statement. The result is a read's. */
@@ -46,5 +57,9 @@ result worker_run(worker *self, statement asked);
 
 /* It takes effect wherever the worker is, unless the promise would not cover that. */
 void worker_kill(worker *victim);
+
+/* For other calls than statements: the first goes before one, and the second after each result of it. */
+void worker_begin_call(worker *self, const char *what);
+void worker_judge(worker *self, statement read, const result *given, const char *source);
 
 #endif

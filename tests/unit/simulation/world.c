@@ -11,7 +11,7 @@
 #include "lib/base/memory.h"
 
 enum {
-    MOST_ACTORS = 16,
+    MOST_ACTORS = 32,
     MOST_EVENTS = 16384,
     STACK_SIZE = 256 * 1024,
 };
@@ -27,6 +27,7 @@ struct actor {
     void *argument;
     size_t waits; /* tells the alarm of this wait from those of earlier ones */
     bool dozes;
+    void *role;
 };
 
 typedef struct {
@@ -46,6 +47,7 @@ static struct {
     uint64_t order;
     size_t event_count, actor_count, living;
     actor *running;
+    void (*watch)(void *role);
 } world;
 
 static event events[MOST_EVENTS]; /* a heap */
@@ -80,6 +82,7 @@ void world_begin(uint64_t seed, bool jitter)
                                 .now = BEGINNING,
                                 .actor_count = 1,
                                 .running = &actors[0]};
+    actors[0].role = NULL;
 }
 
 sc_moment world_now(void)
@@ -174,6 +177,7 @@ static void switch_to(actor *next, bool for_good)
 /* Lets events happen until one resumes an actor. */
 static void yield(bool for_good)
 {
+    world.watch(NULL);
     for (;;) {
         event next = take_earliest();
         world.now = next.moment;
@@ -186,6 +190,7 @@ static void yield(bool for_good)
             if (sleeper != world.running) {
                 switch_to(sleeper, for_good);
             }
+            world.watch(world.running->role);
             return;
         }
     }
@@ -194,6 +199,22 @@ static void yield(bool for_good)
 actor *world_self(void)
 {
     return world.running;
+}
+
+void world_play(void *role)
+{
+    world.running->role = role;
+    world.watch(role);
+}
+
+void *world_role(void)
+{
+    return world.running->role;
+}
+
+void world_watch_roles(void (*watch)(void *role))
+{
+    world.watch = watch;
 }
 
 void world_sleep(sc_moment duration)

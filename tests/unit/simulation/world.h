@@ -31,6 +31,12 @@ void world_join(void); /* waits for all that were spawned */
 actor *world_self(void);
 void world_sleep(sc_moment duration);
 
+/* An actor has one role at a time, or NULL. The watcher, which must be set before anyone waits, hears whose
+ * code runs next. */
+void world_play(void *role);
+void *world_role(void);
+void world_watch_roles(void (*watch)(void *role));
+
 /* A sleep that world_wake() ends early. */
 void world_doze(sc_moment duration);
 void world_wake(actor *dozer);

@@ -1,0 +1,38 @@
+/* Processes, which can be killed and stopped, and the hosts whose memory they share. */
+#ifndef TESTS_SIMULATION_PROCESS_H
+#define TESTS_SIMULATION_PROCESS_H
+
+#include "lib/memcached/transport.h"
+#include "world.h"
+
+enum {
+    HOSTS = 2,
+};
+
+typedef struct process {
+    sc_transport transport;
+    unsigned host;
+    const char *name;
+    actor *waiter;
+    bool is_killed;      /* its code runs on to free its memory, but nothing that it does has any effect */
+    sc_moment afterlife; /* the time that has passed for it alone since then */
+
+    /* A step is any use of a socket, of the time or of the database. */
+    unsigned steps_to_fate; /* 0: none awaits it */
+    void (*fate)(struct process *self);
+} process;
+
+/* Empties their shared memory. */
+void hosts_begin(void);
+
+/* It must not move afterwards. */
+void process_start(process *started, unsigned host, const char *name);
+
+/* The calling actor runs this process's code from now on, or nobody's. */
+void process_enter(process *self);
+
+void process_step(process *self);
+void process_sleep(process *self, sc_moment duration);
+void process_kill(process *victim);
+
+#endif
