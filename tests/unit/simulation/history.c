@@ -5,6 +5,7 @@
 static struct {
     contents tables;
     bool announced;
+    sc_moment committed;
     sc_moment returned[DEFINITIONS + 1];
 } versions[MOST_VERSIONS];
 
@@ -31,8 +32,9 @@ size_t history_commit(const contents *tables, bool announced)
     assert(count < MOST_VERSIONS);
     versions[count].tables = *tables;
     versions[count].announced = announced;
+    versions[count].committed = world_now();
     for (int table = 0; table <= DEFINITIONS; table++) {
-        versions[count].returned[table] = announced ? world_now() : INT64_MAX;
+        versions[count].returned[table] = INT64_MAX;
     }
     return count++;
 }
@@ -65,6 +67,12 @@ bool history_was_defined_by(sc_moment moment)
     return true;
 }
 
+static bool had_returned(const page *reader, size_t version, int table)
+{
+    return versions[version].returned[table] <= reader->since ||
+           (reader->learns && versions[version].announced && versions[version].committed <= reader->since);
+}
+
 /* Whether the page is owed the definition that the view had in this version. */
 static bool is_owed_view(const page *reader, size_t version)
 {
@@ -72,7 +80,7 @@ static bool is_owed_view(const page *reader, size_t version)
            versions[version].tables.defined.viewed == versions[version - 1].tables.defined.viewed) {
         version--;
     }
-    return version == 0 || versions[version].returned[DEFINITIONS] <= reader->since ||
+    return version == 0 || had_returned(reader, version, DEFINITIONS) ||
            (reader->known.tables[version] >> DEFINITIONS & 1) != 0;
 }
 
@@ -102,7 +110,7 @@ static const char *find_debt(const page *reader, size_t version, statement read)
     }
     unsigned returned = 0;
     for (int table = 0; table <= DEFINITIONS; table++) {
-        returned |= (unsigned)(versions[version].returned[table] <= reader->since) << table;
+        returned |= (unsigned)had_returned(reader, version, table) << table;
     }
     if (matters(version, returned, read)) {
         return "it is older than a write that had returned";

@@ -20,7 +20,9 @@ typedef struct {
 typedef struct {
     sc_moment since; /* every write that had returned by then */
     commits known;   /* and these: its own, and those that it has seen */
-    bool learns;     /* seeing a commit makes it known, with all before it that were announced */
+    /* It hears announcements. An announced commit then counts as returned at once, and seeing any commit
+     * makes it known, with all before it that were announced. */
+    bool learns;
 } page;
 
 /* The first version is number 0. */
@@ -28,8 +30,7 @@ void history_begin(const contents *first);
 size_t history_latest(void);
 const contents *history_at(size_t version);
 
-/* It is `announced` if an open announcement covers it, so that it is owed to every page that begins from now
- * on. Returns its version. */
+/* It is `announced` if an open announcement covers it. Returns its version. */
 size_t history_commit(const contents *tables, bool announced);
 
 /* From that moment on, no new page may get rows from before these commits. */

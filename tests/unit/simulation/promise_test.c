@@ -21,7 +21,8 @@ typedef struct {
 
 #define COUNTS(X)                                                                                            \
     X(reads)                                                                                                 \
-    X(hits) X(renewals) X(transaction_hits) X(memos) X(memo_hits) X(writes) X(empty_writes) X(lost_writes)   \
+    X(hits)                                                                                                  \
+    X(renewals) X(transaction_hits) X(memos) X(memo_hits) X(writes) X(empty_writes) X(lost_writes)           \
         X(overtaken_writes) X(definitions) X(kills) X(stops) X(long_waits) X(broken_connections)
 
 static void add(tally *sum, const tally *one)
