@@ -78,6 +78,8 @@ final class Checker
         $this->start('$errands->keepCreating()', isFar: true);
         $this->start('$errands->keepWritingTwins()');
         if (Programs::fpm() === null) {
+            $this->start('$racer->keepBrowsing(2)');
+
             return;
         }
         $this->web = WebServer::start(null, $this->ini + ['display_errors' => 1], 2);

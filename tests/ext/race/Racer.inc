@@ -78,12 +78,13 @@ final class Racer
         }
     }
 
-    public function keepBrowsing(int $reader, string $url): void
+    /** @param ?string $url of the web server; without one, this process serves the pages as a long-lived worker does */
+    public function keepBrowsing(int $reader, ?string $url = null): void
     {
         for ($nextWrite = 0; !$this->board->isStopped();) {
             $writes = microtime(true) > $nextWrite;
             $nextWrite = $writes ? microtime(true) + 0.2 : $nextWrite;
-            $this->visit($url, $writes ? 'writing' : 'reading');
+            $url === null ? $this->servePage($writes) : $this->visit($url, $writes ? 'writing' : 'reading');
             $this->board->reportReads($reader, $this->tally->total('reads'));
         }
     }
@@ -97,6 +98,7 @@ final class Racer
     public function servePage(bool $writes): void
     {
         $floors = $this->board->floors();
+        PHP_SAPI === 'cli' && \SelectCache\beginRequest();
         $door = $this->anyDoor();
         $length = self::PAGE_LENGTHS[array_rand(self::PAGE_LENGTHS)];
         for ($i = 0; $i < $length; $i++) {

@@ -24,9 +24,7 @@ function check(Course $course, int $rounds): Tally
         }
     }
     [$reads, $selects] = [$tally->total('reads'), $checker->databaseReads];
-    // Pages make most of the hits. A PHP without PHP-FPM has only the scripts, which write much of the time.
-    $mostSelects = \Harness\Programs::fpm() ? $reads / 2 : $reads * 0.85;
-    echo "$course->value: ", $selects < $mostSelects ? "mostly hits\n" : "$selects SELECTs for $reads reads\n";
+    echo "$course->value: ", 2 * $selects < $reads ? "mostly hits\n" : "$selects SELECTs for $reads reads\n";
 
     return $tally;
 }
