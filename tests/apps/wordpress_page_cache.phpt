@@ -14,10 +14,11 @@ echo Harness\WordPress::isInstalled() && Harness\Programs::fpm() !== null ? '' :
 
 require __DIR__ . '/../ext/fixture.inc';
 
-use Harness\{CacheServer, Response, Schema, Scratch, Wait, WordPress};
+use Harness\{CacheServer, Response, Schema, Scratch, Time, WordPress};
 
-use function Tests\show;
+use function Tests\{expect, show};
 
+Time::control();
 CacheServer::cluster(2);
 $schema = Schema::create();
 $blog = WordPress::install($schema, posts: 45);
@@ -31,15 +32,17 @@ $comparable = fn (Response $response) => [
     array_values(preg_grep('/^(Date|X-SelectCache):/i', $response->headerLines, PREG_GREP_INVERT)),
     $response->body,
 ];
-// On their first views, pages write options of their own, and each write is repeated after six seconds.
+// On their first views, pages write options of their own. Some are transients, which end by the time of day.
 $warm = function (string $path) use ($get, $outcome, $schema): Response {
-    Wait::until(function () use ($get, $outcome, $schema, $path, &$response) {
-        $connections = $schema->server->countDuring(function () use ($get, $path, &$response) {
-            $response = $get($path);
-        }, 'Connections');
-
-        return $outcome($response) === 'hit' && $connections === 0;
-    }, "a hit on $path");
+    $get($path);
+    $schema->database()->execute("UPDATE wp_options SET option_value = '4000000000'
+        WHERE option_name LIKE '%transient\_timeout\_%'");
+    Time::passRepeats();
+    $get($path);
+    $connections = $schema->server->connectionsDuring(function () use ($get, $path, &$response) {
+        $response = $get($path);
+    });
+    expect(['hit', 0], [$outcome($response), $connections], $path);
 
     return $response;
 };
@@ -57,7 +60,8 @@ show('a password', $outcome($get($post, ['Authorization: Basic ' . base64_encode
 show('JSON', $outcome($get($post, ['Accept: application/activity+json'])));
 show('a form', $outcome(WordPress::visit($cached, $post, ['a' => 'b'])));
 show('the login page', $outcome($get('/wp-login.php')));
-Wait::until(fn () => $outcome($get($post, ['Cookie: _ga=1; _ga_X1=1'])) === 'hit', 'a hit in spite of analytics');
+$warm($post);
+expect('hit', $outcome($get($post, ['Cookie: _ga=1; _ga_X1=1'])), 'with the cookies of analytics');
 
 WordPress::visit($cached, '/wp-comments-post.php', [
     'comment_post_ID' => 40, 'author' => 'Visitor', 'email' => 'visitor@blog.invalid', 'comment' => 'Lovely mitres',

@@ -4,13 +4,15 @@ A query shape that keeps missing stops using the cache servers, and comes back w
 <?php
 require __DIR__ . '/../fixture.inc';
 
+use Harness\Time;
 use Tests\Fixture;
 
 use function SelectCache\{lastQuery, stats};
-use function Tests\{awaitHit, show};
+use function Tests\show;
 
 use const Tests\READ;
 
+Time::control();
 $schema = Fixture::schema();
 $db = $schema->database();
 $workloads = [
@@ -28,7 +30,9 @@ foreach ($workloads as $name => $run) {
     $db->query('SELECT COUNT(*) FROM shelf');
     show('another shape', lastQuery()->outcome->value);
 }
-show('once the writes stop', awaitHit($schema, fn () => $db->query(READ)));
+Time::passRepeats();
+$read = fn () => $db->query(READ);
+show('once the writes stop', $read(), $read(), $schema->server->countDuring($read));
 ?>
 --EXPECT--
 never repeated: "bypass" "queries of this shape keep missing, so only a few are tried for now"
@@ -37,4 +41,4 @@ another shape: "miss"
 written constantly: "bypass" "queries of this shape keep missing, so only a few are tried for now"
 few are tried: true
 another shape: "hit"
-once the writes stop: [{"qty":5}]
+once the writes stop: [{"qty":5}] [{"qty":5}] 0
