@@ -63,7 +63,7 @@ final class Options
               --explain         for an application, list the statements that still reach the database
               --url URL         run "pages" against a shop that is up, whose database SHOP_DSN, SHOP_USER and
                                 SHOP_PASSWORD name
-              --against FOLDER  run "builds" against the selectcache.so and selectcached in that folder
+              --against FOLDER  run "builds", or "faults", against the selectcache.so and selectcached in that folder
               --trace FILE      give "server misses" a trace of big-endian 32-bit keys, plain or in xz
 
             TEXT;
@@ -101,9 +101,9 @@ final class Options
 
     private function settleSuites(): void
     {
-        if ($this->otherBuild !== null) {
+        if ($this->otherBuild !== null && !isset($this->suites[Suite::Faults->value])) {
             $this->suites[Suite::Builds->value] = [];
-        } elseif (isset($this->suites[Suite::Builds->value])) {
+        } elseif ($this->otherBuild === null && isset($this->suites[Suite::Builds->value])) {
             throw new InvalidArgumentException('The suite "builds" needs --against.');
         }
         $usual = array_diff(array_column(Suite::cases(), 'value'), [Suite::Soak->value, Suite::Builds->value]);

@@ -14,6 +14,7 @@ enum Suite: string
     case Worst = 'worst';
     case Orders = 'orders';
     case Crowd = 'crowd';
+    case Faults = 'faults';
     case Tls = 'tls';
     case Memory = 'memory';
     case WordPress = 'wordpress';
@@ -34,6 +35,7 @@ enum Suite: string
             self::Worst => 'queries that never repeat, and reads between writes',
             self::Orders => 'a Zipf mix of pages in which 0 to 5% of requests place an order',
             self::Crowd => '64 workers beside 2,000 writes a second to one table',
+            self::Faults => 'hits after faults, speed with hung clock servers, and the cost of learning of writes',
             self::Tls => 'a warm page with and without TLS to the cache servers',
             self::Memory => 'memory over 100,000 requests and 1,000,000 queries in one process',
             self::WordPress => 'WordPress with editors, comments, transients and a view counter; its page cache',
@@ -51,6 +53,7 @@ enum Suite: string
     {
         return match ($this) {
             self::Orders => Suites\Orders::PARTS,
+            self::Faults => Suites\Faults::PARTS,
             self::Server => Suites\Server::PARTS,
             self::WordPress => Suites\Applications::WORDPRESS_PARTS,
             default => [],
@@ -69,6 +72,7 @@ enum Suite: string
             self::Worst => (new Suites\WorstCases($lab, $report))->run(),
             self::Orders => (new Suites\Orders($lab, $report))->run($parts),
             self::Crowd => (new Suites\Crowd($lab, $report))->run(),
+            self::Faults => (new Suites\Faults($lab, $report))->run($parts),
             self::Tls => (new Suites\Tls($lab, $report))->run(),
             self::Memory => (new Suites\Memory($lab, $report))->run(100_000),
             self::WordPress => (new Suites\Applications($lab, $report))->wordPress($parts),
