@@ -72,6 +72,47 @@ TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_ends)
     warm(&other, ROW(0));
 }
 
+static void read_until_commit(void)
+{
+    while (history_latest() == 0) {
+        worker_next_page(&reader);
+        worker_run(&reader, ROW(0));
+        world_sleep(LONGEST_ORPHAN / 20);
+    }
+    expect_anew(&reader, ROW(0), "7 ;");
+}
+
+TEST(a_killed_writer_is_seen_however_late_it_may_commit)
+{
+    writer.link.slowness = LONGEST_ORPHAN - 200 * SC_MILLISECOND;
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(100 * SC_MILLISECOND);
+    worker_kill(&writer);
+    read_until_commit();
+}
+
+TEST(a_living_writer_is_seen_however_late_it_commits)
+{
+    if (!HAS_LOG) {
+        skip();
+    }
+    writer.link.slowness = writer.link.lateness = LONGEST_STOP;
+    begin_running(&writer, SET_ROW(0, 7));
+    read_until_commit();
+}
+
+TEST(a_writer_that_both_servers_turn_away_is_seen)
+{
+    if (!HAS_LOG) {
+        skip();
+    }
+    warm(&reader, ROW(0));
+    server_become(0, SERVER_FULL);
+    server_become(1, SERVER_FULL);
+    worker_run(&writer, SET_ROW(0, 7));
+    expect_anew(&reader, ROW(0), "7 ;");
+}
+
 /* The first server hears nothing of the write, not even late, and is then the only one. */
 static void miss_a_write_and_fail_over(worker *self)
 {
@@ -163,6 +204,9 @@ int main(void)
         SCENE_TEST(a_write_under_way_holds_back_only_what_it_overlaps),
         SCENE_TEST(a_tick_is_repeated_once_after_six_seconds),
         SCENE_TEST(a_killed_writer_is_seen_at_once_and_after_its_announcement_ends),
+        SCENE_TEST(a_killed_writer_is_seen_however_late_it_may_commit),
+        SCENE_TEST(a_living_writer_is_seen_however_late_it_commits),
+        SCENE_TEST(a_writer_that_both_servers_turn_away_is_seen),
         SCENE_TEST(a_missed_tick_is_paid_before_its_server_is_believed),
         SCENE_TEST(a_paid_tick_reaches_the_other_hosts),
         SCENE_TEST(any_worker_of_the_host_pays_a_missed_tick),

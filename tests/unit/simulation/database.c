@@ -100,16 +100,21 @@ static void roll_back(database_link *link)
     link->depended_on = (commits){0};
 }
 
+bool database_is_beyond_announcement(const database_link *link)
+{
+    return link->is_overtaken && !COVERS_OVERTAKEN_WRITES;
+}
+
 static bool is_announced(const database_link *link)
 {
-    return link->announces && (HAS_LOG || world_now() - link->started < TIMER_COVER) && !link->is_overtaken &&
-           !network_may_lack_announcement(link->started);
+    return link->announces && (HAS_LOG || world_now() - link->started < TIMER_COVER) &&
+           !database_is_beyond_announcement(link) && !network_may_lack_announcement(link->started);
 }
 
 static void commit(database_link *link)
 {
     spend(&link->slowness);
-    if (link->deadline != 0 && (world_now() >= link->deadline || link->is_overtaken)) {
+    if (link->deadline != 0 && (world_now() >= link->deadline || database_is_beyond_announcement(link))) {
         roll_back(link);
     }
     size_t version = history_latest() + 1;
@@ -167,6 +172,8 @@ uint64_t database_execute(database_link *link, statement other)
     bool changed = (is_write(other) || is_definition(other)) && change(link, other);
     if (other.verb == SET_PRECISION) {
         link->precision = other.precision;
+    } else if (other.verb == READ_COMMITTED) {
+        link->reads_committed = true;
     } else if (other.verb == BEGIN) {
         link->in_transaction = true;
     } else if (other.verb == ROLLBACK) {

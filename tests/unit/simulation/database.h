@@ -51,6 +51,8 @@ void database_disconnect(database_link *link);
 result database_peek(const database_link *link, statement read, size_t defined_in);
 bool database_has_changed_tables_of(const database_link *link, statement read);
 
+bool database_is_beyond_announcement(const database_link *link);
+
 sc_database database_for_core(database_link *link);
 
 #endif

@@ -105,6 +105,21 @@ void begin_running(worker *self, statement asked)
     world_spawn(run_order, given);
 }
 
+void expect_anew(worker *self, statement read, const char *rows)
+{
+    worker_next_page(self);
+    assert_string_equal(worker_run(self, read).text, rows);
+}
+
+void begin_slow_write(statement write)
+{
+    warm(&writer, ROW_OF_B(1));
+    writer.link.slowness = 100 * SC_MILLISECOND;
+    writer.link.lateness = SC_SECOND;
+    begin_running(&writer, write);
+    world_sleep(10 * SC_MILLISECOND);
+}
+
 uint64_t waits_of(const worker *self)
 {
     return sc_pool_count(self->engine->cluster.pool).waits;

@@ -41,6 +41,12 @@ void warm(worker *self, statement read);
 /* Starts the statement in a new page, and returns at once. */
 void begin_running(worker *self, statement asked);
 
+/* The writer's. Returns while it is on its way to the database. It commits after 100 ms, and hears of that a
+ * second later. */
+void begin_slow_write(statement write);
+
+void expect_anew(worker *self, statement read, const char *rows);
+
 uint64_t waits_of(const worker *self);
 
 #endif

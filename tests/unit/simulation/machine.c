@@ -8,6 +8,10 @@
 #include "server/protocol/session.h"
 #include "world.h"
 
+#if HAS_LOG
+#include "server/store/logs.h"
+#endif
+
 enum {
     PAGES = 8,
     LONGEST_TRACE = 1500,
@@ -75,13 +79,12 @@ void machine_hang_up(machine *server, struct session *session)
     }
 }
 
-#if HAS_LOG
-#error "machine_turn_away() must tell the store, as the server's acceptor does"
-#endif
-
 sc_text machine_turn_away(machine *server)
 {
     tell_time(server);
+#if HAS_LOG
+    logs_turn_away(store_client(server->service.store, 0));
+#endif
     return SC_TEXT("ERROR Too many open connections\r\n");
 }
 

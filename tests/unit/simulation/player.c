@@ -12,7 +12,6 @@ static actor *lurker;
 void player_start(player *self)
 {
     worker_start(&self->worker, self->name, self->host, &self->settings);
-    self->worker.link.reads_committed = self->reads_committed;
     self->worker.link.has_account_of_host = self->has_account_of_host;
     worker_log_in(&self->worker, "app");
     self->is_running = true;
@@ -22,6 +21,11 @@ void player_stop(player *self)
 {
     self->is_running = false;
     worker_stop(&self->worker);
+}
+
+static sc_moment up_to(sc_moment longest)
+{
+    return longest / 1024 * world_below(1024);
 }
 
 static void kill_soon(void *subject, size_t unused)
@@ -40,8 +44,7 @@ static void be_killed(process *self)
 
 static void be_stopped(process *self)
 {
-    sc_moment length = world_one_in(2) ? world_delay(10 * SC_MILLISECOND, SC_SECOND)
-                                       : LONGEST_STOP / 1024 * world_below(1024);
+    sc_moment length = world_one_in(2) ? world_delay(10 * SC_MILLISECOND, SC_SECOND) : up_to(LONGEST_STOP);
     TRACE("%s is stopped", self->name);
     scene.stops++;
     process_sleep(self, length);
@@ -67,7 +70,7 @@ static void endanger_commit(player *self, statement asked)
     worker *runner = &self->worker;
     if (plot.has_kills && world_one_in(3)) {
         runner->dies_in_next_write = true;
-        runner->link.slowness += world_below(HAS_LOG && world_one_in(3) ? 55000 : 20) * SC_MILLISECOND;
+        runner->link.slowness += up_to(world_one_in(2) ? 20 * SC_MILLISECOND : LONGEST_ORPHAN);
     } else if (plot.has_kills && world_one_in(3)) {
         world_at(world_now() + world_delay(SC_MILLISECOND, 10 * SC_MILLISECOND), kill_soon, self, 0);
     } else if (plot.losses_left > 0 && is_write(asked) && world_one_in(2)) {
@@ -75,7 +78,7 @@ static void endanger_commit(player *self, statement asked)
         plot.losses_left--;
     }
     if (plot.has_lock_waits && world_one_in(4)) {
-        runner->link.slowness = world_below(13000) * SC_MILLISECOND;
+        runner->link.slowness = up_to(13 * SC_SECOND);
     }
 }
 
@@ -167,9 +170,15 @@ static void begin_page(player *self)
 {
     worker_end_page(&self->worker);
     world_sleep(world_delay(SC_MILLISECOND, 500 * SC_MILLISECOND));
+    if (plot.is_leisurely && self->writes_left == 0) {
+        world_sleep(up_to(LONGEST_ORPHAN / 2));
+    }
     worker_next_page(&self->worker);
     if (world_one_in(3)) {
         worker_log_in(&self->worker, plot.has_settings && world_one_in(4) ? "report" : "app");
+    }
+    if (self->reads_committed && !self->worker.link.reads_committed) {
+        run(self, (statement){.verb = READ_COMMITTED});
     }
 }
 

@@ -98,11 +98,15 @@ static void choose_trouble(void)
     }
     plot.has_faults = world_one_in(2);
     plot.fills_both = HAS_LOG && plot.mix == MIX_ROWS && world_one_in(6);
-    if (has_spare && !plot.fills_both) {
+    bool is_calm = world_one_in(4); /* so entries outlive the writes that spare them */
+    if (has_spare && !plot.fills_both && !is_calm) {
         plot.has_kills = world_one_in(3);
         plot.has_stops = world_one_in(3);
         plot.has_lock_waits = world_one_in(4);
         plot.losses_left = world_one_in(6) ? MOST_LOST_WRITES : 0;
+        bool has_slow_writes =
+            plot.has_kills || plot.has_stops || plot.has_lock_waits || plot.losses_left > 0;
+        plot.is_leisurely = has_slow_writes && world_one_in(2);
     }
 }
 
@@ -113,7 +117,7 @@ void plot_choose(mix chosen)
         plot.redefines_view = !world_one_in(3);
         plot.redefines_trigger = !plot.redefines_view || world_one_in(3);
     }
-    plot.races_to_insert = chosen != MIX_DEFINITIONS && world_one_in(4);
+    plot.races_to_insert = chosen != MIX_DEFINITIONS && world_one_in(5);
     plot.has_memos = world_one_in(3);
     plot.has_settings = world_one_in(3);
     plot.has_ambushes = chosen == MIX_DEFINITIONS || world_one_in(2);

@@ -22,7 +22,8 @@ typedef struct {
 
     unsigned victim; /* the promise holds while any one server is at fault */
     bool has_faults, has_kills, has_stops, has_lock_waits;
-    bool fills_both; /* both clock servers turn connections away */
+    bool is_leisurely; /* readers are still at it when a slow write commits */
+    bool fills_both;   /* both clock servers turn connections away */
     unsigned losses_left;
     int qty;
 } schedule_plot;

@@ -8,7 +8,7 @@
 #include "schedule.h"
 
 enum {
-    USUAL_SEEDS = 60,
+    USUAL_SEEDS = 120,
     MOST_SHOWN = 5,
 };
 
@@ -22,8 +22,11 @@ typedef struct {
 #define COUNTS(X)                                                                                            \
     X(reads)                                                                                                 \
     X(hits)                                                                                                  \
-    X(renewals) X(transaction_hits) X(memos) X(memo_hits) X(writes) X(empty_writes) X(lost_writes)           \
-        X(overtaken_writes) X(definitions) X(kills) X(stops) X(long_waits) X(broken_connections)
+    X(renewals)                                                                                              \
+    X(transaction_hits)                                                                                      \
+    X(memos)                                                                                                 \
+    X(memo_hits) X(writes) X(empty_writes) X(lost_writes) X(overtaken_writes) X(definitions) X(kills)        \
+        X(stops) X(long_waits) X(broken_connections)
 
 static void add(tally *sum, const tally *one)
 {

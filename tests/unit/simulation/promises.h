@@ -11,11 +11,17 @@
  * someone away. */
 #define HAS_LOG false
 
+/* A write is overtaken if DDL gives it another table after it was planned, as by a new trigger. That table is
+ * not in its announcement, so it is invalidated only as the write returns, and not at all if the writer is
+ * killed or loses the reply. */
+#define COVERS_OVERTAKEN_WRITES false
+
 /* How late a write may commit: from its start, if its writer is killed and only timers cover it; and from the
  * loss of its connection. */
 #define TIMER_COVER (4500 * SC_MILLISECOND)
 #define LOSS_COVER (55 * SC_SECOND)
 
+#define LONGEST_ORPHAN (HAS_LOG ? LOSS_COVER : TIMER_COVER)
 #define LONGEST_STOP ((HAS_LOG ? 200 : 10) * SC_SECOND)
 
 #endif

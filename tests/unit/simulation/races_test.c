@@ -1,5 +1,6 @@
 /* Orders of events that random schedules reach only rarely, each set up step by step. */
 #include "fixture.h"
+#include "memo.h"
 
 #define MISSING 2
 #define INSERT(value) ((statement){.verb = INSERT_IGNORE, .id = MISSING, .qty = (value)})
@@ -9,23 +10,6 @@ static void use_servers_everywhere(const char *servers, const char *clock_server
     use_servers(&reader, servers, clock_servers);
     use_servers(&writer, servers, clock_servers);
     use_servers(&other, servers, clock_servers);
-}
-
-static void expect_anew(worker *self, statement read, const char *rows)
-{
-    worker_next_page(self);
-    assert_string_equal(worker_run(self, read).text, rows);
-}
-
-/* Returns while it is on its way to the database. It commits after 100 ms, and hears of that a second later.
- */
-static void begin_slow_write(statement write)
-{
-    warm(&writer, ROW_OF_B(0));
-    writer.link.slowness = 100 * SC_MILLISECOND;
-    writer.link.lateness = SC_SECOND;
-    begin_running(&writer, write);
-    world_sleep(10 * SC_MILLISECOND);
 }
 
 /* The loser's insert changes nothing, and returns before the winner has ticked. */
@@ -115,6 +99,62 @@ TEST(an_entry_that_shows_a_commit_ends_the_reuse_of_an_older_reading)
     assert_string_equal(worker_run(&reader, ROW_OF_B(0)).text, "7 ;");
 }
 
+TEST(a_write_waits_until_its_announcement_is_confirmed)
+{
+    worker_run(&writer, SET_ROW(1, 6));
+    server_become(0, SERVER_PAUSED);
+    server_become(1, SERVER_PAUSED);
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(100 * SC_MILLISECOND);
+    assert_int_equal(history_latest(), 1);
+    server_become(0, SERVER_SOUND);
+    server_become(1, SERVER_SOUND);
+    world_join();
+    assert_int_equal(history_latest(), 2);
+}
+
+TEST(a_commit_is_seen_before_it_returns)
+{
+    warm(&reader, ROW(0));
+    worker_run(&writer, JUST(BEGIN));
+    worker_run(&writer, SET_ROW(0, 7));
+    writer.link.lateness = SC_SECOND;
+    begin_running(&writer, JUST(COMMIT));
+    world_sleep(100 * SC_MILLISECOND);
+    expect_anew(&reader, ROW(0), "7 ;");
+}
+
+static void write_soon(void *unused)
+{
+    (void)unused;
+    world_sleep(20 * SC_MILLISECOND);
+    worker_run(&writer, SET_ROW(0, 7));
+}
+
+/* The reader's next query gets the old row, which changes while the reply is on its way. */
+static void write_during_next_read(void)
+{
+    warm(&reader, ROW(2));
+    reader.link.lateness = 100 * SC_MILLISECOND;
+    world_spawn(write_soon, NULL);
+}
+
+TEST(a_write_during_a_fill_outdates_it)
+{
+    write_during_next_read();
+    expect_anew(&reader, ROW(0), "0 ;");
+    expect_anew(&reader, ROW(0), "7 ;");
+}
+
+TEST(a_write_between_the_reads_of_a_memo_outdates_it)
+{
+    recipe both = {"both rows", NULL, {ROW(0), ROW(1)}, 2};
+    write_during_next_read();
+    assert_string_equal(worker_memoize(&reader, &both).text, "0 ;|0 ;|");
+    worker_next_page(&reader);
+    assert_string_equal(worker_memoize(&reader, &both).text, "7 ;|0 ;|");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +164,10 @@ int main(void)
         STOCK_TEST(a_killed_writer_on_stock_memcached_is_seen_after_six_seconds),
         SCENE_TEST(either_clock_server_may_be_the_one_that_missed_a_tick),
         SCENE_TEST(an_entry_that_shows_a_commit_ends_the_reuse_of_an_older_reading),
+        SCENE_TEST(a_write_waits_until_its_announcement_is_confirmed),
+        SCENE_TEST(a_commit_is_seen_before_it_returns),
+        SCENE_TEST(a_write_during_a_fill_outdates_it),
+        SCENE_TEST(a_write_between_the_reads_of_a_memo_outdates_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,7 +109,7 @@ static void cast(player *self, const char *name, bool has_accounts_by_host)
 {
     bool is_first = self == players;
     *self = (player){.name = name, .host = is_first ? 0 : world_below(HOSTS), .settings = usual_settings()};
-    self->reads_committed = world_one_in(4);
+    self->reads_committed = world_one_in(3);
     self->has_account_of_host = has_accounts_by_host && self->host == 1;
 
     sc_settings *settings = &self->settings;

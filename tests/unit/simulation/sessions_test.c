@@ -48,6 +48,31 @@ TEST(a_transaction_neither_misses_nor_shares_its_own_changes)
     assert_string_equal(worker_run(&reader, ROW(0)).text, "0 ;");
 }
 
+TEST(nor_does_one_that_reads_committed_rows)
+{
+    cache_transactions(&writer);
+    worker_run(&writer, JUST(READ_COMMITTED));
+    warm(&writer, ROW(1));
+    worker_run(&writer, JUST(BEGIN));
+    worker_run(&writer, SET_ROW(0, 7));
+    assert_string_equal(worker_run(&writer, ROW(0)).text, "7 ;");
+    assert_true(hits(&writer, ROW(1)));
+    world_sleep(SC_MILLISECOND);
+    expect_anew(&reader, ROW(0), "0 ;");
+}
+
+TEST(a_snapshot_does_not_share_its_old_rows)
+{
+    cache_transactions(&reader);
+    warm(&reader, ROW(1));
+    worker_run(&reader, JUST(BEGIN));
+    worker_run(&reader, ROW(1));
+    worker_run(&writer, SET_ROW(0, 7));
+    assert_string_equal(worker_run(&reader, ROW(0)).text, "0 ;");
+    world_sleep(SC_MILLISECOND);
+    expect_anew(&other, ROW(0), "7 ;");
+}
+
 TEST(nothing_is_stored_for_a_minute_after_a_lost_write)
 {
     warm(&reader, ROW(0));
@@ -68,6 +93,8 @@ int main(void)
         SCENE_TEST(reads_in_a_transaction_bypass_by_default),
         SCENE_TEST(a_hit_opens_the_snapshot_and_later_reads_keep_to_it),
         SCENE_TEST(a_transaction_neither_misses_nor_shares_its_own_changes),
+        SCENE_TEST(nor_does_one_that_reads_committed_rows),
+        SCENE_TEST(a_snapshot_does_not_share_its_old_rows),
         SCENE_TEST(nothing_is_stored_for_a_minute_after_a_lost_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

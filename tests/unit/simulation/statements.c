@@ -48,6 +48,9 @@ sql statement_sql(statement asked)
     case SET_PRECISION:
         WRITE_SQL("SET div_precision_increment = %d", asked.precision);
         break;
+    case READ_COMMITTED:
+        WRITE_SQL("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        break;
     default:
         WRITE_SQL("%s", asked.verb == BEGIN ? "BEGIN" : asked.verb == COMMIT ? "COMMIT" : "ROLLBACK");
     }

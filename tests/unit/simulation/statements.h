@@ -31,6 +31,7 @@ typedef enum {
     CREATE_TRIGGER,
     DROP_TRIGGER,
     SET_PRECISION,
+    READ_COMMITTED, /* sets the isolation level */
     BEGIN,
     COMMIT,
     ROLLBACK,

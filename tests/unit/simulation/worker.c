@@ -93,6 +93,7 @@ void worker_log_in(worker *self, const char *user)
         sc_session_destroy(self->session);
     }
     self->user = user;
+    link->reads_committed = false;
     link->precision = link->has_account_of_host ? 2 : strcmp(user, "report") == 0 ? 3 : USUAL_PRECISION;
     sc_origin origin = {SC_TEXT("db:3306"),
                         sc_text_of(user),
@@ -158,7 +159,8 @@ void worker_kill(worker *victim)
     bool stays_open = HAS_LOG && link->announces;
     bool is_too_late =
         !stays_open && victim->is_in_statement && world_now() - link->started > OLDEST_KILLED_STATEMENT;
-    if (!victim->process.is_killed && !victim->loses_next_write && !is_too_late && !link->is_overtaken) {
+    if (!victim->process.is_killed && !victim->loses_next_write && !is_too_late &&
+        !database_is_beyond_announcement(link)) {
         link->deadline = stays_open ? world_now() + LOSS_COVER : link->started + TIMER_COVER;
         process_kill(&victim->process);
         scene.kills++;

@@ -1,0 +1,84 @@
+/* DDL that changes what a read or a write means. */
+#include "fixture.h"
+#include "promises.h"
+
+#define ROW_OF_VIEW ((statement){.verb = READ_ROW, .table = VIEW})
+#define VIEW_B ((statement){.verb = DEFINE_VIEW, .table = 1})
+#define SET_B(value) ((statement){.verb = SET_QTY, .table = 1, .qty = (value)})
+
+TEST(a_read_follows_its_view_to_another_table)
+{
+    warm(&reader, ROW_OF_VIEW);
+    worker_run(&writer, VIEW_B);
+    warm(&reader, ROW_OF_VIEW);
+    worker_run(&writer, SET_ROW(0, 7));
+    assert_true(hits_anew(&reader, ROW_OF_VIEW));
+    worker_run(&writer, SET_B(8));
+    expect_anew(&reader, ROW_OF_VIEW, "8 ;");
+}
+
+TEST(a_write_announces_what_an_earlier_trigger_reaches)
+{
+    worker_run(&writer, SET_ROW(0, 6));
+    worker_run(&other, JUST(CREATE_TRIGGER));
+    warm(&reader, ROW_OF_B(0));
+    begin_slow_write(SET_ROW(0, 7));
+    world_sleep(200 * SC_MILLISECOND);
+    expect_anew(&reader, ROW_OF_B(0), "7 ;");
+}
+
+/* Returns when the DDL has. The write was announced before it, and reaches the lock after it. */
+static void overtake_write(sc_moment lag)
+{
+    worker_run(&writer, SET_ROW(0, 6));
+    worker_run(&other, JUST(DROP_TRIGGER));
+    world_sleep(7 * SC_SECOND);
+    worker_run(&writer, SET_ROW(1, 6));
+    worker_run(&other, SET_ROW(1, 5));
+    warm(&reader, ROW_OF_B(0));
+    writer.link.lag = lag;
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(SC_MILLISECOND);
+    worker_run(&other, JUST(CREATE_TRIGGER));
+}
+
+TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns)
+{
+    overtake_write(100 * SC_MILLISECOND);
+    world_join();
+    expect_anew(&reader, ROW_OF_B(0), "7 ;");
+}
+
+/* Either may come first. */
+TEST(a_quick_write_that_races_a_trigger_is_seen_when_it_returns)
+{
+    overtake_write(5 * SC_MILLISECOND);
+    world_join();
+    worker_next_page(&reader);
+    result truth = statement_evaluate(ROW_OF_B(0), history_at(history_latest()));
+    assert_string_equal(worker_run(&reader, ROW_OF_B(0)).text, truth.text);
+}
+
+TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_commits)
+{
+    if (!COVERS_OVERTAKEN_WRITES) {
+        skip();
+    }
+    overtake_write(100 * SC_MILLISECOND);
+    writer.link.lateness = SC_SECOND;
+    world_sleep(200 * SC_MILLISECOND);
+    expect_anew(&reader, ROW(0), "7 ;");
+    assert_string_equal(worker_run(&reader, ROW_OF_B(0)).text, "7 ;");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCENE_TEST(a_read_follows_its_view_to_another_table),
+        SCENE_TEST(a_write_announces_what_an_earlier_trigger_reaches),
+        SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns),
+        SCENE_TEST(a_quick_write_that_races_a_trigger_is_seen_when_it_returns),
+        SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_commits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
