@@ -27,7 +27,8 @@ final class Following
 
     public function startFollower(): Follower
     {
-        $follower = Follower::start($this->database, $this->servers, ['--timeout-ms', 1000], 'follower', 'secret');
+        $flags = ['--timeout-ms', Time::isControlled() ? 5000 : 1000];
+        $follower = Follower::start($this->database, $this->servers, $flags, 'follower', 'secret');
         $follower->process->waitForOutput('following');
 
         return $follower;
@@ -38,6 +39,7 @@ final class Following
     {
         foreach ([1, 2] as $vouch) {
             $this->servers[0]->command('delete sc:clock:follower');
+            Time::isControlled() && Time::advance(0.5); // to the follower's next check
             $isVouched = fn () => str_starts_with($this->servers[0]->command('get sc:clock:follower'), 'VALUE');
             $this->follower->process->waitUntil($isVouched, "vouch $vouch");
         }

@@ -30,6 +30,11 @@ final class Time
         Cleanup::add(static fn () => unlink(self::$file));
     }
 
+    public static function isControlled(): bool
+    {
+        return self::$file !== null;
+    }
+
     /** Returns once the cache servers have noticed. An exchange that is under way elsewhere may time out. */
     public static function advance(float $seconds): void
     {

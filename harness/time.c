@@ -49,10 +49,15 @@ static int64_t offset_of(clockid_t clock)
     return is_monotonic ? shared->offsets[shared->in_use] : 0;
 }
 
+static int64_t nanoseconds(const struct timespec *time)
+{
+    return time->tv_sec * SECOND + time->tv_nsec;
+}
+
 static struct timespec moved(const struct timespec *time, int64_t by)
 {
-    int64_t nanoseconds = time->tv_sec * SECOND + time->tv_nsec + by;
-    return (struct timespec){nanoseconds / SECOND, nanoseconds % SECOND};
+    int64_t sum = nanoseconds(time) + by;
+    return (struct timespec){sum / SECOND, sum % SECOND};
 }
 
 int clock_gettime(clockid_t clock, struct timespec *time)
@@ -72,11 +77,18 @@ int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *dead
     return ORIGINAL(sem_clockwait)(semaphore, clock, &until);
 }
 
+/* Wakes often for no reason, as a condition may, so that its caller notices when the time has moved. */
 int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *lock, clockid_t clock,
                            const struct timespec *deadline)
 {
-    struct timespec until = moved(deadline, -offset_of(clock));
-    return ORIGINAL(pthread_cond_clockwait)(condition, lock, clock, &until);
+    struct timespec now;
+    original_clock_gettime(clock, &now);
+    struct timespec soon = moved(&now, SECOND / 200), until = moved(deadline, -offset_of(clock));
+    if (nanoseconds(&until) <= nanoseconds(&soon)) {
+        return ORIGINAL(pthread_cond_clockwait)(condition, lock, clock, &until);
+    }
+    ORIGINAL(pthread_cond_clockwait)(condition, lock, clock, &soon);
+    return 0;
 }
 
 /* PHP loads its extensions with RTLD_DEEPBIND, which would lead them past this library to the C library's

@@ -4,8 +4,9 @@ DDL reaches the catalogs of follower and readers, and an XA commit is seen when 
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, PhpProcess, Watch};
+use Harness\{Following, PhpProcess, Time, Watch};
 
+Time::control();
 $following = new Following(<<<'SQL'
     CREATE TABLE item (id INT PRIMARY KEY); CREATE TABLE part (id INT); CREATE TABLE bystander (n INT);
     INSERT INTO item VALUES (1), (2), (3);

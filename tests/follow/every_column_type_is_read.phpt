@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{DatabaseFiles, Following};
+use Harness\{DatabaseFiles, Following, Time};
 
+Time::control();
 $text = "REPEAT('é', 100)";
 $values = [
     'TINYINT' => -1, 'SMALLINT' => -2, 'MEDIUMINT' => -3, 'INT' => -4, 'BIGINT' => -5, 'FLOAT' => 1.5, 'DOUBLE' => 2.5,

@@ -4,8 +4,9 @@ Row, mixed, statement and compressed events tick exactly the tables that changed
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, Watch};
+use Harness\{Following, Time, Watch};
 
+Time::control();
 $following = new Following(<<<'SQL'
     CREATE TABLE parent (id INT PRIMARY KEY);
     CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE);

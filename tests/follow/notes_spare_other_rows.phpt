@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\Following;
+use Harness\{Following, Time};
 
+Time::control();
 // A write, the reads that it changes, and those that it must spare. Each case has its own `part` and `shelf`.
 $cases = [
     'another row' => [

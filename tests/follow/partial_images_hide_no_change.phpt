@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, Scratch};
+use Harness\{Following, Scratch, Time};
 
+Time::control();
 $columns = 'qty INT, mark INT DEFAULT 0, story TEXT';
 $plain = "CREATE TABLE @ (id INT PRIMARY KEY DEFAULT 1, code INT, $columns)";
 $counted = "CREATE TABLE @ (id INT PRIMARY KEY AUTO_INCREMENT, code INT UNIQUE, $columns)";

@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\Following;
+use Harness\{Following, Time};
 
+Time::control();
 $trigger = fn (string $name, string $table, string $target = 'audit') =>
     "TRIGGER on_$name AFTER INSERT ON $table FOR EACH ROW INSERT INTO $target VALUES (1)";
 $following = new Following(<<<SQL

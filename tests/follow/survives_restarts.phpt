@@ -4,8 +4,9 @@ The follower outlasts its database and cache servers, and two may run at once
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, Wait};
+use Harness\{Following, Time, Wait};
 
+Time::control();
 $following = new Following('CREATE TABLE item (qty INT); INSERT INTO item VALUES (0)');
 $first = $following->follower;
 $timesFollowing = fn () => substr_count($first->process->output(), 'following');

@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\Following;
+use Harness\{Following, Time};
 
+Time::control();
 $family = fn (string $name, string $home = 'test') => <<<SQL
     CREATE TABLE $home.{$name}_parent (id INT PRIMARY KEY);
     CREATE TABLE $home.{$name}_child (id INT PRIMARY KEY,

@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\Following;
+use Harness\{Following, Time};
 
+Time::control();
 $merge = '(n INT) ENGINE = MERGE UNION = (under) INSERT_METHOD = LAST';
 $following = new Following(<<<'SQL'
     CREATE TABLE bystander (n INT); CREATE TABLE under (n INT) ENGINE = MyISAM;

@@ -9,8 +9,9 @@ echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no jou
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, PhpProcess, Wait};
+use Harness\{Following, PhpProcess, Time, Wait};
 
+Time::control();
 $following = new Following(<<<'SQL'
     CREATE TABLE item (qty INT); CREATE TABLE other (n INT); CREATE TABLE mysql.heartbeat (n INT);
     CREATE TABLE parent (id INT PRIMARY KEY);

@@ -4,8 +4,9 @@ A change whose event arrives long before it is visible is ticked again when it i
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{DatabaseFiles, Follower, Following, PhpProcess, Wait};
+use Harness\{DatabaseFiles, Follower, Following, PhpProcess, Time, Wait};
 
+Time::control();
 $plugin = DatabaseFiles::isMariaDb() ? [] : ['plugin-load-add=semisync_source.so'];
 $following = new Following(
     'CREATE TABLE item (qty INT); INSERT INTO item VALUES (5)',

@@ -10,10 +10,11 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
-use Harness\{PhpProcess, Wait};
+use Harness\{PhpProcess, Programs, Time, Wait};
 
 use function Tests\{awaitHit, show};
 
+Time::control();
 $schema = items();
 $reader = $schema->pdo();
 $read = fn () => value($reader);
@@ -40,6 +41,7 @@ foreach ($writes as $name => [$code, $sql]) {
     $schema->sql('BEGIN; ' . Q . ' FOR UPDATE');
     $writer->begin('$link = $connect(""); ' . $code, ['sql' => $sql]);
     Wait::until(fn () => $schema->sql($waiting) !== [], 'the write to wait');
+    Programs::usesStockMemcached() || Time::passRepeats(); // selectcached gives no hits for a write's first 6 s
     $before = awaitHit($schema, $read);
     $schema->sql('COMMIT');
     $writer->finish();

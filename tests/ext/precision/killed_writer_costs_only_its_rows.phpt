@@ -12,7 +12,7 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/held_writer.inc';
 
-use Harness\Door;
+use Harness\{Door, Time};
 use Tests\Fixture;
 
 use function Tests\{awaitHit, commitWithoutTick, logToFile, otherProcess, show};
@@ -21,6 +21,7 @@ use const Tests\{READ, WRITE};
 
 const OTHER = 'SELECT qty FROM item WHERE id = 3';
 
+Time::control();
 logToFile();
 $fixtures = Fixture::all();
 Fixture::eachDoor(function (Fixture $fixture, Door $door): void {
@@ -33,6 +34,8 @@ Fixture::eachDoor(function (Fixture $fixture, Door $door): void {
     show('SELECTs for another row', $fixture->schema->server->countDuring(fn () => $door->value(OTHER)));
 }, $fixtures);
 
+Time::advance(61);
+Time::passRepeats();
 Fixture::eachDoor(function (Fixture $fixture, Door $door): void {
     show('cached again once the announcement lapses', awaitHit($fixture->schema, fn () => $door->value(READ)));
 }, $fixtures);
