@@ -68,8 +68,8 @@ final class CacheServer extends Service
     }
 
     /**
-     * Has each server that runs see to its timers. A new connection wakes the thread that keeps them, and that thread
-     * takes a second one only when it is through.
+     * Has each server that runs see to its input and its timers. A new connection wakes its threads, and they take a
+     * second one only when they are through.
      */
     public static function wakeAll(): void
     {

@@ -39,6 +39,7 @@ final class Time
     public static function advance(float $seconds): void
     {
         $file = fopen(self::$file ?? throw new \LogicException('Time::control() must come first'), 'r+');
+        CacheServer::wakeAll(); // what was sent without waiting must arrive in its own time
         $now = unpack('q2offset/CinUse', fread($file, 17));
         $next = 1 - $now['inUse'];
         fseek($file, 8 * $next);

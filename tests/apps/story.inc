@@ -39,6 +39,8 @@ function compareStory(string $file): void
         $sent = $server->commandsDuring(function () use ($read, $cached, &$again) {
             $again[] = $read($cached);
         });
+        // It has no reply, so the database may log the last round's late. This round's would follow a Prepare.
+        $sent = array_diff($sent, ['Close stmt']);
         $same = $got === $expected && array_unique($again) === [$rows];
         echo "$step: ", $rows === $previous ? 'unchanged' : 'changed', ', ', $same ? 'same' : "$got, not $expected";
         echo ', ', $sent === [] ? 'then hits' : implode("\n", $sent), "\n";
