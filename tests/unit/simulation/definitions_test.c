@@ -71,6 +71,24 @@ TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_commits)
     assert_string_equal(worker_run(&reader, ROW_OF_B(0)).text, "7 ;");
 }
 
+/* Its records are confirmed by a reading from before the trigger, and its snapshot then needs a new one. */
+TEST(a_transaction_follows_a_trigger_from_just_before_it)
+{
+    if (!STAMPS_WRITES_BY_THEIR_RECORDS) {
+        skip();
+    }
+    cache_transactions(&writer);
+    worker_run(&writer, SET_ROW(1, 6));
+    warm(&writer, ROW(0));
+    worker_run(&other, JUST(CREATE_TRIGGER));
+    warm(&reader, ROW_OF_B(0));
+    worker_next_page(&writer);
+    worker_run(&writer, JUST(BEGIN));
+    worker_run(&writer, SET_ROW(0, 7));
+    worker_run(&writer, JUST(COMMIT));
+    expect_anew(&reader, ROW_OF_B(0), "7 ;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +97,7 @@ int main(void)
         SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns),
         SCENE_TEST(a_quick_write_that_races_a_trigger_is_seen_when_it_returns),
         SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_commits),
+        SCENE_TEST(a_transaction_follows_a_trigger_from_just_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

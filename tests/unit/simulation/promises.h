@@ -16,6 +16,10 @@
  * killed or loses the reply. */
 #define COVERS_OVERTAKEN_WRITES false
 
+/* A known fault: a transaction's first write can be stamped by a newer reading than the one that confirmed
+ * its records, so that DDL in between goes unnoticed. */
+#define STAMPS_WRITES_BY_THEIR_RECORDS false
+
 /* How late a write may commit: from its start, if its writer is killed and only timers cover it; and from the
  * loss of its connection. */
 #define TIMER_COVER (4500 * SC_MILLISECOND)

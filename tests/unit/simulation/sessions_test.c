@@ -52,6 +52,7 @@ TEST(nor_does_one_that_reads_committed_rows)
 {
     cache_transactions(&writer);
     worker_run(&writer, JUST(READ_COMMITTED));
+    worker_run(&reader, JUST(READ_COMMITTED));
     warm(&writer, ROW(1));
     worker_run(&writer, JUST(BEGIN));
     worker_run(&writer, SET_ROW(0, 7));
