@@ -1,6 +1,6 @@
 /* What the files behind narrow.h share.
  *
- *     mentions.c   finds each mention of a table, and reading.c the columns that are read through it
+ *     mentions.c   finds each mention of a table, and columns.c the columns that are read through it
  *     conditions.c turns WHERE and ON into pins
  *     literals.c   gives the values of literals and parameters
  *     outputs.c    works out what a result will tell, and shown.c reads it from the result

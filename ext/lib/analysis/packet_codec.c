@@ -1,6 +1,5 @@
 #include "lib/analysis/packet_codec.h"
 
-#include "lib/base/buffer.h"
 #include "lib/mysql/response.h"
 
 enum {
@@ -21,31 +20,19 @@ static sc_value integer_of(sc_reader *reader, size_t size, bool is_unsigned)
 
 static sc_value binary_value(sc_reader *reader, uint64_t type_and_sign)
 {
-    bool is_unsigned = (type_and_sign & UNSIGNED_TYPE) != 0;
     sc_column_type type = (sc_column_type)(type_and_sign & 0xff);
-    switch (type) {
-    case SC_TYPE_TINY:
-        return integer_of(reader, 1, is_unsigned);
-    case SC_TYPE_SHORT:
-    case SC_TYPE_YEAR:
-        return integer_of(reader, 2, is_unsigned);
-    case SC_TYPE_LONG:
-    case SC_TYPE_INT24:
-        return integer_of(reader, 4, is_unsigned);
-    case SC_TYPE_LONGLONG:
-        return integer_of(reader, 8, is_unsigned);
-    case SC_TYPE_FLOAT:
-    case SC_TYPE_DOUBLE:
-        return (sc_value){.kind = SC_VALUE_UNKNOWN,
-                          .magnitude = sc_reader_fixed(reader, type == SC_TYPE_FLOAT ? 4 : 8)};
-    case SC_TYPE_NULL:
+    size_t size = sc_type_size(type);
+    if (type == SC_TYPE_NULL) {
         return (sc_value){.kind = SC_VALUE_NULL};
-    default: {
-        sc_value string = sc_value_of_string(sc_packet_string(reader));
-        return type >= SC_TYPE_TINY_BLOB ? string
-                                         : (sc_value){.kind = SC_VALUE_UNKNOWN, .string = string.string};
     }
+    if (type == SC_TYPE_FLOAT || type == SC_TYPE_DOUBLE) {
+        return (sc_value){.kind = SC_VALUE_UNKNOWN, .magnitude = sc_reader_fixed(reader, size)};
     }
+    if (size > 0) {
+        return integer_of(reader, size, (type_and_sign & UNSIGNED_TYPE) != 0);
+    }
+    return (sc_value){.kind = type >= SC_TYPE_TINY_BLOB ? SC_VALUE_STRING : SC_VALUE_UNKNOWN,
+                      .string = sc_packet_string(reader)};
 }
 
 static bool bit_at(sc_text map, size_t index)
@@ -72,8 +59,7 @@ static void add_type(sc_buffer *types, sc_text definition)
 {
     uint64_t type_and_flags = sc_packet_load(definition, definition.length - TYPE_FROM_END, 2);
     uint64_t sign = (type_and_flags >> 8) & UNSIGNED_COLUMN ? UNSIGNED_TYPE : 0;
-    sc_packet_store(sc_buffer_reserve(types, TYPE_SIZE), (type_and_flags & 0xff) | sign, TYPE_SIZE);
-    types->length += TYPE_SIZE;
+    sc_packet_append(types, (type_and_flags & 0xff) | sign, TYPE_SIZE);
 }
 
 static bool read_binary_row(sc_text row, sc_text types, sc_cell_visitor visit, void *context)

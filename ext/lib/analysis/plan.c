@@ -205,9 +205,7 @@ static void plan_statement(planner *work, const sc_statement *statement)
     effects->looks_back |= statement->looks_back;
     effects->inserts |= statement->inserts && work->plan->part_count == 1;
     effects->dialect_matters |= dialect_matters(work, statement);
-    if (statement->diagnostics > effects->diagnostics) {
-        effects->diagnostics = statement->diagnostics;
-    }
+    sc_diagnostics_raise(&effects->diagnostics, statement->diagnostics);
     if (statement->dialect_matters && (work->input->dialect_is_lost || effects->obscures_settings)) {
         give_up(work, "the settings that its text is read under have changed");
     } else if (!work->input->describes || kind == SC_STATEMENT_READ) {

@@ -20,7 +20,7 @@ typedef struct {
     shown_column columns[MOST_SHOWN_KEYS];
     size_t column_count;
     size_t rows;
-} gathering;
+} shown_rows;
 
 /* A question mark may stand for a character that the connection's set lacks. */
 static bool may_be_garbled(const sc_result_plan *plan, sc_text text)
@@ -43,7 +43,7 @@ static void take_value(const sc_result_plan *plan, shown_column *column, sc_valu
 
 static bool take_cell(void *context, size_t output, size_t width, sc_value value)
 {
-    gathering *found = context;
+    shown_rows *found = context;
     found->rows += output == 0;
     for (shown_column *column = found->columns; column < found->columns + found->column_count; column++) {
         column->is_unknown |= column->key->output >= width;
@@ -67,7 +67,7 @@ static unsigned traits_of(const sc_result_plan *plan, const sc_mention *mention,
 
 void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_region *use)
 {
-    gathering found = {.plan = &narrowing->result};
+    shown_rows found = {.plan = &narrowing->result};
     for (const sc_shown_key *key = mention->shown_keys; key != NULL && found.column_count < MOST_SHOWN_KEYS;
          key = key->next) {
         found.columns[found.column_count++].key = key;

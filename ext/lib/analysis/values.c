@@ -1,5 +1,6 @@
 #include "lib/analysis/values.h"
 
+#include <endian.h>
 #include <xxhash.h>
 
 #include "lib/base/memory.h"
@@ -94,12 +95,8 @@ static bool hash_integer(const sc_domain *domain, sc_value value, uint32_t *hash
         value.magnitude > (value.negative ? domain->most_negative : domain->most)) {
         return false;
     }
-    uint64_t bits = value.negative ? 0 - value.magnitude : value.magnitude;
-    unsigned char bytes[sizeof(bits)];
-    for (size_t i = 0; i < sizeof(bytes); i++) {
-        bytes[i] = (unsigned char)(bits >> (8 * i));
-    }
-    *hash = (uint32_t)XXH3_64bits(bytes, sizeof(bytes));
+    uint64_t bits = htole64(value.negative ? 0 - value.magnitude : value.magnitude);
+    *hash = (uint32_t)XXH3_64bits(&bits, sizeof(bits));
     return true;
 }
 

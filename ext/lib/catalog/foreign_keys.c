@@ -41,7 +41,7 @@ static void read_part(sc_record *record, const sc_text *fields)
 
 static unsigned effect_of(sc_text rule, unsigned event)
 {
-    if (sc_is_one_of(rule, "RESTRICT,NO ACTION")) {
+    if (sc_text_equal_folded(rule, SC_TEXT("RESTRICT")) || sc_text_equal_folded(rule, SC_TEXT("NO ACTION"))) {
         return 0;
     }
     return sc_text_equal(rule, SC_TEXT("CASCADE")) ? event : SC_NAME_UPDATE;

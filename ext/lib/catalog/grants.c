@@ -98,10 +98,7 @@ static char *unquote(sc_token token)
         return sc_text_copy(token.text);
     }
     char *name = sc_allocate(token.text.length);
-    for (size_t i = 1, length = 0; i + 1 < token.text.length; i++) {
-        name[length++] = token.text.data[i];
-        i += token.text.data[i] == token.text.data[0];
-    }
+    sc_string_unquote(token.text, false, name);
     return name;
 }
 

@@ -4,11 +4,7 @@
 
 bool sc_table_is_gone(const sc_records *records, sc_text schema, sc_text name)
 {
-    if (!sc_may_have_record(schema, name)) {
-        return false;
-    }
-    const sc_record *record =
-        sc_record_find(records, (sc_record_key){.kind = SC_RECORD_TABLE, .schema = schema, .name = name});
+    const sc_record *record = sc_record_of_table(records, schema, name);
     return record != NULL && !record->exists && (record->rights & SC_RIGHT_SELECT_TABLE);
 }
 

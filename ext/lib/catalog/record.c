@@ -8,7 +8,7 @@ enum {
 
 bool sc_is_system_schema(sc_text schema)
 {
-    return sc_is_one_of(schema, "information_schema,performance_schema,mysql,sys");
+    return sc_is_one_of(schema, "information_schema performance_schema mysql sys");
 }
 
 bool sc_may_have_record(sc_text schema, sc_text name)
@@ -26,14 +26,10 @@ const sc_record *sc_record_find(const sc_records *records, sc_record_key key)
     return record;
 }
 
-bool sc_is_one_of(sc_text word, const char *list)
+const sc_record *sc_record_of_table(const sc_records *records, sc_text schema, sc_text name)
 {
-    for (sc_text rest = sc_text_of(list), item; sc_text_next_item(&rest, ',', &item);) {
-        if (sc_text_equal_folded(word, item)) {
-            return true;
-        }
-    }
-    return false;
+    sc_record_key key = {.kind = SC_RECORD_TABLE, .schema = schema, .name = name};
+    return sc_may_have_record(schema, name) ? sc_record_find(records, key) : NULL;
 }
 
 void sc_append_identifier(sc_buffer *sql, sc_text name)

@@ -7,6 +7,7 @@
 #include "lib/catalog/grants.h"
 #include "lib/catalog/table.h"
 #include "lib/sql/statement.h"
+#include "lib/sql/words.h"
 
 /* Stored SQL: a view's text, a trigger's or routine's body, or a virtual column's formula. */
 typedef struct sc_code {
@@ -78,8 +79,8 @@ bool sc_may_have_record(sc_text schema, sc_text name);
 
 const sc_record *sc_record_find(const sc_records *records, sc_record_key key);
 
-/* Whether `list`, with commas between, has the word in any letter case. */
-bool sc_is_one_of(sc_text word, const char *list);
+/* NULL also for a name that can have none. */
+const sc_record *sc_record_of_table(const sc_records *records, sc_text schema, sc_text name);
 
 void sc_columns_add(sc_columns *columns, sc_text name);
 sc_code *sc_code_add(sc_code **list, sc_text text, sc_dialect dialect);

@@ -10,9 +10,9 @@ enum {
 
 /* Those that hold grants, routines, plugins or time zones, on either server. */
 static const char DECIDING_MYSQL_TABLES[] =
-    "user,global_priv,global_grants,db,host,tables_priv,columns_priv,procs_priv,proxies_priv,roles_mapping,"
-    "role_edges,default_roles,proc,func,plugin,component,servers,time_zone,time_zone_name,"
-    "time_zone_leap_second,time_zone_transition,time_zone_transition_type";
+    "user global_priv global_grants db host tables_priv columns_priv procs_priv proxies_priv roles_mapping "
+    "role_edges default_roles proc func plugin component servers time_zone time_zone_name "
+    "time_zone_leap_second time_zone_transition time_zone_transition_type";
 
 static int gravity_of(bool writes_unknown, bool only_if_view)
 {

@@ -11,11 +11,6 @@ static void assume_worst(sc_walk *walk, bool in_function)
     walk->footprint->sets_next_transaction |= !in_function;
 }
 
-static void note_question(sc_footprint *footprint, sc_diagnostics asked)
-{
-    footprint->diagnostics = asked > footprint->diagnostics ? asked : footprint->diagnostics;
-}
-
 void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text owner)
 {
     if (!sc_walk_enter(walk, code, scope.events << 2 | (unsigned)scope.gives_rows << 1 | scope.in_function)) {
@@ -42,8 +37,9 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text own
     footprint->leaves_state |=
         statement->kind == SC_STATEMENT_SET ||
         (statement->uncacheable != NULL && (statement->leaves_state || statement->looks_back));
-    note_question(footprint, statement->kind == SC_STATEMENT_UNKNOWN ? SC_DIAGNOSTICS_FOUND_ROWS
-                                                                     : statement->diagnostics);
+    sc_diagnostics_raise(&footprint->diagnostics, statement->kind == SC_STATEMENT_UNKNOWN
+                                                      ? SC_DIAGNOSTICS_FOUND_ROWS
+                                                      : statement->diagnostics);
     footprint->sets_next_transaction |= statement->sets_next_transaction;
     footprint->uses_xa |= statement->uses_xa;
     footprint->lands_later |= statement->lands_later && !scope.in_function;
@@ -84,7 +80,7 @@ static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, 
         return NULL;
     }
     if (record->code->text.length == 0) {
-        note_question(walk->footprint, SC_DIAGNOSTICS_FOUND_ROWS);
+        sc_diagnostics_raise(&walk->footprint->diagnostics, SC_DIAGNOSTICS_FOUND_ROWS);
         sc_walk_object(walk, SC_OBJECTION_EFFECTS | SC_OBJECTION_GRANT,
                        "the account needs the %s to see the body of " SC_TABLE_FORMAT "()",
                        record->server.mariadb ? "SELECT grant on mysql.proc" : "SHOW_ROUTINE grant",

@@ -31,7 +31,7 @@ static void check_engine(sc_walk *walk, unsigned objection, const sc_record *rec
 static void check_rows_are_steady(sc_walk *walk, const sc_record *record)
 {
     check_engine(walk, SC_OBJECTION_ROWS, record);
-    if (sc_is_one_of(record->engine, "MEMORY")) {
+    if (sc_is_one_of(record->engine, "memory")) {
         sc_walk_object(walk, SC_OBJECTION_ROWS, SC_TABLE_FORMAT " is a MEMORY table, which a restart empties",
                        NAME_OF(record));
     }
@@ -51,8 +51,7 @@ static void check_rows_are_steady(sc_walk *walk, const sc_record *record)
 
 static void offer_for_snapshot(sc_footprint *footprint, const sc_walk_scope *scope, const sc_table *table)
 {
-    bool can_be_spelled = (sc_text_is_ascii(table->schema) && sc_text_is_ascii(table->name)) ||
-                          scope->dialect->charset == SC_CHARSET_UTF8;
+    bool can_be_spelled = sc_walk_is_legible(scope, table->schema) && sc_walk_is_legible(scope, table->name);
     if (footprint->snapshot_table.length == 0 && can_be_spelled) {
         sc_append_quoted_name(&footprint->snapshot_table, table->schema, table->name);
     }

@@ -52,10 +52,10 @@ static void read_table(sc_record *record, const sc_text *fields)
     record->is_versioned = sc_text_equal(fields[2], SC_TEXT("SYSTEM VERSIONED"));
     record->is_sequence = sc_text_equal(fields[2], SC_TEXT("SEQUENCE"));
     record->engine = fields[3].length > 0 ? fields[3] : SC_TEXT("unknown");
-    record->table.is_transactional = sc_is_one_of(record->engine, "InnoDB,RocksDB,TokuDB,ndbcluster");
+    record->table.is_transactional = sc_is_one_of(record->engine, "innodb rocksdb tokudb ndbcluster");
     sc_tables_add(&record->subjects, fields[0], fields[1]);
     sc_tables_add(&record->subjects, fields[0], SC_SUBJECT_WHOLE);
-    if (sc_is_one_of(record->engine, "MyISAM")) {
+    if (sc_is_one_of(record->engine, "myisam")) {
         sc_tables_add(&record->subjects, SC_TEXT(""), SC_SUBJECT_MYISAM);
     }
 }
@@ -175,7 +175,7 @@ static bool may_end_in_period(const decoder *state, const uint16_t *columns, siz
         return false;
     }
     sc_text type = state->columns[columns[count - 1]].data_type;
-    return sc_is_one_of(type, "date,datetime,timestamp") &&
+    return sc_is_one_of(type, "date datetime timestamp") &&
            sc_text_equal(type, state->columns[columns[count - 2]].data_type);
 }
 
@@ -248,11 +248,7 @@ void sc_table_decode(sc_record *record, sc_text facts)
 
 const sc_table *sc_table_find(const sc_records *records, sc_text schema, sc_text name)
 {
-    if (!sc_may_have_record(schema, name)) {
-        return NULL;
-    }
-    const sc_record *record =
-        sc_record_find(records, (sc_record_key){.kind = SC_RECORD_TABLE, .schema = schema, .name = name});
+    const sc_record *record = sc_record_of_table(records, schema, name);
     bool is_plain =
         record != NULL && record->exists && !record->is_view && !record->is_versioned && !record->is_sequence;
     return is_plain && record->is_complete ? &record->table : NULL;

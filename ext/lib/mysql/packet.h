@@ -3,6 +3,7 @@
 #ifndef SC_MYSQL_PACKET_H
 #define SC_MYSQL_PACKET_H
 
+#include "lib/base/buffer.h"
 #include "lib/base/reader.h"
 
 enum {
@@ -74,11 +75,26 @@ typedef enum {
     SC_TYPE_TINY_BLOB = 249, /* and from here up they are text or bytes, but for geometry */
 } sc_column_type;
 
+/* Of a number in the binary protocol; 0 for any other type, whose values are length-encoded strings. */
+static inline size_t sc_type_size(sc_column_type type)
+{
+    static const uint8_t sizes[] = {
+        [SC_TYPE_TINY] = 1,  [SC_TYPE_SHORT] = 2, [SC_TYPE_YEAR] = 2,     [SC_TYPE_LONG] = 4,
+        [SC_TYPE_INT24] = 4, [SC_TYPE_FLOAT] = 4, [SC_TYPE_LONGLONG] = 8, [SC_TYPE_DOUBLE] = 8};
+    return type < sizeof(sizes) ? sizes[type] : 0;
+}
+
 static inline void sc_packet_store(char *place, uint64_t number, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
         place[i] = (char)(number >> (8 * i));
     }
+}
+
+static inline void sc_packet_append(sc_buffer *bytes, uint64_t number, size_t size)
+{
+    sc_packet_store(sc_buffer_reserve(bytes, size), number, size);
+    bytes->length += size;
 }
 
 /* The little-endian number at `offset`, or 0 if the bytes end before it does. */

@@ -30,36 +30,24 @@ static bool definition_is_sound(sc_text payload, unsigned char *type)
 
 static bool binary_value_is_sound(sc_reader *reader, sc_column_type type)
 {
-    size_t size = 0;
+    size_t size = sc_type_size(type);
+    if (size > 0) {
+        return sc_reader_bytes(reader, size).length > 0;
+    }
+    size = sc_packet_string(reader).length;
     switch (type) {
     case SC_TYPE_NULL:
         return false;
-    case SC_TYPE_TINY:
-        return sc_reader_bytes(reader, 1).length > 0;
-    case SC_TYPE_SHORT:
-    case SC_TYPE_YEAR:
-        return sc_reader_bytes(reader, 2).length > 0;
-    case SC_TYPE_LONG:
-    case SC_TYPE_INT24:
-    case SC_TYPE_FLOAT:
-        return sc_reader_bytes(reader, 4).length > 0;
-    case SC_TYPE_LONGLONG:
-    case SC_TYPE_DOUBLE:
-        return sc_reader_bytes(reader, 8).length > 0;
     case SC_TYPE_TIME:
-        size = sc_packet_string(reader).length;
         return size == 0 || size == 8 || size == 12;
     case SC_TYPE_DATE:
     case SC_TYPE_NEWDATE:
     case SC_TYPE_DATETIME:
     case SC_TYPE_TIMESTAMP:
-        size = sc_packet_string(reader).length;
         return size == 0 || size == 4 || size == 7 || size == 11;
     case SC_TYPE_BIT:
-        size = sc_packet_string(reader).length;
         return size >= 1 && size <= 8;
     default:
-        sc_packet_string(reader);
         return true;
     }
 }
@@ -150,24 +138,18 @@ uint16_t sc_replay_warnings(const sc_buffer *packets)
                                     2);
 }
 
-static void append_number(sc_buffer *packets, uint64_t number, size_t size)
-{
-    sc_packet_store(sc_buffer_reserve(packets, size), number, size);
-    packets->length += size;
-}
-
 static void append_header(sc_buffer *packets, size_t payload_size, unsigned sequence)
 {
-    append_number(packets, payload_size, 3);
-    append_number(packets, sequence, 1);
+    sc_packet_append(packets, payload_size, 3);
+    sc_packet_append(packets, sequence, 1);
 }
 
 static void append_eof(sc_buffer *packets, unsigned sequence, uint16_t status, uint16_t warnings)
 {
     append_header(packets, EOF_SIZE, sequence);
-    append_number(packets, SC_MARK_EOF, 1);
-    append_number(packets, warnings, 2);
-    append_number(packets, status & SC_STATUS_CONNECTION_FLAGS, 2);
+    sc_packet_append(packets, SC_MARK_EOF, 1);
+    sc_packet_append(packets, warnings, 2);
+    sc_packet_append(packets, status & SC_STATUS_CONNECTION_FLAGS, 2);
 }
 
 void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_response_kind kind,
@@ -181,7 +163,7 @@ void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_resp
     sc_replay_payload(packets, SC_TEXT("\1"));
     append_header(packets, before_name.length + 1 + column.length + after_name.length, 2);
     sc_buffer_append_text(packets, before_name);
-    append_number(packets, column.length, 1);
+    sc_packet_append(packets, column.length, 1);
     sc_buffer_append_text(packets, column);
     sc_buffer_append_text(packets, after_name);
     append_eof(packets, 3, status, warnings);
@@ -190,12 +172,12 @@ void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_resp
         char digits[24];
         size_t length = (size_t)snprintf(digits, sizeof(digits), "%" PRIu64, count);
         append_header(packets, 1 + length, 4);
-        append_number(packets, length, 1);
+        sc_packet_append(packets, length, 1);
         sc_buffer_append(packets, digits, length);
     } else {
         append_header(packets, 2 + 8, 4);
-        append_number(packets, 0, 2); /* the mark, and the map of NULLs */
-        append_number(packets, count, 8);
+        sc_packet_append(packets, 0, 2); /* the mark, and the map of NULLs */
+        sc_packet_append(packets, count, 8);
     }
     append_eof(packets, 5, status, warnings);
 }

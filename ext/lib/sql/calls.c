@@ -18,13 +18,6 @@ static void note_traits(sc_scan *scan)
     }
 }
 
-static void note_diagnostics(sc_scan *scan, sc_diagnostics diagnostics)
-{
-    if (scan->statement->diagnostics < diagnostics) {
-        scan->statement->diagnostics = diagnostics;
-    }
-}
-
 /* Two operands never stand side by side, so after one a word is syntax or an alias: `) OVER (`, `) t (a, b)`.
  */
 static bool can_start_operand(const sc_scan *scan)
@@ -63,7 +56,7 @@ static bool is_cut_off_from_parenthesis(sc_scan *scan)
     if ((traits & SC_TRAIT_TIGHT) == 0 || gap.length == 0) {
         return false;
     }
-    const sc_dialect *dialect = sc_scan_consult(scan);
+    const sc_dialect *dialect = sc_scan_dialect(scan);
     bool reserved = (traits & SC_TRAIT_RESERVED) != 0 && dialect->version != 0 && !dialect->mariadb;
     return !reserved && !(dialect->ignore_space && sc_text_trim(gap).length == 0);
 }
@@ -91,12 +84,12 @@ static bool is_built_in(sc_scan *scan)
     }
     if ((word->traits & SC_TRAIT_GEOMETRY) != 0 &&
         (word->keyword == SC_WORD_POINT ? !has_two_arguments(scan) : has_no_arguments(scan))) {
-        return !sc_scan_consult(scan)->mariadb;
+        return !sc_scan_dialect(scan)->mariadb;
     }
     if (word->mysql_since == word->mariadb_since && (word->traits & SC_TRAIT_REMOVED) == 0) {
         return word->mysql_since != 0;
     }
-    return server_has(sc_scan_consult(scan), word);
+    return server_has(sc_scan_dialect(scan), word);
 }
 
 static void scan_call(sc_scan *scan)
@@ -110,8 +103,8 @@ static void scan_call(sc_scan *scan)
         scan->statement->uses_present_time |= keyword == SC_WORD_UNIX_TIMESTAMP && has_no_arguments(scan);
     }
     if (keyword == SC_WORD_FOUND_ROWS || keyword == SC_WORD_ROW_COUNT) {
-        note_diagnostics(scan,
-                         keyword == SC_WORD_ROW_COUNT ? SC_DIAGNOSTICS_OTHER : SC_DIAGNOSTICS_FOUND_ROWS);
+        sc_diagnostics_raise(&scan->statement->diagnostics,
+                             keyword == SC_WORD_ROW_COUNT ? SC_DIAGNOSTICS_OTHER : SC_DIAGNOSTICS_FOUND_ROWS);
     }
 }
 
@@ -123,7 +116,7 @@ static void scan_qualified(sc_scan *scan)
         sc_scan_add_name(scan, name, SC_NAME_FUNCTION);
     } else if ((sc_text_equal_folded(name.name, SC_TEXT("nextval")) ||
                 sc_text_equal_folded(name.name, SC_TEXT("currval"))) &&
-               sc_scan_consult(scan)->oracle) {
+               sc_scan_dialect(scan)->oracle) {
         scan->statement->is_volatile = true;
         sc_scan_refuse(scan, "it uses a sequence");
     }
@@ -134,7 +127,7 @@ static void scan_variable(sc_scan *scan)
     sc_scan_refuse(scan, "it uses a variable");
     if (sc_text_contains_folded(scan->token.text, "warning_count") ||
         sc_text_contains_folded(scan->token.text, "error_count")) {
-        note_diagnostics(scan, SC_DIAGNOSTICS_OTHER);
+        sc_diagnostics_raise(&scan->statement->diagnostics, SC_DIAGNOSTICS_OTHER);
     }
 }
 
@@ -147,7 +140,7 @@ static bool is_bare_call(sc_scan *scan)
     }
     return (token->word->traits & SC_TRAIT_NILADIC) != 0 ||
            sc_text_equal_folded(token->text, SC_TEXT("session_user")) ||
-           (token->keyword == SC_WORD_SYSDATE && sc_scan_consult(scan)->oracle);
+           (token->keyword == SC_WORD_SYSDATE && sc_scan_dialect(scan)->oracle);
 }
 
 /* MATCH a, b AGAINST (...) without parentheses around its columns, up to the AGAINST. */
@@ -170,7 +163,7 @@ void sc_scan_operand(sc_scan *scan)
     } else if (scan->token.keyword == SC_WORD_SQL && scan->next.symbol == '%') {
         /* SQL%ROWCOUNT, as MariaDB's Oracle mode writes ROW_COUNT(). */
         sc_scan_refuse(scan, "it asks about the statement before it");
-        note_diagnostics(scan, SC_DIAGNOSTICS_OTHER);
+        sc_diagnostics_raise(&scan->statement->diagnostics, SC_DIAGNOSTICS_OTHER);
     } else if (scan->token.keyword == SC_WORD_MATCH && sc_scan_is_name(&scan->next)) {
         skip_matched_columns(scan);
     } else if (scan->next.symbol == '(') {

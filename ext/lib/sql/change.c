@@ -7,7 +7,7 @@ static void skip_options(sc_scan *scan)
            sc_scan_take(scan, SC_WORD_DELAYED) || sc_scan_take(scan, SC_WORD_IGNORE)) {
         /* MySQL takes the word and ignores it. */
         scan->statement->lands_later |=
-            scan->previous.keyword == SC_WORD_DELAYED && sc_scan_consult(scan)->mariadb;
+            scan->previous.keyword == SC_WORD_DELAYED && sc_scan_dialect(scan)->mariadb;
     }
 }
 
@@ -50,9 +50,9 @@ static void scan_insert(sc_scan *scan, unsigned events)
 {
     skip_options(scan);
     sc_scan_take(scan, SC_WORD_INTO);
-    scan->counts = true;
+    scan->in_target = true;
     size_t target = sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_TABLE | events);
-    scan->counts = false;
+    scan->in_target = false;
     sc_scan_query(scan, SC_STOP_CHANGE);
     if (sc_scan_take(scan, SC_WORD_UPDATE)) {
         scan->statement->names[target].flags |= SC_NAME_UPDATE;

@@ -2,40 +2,11 @@
  * account, sets writes_unknown. */
 #include "lib/sql/scan.h"
 
-static bool is_object_kind(sc_keyword keyword)
-{
-    switch (keyword) {
-    case SC_WORD_TABLE:
-    case SC_WORD_TABLES:
-    case SC_WORD_SEQUENCE:
-    case SC_WORD_INDEX:
-    case SC_WORD_VIEW:
-    case SC_WORD_TRIGGER:
-    case SC_WORD_PROCEDURE:
-    case SC_WORD_FUNCTION:
-    case SC_WORD_EVENT:
-    case SC_WORD_PACKAGE:
-    case SC_WORD_DATABASE:
-    case SC_WORD_SCHEMA:
-    case SC_WORD_USER:
-    case SC_WORD_ROLE:
-    case SC_WORD_PREPARE:
-        return true;
-    default:
-        return false;
-    }
-}
-
 static bool is_option(const sc_scan *scan)
 {
-    static const char *const options[] = {
-        "or",     "replace", "temporary", "online",  "ignore",  "unique",    "fulltext",  "spatial",
-        "vector", "sql",     "security",  "definer", "invoker", "algorithm", "aggregate", NULL,
-    };
-    for (const char *const *option = options; *option != NULL; option++) {
-        if (sc_text_equal_folded(scan->token.text, sc_text_of(*option))) {
-            return true;
-        }
+    if (sc_is_one_of(scan->token.text, "or replace temporary online ignore unique fulltext spatial vector "
+                                       "sql security definer invoker algorithm aggregate")) {
+        return true;
     }
     /* The value of ALGORITHM or DEFINER, which may be `user@host` or CURRENT_USER(). */
     return scan->token.kind != SC_TOKEN_WORD || scan->previous.symbol == '=';
@@ -47,7 +18,7 @@ sc_keyword sc_scan_object_kind(sc_scan *scan)
         scan->statement->temporary |=
             scan->token.keyword == SC_WORD_TEMPORARY && scan->previous.symbol != '=';
     }
-    return is_object_kind(scan->token.keyword) ? scan->token.keyword : SC_WORD_NONE;
+    return scan->token.keyword;
 }
 
 static sc_name take_object(sc_scan *scan)
@@ -80,14 +51,8 @@ static bool take_reference(sc_scan *scan, sc_name child)
 
 bool sc_storage_holds_its_rows(sc_text engine)
 {
-    sc_text rest =
-        SC_TEXT("InnoDB RocksDB TokuDB ndbcluster MyISAM Aria MEMORY HEAP CSV ARCHIVE BLACKHOLE S3");
-    for (sc_text known; sc_text_next_item(&rest, ' ', &known);) {
-        if (sc_text_equal_folded(engine, known)) {
-            return true;
-        }
-    }
-    return false;
+    return sc_is_one_of(engine,
+                        "innodb rocksdb tokudb ndbcluster myisam aria memory heap csv archive blackhole s3");
 }
 
 /* Takes a token outside parentheses, which may be an option of the table. Any engine may be the default one.
@@ -160,12 +125,12 @@ static void alter_table(sc_scan *scan)
     bool renames = false;
     bool refers = false;
     for (int depth = 0; !sc_scan_at_end(scan);) {
-        sc_keyword following = scan->next.keyword;
+        sc_keyword next = scan->next.keyword;
         scan->statement->changes_keys |= may_change_key(&scan->token);
         if (sc_scan_take(scan, SC_WORD_TABLE)) {
             /* A partition is exchanged with it, or converted from or to it. */
             sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_ALTERED);
-        } else if (following != SC_WORD_COLUMN && following != SC_WORD_INDEX && following != SC_WORD_KEY &&
+        } else if (next != SC_WORD_COLUMN && next != SC_WORD_INDEX && next != SC_WORD_KEY &&
                    sc_scan_take(scan, SC_WORD_RENAME)) {
             if (!sc_scan_take(scan, SC_WORD_TO) && !sc_scan_take(scan, SC_WORD_AS)) {
                 sc_scan_take_symbol(scan, '=');
@@ -188,8 +153,7 @@ static void remove_tables(sc_scan *scan, bool renames)
     scan->statement->changes_keys |= renames;
     do {
         sc_scan_add_name(scan, take_object(scan), SC_NAME_REMOVED);
-        if (renames && sc_scan_skip_to(scan, SC_WORD_TO)) {
-            sc_scan_advance(scan);
+        if (renames && sc_scan_skip_past(scan, SC_WORD_TO)) {
             sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_CREATED);
         }
     } while (sc_scan_take_symbol(scan, ','));
@@ -236,8 +200,7 @@ static void name_program(const sc_scan *scan, sc_keyword verb)
     sc_name program = take_object(&ahead);
     sc_scan_add_name(&ahead, program, SC_NAME_REDEFINED);
     if (verb == SC_WORD_CREATE && scan->token.keyword == SC_WORD_TRIGGER) {
-        sc_scan_skip_to(&ahead, SC_WORD_ON);
-        sc_scan_take(&ahead, SC_WORD_ON);
+        sc_scan_skip_past(&ahead, SC_WORD_ON);
         sc_name table = sc_scan_take_name(&ahead);
         table.schema = table.schema.length > 0 ? table.schema : program.schema;
         sc_scan_add_name(&ahead, table, SC_NAME_REDEFINED);
@@ -261,8 +224,7 @@ sc_statement_kind sc_scan_definition(sc_scan *scan)
         define_table(scan, verb, replaces);
         break;
     case SC_WORD_INDEX:
-        sc_scan_skip_to(scan, SC_WORD_ON);
-        sc_scan_take(scan, SC_WORD_ON);
+        sc_scan_skip_past(scan, SC_WORD_ON);
         sc_scan_add_name(scan, sc_scan_take_name(scan), SC_NAME_ALTERED);
         break;
     case SC_WORD_PREPARE:

@@ -1,24 +1,15 @@
 #include "lib/sql/dialect.h"
 
-#include "lib/base/memory.h"
-
-static const struct {
-    const char *name;
-    sc_charset charset;
-} charsets[] = {
-    {"utf8mb4", SC_CHARSET_UTF8}, {"utf8mb3", SC_CHARSET_UTF8},    {"utf8", SC_CHARSET_UTF8},
-    {"big5", SC_CHARSET_BIG5},    {"gbk", SC_CHARSET_GBK},         {"sjis", SC_CHARSET_SJIS},
-    {"cp932", SC_CHARSET_SJIS},   {"gb18030", SC_CHARSET_GB18030},
-};
+#include "lib/sql/words.h"
 
 static sc_charset charset_named(sc_text name)
 {
-    for (size_t i = 0; i < SC_COUNT(charsets); i++) {
-        if (sc_text_equal_folded(name, sc_text_of(charsets[i].name))) {
-            return charsets[i].charset;
-        }
-    }
-    return SC_CHARSET_OTHER;
+    return sc_is_one_of(name, "utf8mb4 utf8mb3 utf8") ? SC_CHARSET_UTF8
+           : sc_is_one_of(name, "big5")               ? SC_CHARSET_BIG5
+           : sc_is_one_of(name, "gbk")                ? SC_CHARSET_GBK
+           : sc_is_one_of(name, "gb18030")            ? SC_CHARSET_GB18030
+           : sc_is_one_of(name, "sjis cp932")         ? SC_CHARSET_SJIS
+                                                      : SC_CHARSET_OTHER;
 }
 
 /* "10.11.6-MariaDB-log" gives 101106. */
@@ -55,13 +46,7 @@ sc_dialect sc_dialect_of(sc_text version, sc_text sql_mode, sc_text charset)
 /* swe7 has letters in place of some punctuation, and the others have no character of one byte. */
 static bool extends_ascii(sc_text charset)
 {
-    static const char *const others[] = {"swe7", "ucs2", "utf16", "utf16le", "utf32"};
-    for (size_t i = 0; i < SC_COUNT(others); i++) {
-        if (sc_text_equal_folded(charset, sc_text_of(others[i]))) {
-            return false;
-        }
-    }
-    return true;
+    return !sc_is_one_of(charset, "swe7 ucs2 utf16 utf16le utf32");
 }
 
 void sc_dialect_note_conversions(sc_dialect *dialect, sc_text client, sc_text connection, sc_text results)

@@ -8,16 +8,13 @@ static bool take_parameters(sc_scan *scan)
     size_t depth = 0;
     bool expects_name = false;
     for (; !sc_scan_at_end(scan) && !(scan->previous.symbol == ')' && depth == 0); sc_scan_advance(scan)) {
-        sc_text text = scan->token.text;
         has_default |= scan->token.keyword == SC_WORD_DEFAULT;
         if (scan->token.kind == SC_TOKEN_SYMBOL) {
             depth += scan->token.symbol == '(';
             depth -= scan->token.symbol == ')' && depth > 0;
             expects_name = depth == 1 && scan->token.symbol != ')';
         } else if (expects_name && sc_scan_is_name(&scan->token) &&
-                   !sc_text_equal_folded(text, SC_TEXT("in")) &&
-                   !sc_text_equal_folded(text, SC_TEXT("out")) &&
-                   !sc_text_equal_folded(text, SC_TEXT("inout"))) {
+                   !sc_is_one_of(scan->token.text, "in out inout")) {
             sc_name_list_add(&scan->locals, sc_scan_spelling(scan, &scan->token));
             expects_name = false;
         }
@@ -27,16 +24,9 @@ static bool take_parameters(sc_scan *scan)
 
 static bool is_characteristic(const sc_lexeme *token)
 {
-    static const char *const words[] = {
-        "comment",  "language", "sql",  "not",      "deterministic", "contains", "no",
-        "modifies", "reads",    "data", "security", "definer",       "invoker",  NULL,
-    };
-    for (const char *const *word = words; *word != NULL; word++) {
-        if (sc_text_equal_folded(token->text, sc_text_of(*word))) {
-            return true;
-        }
-    }
-    return token->kind == SC_TOKEN_STRING;
+    return token->kind == SC_TOKEN_STRING ||
+           sc_is_one_of(token->text, "comment language sql not deterministic contains no modifies reads data "
+                                     "security definer invoker");
 }
 
 /* Whether the token is still part of a routine's heading: its characteristics, and a function's type. */
@@ -64,13 +54,11 @@ bool sc_scan_heading(sc_scan *scan)
 {
     sc_keyword kind = scan->token.keyword;
     if (kind == SC_WORD_EVENT) {
-        sc_scan_skip_to(scan, SC_WORD_DO);
-        return sc_scan_take(scan, SC_WORD_DO);
+        return sc_scan_skip_past(scan, SC_WORD_DO);
     }
     if (kind == SC_WORD_TRIGGER) {
         sc_scan_skip_to(scan, SC_WORD_FOR);
-        sc_scan_skip_to(scan, SC_WORD_ROW);
-        if (sc_scan_take(scan, SC_WORD_ROW) &&
+        if (sc_scan_skip_past(scan, SC_WORD_ROW) &&
             (sc_scan_take(scan, SC_WORD_FOLLOWS) || sc_scan_take(scan, SC_WORD_PRECEDES))) {
             sc_scan_advance(scan);
         }

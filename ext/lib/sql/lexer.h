@@ -37,7 +37,7 @@ typedef struct {
 sc_lexer sc_lexer_start(const sc_dialect *dialect, sc_text sql);
 sc_token sc_lexer_next(sc_lexer *lexer);
 
-/* What a string in single or double quotes stands for, written to `bytes`, which has room for the literal.
+/* What a string or name in quotes stands for, written to `bytes`, which has room for the literal.
  * No character of it may hide a backslash. */
 sc_text sc_string_unquote(sc_text literal, bool escapes, char *bytes);
 

@@ -12,7 +12,7 @@ sc_expression *sc_parse_parenthesized(sc_parser *parser)
         inside->query = sc_parse_query(parser);
         parser->tree->has_calls_or_subqueries = true;
     } else {
-        inside = sc_parse_expressions(parser);
+        inside = sc_parse_list(parser, sc_parse_expression);
     }
     sc_parser_expect(parser, ")");
     return inside;
@@ -22,10 +22,10 @@ sc_expression *sc_parse_parenthesized(sc_parser *parser)
 static bool take_operation(sc_parser *parser, size_t *open_betweens, sc_expression **operands)
 {
     static const char infixes[] =
-        " = < > <= >= <> != <=> + - * / % & | ^ << >> -> ->> like regexp rlike div mod ";
+        "= < > <= >= <> != <=> + - * / % & | ^ << >> -> ->> like regexp rlike div mod";
     if (sc_parser_take(parser, "is")) {
         sc_parser_take(parser, "not");
-        sc_parser_require(parser, sc_parser_take_any(parser, " null true false unknown "));
+        sc_parser_require(parser, sc_parser_take_any(parser, "null true false unknown"));
         return true;
     }
     if (sc_parser_take(parser, "collate")) {
@@ -81,27 +81,19 @@ static sc_expression *parse_conjunction(sc_parser *parser)
 /* `||` is OR, or joins strings under PIPES_AS_CONCAT. Taking the whole for unknown is right for both. */
 sc_expression *sc_parse_expression(sc_parser *parser)
 {
-    sc_parser_descend(parser);
+    /* A cycle of the grammar passes through here or through parentheses, whose depth is limited already. */
+    sc_parser_require(parser, parser->depth < SC_PARSE_MOST_DEPTH);
     if (parser->failed) {
-        sc_parser_ascend(parser);
         return sc_parser_node(parser, SC_EXPRESSION_OTHER, NULL);
     }
+    parser->depth++;
     sc_expression_kind kind = SC_EXPRESSION_OR;
     sc_expression *first = parse_conjunction(parser);
-    for (sc_expression *last = first; sc_token_is_any(parser->token, " or xor || "); last = last->next) {
+    for (sc_expression *last = first; sc_token_is_any(parser->token, "or xor ||"); last = last->next) {
         kind = sc_token_is(parser->token, "or") ? kind : SC_EXPRESSION_OTHER;
         sc_parser_advance(parser);
         last->next = parse_conjunction(parser);
     }
-    sc_parser_ascend(parser);
+    parser->depth--;
     return first->next == NULL ? first : sc_parser_node(parser, kind, first);
-}
-
-sc_expression *sc_parse_expressions(sc_parser *parser)
-{
-    sc_expression *first = sc_parse_expression(parser);
-    for (sc_expression *last = first; sc_parser_take(parser, ","); last = last->next) {
-        last->next = sc_parse_expression(parser);
-    }
-    return first;
 }

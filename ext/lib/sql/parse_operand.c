@@ -1,6 +1,5 @@
 /* Literals, columns, calls and whatever else stands between operators. */
 #include "lib/sql/parser.h"
-#include "lib/sql/words.h"
 
 static sc_expression *parse_call(sc_parser *parser, const sc_parser_token *name, bool qualified);
 
@@ -34,7 +33,7 @@ static sc_expression *parse_arguments(sc_parser *parser)
     sc_parser_expect(parser, "(");
     while (!parser->failed && !sc_parser_take(parser, ")")) {
         const sc_parser_token *token = parser->token;
-        sc_parser_require(parser, !sc_token_is_any(token, " select table ; "));
+        sc_parser_require(parser, !sc_token_is_any(token, "select table ;"));
         if (sc_token_is(parser->token, "(")) {
             *tail = sc_parser_node(parser, SC_EXPRESSION_OTHER, parse_arguments(parser));
         } else if (token->kind == SC_TOKEN_WORD || token->kind == SC_TOKEN_IDENTIFIER) {
@@ -54,28 +53,28 @@ static bool may_aggregate(const sc_dialect *dialect, const sc_parser_token *name
     const sc_word *word = word_of(name);
     uint32_t since = dialect->mariadb ? word->mariadb_since : word->mysql_since;
     return since == 0 || (since != SC_SINCE_ALWAYS && dialect->version < since) ||
-           sc_token_is_any(name, " count sum min max avg group_concat bit_and bit_or bit_xor std stddev "
+           sc_token_is_any(name, "count sum min max avg group_concat bit_and bit_or bit_xor std stddev "
                                  "stddev_pop stddev_samp var_pop var_samp variance json_arrayagg "
-                                 "json_objectagg st_collect median percentile_cont percentile_disc ");
+                                 "json_objectagg st_collect median percentile_cont percentile_disc");
 }
 
 static sc_expression *parse_call(sc_parser *parser, const sc_parser_token *name, bool qualified)
 {
     sc_expression *call = sc_parser_node(parser, SC_EXPRESSION_OTHER, parse_arguments(parser));
     sc_expression *argument = call->operands;
-    if (sc_token_is_any(name, " values value ") && sc_token_is(name + 3, ")") && argument != NULL) {
+    if (sc_token_is_any(name, "values value") && sc_token_is(name + 3, ")") && argument != NULL) {
         call->kind = SC_EXPRESSION_INSERTED;
         return call;
     }
     /* GROUP BY ROLLUP(id) adds a row with NULL in place of what it groups by. */
-    sc_parser_require(parser, !sc_token_is_any(name, " rollup cube "));
+    sc_parser_require(parser, !sc_token_is_any(name, "rollup cube"));
     parser->tree->has_calls_or_subqueries = true;
     parser->tree->sets_insert_id |= sc_text_contains_folded(name->text, "last_insert_id");
     if (sc_token_is(name, "match")) {
         call->kind = SC_EXPRESSION_MATCH;
     } else if (qualified || may_aggregate(parser->dialect, name)) {
         call->kind = SC_EXPRESSION_AGGREGATE;
-        call->needs_rows = !qualified && sc_token_is_any(name, " count sum min max avg ");
+        call->needs_rows = !qualified && sc_token_is_any(name, "count sum min max avg");
         parser->tree->has_aggregate = true;
     }
     bool is_window = sc_parser_take(parser, "over");
@@ -94,7 +93,7 @@ static sc_expression *parse_case(sc_parser *parser)
     do {
         *tail = sc_parse_expression(parser);
         tail = &(*tail)->next;
-    } while (sc_parser_take_any(parser, " when then else "));
+    } while (sc_parser_take_any(parser, "when then else"));
     sc_parser_expect(parser, "end");
     return sc_parser_node(parser, SC_EXPRESSION_OTHER, first);
 }
@@ -103,9 +102,9 @@ static sc_expression *parse_interval(sc_parser *parser)
 {
     sc_expression *amount = sc_parse_expression(parser);
     sc_parser_require(
-        parser, sc_parser_take_any(parser, " microsecond second minute hour day week month quarter year "
+        parser, sc_parser_take_any(parser, "microsecond second minute hour day week month quarter year "
                                            "minute_second hour_second hour_minute day_second day_minute "
-                                           "day_hour year_month "));
+                                           "day_hour year_month"));
     return sc_parser_node(parser, SC_EXPRESSION_OTHER, amount);
 }
 
@@ -153,13 +152,13 @@ static sc_expression *parse_word(sc_parser *parser)
     }
     /* DATE '2020-01-01' and _binary 'a', which might also be a column and its alias. */
     if (next->kind == SC_TOKEN_STRING &&
-        (word->text.data[0] == '_' || sc_token_is_any(word, " date time timestamp "))) {
+        (word->text.data[0] == '_' || sc_token_is_any(word, "date time timestamp"))) {
         sc_expression *prefix = sc_parse_column(parser);
         parse_string(parser);
         return sc_parser_node(parser, SC_EXPRESSION_OTHER, prefix);
     }
     sc_parser_require(parser, sc_token_is(next, "(")
-                                  ? !sc_token_is_any(word, " select from where ")
+                                  ? !sc_token_is_any(word, "select from where")
                                   : sc_parser_at_name(parser) && !sc_token_is(word, "match"));
     return parse_column_or_call(parser);
 }
@@ -195,7 +194,7 @@ sc_expression *sc_parse_operand(sc_parser *parser)
         return number;
     }
     bool has_prefix = false;
-    while (sc_parser_take_any(parser, " not - + ! ~ binary ")) {
+    while (sc_parser_take_any(parser, "not - + ! ~ binary")) {
         has_prefix = true;
     }
     sc_expression *primary = parse_primary(parser);

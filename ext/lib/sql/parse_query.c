@@ -9,7 +9,7 @@ enum {
 bool sc_starts_query(const sc_parser_token *token)
 {
     for (; sc_token_is(token, "("); token++) {
-        if (!sc_token_is_any(token + token->link + 1, " ) union except intersect order limit ")) {
+        if (!sc_token_is_any(token + token->link + 1, ") union except intersect order limit")) {
             return false;
         }
     }
@@ -42,11 +42,11 @@ sc_from_item *sc_parse_table_name(sc_parser *parser, sc_block *block)
 
 static void skip_index_hints(sc_parser *parser)
 {
-    while (sc_parser_take_any(parser, " use force ignore ")) {
-        sc_parser_require(parser, sc_parser_take_any(parser, " index key "));
-        while (sc_parser_take_any(parser, " for join order group by ")) {
+    while (sc_parser_take_any(parser, "use force ignore")) {
+        sc_parser_require(parser, sc_parser_take_any(parser, "index key"));
+        while (sc_parser_take_any(parser, "for join order group by")) {
         }
-        sc_parse_columns(parser);
+        sc_parse_tuple(parser, sc_parse_column);
     }
 }
 
@@ -76,8 +76,8 @@ static bool take_join(sc_parser *parser, sc_join_kind *kind)
                                               : SC_JOIN_INNER;
     if (*kind != SC_JOIN_INNER) {
         sc_parser_take(parser, "outer");
-    } else if (!sc_parser_take_any(parser, " inner cross ")) {
-        return sc_parser_take_any(parser, " join straight_join ");
+    } else if (!sc_parser_take_any(parser, "inner cross")) {
+        return sc_parser_take_any(parser, "join straight_join");
     }
     sc_parser_expect(parser, "join");
     return true;
@@ -98,7 +98,7 @@ static void parse_joined(sc_parser *parser, sc_block *block)
         if (sc_parser_take(parser, "on")) {
             join->on = sc_parse_expression(parser);
         } else if (sc_parser_take(parser, "using")) {
-            join->using = sc_parse_columns(parser);
+            join->using = sc_parse_tuple(parser, sc_parse_column);
         } else {
             lacks_condition = true;
             sc_parser_require(parser, kind == SC_JOIN_INNER);
@@ -116,17 +116,12 @@ void sc_parse_from(sc_parser *parser, sc_block *block)
     } while (sc_parser_take(parser, ","));
 }
 
-sc_expression *sc_parse_outputs(sc_parser *parser)
+sc_expression *sc_parse_output(sc_parser *parser)
 {
-    sc_expression *first = NULL;
-    sc_expression **tail = &first;
-    do {
-        *tail = sc_parser_take(parser, "*") ? sc_parser_node(parser, SC_EXPRESSION_STAR, NULL)
-                                            : sc_parse_expression(parser);
-        (*tail)->alias = sc_parse_alias(parser);
-        tail = &(*tail)->next;
-    } while (sc_parser_take(parser, ","));
-    return first;
+    sc_expression *output = sc_parser_take(parser, "*") ? sc_parser_node(parser, SC_EXPRESSION_STAR, NULL)
+                                                        : sc_parse_expression(parser);
+    output->alias = sc_parse_alias(parser);
+    return output;
 }
 
 /* Puts them before those that the list has. */
@@ -137,7 +132,7 @@ static void parse_sort_keys(sc_parser *parser, sc_expression **list)
         sc_expression *key = sc_parse_expression(parser);
         key->next = *list;
         *list = key;
-        sc_parser_take_any(parser, " asc desc ");
+        sc_parser_take_any(parser, "asc desc");
     } while (sc_parser_take(parser, ","));
 }
 
@@ -168,18 +163,18 @@ void sc_parse_order_and_limit(sc_parser *parser, sc_block *block)
 static sc_block *parse_select(sc_parser *parser)
 {
     static const char options[] =
-        " all distinct distinctrow unique high_priority straight_join sql_small_result "
-        "sql_big_result sql_buffer_result sql_no_cache sql_calc_found_rows ";
+        "all distinct distinctrow unique high_priority straight_join sql_small_result "
+        "sql_big_result sql_buffer_result sql_no_cache sql_calc_found_rows";
     bool has_query_cache = parser->dialect->mariadb || parser->dialect->version < 80000;
     sc_block *block = sc_arena_allocate(parser->arena, sizeof(sc_block));
     sc_parser_expect(parser, "select");
     for (; sc_token_is_any(parser->token, options) ||
            (has_query_cache && sc_token_is(parser->token, "sql_cache"));
          sc_parser_advance(parser)) {
-        block->is_distinct |= sc_token_is_any(parser->token, " distinct distinctrow unique ");
+        block->is_distinct |= sc_token_is_any(parser->token, "distinct distinctrow unique");
         block->counts_found_rows |= sc_token_is(parser->token, "sql_calc_found_rows");
     }
-    block->outputs = sc_parse_outputs(parser);
+    block->outputs = sc_parse_list(parser, sc_parse_output);
     if (sc_parser_take(parser, "from") && !sc_parser_take(parser, "dual")) {
         sc_parse_from(parser, block);
     }
@@ -194,8 +189,8 @@ static sc_block *parse_select(sc_parser *parser)
 static void skip_locking(sc_parser *parser)
 {
     if (sc_parser_take(parser, "for")) {
-        sc_parser_require(parser, sc_parser_take_any(parser, " update share "));
-        while (sc_parser_take_any(parser, " nowait skip locked ")) {
+        sc_parser_require(parser, sc_parser_take_any(parser, "update share"));
+        while (sc_parser_take_any(parser, "nowait skip locked")) {
         }
     } else if (sc_parser_take(parser, "lock")) {
         sc_parser_expect(parser, "in");
@@ -225,7 +220,7 @@ static sc_block **parse_with(sc_parser *parser, sc_block **tail)
         name->next = parser->tree->with_names;
         parser->tree->with_names = name;
         if (sc_token_is(parser->token, "(")) {
-            sc_parse_columns(parser);
+            sc_parse_tuple(parser, sc_parse_column);
         }
         sc_parser_expect(parser, "as");
         tail = &parse_nested(parser, tail)->next;
@@ -244,9 +239,9 @@ sc_block *sc_parse_query(sc_parser *parser)
         tail = &last->next;
         sc_parse_order_and_limit(parser, last);
         skip_locking(parser);
-        more = sc_parser_take_any(parser, " union except intersect ");
+        more = sc_parser_take_any(parser, "union except intersect");
         if (more) {
-            sc_parser_take_any(parser, " all distinct ");
+            sc_parser_take_any(parser, "all distinct");
         }
     }
     return first;

@@ -1,18 +1,12 @@
 /* INSERT, REPLACE, UPDATE and DELETE. DELAYED is refused, since its reply says nothing of what it will do. */
 #include "lib/sql/parser.h"
 
-static sc_expression *parse_assignments(sc_parser *parser)
+static sc_expression *parse_assignment(sc_parser *parser)
 {
-    sc_expression *first = NULL;
-    sc_expression **tail = &first;
-    do {
-        sc_expression *column = sc_parse_column(parser);
-        sc_parser_expect(parser, "=");
-        column->next = sc_parse_expression(parser);
-        *tail = sc_parser_node(parser, SC_EXPRESSION_OTHER, column);
-        tail = &(*tail)->next;
-    } while (sc_parser_take(parser, ","));
-    return first;
+    sc_expression *column = sc_parse_column(parser);
+    sc_parser_expect(parser, "=");
+    column->next = sc_parse_expression(parser);
+    return sc_parser_node(parser, SC_EXPRESSION_OTHER, column);
 }
 
 /* `SET a = 1, b = 2` is kept as `(a, b) VALUES (1, 2)`. */
@@ -22,7 +16,7 @@ static void parse_row_of_assignments(sc_parser *parser)
     tree->rows = sc_parser_node(parser, SC_EXPRESSION_OTHER, NULL);
     sc_expression **columns = &tree->targets;
     sc_expression **values = &tree->rows->operands;
-    for (sc_expression *pair = parse_assignments(parser); pair != NULL; pair = pair->next) {
+    for (sc_expression *pair = sc_parse_list(parser, parse_assignment); pair != NULL; pair = pair->next) {
         *columns = pair->operands;
         *values = pair->operands->next;
         columns = &(*columns)->next;
@@ -31,20 +25,9 @@ static void parse_row_of_assignments(sc_parser *parser)
     *columns = NULL;
 }
 
-static void parse_rows(sc_parser *parser)
+static sc_expression *parse_row(sc_parser *parser)
 {
-    sc_expression **tail = &parser->tree->rows;
-    if (parser->token->kind == SC_TOKEN_PLACEHOLDER) {
-        *tail = sc_parse_operand(parser);
-        return;
-    }
-    do {
-        sc_parser_expect(parser, "(");
-        sc_expression *values = sc_token_is(parser->token, ")") ? NULL : sc_parse_expressions(parser);
-        sc_parser_expect(parser, ")");
-        *tail = sc_parser_node(parser, SC_EXPRESSION_OTHER, values);
-        tail = &(*tail)->next;
-    } while (sc_parser_take(parser, ","));
+    return sc_parser_node(parser, SC_EXPRESSION_OTHER, sc_parse_tuple(parser, sc_parse_expression));
 }
 
 static void parse_insert(sc_parser *parser)
@@ -53,10 +36,11 @@ static void parse_insert(sc_parser *parser)
     sc_parser_take(parser, "into");
     sc_parse_table_name(parser, tree->block);
     if (sc_token_is(parser->token, "(") && !sc_starts_query(parser->token + 1)) {
-        tree->targets = sc_parse_columns(parser);
+        tree->targets = sc_parse_tuple(parser, sc_parse_column);
     }
-    if (sc_parser_take_any(parser, " values value ")) {
-        parse_rows(parser);
+    if (sc_parser_take_any(parser, "values value")) {
+        tree->rows = parser->token->kind == SC_TOKEN_PLACEHOLDER ? sc_parse_operand(parser)
+                                                                 : sc_parse_list(parser, parse_row);
     } else if (tree->targets == NULL && sc_parser_take(parser, "set")) {
         parse_row_of_assignments(parser);
     } else {
@@ -70,7 +54,7 @@ static void parse_insert(sc_parser *parser)
         sc_parser_expect(parser, "duplicate");
         sc_parser_expect(parser, "key");
         sc_parser_expect(parser, "update");
-        tree->assignments = parse_assignments(parser);
+        tree->assignments = sc_parse_list(parser, parse_assignment);
     }
 }
 
@@ -85,7 +69,7 @@ static void parse_update(sc_parser *parser)
 {
     sc_parse_from(parser, parser->tree->block);
     sc_parser_expect(parser, "set");
-    parser->tree->assignments = parse_assignments(parser);
+    parser->tree->assignments = sc_parse_list(parser, parse_assignment);
     parse_choice_of_rows(parser);
 }
 
@@ -115,8 +99,8 @@ void sc_parse_write(sc_parser *parser)
     sc_tree *tree = parser->tree;
     const sc_parser_token *verb = parser->token;
     tree->block = sc_arena_allocate(parser->arena, sizeof(sc_block));
-    sc_parser_require(parser, sc_parser_take_any(parser, " insert replace update delete "));
-    while (sc_parser_take_any(parser, " low_priority high_priority ignore ") ||
+    sc_parser_require(parser, sc_parser_take_any(parser, "insert replace update delete"));
+    while (sc_parser_take_any(parser, "low_priority high_priority ignore") ||
            (sc_token_is(verb, "delete") && sc_parser_take(parser, "quick"))) {
         tree->ignores_errors |= sc_token_is(parser->token - 1, "ignore");
     }
@@ -133,6 +117,6 @@ void sc_parse_write(sc_parser *parser)
     }
     tree->returns_rows = sc_parser_take(parser, "returning");
     if (tree->returns_rows) {
-        sc_parse_outputs(parser);
+        sc_parse_list(parser, sc_parse_output);
     }
 }

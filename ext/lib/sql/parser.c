@@ -4,31 +4,12 @@
 
 #include "lib/base/memory.h"
 
-enum {
-    LONGEST_KEYWORD = 24,
-};
-
 typedef struct {
     sc_parser_token *tokens;
     size_t count, capacity;
     size_t open[SC_PARSE_MOST_DEPTH]; /* the parentheses that have not closed */
     size_t depth;
 } token_list;
-
-bool sc_token_is_any(const sc_parser_token *token, const char *spellings)
-{
-    size_t length = token->text.length;
-    if ((token->kind != SC_TOKEN_WORD && token->kind != SC_TOKEN_SYMBOL) || length > LONGEST_KEYWORD ||
-        token->text.data[0] == '\0') {
-        return false;
-    }
-    char spaced[LONGEST_KEYWORD + 3] = {' '};
-    for (size_t i = 0; i < length; i++) {
-        spaced[i + 1] = sc_fold(token->text.data[i]);
-    }
-    spaced[length + 1] = ' ';
-    return strstr(spellings, spaced) != NULL;
-}
 
 static bool touches(const sc_parser_token *token, sc_text next)
 {
@@ -40,8 +21,7 @@ static bool extend_operator(sc_parser_token *last, sc_token next)
 {
     sc_parser_token longer = {SC_TOKEN_SYMBOL, 0, {last->text.data, last->text.length + next.text.length}};
     bool extends = last->kind == SC_TOKEN_SYMBOL && next.kind == SC_TOKEN_SYMBOL &&
-                   touches(last, next.text) && next.text.data[0] != '\0' &&
-                   sc_token_is_any(&longer, " <= >= <> != <=> << >> && || -> ->> ");
+                   touches(last, next.text) && sc_token_is_any(&longer, "<= >= <> != <=> << >> && || -> ->>");
     *last = extends ? longer : *last;
     return extends;
 }
@@ -108,7 +88,7 @@ bool sc_parse(sc_arena *arena, const sc_dialect *dialect, sc_text sql, sc_tree *
                   read_tokens(&list, dialect, sql, tree);
     if (parsed) {
         sc_parser parser = {arena, dialect, tree, list.tokens, &list.tokens[list.count - 1], 0, false};
-        if (sc_token_is_any(parser.token, " select with ( ")) {
+        if (sc_token_is_any(parser.token, "select with (")) {
             tree->block = sc_parse_query(&parser);
         } else {
             sc_parse_write(&parser);
@@ -131,9 +111,9 @@ sc_expression *sc_parser_node(sc_parser *parser, sc_expression_kind kind, sc_exp
 bool sc_parser_at_name(const sc_parser *parser)
 {
     static const char clauses[] =
-        " from where on join inner left right set order group limit having union as using for cross natural "
+        "from where on join inner left right set order group limit having union as using for cross natural "
         "straight_join except intersect lock into use force ignore partition window procedure returning "
-        "values select table with fetch and or not when then else ";
+        "values select table with fetch and or not when then else";
     const sc_parser_token *token = parser->token;
     return token->kind == SC_TOKEN_IDENTIFIER ||
            (token->kind == SC_TOKEN_WORD && !sc_token_is_any(token, clauses));
@@ -182,17 +162,19 @@ sc_expression *sc_parse_column(sc_parser *parser)
     return column;
 }
 
-sc_expression *sc_parse_columns(sc_parser *parser)
+sc_expression *sc_parse_list(sc_parser *parser, sc_expression *(*parse_item)(sc_parser *))
 {
-    sc_expression *first = NULL;
-    sc_parser_expect(parser, "(");
-    if (!sc_token_is(parser->token, ")")) {
-        sc_expression **tail = &first;
-        do {
-            *tail = sc_parse_column(parser);
-            tail = &(*tail)->next;
-        } while (sc_parser_take(parser, ","));
+    sc_expression *first = parse_item(parser);
+    for (sc_expression *last = first; sc_parser_take(parser, ","); last = last->next) {
+        last->next = parse_item(parser);
     }
-    sc_parser_expect(parser, ")");
     return first;
+}
+
+sc_expression *sc_parse_tuple(sc_parser *parser, sc_expression *(*parse_item)(sc_parser *))
+{
+    sc_parser_expect(parser, "(");
+    sc_expression *items = sc_token_is(parser->token, ")") ? NULL : sc_parse_list(parser, parse_item);
+    sc_parser_expect(parser, ")");
+    return items;
 }

@@ -5,6 +5,7 @@
 
 #include "lib/sql/lexer.h"
 #include "lib/sql/tree.h"
+#include "lib/sql/words.h"
 
 typedef struct {
     sc_token_kind kind; /* a word next to a dot is an IDENTIFIER; `<=` and the like are one SYMBOL */
@@ -48,8 +49,12 @@ static inline bool sc_token_is(const sc_parser_token *token, const char *spellin
            sc_text_equal_folded(token->text, sc_text_of(spelling));
 }
 
-/* Likewise for a list, with a space before and after each: " left right ". */
-bool sc_token_is_any(const sc_parser_token *token, const char *spellings);
+/* Likewise for a list: "left right". */
+static inline bool sc_token_is_any(const sc_parser_token *token, const char *spellings)
+{
+    return (token->kind == SC_TOKEN_WORD || token->kind == SC_TOKEN_SYMBOL) &&
+           sc_is_one_of(token->text, spellings);
+}
 
 static inline bool sc_parser_take(sc_parser *parser, const char *spelling)
 {
@@ -70,17 +75,6 @@ static inline void sc_parser_expect(sc_parser *parser, const char *spelling)
     sc_parser_require(parser, sc_parser_take(parser, spelling));
 }
 
-/* Every cycle of the grammar passes through these. */
-static inline void sc_parser_descend(sc_parser *parser)
-{
-    sc_parser_require(parser, ++parser->depth <= SC_PARSE_MOST_DEPTH);
-}
-
-static inline void sc_parser_ascend(sc_parser *parser)
-{
-    parser->depth--;
-}
-
 sc_expression *sc_parser_node(sc_parser *parser, sc_expression_kind kind, sc_expression *operands);
 
 /* Whether a name stands here, and not a word that begins a clause. */
@@ -93,19 +87,21 @@ sc_text sc_parse_alias(sc_parser *parser);
 /* `c`, `t.c`, `s.t.c` or `t.*`. */
 sc_expression *sc_parse_column(sc_parser *parser);
 
-/* `a, b` in parentheses; NULL if they are empty. */
-sc_expression *sc_parse_columns(sc_parser *parser);
-
 sc_expression *sc_parse_operand(sc_parser *parser);
 sc_expression *sc_parse_expression(sc_parser *parser);
-sc_expression *sc_parse_expressions(sc_parser *parser);
+
+/* One item or more, with commas between. */
+sc_expression *sc_parse_list(sc_parser *parser, sc_expression *(*parse_item)(sc_parser *));
+
+/* The same in parentheses; NULL if they are empty. */
+sc_expression *sc_parse_tuple(sc_parser *parser, sc_expression *(*parse_item)(sc_parser *));
 
 /* A subquery or a list, in parentheses. */
 sc_expression *sc_parse_parenthesized(sc_parser *parser);
 
 bool sc_starts_query(const sc_parser_token *token);
 sc_block *sc_parse_query(sc_parser *parser);
-sc_expression *sc_parse_outputs(sc_parser *parser);
+sc_expression *sc_parse_output(sc_parser *parser);
 void sc_parse_order_and_limit(sc_parser *parser, sc_block *block);
 
 /* Both add to the block's `from`: a table's name alone, and a whole list with its joins. */

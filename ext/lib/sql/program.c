@@ -70,12 +70,6 @@ static bool may_commit(const sc_statement *statement, sc_statement_kind kind)
     }
 }
 
-static void answer_for(program *state, sc_diagnostics diagnostics)
-{
-    sc_diagnostics *answered = &state->blocks[state->depth].answered;
-    *answered = diagnostics > *answered ? diagnostics : *answered;
-}
-
 /* Returns what later questions hear of this statement, and no longer of the caller's. */
 static sc_diagnostics take_plain_statement(program *state)
 {
@@ -150,12 +144,11 @@ static bool take_declaration(program *state)
 {
     sc_scan *scan = state->scan;
     if (scan->next.keyword == SC_WORD_HANDLER) {
-        sc_scan_skip_to(scan, SC_WORD_FOR);
-        sc_scan_take(scan, SC_WORD_FOR);
+        sc_scan_skip_past(scan, SC_WORD_FOR);
         skip_handled_conditions(scan);
         open_block(state);
         state->blocks[state->depth].is_handler = true;
-        answer_for(state, SC_DIAGNOSTICS_OTHER);
+        sc_diagnostics_raise(&state->blocks[state->depth].answered, SC_DIAGNOSTICS_OTHER);
         return false;
     }
     sc_keyword kind = scan->next.keyword;
@@ -165,12 +158,10 @@ static bool take_declaration(program *state)
             sc_name_list_add(&scan->locals, name);
         }
     } while (sc_scan_take_symbol(scan, ','));
-    if (sc_text_equal_folded(scan->next.text, SC_TEXT("of")) ||
-        sc_text_equal_folded(scan->next.text, SC_TEXT("type"))) {
+    if (sc_is_one_of(scan->next.text, "of type")) {
         sc_scan_refuse(scan, "it takes a variable's type from a table");
     }
-    if (sc_scan_skip_to(scan, kind == SC_WORD_CURSOR ? SC_WORD_FOR : SC_WORD_DEFAULT)) {
-        sc_scan_advance(scan);
+    if (sc_scan_skip_past(scan, kind == SC_WORD_CURSOR ? SC_WORD_FOR : SC_WORD_DEFAULT)) {
         sc_scan_query(scan, 0);
     }
     return true;
@@ -277,7 +268,7 @@ static bool take_step(program *state)
     statement->looks_back |= state->classifies && asked != SC_DIAGNOSTICS_NONE;
     statement->diagnostics =
         asked > state->blocks[state->depth].answered && asked > earlier ? asked : earlier;
-    answer_for(state, answers);
+    sc_diagnostics_raise(&state->blocks[state->depth].answered, answers);
     while (has_ended && state->blocks[state->depth].is_handler) {
         close_block(state);
     }
@@ -289,7 +280,7 @@ static sc_statement_kind take_body(sc_scan *scan, bool classifies)
 {
     program state = {.scan = scan, .classifies = classifies, .reach = SC_STATEMENT_READ};
     /* Oracle mode has another grammar for programs. */
-    scan->lost |= sc_scan_consult(scan)->oracle;
+    scan->lost |= sc_scan_dialect(scan)->oracle;
     while (!scan->lost && !(take_step(&state) && state.depth == 0)) {
         scan->lost |= scan->token.kind == SC_TOKEN_END;
         sc_scan_take_symbol(scan, ';');

@@ -25,7 +25,7 @@ typedef struct {
     bool is_definition; /* it holds a common table's query */
     bool is_nth_value;  /* it holds that function's arguments, which FROM FIRST may follow */
     size_t outer_common_tables;
-    sc_text defining; /* the common table whose definition is being read */
+    sc_text defined_name; /* the common table whose definition is being read */
 } level;
 
 typedef struct {
@@ -74,16 +74,16 @@ static void close_level(walk *state)
     bool was_definition = state->top->is_definition;
     state->top--;
     if (was_definition && !state->top->recursive) {
-        sc_name_list_add(&state->scan->common_tables, state->top->defining);
+        sc_name_list_add(&state->scan->common_tables, state->top->defined_name);
     }
 }
 
 /* Unless it is recursive, a common table's name still means a real table within its own definition. */
 static void begin_definition(sc_scan *scan, level *top)
 {
-    top->defining = sc_scan_spelling(scan, &scan->token);
+    top->defined_name = sc_scan_spelling(scan, &scan->token);
     if (top->recursive) {
-        sc_name_list_add(&scan->common_tables, top->defining);
+        sc_name_list_add(&scan->common_tables, top->defined_name);
     }
     sc_scan_advance(scan);
 }
@@ -126,9 +126,9 @@ static void take_table(const walk *state)
     if (common && is_surely_common(state, name.name)) {
         return;
     }
-    scan->counts = top->own_join;
+    scan->in_target = top->own_join;
     size_t index = sc_scan_add_name(scan, name, common ? 0 : SC_NAME_TABLE);
-    scan->counts = false;
+    scan->in_target = false;
     if (top->own_join) {
         add_member(scan, index);
     }
@@ -219,7 +219,7 @@ static bool ends_list(sc_scan *scan)
     case SC_WORD_WINDOW:
         return starts_window_clause(scan);
     case SC_WORD_RETURNING:
-        return sc_scan_consult(scan)->mariadb;
+        return sc_scan_dialect(scan)->mariadb;
     default:
         return false;
     }
@@ -280,19 +280,13 @@ static bool locks_rows(const sc_scan *scan)
            (scan->previous.keyword == SC_WORD_FOR && (keyword == SC_WORD_UPDATE || keyword == SC_WORD_SHARE));
 }
 
-static bool names_file(const sc_lexeme *token)
-{
-    return sc_text_equal_folded(token->text, SC_TEXT("outfile")) ||
-           sc_text_equal_folded(token->text, SC_TEXT("dumpfile"));
-}
-
 /* The other keywords that make a read more than a function of its tables. */
 static const char *refusal_at(const sc_scan *scan)
 {
     bool after_for = scan->previous.keyword == SC_WORD_FOR;
     switch (scan->token.keyword) {
     case SC_WORD_INTO:
-        return scan->in_program && !names_file(&scan->next) ? NULL : "it has INTO";
+        return scan->in_program && !sc_is_one_of(scan->next.text, "outfile dumpfile") ? NULL : "it has INTO";
     case SC_WORD_SQL_NO_CACHE:
         return "it has SQL_NO_CACHE";
     case SC_WORD_PROCEDURE:

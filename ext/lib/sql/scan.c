@@ -76,8 +76,7 @@ void sc_scan_start(sc_scan *scan, sc_statement *statement, const sc_dialect *dia
     scan->statement = statement;
     scan->dialect = dialect;
     scan->lexer = sc_lexer_start(dialect, sql);
-    scan->sql_length = sql.length;
-    scan->lost = scan->in_program = scan->counts = false;
+    scan->lost = scan->in_program = scan->in_target = false;
     scan->common_tables.count = scan->locals.count = scan->member_count = 0;
     scan->token = (sc_lexeme){.word = &no_word};
     read_next(scan);
@@ -110,7 +109,7 @@ bool sc_scan_skip_to(sc_scan *scan, sc_keyword keyword)
     return !sc_scan_at_end(scan);
 }
 
-const sc_dialect *sc_scan_consult(sc_scan *scan)
+const sc_dialect *sc_scan_dialect(sc_scan *scan)
 {
     scan->statement->dialect_matters = true;
     return scan->dialect;
@@ -135,7 +134,7 @@ static char *reserve_spelling(sc_scan *scan, size_t length)
 {
     sc_buffer *spellings = &scan->statement->spellings;
     if (spellings->length == 0) {
-        sc_buffer_reserve(spellings, 2 * scan->sql_length);
+        sc_buffer_reserve(spellings, 2 * scan->statement->text.length);
     }
     assert(length <= spellings->capacity - spellings->length);
     return spellings->data + spellings->length;
@@ -192,7 +191,7 @@ sc_name sc_scan_take_name(sc_scan *scan)
 static void check_charset(sc_scan *scan, sc_name name)
 {
     if ((!sc_text_is_ascii(name.schema) || !sc_text_is_ascii(name.name)) &&
-        sc_scan_consult(scan)->charset != SC_CHARSET_UTF8) {
+        sc_scan_dialect(scan)->charset != SC_CHARSET_UTF8) {
         sc_scan_refuse(scan, "a name is not ASCII, and the connection is not UTF-8");
         scan->statement->writes_unknown = true;
     }
@@ -202,8 +201,8 @@ size_t sc_scan_add_name(sc_scan *scan, sc_name name, unsigned flags)
 {
     sc_statement *statement = scan->statement;
     size_t count = statement->name_count;
-    /* A member's uses are not final yet, and the order of DDL's names tells what was renamed to what. */
-    bool merges = !scan->counts && (flags & (SC_NAME_CREATED | SC_NAME_REMOVED)) == 0;
+    /* A target's uses are not final yet, and the order of DDL's names tells what was renamed to what. */
+    bool merges = !scan->in_target && (flags & (SC_NAME_CREATED | SC_NAME_REMOVED)) == 0;
     for (size_t i = count; merges && i > 0 && count - i < RECENT_NAMES; i--) {
         const sc_name *other = &statement->names[i - 1];
         if (other->flags == flags && sc_text_equal(other->name, name.name) &&

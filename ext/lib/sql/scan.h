@@ -41,10 +41,9 @@ typedef struct {
     const sc_dialect *dialect;
     sc_lexer lexer;
     sc_lexeme previous, token, next;
-    size_t sql_length;
     bool lost;       /* the statement is not understood */
     bool in_program; /* INTO may then name local variables */
-    bool counts;     /* an UPDATE's or DELETE's own join is being read: its tables go to `members` */
+    bool in_target;  /* the name being added may be written, so its flags are not final */
     sc_name_list common_tables;
     sc_name_list locals; /* variables of the stored program */
     sc_member members[SC_SCAN_MOST_NAMES];
@@ -68,8 +67,13 @@ bool sc_scan_take_symbol(sc_scan *scan, char symbol);
 /* Passes tokens up to the keyword, or up to the statement's end for SC_WORD_NONE; true if it was found. */
 bool sc_scan_skip_to(sc_scan *scan, sc_keyword keyword);
 
+static inline bool sc_scan_skip_past(sc_scan *scan, sc_keyword keyword)
+{
+    return sc_scan_skip_to(scan, keyword) && sc_scan_take(scan, keyword);
+}
+
 /* The dialect, for a decision that depends on it. */
-const sc_dialect *sc_scan_consult(sc_scan *scan);
+const sc_dialect *sc_scan_dialect(sc_scan *scan);
 
 /* Unless the condition holds, as it does in any valid statement, this one is not understood. */
 void sc_scan_expect(sc_scan *scan, bool condition);

@@ -66,13 +66,10 @@ static sc_statement_kind scan_show(sc_scan *scan)
     }
     sc_text subject =
         sc_text_equal_folded(scan->token.text, SC_TEXT("full")) ? scan->next.text : scan->token.text;
-    bool shows_definitions = sc_text_equal_folded(subject, SC_TEXT("columns")) ||
-                             sc_text_equal_folded(subject, SC_TEXT("fields")) ||
-                             sc_text_equal_folded(subject, SC_TEXT("tables"));
-    scan->statement->shows_definitions = shows_definitions;
+    scan->statement->shows_definitions = sc_is_one_of(subject, "columns fields tables");
     sc_scan_skip_to(scan, SC_WORD_WHERE);
     sc_scan_query(scan, 0);
-    return shows_definitions ? SC_STATEMENT_READ : SC_STATEMENT_HARMLESS;
+    return scan->statement->shows_definitions ? SC_STATEMENT_READ : SC_STATEMENT_HARMLESS;
 }
 
 static sc_statement_kind scan_flush(sc_scan *scan)
@@ -326,8 +323,7 @@ sc_statement_kind sc_scan_statement(sc_scan *scan)
     while (scan->token.keyword == SC_WORD_SET && scan->next.keyword == SC_WORD_STATEMENT &&
            !sc_name_list_has(&scan->locals, scan->next.text)) {
         sc_scan_refuse(scan, "it has SET STATEMENT");
-        sc_scan_skip_to(scan, SC_WORD_FOR);
-        scan->lost |= !sc_scan_take(scan, SC_WORD_FOR);
+        scan->lost |= !sc_scan_skip_past(scan, SC_WORD_FOR);
         wrapped = true;
     }
     sc_statement_kind kind = scan_unwrapped(scan);
@@ -370,7 +366,7 @@ static sc_text take_rest(sc_scan *scan, sc_statement_kind kind)
         return SC_TEXT("");
     }
     const char *start = scan->token.text.data + 1;
-    return (sc_text){start, scan->sql_length - (size_t)(start - scan->lexer.start)};
+    return (sc_text){start, scan->statement->text.length - (size_t)(start - scan->lexer.start)};
 }
 
 void sc_statement_classify(sc_statement *statement, const sc_dialect *dialect, sc_text sql)

@@ -62,6 +62,12 @@ typedef enum {
     SC_DIAGNOSTICS_ONLY_FOUND_ROWS, /* is exactly SELECT FOUND_ROWS() [[AS] alias] */
 } sc_diagnostics;
 
+/* Each of them covers those before it. */
+static inline void sc_diagnostics_raise(sc_diagnostics *diagnostics, sc_diagnostics least)
+{
+    *diagnostics = least > *diagnostics ? least : *diagnostics;
+}
+
 /* A zeroed one is ready, and it can be used again and again. Its texts point into the SQL or into itself. */
 typedef struct {
     sc_statement_kind kind;

@@ -17,12 +17,9 @@ enum {
 #define ADDERS "timestamp addtime subtime"
 #define DATE_FUNCTIONS                                                                                       \
     "add_months adddate convert_tz date date_add date_format date_sub datediff datetime day dayname "        \
-    "dayofmonth "                                                                                            \
-    "dayofweek dayofyear extract from_days from_unixtime interval last_day makedate month monthname "        \
-    "quarter "                                                                                               \
-    "str_to_date subdate timestamp timestampadd timestampdiff to_char to_days to_seconds unix_timestamp "    \
-    "week "                                                                                                  \
-    "weekday weekofyear year yearweek"
+    "dayofmonth dayofweek dayofyear extract from_days from_unixtime interval last_day makedate month "       \
+    "monthname quarter str_to_date subdate timestamp timestampadd timestampdiff to_char to_days "            \
+    "to_seconds unix_timestamp week weekday weekofyear year yearweek"
 #define OPERATORS "and or xor not in is between like regexp rlike sounds div mod collate member"
 
 typedef struct {
@@ -47,17 +44,6 @@ typedef struct {
     level *top;
     level levels[DEEPEST_NESTING];
 } walk;
-
-static bool is_among(sc_text text, const char *words)
-{
-    sc_text rest = sc_text_of(words);
-    for (sc_text word; sc_text_next_item(&rest, ' ', &word);) {
-        if (sc_text_equal_folded(text, word)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool is_name(sc_token token)
 {
@@ -84,29 +70,29 @@ static bool formats_only_time(sc_token format)
  */
 static bool is_tested_against_literals(const walk *state)
 {
-    if (!is_among(state->next.text, "= < > ! between")) {
-        return is_among(state->next.text, "is");
+    if (!sc_is_one_of(state->next.text, "= < > ! between")) {
+        return sc_is_one_of(state->next.text, "is");
     }
     sc_lexer ahead = state->lexer;
     sc_token token = sc_lexer_next(&ahead);
-    for (int i = 0; i < 2 && is_among(token.text, "= >"); i++) {
+    for (int i = 0; i < 2 && sc_is_one_of(token.text, "= >"); i++) {
         token = sc_lexer_next(&ahead);
     }
-    for (int literals = is_among(state->next.text, "between") ? 2 : 1; literals > 0; literals--) {
+    for (int literals = sc_is_one_of(state->next.text, "between") ? 2 : 1; literals > 0; literals--) {
         if (token.kind != SC_TOKEN_STRING && token.kind != SC_TOKEN_PLACEHOLDER) {
             return false;
         }
         token = sc_lexer_next(&ahead);
         token = literals == 2 ? sc_lexer_next(&ahead) : token;
     }
-    return token.kind != SC_TOKEN_SYMBOL || is_among(token.text, ") , ;");
+    return token.kind != SC_TOKEN_SYMBOL || sc_is_one_of(token.text, ") , ;");
 }
 
 static void show(walk *state, unsigned findings)
 {
     if (state->top == state->levels) {
         state->shown |= findings;
-    } else if (!is_among(state->top->function, "exists")) {
+    } else if (!sc_is_one_of(state->top->function, "exists")) {
         state->found |= findings;
     }
 }
@@ -115,8 +101,8 @@ static void show(walk *state, unsigned findings)
 static void note_alias(walk *state)
 {
     sc_lexer ahead = state->lexer;
-    sc_token alias = is_among(state->next.text, "as") ? sc_lexer_next(&ahead) : state->next;
-    if (alias.kind != SC_TOKEN_SYMBOL && !is_among(alias.text, "from")) {
+    sc_token alias = sc_is_one_of(state->next.text, "as") ? sc_lexer_next(&ahead) : state->next;
+    if (alias.kind != SC_TOKEN_SYMBOL && !sc_is_one_of(alias.text, "from")) {
         state->alias = alias.text.data;
         sc_name_list_add(&state->aliases, unquoted(alias));
         state->found |= state->aliases.count == SC_SCAN_MOST_NAMES ? SC_TIMES_TIME : 0;
@@ -127,22 +113,23 @@ static bool is_harmless_argument(walk *state)
 {
     level *call = state->top;
     sc_lexer ahead = state->lexer;
-    if (is_among(call->function, KEEPERS) && call->argument == 0) {
+    if (sc_is_one_of(call->function, KEEPERS) && call->argument == 0) {
         call->gives_time = true;
         return true;
     }
-    return is_among(call->function, READERS) || (is_among(call->function, ADDERS) && call->argument == 1) ||
-           (is_among(call->function, "date_format") && formats_only_time(sc_lexer_next(&ahead)));
+    return sc_is_one_of(call->function, READERS) ||
+           (sc_is_one_of(call->function, ADDERS) && call->argument == 1) ||
+           (sc_is_one_of(call->function, "date_format") && formats_only_time(sc_lexer_next(&ahead)));
 }
 
 /* A TIME that ends with the present token. */
 static void judge(walk *state, sc_text before)
 {
-    bool starts_item = is_among(before, "( , select distinct by");
-    bool ends_item = state->next.kind == SC_TOKEN_SYMBOL ? is_among(state->next.text, ") , ;")
-                                                         : !is_among(state->next.text, OPERATORS);
+    bool starts_item = sc_is_one_of(before, "( , select distinct by");
+    bool ends_item = state->next.kind == SC_TOKEN_SYMBOL ? sc_is_one_of(state->next.text, ") , ;")
+                                                         : !sc_is_one_of(state->next.text, OPERATORS);
     if (!starts_item || !ends_item) {
-        bool starts_condition = starts_item || is_among(before, "where on having and or");
+        bool starts_condition = starts_item || sc_is_one_of(before, "where on having and or");
         state->found |= starts_condition && is_tested_against_literals(state) ? 0 : SC_TIMES_TIME;
     } else if (state->top->is_query && !state->top->sorts) {
         show(state, SC_TIMES_TIME);
@@ -160,7 +147,7 @@ static void take_symbol(walk *state)
     } else if (symbol == '(') {
         *++state->top = (level){.function = state->previous,
                                 .before = state->earlier,
-                                .gives_time = is_among(state->previous, MAKERS)};
+                                .gives_time = sc_is_one_of(state->previous, MAKERS)};
     } else if (symbol == ')' && state->top > state->levels) {
         const level *closed = state->top--;
         if (closed->gives_time) {
@@ -168,14 +155,14 @@ static void take_symbol(walk *state)
         }
     } else if (symbol == ',') {
         state->top->argument++;
-        if (is_among(state->top->function, "str_to_date") && state->next.kind == SC_TOKEN_STRING) {
+        if (sc_is_one_of(state->top->function, "str_to_date") && state->next.kind == SC_TOKEN_STRING) {
             state->top->gives_time = !sc_text_contains_folded(state->next.text, "%y");
         }
-    } else if (symbol == '*' && !is_among(state->previous, "(") &&
-               (is_among(state->next.text, ", from") || state->next.kind == SC_TOKEN_END)) {
+    } else if (symbol == '*' && !sc_is_one_of(state->previous, "(") &&
+               (sc_is_one_of(state->next.text, ", from") || state->next.kind == SC_TOKEN_END)) {
         show(state, state->columns.of_column(state->columns.context, SC_TEXT("")));
     } else if (symbol == '{') {
-        state->found |= is_among(state->next.text, "t") ? SC_TIMES_TIME : SC_TIMES_DATE; /* {t '10:00'} */
+        state->found |= sc_is_one_of(state->next.text, "t") ? SC_TIMES_TIME : SC_TIMES_DATE; /* {t '10:00'} */
     }
 }
 
@@ -185,8 +172,8 @@ static void take_time_word(walk *state)
     uint64_t hash;
     const sc_word *previous = sc_word_find(state->previous, &hash);
     bool follows_name = previous->keyword == SC_WORD_NONE && previous->mysql_since == 0 &&
-                        !is_among(state->previous, "( ) , = < > + - * /");
-    if (is_among(state->top->function, CASTS) && is_among(state->previous, "as , returning")) {
+                        !sc_is_one_of(state->previous, "( ) , = < > + - * /");
+    if (sc_is_one_of(state->top->function, CASTS) && sc_is_one_of(state->previous, "as , returning")) {
         state->top->gives_time = true;
     } else if (state->next.kind == SC_TOKEN_STRING || follows_name) {
         state->found |=
@@ -197,16 +184,16 @@ static void take_time_word(walk *state)
 static void take_word(walk *state)
 {
     sc_text word = state->token.text;
-    if (is_among(word, "select by")) {
-        state->top->sorts = is_among(word, "by");
+    if (sc_is_one_of(word, "select by")) {
+        state->top->sorts = sc_is_one_of(word, "by");
         state->top->is_query |= !state->top->sorts;
-    } else if (is_among(word, "union except intersect minus")) {
+    } else if (sc_is_one_of(word, "union except intersect minus")) {
         state->combines = true;
-    } else if (is_among(word, "natural table")) {
+    } else if (sc_is_one_of(word, "natural table")) {
         state->found |= state->columns.of_column(state->columns.context, SC_TEXT(""));
-    } else if (is_among(word, "time")) {
+    } else if (sc_is_one_of(word, "time")) {
         take_time_word(state);
-    } else if (is_among(word, DATE_FUNCTIONS)) {
+    } else if (sc_is_one_of(word, DATE_FUNCTIONS)) {
         state->found |= SC_TIMES_DATE;
     }
 }
@@ -214,7 +201,7 @@ static void take_word(walk *state)
 static void take_name(walk *state)
 {
     sc_text name = unquoted(state->token);
-    if (is_among(state->next.text, "(")) {
+    if (sc_is_one_of(state->next.text, "(")) {
         uint64_t hash;
         const sc_word *word = sc_word_find(name, &hash);
         bool is_known = word->keyword != SC_WORD_NONE || word->mysql_since != 0 || word->mariadb_since != 0;
@@ -225,7 +212,7 @@ static void take_name(walk *state)
     bool is_plain = sc_text_is_ascii(name) && memchr(name.data, '`', name.length) == NULL;
     unsigned findings = state->columns.of_column(state->columns.context, is_plain ? name : SC_TEXT(""));
     state->found |= findings & SC_TIMES_DATE;
-    if (!is_among(state->previous, "as") && state->token.text.data != state->alias &&
+    if (!sc_is_one_of(state->previous, "as") && state->token.text.data != state->alias &&
         ((findings & SC_TIMES_TIME) != 0 || sc_name_list_has(&state->aliases, name))) {
         judge(state, state->previous);
     }
@@ -244,7 +231,7 @@ unsigned sc_times_find(const sc_dialect *dialect, sc_text sql, bool is_inner, sc
     state.top->is_query = true;
     state.next = sc_lexer_next(&state.lexer);
     for (advance(&state); state.token.kind != SC_TOKEN_END; advance(&state)) {
-        if (is_name(state.token) && is_among(state.next.text, ".")) {
+        if (is_name(state.token) && sc_is_one_of(state.next.text, ".")) {
             advance(&state);
             continue;
         }

@@ -196,3 +196,20 @@ const sc_word *sc_word_find(sc_text text, uint64_t *hash)
     pthread_once(&filled, fill_slots);
     return &slot_for(text, hash)->word;
 }
+
+bool sc_is_one_of(sc_text word, const char *list)
+{
+    char folded[LONGEST_WORD + 1] = "";
+    for (size_t i = 0; i < word.length; i++) {
+        if (i == LONGEST_WORD || word.data[i] == ' ' || word.data[i] == '\0') {
+            return false;
+        }
+        folded[i] = sc_fold(word.data[i]);
+    }
+    for (const char *at = list; word.length > 0 && (at = strstr(at, folded)) != NULL; at++) {
+        if ((at == list || at[-1] == ' ') && (at[word.length] == ' ' || at[word.length] == '\0')) {
+            return true;
+        }
+    }
+    return false;
+}

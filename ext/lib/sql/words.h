@@ -65,4 +65,7 @@ typedef struct {
  */
 const sc_word *sc_word_find(sc_text text, uint64_t *hash);
 
+/* Whether the word, in any letter case, is in a list such as "left right", which must be in lower case. */
+bool sc_is_one_of(sc_text word, const char *list);
+
 #endif

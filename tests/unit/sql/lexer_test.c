@@ -8,6 +8,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/sql/lexer.h"
+#include "lib/sql/words.h"
 
 static const sc_dialect mysql = {.version = 80402};
 static const sc_dialect mariadb = {.version = 101106, .mariadb = true};
@@ -145,6 +146,21 @@ static void a_shape_holds_no_value_and_no_line_break(void **state)
     check_shape("SELECT 1 FROM t WHERE a = 'James' secret' AND b", "SELECT ? FROM t WHERE a = ? ...");
 }
 
+static void a_list_holds_only_its_whole_words(void **state)
+{
+    (void)state;
+    const char *list = "inner in <= join";
+    assert_true(sc_is_one_of(SC_TEXT("INNER"), list));
+    assert_true(sc_is_one_of(SC_TEXT("In"), list));
+    assert_true(sc_is_one_of(SC_TEXT("join"), list));
+    assert_false(sc_is_one_of(SC_TEXT("<"), list));
+    assert_false(sc_is_one_of(SC_TEXT("oin"), list));
+    assert_false(sc_is_one_of(SC_TEXT("inner in"), list));
+    assert_false(sc_is_one_of(SC_TEXT("in\0<="), list));
+    assert_false(sc_is_one_of(SC_TEXT(""), list));
+    assert_false(sc_is_one_of(SC_TEXT("a_word_that_is_longer_than_any_in_a_list"), list));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +174,7 @@ int main(void)
         cmocka_unit_test(the_dialect_matters_only_where_it_could_split_otherwise),
         cmocka_unit_test(the_dialect_is_read_from_the_server_variables),
         cmocka_unit_test(a_shape_holds_no_value_and_no_line_break),
+        cmocka_unit_test(a_list_holds_only_its_whole_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
