@@ -27,7 +27,8 @@ final class Lab
     {
         if ($this->stack === null) {
             // With a size of 0, MariaDB's query cache costs nothing until a suite gives it memory.
-            $database = ShopStack::startDatabase(options: ['--query-cache-type=1', '--query-cache-size=0']);
+            $queryCache = ['--query-cache-type=1', '--query-cache-size=0'];
+            $database = ShopStack::startDatabase(options: [...$queryCache, '--max-connections=500']);
             $products = $this->options->quick ? 10_000 : 100_000;
             $this->stack = ShopStack::start($products, progress: Progress::show(...), database: $database);
             $memcached = Programs::installed('memcached');
@@ -55,7 +56,7 @@ final class Lab
         putenv("SHOP_VARIANT=$variant->value");
 
         return $this->serving($this->stack()->serve(
-            ini: $ini + $variant->ini() + $this->newNamespace(),
+            ini: $ini + ($extension === null ? $this->options->ini : []) + $variant->ini() + $this->newNamespace(),
             workers: $workers,
             application: 'bench/shop',
             extension: $extension ?? $variant->usesExtension(),
@@ -65,7 +66,7 @@ final class Lab
     /** @param array<string, scalar> $ini */
     public function worker(Variant $variant, array $ini = []): Worker
     {
-        $worker = new Worker($this->stack(), $variant, $ini + $this->newNamespace());
+        $worker = new Worker($this->stack(), $variant, $ini + $this->options->ini + $this->newNamespace());
         $this->toStop[] = $worker->stop(...);
 
         return $worker;
@@ -92,6 +93,13 @@ final class Lab
         $this->toStop[] = $service->stop(...);
 
         return $service;
+    }
+
+    public function serving(WebServer $web): WebServer
+    {
+        $this->untilTidied($web->fpm);
+
+        return $this->untilTidied($web);
     }
 
     /** Stops what one suite started, and empties the cache servers for the next. */
@@ -147,12 +155,5 @@ final class Lab
         $this->namespaces++;
 
         return ['selectcache.namespace' => $this->latestNamespace()];
-    }
-
-    private function serving(WebServer $web): WebServer
-    {
-        $this->untilTidied($web->fpm);
-
-        return $this->untilTidied($web);
     }
 }

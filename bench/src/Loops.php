@@ -134,17 +134,18 @@ final class Loops
     }
 
     /**
-     * Changes the stock of products chosen at random.
+     * Changes the stock of products chosen at random, but for those that are spared.
      *
      * @return array{writes: int}
      */
-    public function writeAtRate(int $perSecond, int $seconds): array
+    public function writeAtRate(int $perSecond, int $seconds, int ...$spared): array
     {
         $products = $this->store->query('SELECT MAX(id) AS last FROM products')[0]['last'];
+        $others = array_values(array_diff(range(1, $products), $spared));
         $start = hrtime(true);
         for ($writes = 0; ($elapsed = (hrtime(true) - $start) / 1e9) < $seconds; $writes++) {
             usleep((int) max(0, ($writes / $perSecond - $elapsed) * 1e6));
-            $this->store->execute(self::WRITE, [mt_rand(1, $products)]);
+            $this->store->execute(self::WRITE, [$others[array_rand($others)]]);
         }
 
         return ['writes' => $writes];

@@ -19,6 +19,11 @@ final class Options
     public ?string $url = null;
     public ?string $trace = null;
     public ?string $otherBuild = null;
+    public ?string $shownPath = null;
+    public ?int $visits = null;
+
+    /** @var array<string, string> settings for this build's extension */
+    public array $ini = [];
 
     /**
      * @param list<string> $arguments
@@ -31,12 +36,12 @@ final class Options
         while (($argument = array_shift($arguments)) !== null) {
             [$word, $value] = explode('=', $argument, 2) + [1 => null];
             $name = strtolower(rtrim($argument, ',%'));
-            if (Suite::tryFrom($name) !== null) {
+            if (in_array($name, $suite?->parts() ?? [], true)) {
+                $options->suites[$suite->value][] = $name;
+            } elseif (Suite::tryFrom($name) !== null) {
                 $suite = Suite::from($name);
                 $options->suites[$name] ??= [];
-            } elseif (in_array($name, $suite?->parts() ?? [], true)) {
-                $options->suites[$suite->value][] = $name;
-            } elseif (in_array($word, ['--url', '--trace', '--against'], true)) {
+            } elseif (in_array($word, ['--url', '--trace', '--against', '--set', '--show', '--visits'], true)) {
                 $options->takeValue($word, $value ?? array_shift($arguments) ?? '');
             } else {
                 $options->takeSwitch($argument);
@@ -59,11 +64,14 @@ final class Options
             Usage: ./run bench [OPTION...] [SUITE [PART...]]...
 
             $suites
-              --quick           less data and short rounds, so the figures are rough
-              --explain         for an application, list the statements that still reach the database
+              --quick           less data and short rounds, so the figures are rough; "trips" only counts
+              --explain         for an application, list the statements that still reach the database, or its trips
+              --show TEXT       in "trips", print every trip of the last request whose path has that text
+              --visits NUMBER   in "trips", the visits of each measurement; twice as many come first
+              --set NAME=VALUE  give this build a setting, such as selectcache.ttl=60; it may be repeated
               --url URL         run "pages" against a shop that is up, whose database SHOP_DSN, SHOP_USER and
                                 SHOP_PASSWORD name
-              --against FOLDER  run "builds", or "faults", against the selectcache.so and selectcached in that folder
+              --against FOLDER  run "builds", "faults" or "trips" against the selectcache.so and selectcached there
               --trace FILE      give "server misses" a trace of big-endian 32-bit keys, plain or in xz
 
             TEXT;
@@ -84,6 +92,9 @@ final class Options
         [$isValid, $need] = match ($option) {
             '--url' => [preg_match(self::URL, $value), 'the address of a shop, such as http://127.0.0.1:8080'],
             '--trace' => [is_file($value), 'a file that exists'],
+            '--set' => [preg_match('/^selectcache\.\w+=/', $value), 'a setting, such as selectcache.ttl=60'],
+            '--show' => [$value !== '', 'a part of a path'],
+            '--visits' => [ctype_digit($value) && $value > 0, 'a number above 0'],
             '--against' => [
                 is_file("$value/selectcache.so") && is_executable("$value/selectcached"),
                 'a folder with selectcache.so and selectcached',
@@ -96,12 +107,16 @@ final class Options
             '--url' => $this->url = rtrim($value, '/'),
             '--trace' => $this->trace = $value,
             '--against' => $this->otherBuild = realpath($value),
+            '--set' => $this->ini[strstr($value, '=', true)] = substr(strstr($value, '='), 1),
+            '--show' => $this->shownPath = $value,
+            '--visits' => $this->visits = (int) $value,
         };
     }
 
     private function settleSuites(): void
     {
-        if ($this->otherBuild !== null && !isset($this->suites[Suite::Faults->value])) {
+        $compares = isset($this->suites[Suite::Faults->value]) || isset($this->suites[Suite::Trips->value]);
+        if ($this->otherBuild !== null && !$compares) {
             $this->suites[Suite::Builds->value] = [];
         } elseif ($this->otherBuild === null && isset($this->suites[Suite::Builds->value])) {
             throw new InvalidArgumentException('The suite "builds" needs --against.');

@@ -25,7 +25,7 @@ final class Report
     public function beginSuite(Suite $suite): void
     {
         $this->current = $suite->value;
-        $this->print("== $suite->value: {$suite->summary()}\n");
+        $this->text("== $suite->value: {$suite->summary()}\n");
     }
 
     /** @param array<string, array<string, int|float|string>> $rows */
@@ -33,7 +33,7 @@ final class Report
     {
         $this->tables[] = $table = new Table($title, $rows);
         $this->suites[$this->current]['tables'][$title] = $rows;
-        $this->print($table->text());
+        $this->text($table->text());
     }
 
     /** @param array<string, int> $counts by a text too long for a table's first column */
@@ -41,7 +41,14 @@ final class Report
     {
         $this->suites[$this->current]['rankings'][$title] = $counts;
         $line = static fn (string $text, int $count): string => sprintf("%7d  %s\n", $count, $text);
-        $this->print("$title\n" . implode(array_map($line, array_keys($counts), $counts)));
+        $this->text("$title\n" . implode(array_map($line, array_keys($counts), $counts)));
+    }
+
+    /** For the terminal only. */
+    public function text(string $text): void
+    {
+        Progress::clear();
+        echo "\n$text";
     }
 
     public function atLeast(int|float $target, string $measure, int|float $value): void
@@ -64,7 +71,7 @@ final class Report
     public function endSuite(): void
     {
         if (isset($this->suites[$this->current]['targets'])) {
-            $this->print((new Table('Targets', $this->suites[$this->current]['targets']))->text());
+            $this->text((new Table('Targets', $this->suites[$this->current]['targets']))->text());
         }
     }
 
@@ -91,16 +98,10 @@ final class Report
         ];
     }
 
-    private function print(string $text): void
-    {
-        Progress::clear();
-        echo "\n$text";
-    }
-
     private function write(string $name, string $contents): void
     {
         if (file_put_contents("$this->folder/$name", $contents) !== false) {
-            $this->print("Wrote $this->folder/$name\n");
+            $this->text("Wrote $this->folder/$name\n");
         }
     }
 

@@ -20,6 +20,7 @@ enum Suite: string
     case WordPress = 'wordpress';
     case MediaWiki = 'mediawiki';
     case Eloquent = 'eloquent';
+    case Trips = 'trips';
     case Server = 'server';
     case Follower = 'follower';
     case Soak = 'soak';
@@ -34,13 +35,14 @@ enum Suite: string
             self::Worker => 'a 30-query request in a long-lived worker, and its memory over 1,000,000 requests',
             self::Worst => 'queries that never repeat, and reads between writes',
             self::Orders => 'a Zipf mix of pages in which 0 to 5% of requests place an order',
-            self::Crowd => '64 workers beside 2,000 writes a second to one table',
+            self::Crowd => 'pools of 40 to 200 workers: their memory, 500 tenants, and a table that is busy',
             self::Faults => 'hits after faults, speed with hung clock servers, and the cost of learning of writes',
             self::Tls => 'a warm page with and without TLS to the cache servers',
             self::Memory => 'memory over 100,000 requests and 1,000,000 queries in one process',
             self::WordPress => 'WordPress with editors, comments, transients and a view counter; its page cache',
             self::MediaWiki => 'MediaWiki with one edit in 50 requests',
             self::Eloquent => 'Eloquent with database sessions and touch()',
+            self::Trips => 'round trips, bytes, CPU and page time of real applications, near and far',
             self::Server => 'selectcached against memcached',
             self::Follower => 'how soon readers see a write made outside PHP',
             self::Soak => 'memory over 1,000,000 requests; runs only when named',
@@ -54,6 +56,8 @@ enum Suite: string
         return match ($this) {
             self::Orders => Suites\Orders::PARTS,
             self::Faults => Suites\Faults::PARTS,
+            self::Crowd => Suites\Crowd::PARTS,
+            self::Trips => Suites\Trips::PARTS,
             self::Server => Suites\Server::PARTS,
             self::WordPress => Suites\Applications::WORDPRESS_PARTS,
             default => [],
@@ -71,13 +75,14 @@ enum Suite: string
             self::Worker => (new Suites\WorkerLoop($lab, $report))->run(),
             self::Worst => (new Suites\WorstCases($lab, $report))->run(),
             self::Orders => (new Suites\Orders($lab, $report))->run($parts),
-            self::Crowd => (new Suites\Crowd($lab, $report))->run(),
+            self::Crowd => (new Suites\Crowd($lab, $report))->run($parts),
             self::Faults => (new Suites\Faults($lab, $report))->run($parts),
             self::Tls => (new Suites\Tls($lab, $report))->run(),
             self::Memory => (new Suites\Memory($lab, $report))->run(100_000),
             self::WordPress => (new Suites\Applications($lab, $report))->wordPress($parts),
             self::MediaWiki => (new Suites\Applications($lab, $report))->mediaWiki(),
             self::Eloquent => (new Suites\Applications($lab, $report))->eloquent(),
+            self::Trips => (new Suites\Trips($lab, $report))->run($parts),
             self::Server => (new Suites\Server($lab, $report))->run($parts),
             self::Follower => (new Suites\Follower($lab, $report))->run(),
             self::Soak => (new Suites\Memory($lab, $report))->run(1_000_000),

@@ -8,6 +8,9 @@ if (isset($_SERVER['HTTP_X_DO_NOTHING'])) {
     exit;
 }
 require __DIR__ . '/plugins.php';
+if (getenv('BLOG_TRACE') === false) {
+    return;
+}
 
 $GLOBALS['wpdb'] = new class (DB_USER, DB_PASSWORD, DB_NAME, DB_HOST) extends wpdb {
     private string $previous = '';

@@ -15,17 +15,17 @@ interface Application
     /**
      * Serves a copy of the installed schema with one worker.
      *
-     * @param ?array<string, scalar> $ini null is without the extension
+     * @param array<string, scalar> $ini with the file of the extension, if it is to be loaded
      */
-    public function serve(Schema $copy, ?array $ini): WebServer;
+    public function serve(Schema $copy, array $ini): WebServer;
 
     /**
      * The same visits every time. Each returns the page that it ends on, without the times and tokens that
      * differ between copies, or null if that page is not to be compared.
      *
-     * @return iterable<int, callable(Site): ?string>
+     * @return \Generator<int, callable(Site): ?string>
      */
-    public function traffic(int $count): iterable;
+    public function traffic(int $count): \Generator;
 
     public function homePath(): string;
 }

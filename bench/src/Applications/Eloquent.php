@@ -53,7 +53,7 @@ final class Eloquent implements Application
         }
     }
 
-    public function serve(Schema $copy, ?array $ini): WebServer
+    public function serve(Schema $copy, array $ini): WebServer
     {
         $environment = [
             'DB_PORT' => (string) $copy->server->port,
@@ -63,7 +63,7 @@ final class Eloquent implements Application
         ];
         $root = __DIR__ . '/../../applications/eloquent';
 
-        return WebServer::start($root, $ini ?? [], environment: $environment, extension: $ini !== null);
+        return WebServer::start($root, $ini, environment: $environment, extension: false);
     }
 
     public function homePath(): string
@@ -71,7 +71,7 @@ final class Eloquent implements Application
         return '/';
     }
 
-    public function traffic(int $count): iterable
+    public function traffic(int $count): \Generator
     {
         for ($number = 1; $number < $count; $number++) {
             $member = (string) $this->dice->rank(self::MEMBERS);

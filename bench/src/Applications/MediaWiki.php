@@ -49,12 +49,12 @@ final class MediaWiki implements Application
         self::maintain('runJobs.php', [], self::environment($schema));
     }
 
-    public function serve(Schema $copy, ?array $ini): WebServer
+    public function serve(Schema $copy, array $ini): WebServer
     {
-        $settings = ($ini ?? []) + ['apc.shm_size' => '128M'];
+        $settings = $ini + ['apc.shm_size' => '128M'];
         $environment = self::environment($copy);
 
-        return WebServer::start(self::FILES, $settings, environment: $environment, extension: $ini !== null);
+        return WebServer::start(self::FILES, $settings, environment: $environment, extension: false);
     }
 
     public function homePath(): string
@@ -62,7 +62,7 @@ final class MediaWiki implements Application
         return self::path('Main_Page');
     }
 
-    public function traffic(int $count): iterable
+    public function traffic(int $count): \Generator
     {
         for ($number = 1; $number < $count; $number++) {
             $title = 'Article_' . $this->dice->rank($this->articles);

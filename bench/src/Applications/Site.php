@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Bench\Applications;
 
+use Harness\Programs;
 use Harness\Response;
 use Harness\Schema;
 use Harness\Scratch;
@@ -21,16 +22,36 @@ final class Site
     public int $selects = 0;
     public int $nanoseconds = 0;
 
+    /** @var ?\Closure(string): void is given the path of each request, outside its time */
+    public ?\Closure $afterResponse = null;
+
     private readonly string $log;
 
     /** @var array<string, array<string, string>> by visitor */
     private array $cookies = [];
 
-    /** @param ?array<string, scalar> $ini it may turn the log off */
+    /** @param ?array<string, scalar> $ini null is without the extension; it may turn the log off, or name another build */
     public function __construct(Application $application, public readonly Schema $schema, ?array $ini)
     {
         $this->log = Scratch::file('log', '');
-        $this->web = $application->serve($schema, $ini === null ? null : $ini + ['selectcache.log' => $this->log]);
+        $this->web = $application->serve($schema, $ini === null ? [] : $ini + [
+            'extension' => Programs::extension(),
+            'selectcache.mysqlnd' => 'all',
+            'selectcache.log' => $this->log,
+        ]);
+    }
+
+    /** @param array<string, ?string> $pages what one visit gave on each copy */
+    public static function requireSamePages(array $pages, int $visit): void
+    {
+        [$first, $expected] = [array_key_first($pages), reset($pages)];
+        foreach ($pages as $name => $page) {
+            if ($page !== $expected) {
+                $start = max(0, strspn($expected ^ $page, "\0") - 60);
+                [$one, $other] = [substr($page, $start, 160), substr($expected, $start, 160)];
+                throw new \RuntimeException("Visit $visit shows \"$one\" with $name, and \"$other\" with $first");
+            }
+        }
     }
 
     /**
@@ -48,6 +69,7 @@ final class Site
         $response = $this->latest = Response::fetch($this->web->url . $path, $form, $headers);
         $this->nanoseconds += hrtime(true) - $start;
         $this->requests++;
+        $this->afterResponse?->__invoke($path);
         if ($response->status >= 400) {
             $text = substr(preg_replace('/\s+/', ' ', strip_tags($response->body)), 0, 400);
             throw new \RuntimeException("$path answered $response->status: $text");
@@ -59,6 +81,11 @@ final class Site
         }
 
         return $response->body;
+    }
+
+    public function cookie(string $visitor, string $name): string
+    {
+        return urldecode(substr($this->cookies[$visitor][$name], strlen("$name=")));
     }
 
     /** A page that must show a write that has just been made. */

@@ -40,7 +40,7 @@ final class Trace
     /** The statement on one line, without its values, and with a long list of columns cut. */
     public static function shapeOf(string $sql): string
     {
-        $patterns = ['/\s+/' => ' ', "/'[^']*'|\\b\\d+\\b/" => '?', '/\?(?:, ?\?)+/' => '?...'];
+        $patterns = ['/\s+/' => ' ', "/'(?:[^'\\\\]++|\\\\.)*+'|\\b\\d+\\b/" => '?', '/\?(?:, ?\?)+/' => '?...'];
         $shape = preg_replace(array_keys($patterns), $patterns, trim($sql));
 
         return preg_replace('/^(SELECT .{60}).{9,}?(?= FROM )/', '$1...', $shape);

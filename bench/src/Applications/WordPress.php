@@ -18,15 +18,18 @@ final class WordPress implements Application
 
     private readonly Blog $blog;
     private readonly Dice $dice;
-    private readonly string $traces;
+    private readonly string $traceFolder;
 
     /** @var list<int> the newest first */
     private array $postIds;
 
-    public function __construct(private readonly int $posts, private readonly bool $cachesPages = false)
-    {
+    public function __construct(
+        private readonly int $posts,
+        private readonly bool $cachesPages = false,
+        private readonly bool $traces = true,
+    ) {
         $this->dice = new Dice();
-        $this->traces = Scratch::folder();
+        $this->traceFolder = Scratch::folder();
     }
 
     public function install(Schema $schema): void
@@ -43,16 +46,17 @@ final class WordPress implements Application
         $this->postIds = array_column($newest, 'ID');
     }
 
-    public function serve(Schema $copy, ?array $ini): WebServer
+    public function serve(Schema $copy, array $ini): WebServer
     {
-        $environment = ['BLOG_SCHEMA' => $copy->name, 'BLOG_TRACE' => "$this->traces/$copy->name"];
+        $environment = ['BLOG_SCHEMA' => $copy->name];
+        $environment += $this->traces ? ['BLOG_TRACE' => "$this->traceFolder/$copy->name"] : [];
 
-        return $this->blog->serve($ini !== null, $ini ?? [], $environment);
+        return $this->blog->serve(false, $ini, $environment);
     }
 
     public function traceOf(Site $site): string
     {
-        return "$this->traces/{$site->schema->name}";
+        return "$this->traceFolder/{$site->schema->name}";
     }
 
     public function homePath(): string
@@ -60,7 +64,7 @@ final class WordPress implements Application
         return '/';
     }
 
-    public function traffic(int $count): iterable
+    public function traffic(int $count): \Generator
     {
         yield $this->logIn(...);
         for ($number = 1; $number < $count; $number++) {

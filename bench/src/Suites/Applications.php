@@ -91,16 +91,14 @@ final class Applications extends Measurements
         foreach ([self::NO_CACHE => null] + $variants as $name => $ini) {
             $schema = $original->copy('site' . count($sites));
             // No entry expires and no cache server times out, so that a slow machine gives the same counts.
-            $ini = $ini === null ? null : $ini + [
+            $ini = $ini === null ? null : $this->lab->options->ini + $ini + [
                 'selectcache.servers' => $servers,
                 'selectcache.namespace' => $schema->name,
-                'selectcache.mysqlnd' => 'all',
                 'selectcache.ttl' => 3600,
                 'selectcache.timeout_ms' => 5000,
             ];
             $sites[$name] = new Site($application, $schema, $ini);
-            $this->lab->untilTidied($sites[$name]->web->fpm);
-            $this->lab->untilTidied($sites[$name]->web);
+            $this->lab->serving($sites[$name]->web);
         }
 
         return $sites;
@@ -118,13 +116,7 @@ final class Applications extends Measurements
                 $halfway[$site] = $site->selects;
             }
             Progress::show(sprintf('Visits from %d of %d', $number - $number % 100, $count));
-            $pages = array_map(static fn (Site $site): ?string => $site->measure($visit), $sites);
-            foreach ($pages as $name => $page) {
-                if ($page !== $pages[self::NO_CACHE]) {
-                    $difference = self::firstDifference($pages[self::NO_CACHE], $page);
-                    throw new \RuntimeException("The page of visit $number differs with \"$name\": $difference");
-                }
-            }
+            Site::requireSamePages(array_map(static fn (Site $site) => $site->measure($visit), $sites), $number);
         }
 
         $uncached = $sites[self::NO_CACHE];
@@ -164,12 +156,5 @@ final class Applications extends Measurements
         if ($this->lab->options->explain) {
             $this->report->ranking($title, array_slice($counts, 0, self::LINES_EXPLAINED));
         }
-    }
-
-    private static function firstDifference(string $expected, string $actual): string
-    {
-        $start = max(0, strspn($expected ^ $actual, "\0") - 60);
-
-        return '"' . substr($actual, $start, 160) . '" in place of "' . substr($expected, $start, 160) . '"';
     }
 }

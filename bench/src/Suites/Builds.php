@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bench\Suites;
 
 use Bench\Load;
+use Bench\Usage;
 use Bench\Variant;
 use Harness\CacheServer;
 use Harness\Programs;
@@ -38,27 +39,20 @@ final class Builds extends Measurements
     {
         $servers = $this->lab->cacheServers(3, "$folder/selectcached");
         $ini = ['selectcache.servers' => CacheServer::addresses($servers)];
+        $ini += $folder === $this->lab->options->otherBuild ? [] : $this->lab->options->ini;
         $shop = $this->lab->shop($variant, $ini, extension: "$folder/selectcache.so");
         $load = $this->load($shop, ['GET ' . Load::PAGES['home']]);
         $load->run(1);
         $pids = [...$shop->fpm->workerPids(), ...array_column(array_column($servers, 'process'), 'pid')];
 
         return function () use ($shop, $load, $pids): array {
-            [$nanoseconds, $pages] = [self::cpuNanoseconds($pids), $load->pagesServed];
+            [$nanoseconds, $pages] = [Usage::cpuNanoseconds($pids), $load->pagesServed];
             $row = $load->run($this->lab->seconds(2));
 
             return $row + [
-                'CPU µs/page' => (self::cpuNanoseconds($pids) - $nanoseconds) / 1e3 / ($load->pagesServed - $pages),
+                'CPU µs/page' => (Usage::cpuNanoseconds($pids) - $nanoseconds) / 1e3 / ($load->pagesServed - $pages),
                 'waits' => self::statsOf($shop, Load::PAGES['home'])['waits'],
             ];
         };
-    }
-
-    /** @param list<int> $pids */
-    private static function cpuNanoseconds(array $pids): int
-    {
-        $files = glob('/proc/{' . implode(',', $pids) . '}/task/*/schedstat', GLOB_BRACE);
-
-        return array_sum(array_map(static fn (string $file): int => (int) file_get_contents($file), $files));
     }
 }

@@ -35,9 +35,10 @@ final class Peers extends Measurements
             $rows[$variant->value]['x no cache'] = $ratio($variant, Variant::NoCache);
         }
         $this->report->table('A warm page of ' . self::QUERIES . ' queries', $rows);
+        $this->report->atLeast(0.9, 'selectcache, x APCu', $ratio(Variant::Database, Variant::Apcu));
         $this->report->atLeast(2.5, 'selectcache, x php-memcached', $ratio(Variant::Database, Variant::Memcached));
         $this->report->atLeast(4, "selectcache, x MariaDB's cache", $ratio(Variant::Database, Variant::QueryCache));
-        $this->report->atLeast(1.5, 'under PDO, x php-memcached', $ratio(Variant::Pdo, Variant::Memcached));
+        $this->report->atLeast(3.5, 'under PDO, x php-memcached', $ratio(Variant::Pdo, Variant::Memcached));
         $this->countTrips($shops[Variant::Database->value]);
     }
 

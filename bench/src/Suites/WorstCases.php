@@ -11,10 +11,10 @@ final class WorstCases extends Measurements
 {
     /** Each loop's title, and its least speed as a multiple of no cache. */
     private const CASES = [
-        'neverRepeat' => ['Queries that never repeat', 0.85],
+        'neverRepeat' => ['Queries that never repeat', 0.95],
         'writeOtherRow' => ['A write before every 10 reads of other rows', 2],
         'writeSameRows' => ['A write before every 10 reads of the same rows', 0.85],
-        'write' => ['A write', null],
+        'write' => ['A write', 0.6],
     ];
 
     public function run(): void
@@ -27,10 +27,9 @@ final class WorstCases extends Measurements
             $rows = $this->lab->interleave($title, 31, $measurements, quickRounds: 5);
             foreach ([Variant::Database->value, Variant::Pdo->value] as $name) {
                 $rows[$name]['x no cache'] = $rows[Variant::NoCache->value]['µs'] / $rows[$name]['µs'];
-                if ($target === null) {
-                    $this->report->atMost(2, "$title, added waits of $name", $rows[$name]['waits']);
-                } else {
-                    $this->report->atLeast($target, "$title, $name x no cache", $rows[$name]['x no cache']);
+                $this->report->atLeast($target, "$title, $name x no cache", $rows[$name]['x no cache']);
+                if ($loop === 'write') {
+                    $this->report->atMost(1, "$title, added waits of $name", $rows[$name]['waits']);
                 }
             }
             $this->report->table($title, $rows);
