@@ -325,7 +325,7 @@ final class Memo
  *
  * @internal
  */
-final class Fleet
+final class Hosts
 {
     /** Why nothing can be cached now, or null. */
     public static function obstacle(): ?string

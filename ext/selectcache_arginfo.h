@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 1100dd73635097d69587301ac514c08655e11dbd */
+ * Stub hash: cded74dc426f46b83f523cda9ee92928142312dd */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -168,18 +168,18 @@ ZEND_END_ARG_INFO()
 
 #define arginfo_class_SelectCache_Memo_cancel arginfo_SelectCache_beginRequest
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_obstacle, 0, 0, IS_STRING, 1)
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_obstacle, 0, 0, IS_STRING, 1)
 ZEND_END_ARG_INFO()
 
-#define arginfo_class_SelectCache_Fleet_servers arginfo_SelectCache_stats
+#define arginfo_class_SelectCache_Hosts_servers arginfo_SelectCache_stats
 
-#define arginfo_class_SelectCache_Fleet_summaries arginfo_SelectCache_stats
+#define arginfo_class_SelectCache_Hosts_summaries arginfo_SelectCache_stats
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_setPaused, 0, 1, _IS_BOOL, 0)
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_setPaused, 0, 1, _IS_BOOL, 0)
 	ZEND_ARG_TYPE_INFO(0, paused, _IS_BOOL, 0)
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Fleet_foresee, 0, 2, IS_STRING, 1)
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_foresee, 0, 2, IS_STRING, 1)
 	ZEND_ARG_OBJ_INFO(0, database, SelectCache\\Database, 0)
 	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
 ZEND_END_ARG_INFO()
@@ -219,11 +219,11 @@ ZEND_METHOD(SelectCache_Memo, __construct);
 ZEND_METHOD(SelectCache_Memo, begin);
 ZEND_METHOD(SelectCache_Memo, end);
 ZEND_METHOD(SelectCache_Memo, cancel);
-ZEND_METHOD(SelectCache_Fleet, obstacle);
-ZEND_METHOD(SelectCache_Fleet, servers);
-ZEND_METHOD(SelectCache_Fleet, summaries);
-ZEND_METHOD(SelectCache_Fleet, setPaused);
-ZEND_METHOD(SelectCache_Fleet, foresee);
+ZEND_METHOD(SelectCache_Hosts, obstacle);
+ZEND_METHOD(SelectCache_Hosts, servers);
+ZEND_METHOD(SelectCache_Hosts, summaries);
+ZEND_METHOD(SelectCache_Hosts, setPaused);
+ZEND_METHOD(SelectCache_Hosts, foresee);
 
 
 static const zend_function_entry ext_functions[] = {
@@ -328,12 +328,12 @@ static const zend_function_entry class_SelectCache_Memo_methods[] = {
 };
 
 
-static const zend_function_entry class_SelectCache_Fleet_methods[] = {
-	ZEND_ME(SelectCache_Fleet, obstacle, arginfo_class_SelectCache_Fleet_obstacle, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
-	ZEND_ME(SelectCache_Fleet, servers, arginfo_class_SelectCache_Fleet_servers, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
-	ZEND_ME(SelectCache_Fleet, summaries, arginfo_class_SelectCache_Fleet_summaries, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
-	ZEND_ME(SelectCache_Fleet, setPaused, arginfo_class_SelectCache_Fleet_setPaused, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
-	ZEND_ME(SelectCache_Fleet, foresee, arginfo_class_SelectCache_Fleet_foresee, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+static const zend_function_entry class_SelectCache_Hosts_methods[] = {
+	ZEND_ME(SelectCache_Hosts, obstacle, arginfo_class_SelectCache_Hosts_obstacle, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Hosts, servers, arginfo_class_SelectCache_Hosts_servers, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Hosts, summaries, arginfo_class_SelectCache_Hosts_summaries, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Hosts, setPaused, arginfo_class_SelectCache_Hosts_setPaused, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Hosts, foresee, arginfo_class_SelectCache_Hosts_foresee, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_FE_END
 };
 
@@ -526,11 +526,11 @@ static zend_class_entry *register_class_SelectCache_Memo(void)
 	return class_entry;
 }
 
-static zend_class_entry *register_class_SelectCache_Fleet(void)
+static zend_class_entry *register_class_SelectCache_Hosts(void)
 {
 	zend_class_entry ce, *class_entry;
 
-	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Fleet", class_SelectCache_Fleet_methods);
+	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Hosts", class_SelectCache_Hosts_methods);
 	class_entry = zend_register_internal_class_ex(&ce, NULL);
 	class_entry->ce_flags |= ZEND_ACC_FINAL;
 

@@ -6,11 +6,12 @@ namespace SelectCache\Tool;
 
 use SelectCache\Database;
 use SelectCache\Exception;
-use SelectCache\Fleet;
+use SelectCache\Hosts;
 
 /** Asks the extension what it would make of reads and writes under the application's account. None is run. */
 final class AccountCheck
 {
+    private const LACKS_GRANT = '/^the account needs |(needs|without) the [A-Z]+ grant/';
     private const MOST_TABLES = 200;
     private const MOST_NAMED = 5;
 
@@ -29,7 +30,7 @@ final class AccountCheck
 
                 return;
             }
-            if (($obstacle = Fleet::foresee($database, 'SELECT 1')) !== null) {
+            if (($obstacle = Hosts::foresee($database, 'SELECT 1')) !== null) {
                 $this->findings->fail("Nothing is cached: $obstacle.", 'Correct that on every host.');
 
                 return;
@@ -47,11 +48,11 @@ final class AccountCheck
         foreach (array_map(array_values(...), $tables) as [$table, $type]) {
             $name = self::quote((string) $table);
             foreach (["SELECT * FROM $name", ...($type === 'VIEW' ? [] : ["DELETE FROM $name"])] as $sql) {
-                $obstacles[] = Fleet::foresee($database, $sql);
+                $obstacles[] = Hosts::foresee($database, $sql);
             }
         }
         $obstacles = array_unique(array_filter($obstacles));
-        $ofGrants = preg_grep(Advice::LACKS_GRANT, $obstacles);
+        $ofGrants = preg_grep(self::LACKS_GRANT, $obstacles);
         if ($ofGrants !== []) {
             $grant = 'GRANT SELECT, SHOW VIEW, TRIGGER ON ' . self::quote($schema) . '.*';
             $this->findings->fail(ucfirst(reset($ofGrants)) . '.', "Run: $grant TO the account.");

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace SelectCache\Tool;
 
 use SelectCache\Exception;
-use SelectCache\Fleet;
+use SelectCache\Hosts;
 
 /** The selectcache command. It is a PHP script so that it has the settings of this host's php.ini. */
 final class Command
@@ -46,7 +46,7 @@ final class Command
                 default => throw new \InvalidArgumentException("unknown command '$name'"),
             };
 
-            return class_exists(Fleet::class) ? $command() : self::fail(self::whyNoExtension());
+            return class_exists(Hosts::class) ? $command() : self::fail(self::whyNoExtension());
         } catch (\InvalidArgumentException $error) {
             return 1 + self::fail("{$error->getMessage()}; selectcache --help lists the commands");
         } catch (Exception $error) {
@@ -93,7 +93,7 @@ final class Command
 
     private static function setPaused(bool $paused): int
     {
-        if (!Fleet::setPaused($paused)) {
+        if (!Hosts::setPaused($paused)) {
             return self::fail('not every clock server confirmed it; selectcache doctor tells which is down');
         }
         echo $paused ? 'Paused' : 'Resumed', ' the namespace ', ini_get('selectcache.namespace'), ".\n";

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace SelectCache\Tool;
 
 use SelectCache\ConfigurationException;
-use SelectCache\Fleet;
+use SelectCache\Hosts;
 
 /** selectcache doctor. It changes nothing. */
 final class Doctor
@@ -22,7 +22,7 @@ final class Doctor
         // Only the extension's log tells why a server does not answer, so it goes to standard error.
         ini_set('error_log', '');
         try {
-            $servers = Fleet::servers();
+            $servers = Hosts::servers();
             $this->checkState($servers);
             $this->checkPause($servers);
             $this->checkServers($servers);
@@ -45,7 +45,7 @@ final class Doctor
     /** What keeps this PHP from caching, apart from a pause or a missing follower. */
     public static function fault(): ?string
     {
-        $obstacle = Fleet::obstacle();
+        $obstacle = Hosts::obstacle();
 
         return preg_match('/^(the cache is paused|selectcache.require_follower is on)/', $obstacle ?? '')
             ? null

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace SelectCache\Tool;
 
-use SelectCache\Fleet;
+use SelectCache\Hosts;
 
 /** selectcache metrics: Prometheus's text format. */
 final class Metrics
@@ -29,7 +29,7 @@ final class Metrics
     {
         $namespace = self::label('namespace', ini_get('selectcache.namespace'));
         $servers = [];
-        foreach (Fleet::servers() as $server) {
+        foreach (Hosts::servers() as $server) {
             $servers["$namespace," . self::label('server', $server['name'])] = $server;
         }
         // By server, since each keeps what was sent to it, and starts again from 0 when it is restarted.

@@ -44,7 +44,7 @@ final class PeerCheck
             'invalidation' => strtolower(trim(ini_get('selectcache.invalidation'))),
             'clock servers' => implode(',', $clockServers),
         ];
-        $workers = Census::take()->workers;
+        $workers = Statistics::take()->workers;
         foreach ([$own, ...array_values($workers)] as $worker) {
             $modes[] = [self::nameOf($worker), $worker['mysqlnd']];
         }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace SelectCache\Tool;
 
-use SelectCache\Fleet;
+use SelectCache\Hosts;
 
 /** selectcache top: one screen in a pipe, and a new one every two seconds in a terminal. */
 final class Top
@@ -17,7 +17,7 @@ final class Top
         $isLive = stream_isatty(STDOUT);
         do {
             [$height, $width] = $isLive ? self::terminalSize() : self::PIPE_SIZE;
-            $lines = self::lines(Census::take(), max(2, min(10, intdiv($height - 14, 5))), $width);
+            $lines = self::lines(Statistics::take(), max(2, min(10, intdiv($height - 14, 5))), $width);
             $fitted = array_map(static fn (string $line): string => Text::fit($line, $width), $lines);
             echo $isLive ? "\e[H\e[2J" : '', implode("\n", array_slice($fitted, 0, $height - 1)), "\n";
         } while ($isLive && sleep(self::INTERVAL) === 0);
@@ -35,17 +35,17 @@ final class Top
     }
 
     /** @return list<string> */
-    private static function lines(Census $census, int $rows, int $width): array
+    private static function lines(Statistics $statistics, int $rows, int $width): array
     {
-        $all = $census->all;
-        $hosts = count(array_unique(array_column($census->workers, 'host')));
+        $all = $statistics->all;
+        $hosts = count(array_unique(array_column($statistics->workers, 'host')));
         $wrap = static fn (string $text): array => explode("\n", wordwrap($text, $width - 4, "\n    "));
         $lines = [
-            'Namespace ' . ini_get('selectcache.namespace') . ", the {$census->span()}. Hosts heard from: $hosts",
+            'Namespace ' . ini_get('selectcache.namespace') . ", the {$statistics->span()}. Hosts heard from: $hosts",
             ...array_merge(...array_map($wrap, self::troubles())),
             ...self::totals($all),
         ];
-        foreach ($census->wrongReads($rows) as $shape) {
+        foreach ($statistics->wrongReads($rows) as $shape) {
             $lines[] = sprintf('%9.0f  %s', $shape->counts['differences'], $shape->text);
         }
         $advice = array_merge(...array_map($wrap, preg_replace('/^/', '  ', Advice::for($all))));
@@ -53,17 +53,17 @@ final class Top
         return [
             ...$lines,
             ...($advice === [] ? [] : ['', 'Advice', ...$advice]),
-            ...self::reads($census->costliestReads($rows)),
-            ...self::writes($census->costliestWrites($rows)),
+            ...self::reads($statistics->costliestReads($rows)),
+            ...self::writes($statistics->costliestWrites($rows)),
         ];
     }
 
     /** @return list<string> */
     private static function troubles(): array
     {
-        $obstacle = Fleet::obstacle();
+        $obstacle = Hosts::obstacle();
         $lines = $obstacle === null ? [] : ["NOT CACHING: $obstacle"];
-        foreach (Fleet::servers() as $server) {
+        foreach (Hosts::servers() as $server) {
             if (!$server['answers']) {
                 $loss = $server['keepsClocks'] ? ', so counts may be missing' : '';
                 $lines[] = "DOWN: $server[name] does not answer$loss";

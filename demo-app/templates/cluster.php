@@ -1,7 +1,7 @@
 <?php
 
 /**
- * @var \SelectCache\Tool\Census $census
+ * @var \SelectCache\Tool\Statistics $statistics
  * @var list<Cluster\ServerStatus> $statuses
  * @var list<Cluster\Reshuffle> $reshuffles
  * @var ?int $leaving counted from 1; null if a server joins
@@ -13,7 +13,7 @@ namespace Shop;
 
 ?>
 <h1>Cache cluster</h1>
-<?php show('census', ['census' => $census]) ?>
+<?php show('statistics', ['statistics' => $statistics]) ?>
 <header class="shelf"><h2>The servers</h2></header>
 <p class="lead">
   Stop any one of these and the shop stays up and fresh. Hits in a PHP worker's own memory never reach a server,

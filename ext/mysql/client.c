@@ -209,7 +209,7 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     if (fills && read == SC_RESULT_WHOLE && client->rows.length <= SC_LARGEST_RESULT) {
         ending.result = result->rows;
     } else if (read != SC_RESULT_NAMELESS) {
-        ending.unrecorded = "not stored: the result is too large";
+        ending.unrecorded = SC_REASON_ROWS_TOO_LARGE;
     }
     sc_session_end(client->session, &ending);
     sc_client_status status = drain(client, ending);

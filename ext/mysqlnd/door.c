@@ -45,7 +45,7 @@ static void end_session(sc_proxy *proxy)
         sc_session_destroy(proxy->session);
         proxy->session = NULL;
     }
-    proxy->refusal = NULL;
+    proxy->refusal = SC_REASON_NONE;
     proxy->owes_error = false;
 }
 
@@ -98,7 +98,7 @@ static bool run_command(sc_proxy *proxy, sc_command command)
         break;
     case COM_CHANGE_USER:
         proxy->is_reused = true;
-        proxy->may_keep_role |= sc_session_may_have_set_role(proxy->session);
+        proxy->may_keep_role |= sc_link_may_have_set_role(sc_session_link(proxy->session));
         end_session(proxy);
         break;
     default:
@@ -199,7 +199,7 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
     } else {
         sc_query scope = {0};
         sc_mysqlnd_extension.apply_scope(&scope);
-        sc_memos_spoil(scope.memos, "something inside it failed", "a login");
+        sc_memos_spoil(scope.memos, SC_REASON_MEMO_FAILURE, "a login");
     }
     return status;
 }
@@ -220,7 +220,7 @@ static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, cons
                                sc_text_of(schema != NULL ? schema : ""));
     } else {
         /* MariaDB keeps the connection, reset, under the old account. Its writes must still tick. */
-        proxy->refusal = "a change of user failed on this connection";
+        proxy->refusal = SC_REASON_USER_CHANGE_FAILED;
         sc_proxy_start_session(proxy, SC_TEXT(""), SC_TEXT(""), SC_TEXT(""));
     }
     return status;
@@ -232,7 +232,7 @@ static enum_func_status on_select_schema(MYSQLND_CONN_DATA *const connection, co
     sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
     enum_func_status status = connection_methods.select_db(connection, schema, length);
     if (status == PASS && proxy != NULL) {
-        sc_session_use(proxy->session, (sc_text){schema, length});
+        sc_link_use(sc_session_link(proxy->session), (sc_text){schema, length});
     }
     return status;
 }

@@ -4,6 +4,7 @@
 #include "mysqlnd/exchange.h"
 
 #include "lib/analysis/packet_codec.h"
+#include "lib/link/diagnostics.h"
 #include "lib/mysql/replay.h"
 
 enum {
@@ -42,7 +43,7 @@ static bool replay(sc_proxy *proxy, sc_text recorded, sc_response_kind kind)
         return false;
     }
     if (kind != SC_RESPONSE_TO_PREPARE && sc_replay_warnings(&proxy->inbox) > 0) {
-        sc_session_note_warning(proxy->session);
+        sc_diagnostics_note_warning(sc_session_link(proxy->session));
     }
     sc_exchange_answer(proxy);
     return true;
@@ -68,7 +69,7 @@ static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_ki
         if (replay(proxy, answer.result, kind)) {
             return SC_EXCHANGE_ANSWERED;
         }
-        query.refusal = "its entry is not a result that mysqlnd can safely read";
+        query.refusal = SC_REASON_DAMAGED_PACKETS;
         step = sc_session_begin(proxy->session, &query, &answer);
     }
     if (step == SC_STEP_FOUND_ROWS) {
@@ -98,13 +99,13 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
 {
     /* mysqli_poll() watches the socket, where a hit would never arrive. */
     bool polled = kind == SC_RESPONSE_TO_QUERY && !proxy->synchronous;
-    const char *refusal = query.refusal != NULL ? query.refusal
-                          : polled              ? "it is asynchronous"
-                                                : proxy->refusal;
+    sc_reason refusal = query.refusal != SC_REASON_NONE ? query.refusal
+                        : polled                        ? SC_REASON_ASYNCHRONOUS
+                                                        : proxy->refusal;
     sc_mysqlnd_extension
         .engine(); /* for its side effect: the settings may have changed since the session began */
     sc_mysqlnd_extension.apply_scope(&query);
-    query.refusal = refusal != NULL ? refusal : query.refusal;
+    query.refusal = refusal != SC_REASON_NONE ? refusal : query.refusal;
     query.format = formats[kind];
     query.codec = kind == SC_RESPONSE_TO_QUERY ? &sc_text_packet_codec : query.codec;
     query.describes = kind == SC_RESPONSE_TO_PREPARE;
@@ -148,7 +149,7 @@ bool sc_exchange_send(sc_proxy *proxy, sc_command command)
 
 static void end_result(sc_proxy *proxy, sc_packet_kind last)
 {
-    sc_ending ending = {.kind = SC_ENDING_DONE, .unrecorded = "not stored: it did not give one result set"};
+    sc_ending ending = {.kind = SC_ENDING_DONE, .unrecorded = SC_REASON_NOT_ONE_RESULT};
     if (last == SC_PACKET_MALFORMED) {
         ending.kind = SC_ENDING_UNKNOWN;
     } else if (last == SC_PACKET_ERROR) {
@@ -179,8 +180,7 @@ void sc_exchange_pull(sc_proxy *proxy)
              proxy->inbox.length <= limit);
 
     if (proxy->recording && proxy->inbox.length > limit) {
-        report(proxy, (sc_ending){.kind = SC_ENDING_MORE,
-                                  .unrecorded = "not stored: the result is larger than 8 MB"});
+        report(proxy, (sc_ending){.kind = SC_ENDING_MORE, .unrecorded = SC_REASON_PACKETS_TOO_LARGE});
     }
     if (proxy->response.result_ended) {
         end_result(proxy, last);

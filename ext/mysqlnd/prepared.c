@@ -65,7 +65,7 @@ static uint32_t remember(sc_proxy *proxy, sc_text sql, size_t parameter_count, u
 {
     statement *prepared = sc_allocate(sizeof(statement) + sql.length);
     prepared->server_id = server_id;
-    prepared->preparation = sc_session_prepare(proxy->session);
+    prepared->preparation = sc_link_prepare(sc_session_link(proxy->session));
     prepared->parameter_count = parameter_count;
     prepared->types = sc_allocate(parameter_count);
     prepared->length = sql.length;
@@ -104,7 +104,8 @@ bool sc_prepared_prepare(sc_proxy *proxy, sc_command command)
 static bool ensure_on_server(sc_proxy *proxy, statement *prepared)
 {
     if (prepared->server_id == 0 &&
-        (prepared->failure.length == 0 || sc_session_is_as_prepared(proxy->session, prepared->preparation))) {
+        (prepared->failure.length == 0 ||
+         sc_link_is_as_prepared(sc_session_link(proxy->session), prepared->preparation))) {
         prepared->server_id =
             sc_proxy_prepare(proxy, (sc_text){prepared->sql, prepared->length}, &prepared->failure);
     }
@@ -162,10 +163,10 @@ bool sc_prepared_execute(sc_proxy *proxy, sc_command command)
         .parameters = argument.rest,
         .codec = as_new && !prepared->has_long_data ? &sc_binary_packet_codec : NULL,
         .preparation = prepared->preparation,
-        .refusal = wants_cursor              ? "it opens a cursor"
-                   : prepared->has_long_data ? "a parameter was sent as long data"
-                   : !as_new                 ? "a parameter had another type in an earlier execution"
-                                             : NULL,
+        .refusal = wants_cursor              ? SC_REASON_CURSOR
+                   : prepared->has_long_data ? SC_REASON_LONG_DATA
+                   : !as_new                 ? SC_REASON_PARAMETER_TYPE
+                                             : SC_REASON_NONE,
     };
     prepared->has_long_data = false;
 

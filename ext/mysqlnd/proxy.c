@@ -216,7 +216,7 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
     sc_buffer_put_number(&options, charset != NULL ? charset->nr : 0);
     sc_buffer_put_field(&options, sc_text_of(certificate != NULL ? certificate : ""));
     /* A proxy whose account is not known shares nothing, not even a catalog. */
-    sc_buffer_put_number(&options, proxy->refusal != NULL ? connection->thread_id : 0);
+    sc_buffer_put_number(&options, proxy->refusal != SC_REASON_NONE ? connection->thread_id : 0);
 
     /* MariaDB hands even a default role on to the next user. */
     proxy->may_keep_role |= proxy->is_reused && !sc_text_equal(user, sc_buffer_text(&proxy->user));

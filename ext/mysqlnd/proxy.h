@@ -24,7 +24,7 @@ typedef struct {
     sc_buffer address;
     unsigned client_flags;
     sc_session *session; /* NULL while it logs in */
-    const char *refusal; /* why nothing is cached on it, or NULL */
+    sc_reason refusal;   /* why nothing is cached on it */
     uint16_t status;     /* the server's latest flags */
     sc_moment last_sent;
     sc_moment connected;

@@ -46,7 +46,7 @@ static void call_starting_process(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper
 
 static void call_starting_coroutine(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    sc_memos_spoil(sc_scope_memos(), "it started a coroutine", "what that reads is not followed");
+    sc_memos_spoil(sc_scope_memos(), SC_REASON_MEMO_COROUTINE, NULL);
     call_always(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
 }
 

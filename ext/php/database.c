@@ -199,7 +199,7 @@ static bool fetch(sc_client *client, sc_query query, converter convert, zval *ou
         return true;
     }
     sc_array_status status = convert(&result, out);
-    if (status == SC_ARRAY_TOO_LARGE || (status == SC_ARRAY_MALFORMED && query.refusal != NULL)) {
+    if (status == SC_ARRAY_TOO_LARGE || (status == SC_ARRAY_MALFORMED && query.refusal != SC_REASON_NONE)) {
         check(client, sc_client_refuse_result(client));
         return true;
     }
@@ -234,7 +234,7 @@ static void run_query(INTERNAL_FUNCTION_PARAMETERS, converter convert)
         (no_now_ttl || take_seconds("nowTtl", now_ttl, 0, &query.now_ttl)) &&
         take_parameters(&query, parameters, &storage)) {
         while (!fetch(client, query, convert, return_value)) {
-            query.refusal = "its cached rows are damaged";
+            query.refusal = SC_REASON_DAMAGED_ROWS;
         }
         sc_client_tidy(client);
     }
@@ -265,7 +265,7 @@ static sc_client_status execute(sc_client *client, sc_query query, uint64_t *aff
 {
     sc_client_result result = {0};
     sc_php_apply_scope(&query, true);
-    query.refusal = "execute() does not cache";
+    query.refusal = SC_REASON_EXECUTE;
     sc_client_status status = sc_client_run(client, sc_php_engine(), query, 0, &result);
     *affected = result.affected;
     sc_client_tidy(client);

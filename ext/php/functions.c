@@ -44,11 +44,7 @@ ZEND_FUNCTION(SelectCache_invalidate)
 ZEND_FUNCTION(SelectCache_invalidateAll)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    sc_tables clocks = {0};
-    sc_tables_add_name(&clocks, SC_CLOCK_EVERYTHING);
-    sc_tables_add_name(&clocks, SC_CLOCK_CATALOG);
-    RETVAL_BOOL(sc_engine_tick(sc_php_engine(), sc_buffer_text(&clocks)));
-    sc_buffer_free(&clocks);
+    RETVAL_BOOL(sc_engine_tick(sc_php_engine(), SC_CLOCKS_ALL));
 }
 
 ZEND_FUNCTION(SelectCache_lastQuery)

@@ -66,8 +66,8 @@ const zend_string *sc_ini_files_find_unknown(void);
 const char *sc_info_obstacle(sc_engine *engine, sc_error *cause);
 void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS);
 
-/* fleet.c: tells the census which PHP this is. */
-void sc_fleet_introduce(sc_engine *engine);
+/* hosts.c: tells the statistics which PHP this is. */
+void sc_hosts_introduce(sc_engine *engine);
 
 /* scope.c */
 sc_scope_frame *sc_scope_enter(sc_scope_frame settings);

@@ -94,7 +94,8 @@ static sc_memo *begin(const arguments *given, bool is_damaged, sc_text *bytes)
                                .host = request_host(),
                                .login = names_login ? &login : NULL,
                                .ttl = given->ttl_is_null ? engine->settings.ttl : (uint32_t)given->ttl,
-                               .refusal = outer != NULL && !outer->caches ? "inside uncached()" : NULL,
+                               .refusal = outer != NULL && !outer->caches ? SC_REASON_INSIDE_UNCACHED
+                                                                          : SC_REASON_NONE,
                                .is_damaged = is_damaged,
                                .outer = sc_scope_memos()};
     return sc_memo_begin(engine, &request, bytes);
@@ -120,17 +121,17 @@ static bool start(computation *work, const arguments *given, zval *value)
 }
 
 /* Without a value it is given up, for this reason. True if the value was stored. */
-static bool finish(computation *work, zval *value, const char *reason)
+static bool finish(computation *work, zval *value, sc_reason reason)
 {
     sc_buffer scratch = {0};
     zend_string *bytes = NULL;
     if (work->unseen_queries != SELECTCACHE_G(contacts).unseen_queries) {
-        reason = "not stored: it used PDO or mysqli, which are not seen while selectcache.mysqlnd is off";
+        reason = SC_REASON_MEMO_UNSEEN_QUERIES;
     } else if (value != NULL && work->scope->stack != sc_coroutine_stack()) {
-        reason = "not stored: it was begun in another fiber or coroutine";
+        reason = SC_REASON_MEMO_OTHER_FIBER;
     } else if (value != NULL && sc_memo_may_store(work->memo)) {
         bytes = sc_value_encode(value, &scratch); /* inside the scope, since __serialize() may read too */
-        reason = "not stored: the value is too large, or cannot be serialized";
+        reason = SC_REASON_MEMO_UNSERIALIZABLE;
     }
     bool is_stored = sc_memo_end(work->memo, bytes != NULL ? sc_php_text(bytes) : (sc_text){0}, reason);
     sc_scope_leave(work->scope);
@@ -183,7 +184,7 @@ ZEND_FUNCTION(SelectCache_memoize)
         zval_ptr_dtor(&returned);
     }
     sc_memo *memo = sc_memo_hold(work.memo);
-    finish(&work, EG(exception) == NULL ? return_value : NULL, "not stored: an exception was thrown");
+    finish(&work, EG(exception) == NULL ? return_value : NULL, SC_REASON_MEMO_EXCEPTION);
     publish(memo);
     sc_memo_release(memo);
 }
@@ -220,7 +221,7 @@ static void free_memo(zend_object *object)
 {
     computation *work = work_of(object);
     if (is_open(work)) {
-        finish(work, NULL, SC_MEMO_NOT_ENDED);
+        finish(work, NULL, SC_REASON_MEMO_NOT_ENDED);
     }
     sc_memo_release(work->memo);
     zend_object_std_dtor(object);
@@ -261,7 +262,7 @@ ZEND_METHOD(SelectCache_Memo, end)
     if (!is_open(work)) {
         RETURN_FALSE;
     }
-    RETVAL_BOOL(finish(work, value, NULL));
+    RETVAL_BOOL(finish(work, value, SC_REASON_NONE));
     publish(work->memo);
 }
 
@@ -270,7 +271,7 @@ ZEND_METHOD(SelectCache_Memo, cancel)
     ZEND_PARSE_PARAMETERS_NONE();
     computation *work = work_of(Z_OBJ_P(ZEND_THIS));
     if (is_open(work)) {
-        finish(work, NULL, "not stored: it was cancelled");
+        finish(work, NULL, SC_REASON_MEMO_CANCELLED);
         publish(work->memo);
     }
 }

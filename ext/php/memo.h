@@ -4,8 +4,6 @@
 
 #include <php.h>
 
-#define SC_MEMO_NOT_ENDED "not stored: it was never ended"
-
 enum {
     SC_LONGEST_MEMO_KEY = 65536,
 };

@@ -50,7 +50,7 @@ sc_engine *sc_php_engine(void)
             settings.clock_reuse_ms = sc_ini_automatic_reuse(SELECTCACHE_G(marks_requests));
         }
         sc_engine_configure(engine, &settings);
-        sc_fleet_introduce(engine);
+        sc_hosts_introduce(engine);
         engine->observer = SELECTCACHE_G(log_path)[0] != '\0' ? sc_observing_log : NULL;
     }
     if (sc_contact_take()) {
@@ -145,7 +145,7 @@ static PHP_MINIT_FUNCTION(selectcache)
     sc_query_info_class = register_class_SelectCache_QueryInfo();
     sc_database_class = register_class_SelectCache_Database(register_class_SelectCache_DatabaseInterface());
     sc_cache_class = register_class_SelectCache_Cache();
-    register_class_SelectCache_Fleet();
+    register_class_SelectCache_Hosts();
     sc_database_startup(module_number);
     sc_cache_startup();
     sc_memo_startup(register_class_SelectCache_Memo());
@@ -214,7 +214,7 @@ static PHP_RSHUTDOWN_FUNCTION(selectcache)
     sc_rows_stop_counting(SELECTCACHE_G(engine)->local);
     if (strcmp(sapi_module.name, "cli") == 0) {
         sc_roster_finish(SELECTCACHE_G(engine)->roster);
-        sc_census_send(SELECTCACHE_G(engine)->census);
+        sc_statistics_send(SELECTCACHE_G(engine)->statistics);
     }
     return SUCCESS;
 }

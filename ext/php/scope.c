@@ -67,8 +67,9 @@ void sc_php_apply_scope(sc_query *query, bool by_default)
     query->ttl = scope != NULL && scope->ttl > 0 ? scope->ttl : settings->ttl;
     query->max_stale = scope != NULL ? scope->max_stale : 0;
     query->now_ttl = scope != NULL && scope->has_now_ttl ? scope->now_ttl : settings->now_ttl;
-    if (query->refusal == NULL && !(scope != NULL ? scope->caches : by_default || query->memos.count > 0)) {
-        query->refusal = scope != NULL ? "inside uncached()" : "outside cached()";
+    if (query->refusal == SC_REASON_NONE &&
+        !(scope != NULL ? scope->caches : by_default || query->memos.count > 0)) {
+        query->refusal = scope != NULL ? SC_REASON_INSIDE_UNCACHED : SC_REASON_OUTSIDE_CACHED;
     }
 }
 
@@ -90,7 +91,7 @@ void sc_scope_leave(sc_scope_frame *scope)
         if (*link == scope) {
             *link = scope->outer;
             if (scope->memo != NULL) {
-                sc_memo_end(scope->memo, (sc_text){0}, SC_MEMO_NOT_ENDED);
+                sc_memo_end(scope->memo, (sc_text){0}, SC_REASON_MEMO_NOT_ENDED);
                 sc_memo_release(scope->memo);
             }
             free(scope);

@@ -22,7 +22,7 @@ $page = Wait::until(function () use ($visitor, &$price) {
 
     return str_contains($writes, 'UPDATE') && str_contains($writes, '× SELECT') ? $page : null;
 }, 'the workers to report');
-echo Visitor::text($page, '//*[@class="census"]//h2'), "\n";
+echo Visitor::text($page, '//*[@class="statistics"]//h2'), "\n";
 echo substr_count($page->body, '<rect y='), " bars\n";
 echo Visitor::text($page, '//*[@id="reads"]//code'), "\n";
 echo Visitor::text($page, '//*[@id="writes"]//code[contains(., "UPDATE")]'), "\n";

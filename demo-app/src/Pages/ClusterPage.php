@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Shop\Pages;
 
 use SelectCache\Distribution;
-use SelectCache\Tool\Census;
+use SelectCache\Tool\Statistics;
 use Shop\Cluster\Reshuffle;
 use Shop\Cluster\Server;
 use Shop\Cluster\ServerStatus;
@@ -32,7 +32,7 @@ final class ClusterPage
             : array_diff_key($servers, [$leaving - 1 => true]);
 
         return new Page('cluster', 'Cache cluster', [
-            'census' => Census::take(),
+            'statistics' => Statistics::take(),
             'statuses' => array_map(ServerStatus::ask(...), $servers),
             'leaving' => $leaving,
             'reshuffles' => array_map(

@@ -4,8 +4,8 @@
 #ifndef SC_ANALYSIS_POSTPONED_H
 #define SC_ANALYSIS_POSTPONED_H
 
+#include "lib/analysis/temporaries.h"
 #include "lib/catalog/resolve.h"
-#include "lib/link/temporaries.h"
 
 /* A zeroed one is empty. It only grows at its end. */
 typedef sc_buffer sc_postponed;

@@ -19,8 +19,16 @@ enum {
     SC_ENTRY_COUNTS_FOUND_ROWS = 1 << 1, /* its query has SQL_CALC_FOUND_ROWS */
 };
 
+/* What a worker knows of an entry from its own look-up. It is not stored with it. */
+typedef struct {
+    uint64_t shape;
+    bool uses_present_time;
+    const sc_node *node; /* that keeps it */
+} sc_entry_labels;
+
 typedef struct {
     sc_text identity;
+    sc_entry_labels labels;
     sc_basis basis;
     sc_text result;
     uint64_t found_rows;
@@ -34,18 +42,11 @@ typedef struct {
 void sc_entry_encode(const sc_entry *entry, sc_buffer *out);
 
 /* Leaves the result packed, so that a stale entry costs no decompression. The texts point into `bytes`.
- * The identity is left as it is. False for bytes that are no entry. */
+ * The identity and labels are left as they are. False for bytes that are no entry. */
 bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *entry);
 
 /* Whether it is young enough for a reader that would have stored it for `ttl` seconds. */
 bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now);
-
-/* When it expires for such a reader. */
-static inline sc_moment sc_entry_expiry(const sc_entry *entry, uint32_t ttl)
-{
-    sc_moment too_old = entry->born + ttl * SC_SECOND;
-    return ttl < entry->ttl && too_old < entry->expires ? too_old : entry->expires;
-}
 
 /* Whether it is surely under `max_stale` seconds old, so that the clocks do not matter. */
 static inline bool sc_entry_may_be_stale(const sc_entry *entry, uint32_t max_stale, sc_moment now)

@@ -21,7 +21,7 @@ typedef struct block {
 struct sc_local_entry {
     TAILQ_ENTRY(sc_local_entry) by_use;
     sc_local *local;
-    sc_local_item item;
+    sc_entry kept;
     size_t size;
     block *attached;
     uint64_t refused_in; /* the request in which its block did not fit */
@@ -72,6 +72,9 @@ static void release_value(sc_local_entry *entry)
 
 void sc_local_drop(sc_local_entry *entry)
 {
+    if (entry == NULL) {
+        return;
+    }
     sc_local *local = entry->local;
     if (entry->value != NULL) {
         release_value(entry);
@@ -83,7 +86,7 @@ void sc_local_drop(sc_local_entry *entry)
         free_block(local, entry->attached);
     }
     TAILQ_REMOVE(&local->by_use, entry, by_use);
-    sc_map_remove(&local->entries, entry->item.entry.identity);
+    sc_map_remove(&local->entries, entry->kept.identity);
     local->used -= entry->size;
     free(entry);
 }
@@ -139,29 +142,26 @@ static sc_text copy_to(char **out, sc_text text)
     return copy;
 }
 
-void sc_local_keep(sc_local *local, const sc_local_item *item)
+sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source)
 {
-    const sc_entry *source = &item->entry;
-    sc_local_entry *entry = sc_map_get(&local->entries, source->identity);
-    if (entry != NULL) {
-        sc_local_drop(entry);
-    }
-    size_t own_size = sizeof(*entry) + source->basis.stamps.length + source->basis.clocks.length +
+    sc_local_drop(sc_map_get(&local->entries, source->identity));
+    size_t own_size = sizeof(sc_local_entry) + source->basis.stamps.length + source->basis.clocks.length +
                       source->basis.uses.length + source->result.length;
     size_t size = own_size + source->identity.length + BOOKKEEPING;
     if (size > local->budget / 8 || !shrink_to(local, local->budget - size, NULL)) {
-        return;
+        return NULL;
     }
-    entry = sc_reallocate(NULL, own_size);
-    *entry = (sc_local_entry){.local = local, .item = *item, .size = size};
+    sc_local_entry *entry = sc_reallocate(NULL, own_size);
+    *entry = (sc_local_entry){.local = local, .kept = *source, .size = size};
     char *out = entry->bytes;
-    entry->item.entry.basis.stamps = copy_to(&out, source->basis.stamps);
-    entry->item.entry.basis.clocks = copy_to(&out, source->basis.clocks);
-    entry->item.entry.basis.uses = copy_to(&out, source->basis.uses);
-    entry->item.entry.result = copy_to(&out, source->result);
-    entry->item.entry.identity = sc_map_put(&local->entries, source->identity, entry);
+    entry->kept.basis.stamps = copy_to(&out, source->basis.stamps);
+    entry->kept.basis.clocks = copy_to(&out, source->basis.clocks);
+    entry->kept.basis.uses = copy_to(&out, source->basis.uses);
+    entry->kept.result = copy_to(&out, source->result);
+    entry->kept.identity = sc_map_put(&local->entries, source->identity, entry);
     TAILQ_INSERT_TAIL(&local->by_use, entry, by_use);
     local->used += size;
+    return entry;
 }
 
 sc_local_entry *sc_local_find(sc_local *local, sc_text identity)
@@ -174,19 +174,27 @@ sc_local_entry *sc_local_find(sc_local *local, sc_text identity)
     return entry;
 }
 
-const sc_local_item *sc_local_item_of(const sc_local_entry *entry)
+const sc_entry *sc_local_entry_of(const sc_local_entry *entry)
 {
-    return &entry->item;
+    return &entry->kept;
+}
+
+static sc_verdict renew(sc_local_entry *entry, const sc_readings *readings, sc_verdict verdict)
+{
+    if (verdict.kind == SC_VERDICT_RENEWED) {
+        sc_readings_stamp(readings, entry->kept.basis.clocks, (sc_stamp *)entry->bytes);
+    }
+    return verdict;
 }
 
 sc_verdict sc_local_check(sc_local_entry *entry, sc_readings *readings)
 {
-    sc_basis basis = entry->item.entry.basis;
-    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_ALL);
-    if (verdict.kind == SC_VERDICT_RENEWED) {
-        sc_readings_stamp(readings, basis.clocks, (sc_stamp *)entry->bytes);
-    }
-    return verdict;
+    return renew(entry, readings, sc_readings_check(readings, entry->kept.basis, SC_RULES_ALL));
+}
+
+sc_verdict sc_local_judge(sc_local_entry *entry, sc_readings *readings)
+{
+    return renew(entry, readings, sc_readings_judge(readings, entry->kept.basis, SC_RULES_ALL));
 }
 
 static bool may_lend(const sc_local *local, size_t size)
@@ -214,7 +222,7 @@ void *sc_local_borrow(sc_local_entry *entry)
 bool sc_local_may_attach(const sc_local_entry *entry)
 {
     return entry->attached == NULL && entry->refused_in != entry->local->request &&
-           entry->local->most_held == 0 && may_lend(entry->local, entry->item.entry.result.length);
+           entry->local->most_held == 0 && may_lend(entry->local, entry->kept.result.length);
 }
 
 void *sc_local_attach(sc_local_entry *entry, size_t size)
@@ -247,10 +255,11 @@ void sc_local_use_values(sc_local *local, size_t most, void (*release)(void *val
 
 void *sc_local_value(sc_local_entry *entry)
 {
-    if (entry->value != NULL) {
-        TAILQ_REMOVE(&entry->local->holders, entry, by_value_use);
-        TAILQ_INSERT_TAIL(&entry->local->holders, entry, by_value_use);
+    if (entry == NULL || entry->value == NULL) {
+        return NULL;
     }
+    TAILQ_REMOVE(&entry->local->holders, entry, by_value_use);
+    TAILQ_INSERT_TAIL(&entry->local->holders, entry, by_value_use);
     return entry->value;
 }
 

@@ -5,7 +5,8 @@
  * take only half of the budget, so that a script that never ends still has room for plain entries.
  *
  * Nothing lent to a long-lived worker could ever be taken back. There an entry holds a reference to a *value*
- * instead: something of the door's that counts its users, and so can be let go of at any time. */
+ * instead: something of the door's that counts its users, and so can be let go of at any time. Records
+ * and profiles have tiers of their own, in which the value is their decoded form. */
 #ifndef SC_CACHE_LOCAL_H
 #define SC_CACHE_LOCAL_H
 
@@ -31,20 +32,13 @@ void *sc_local_attach(sc_local_entry *entry, size_t size);
  * every value and goes back to blocks. `release` must not call the tier. */
 void sc_local_use_values(sc_local *local, size_t most, void (*release)(void *value));
 
-/* NULL if the entry holds none. */
+/* NULL if the entry holds none, or is NULL. */
 void *sc_local_value(sc_local_entry *entry);
 
 /* True if the entry now holds the value, for which the caller then counts a reference. */
 bool sc_local_hold(sc_local_entry *entry, void *value, size_t size);
 
 /* For the core. */
-
-typedef struct {
-    sc_entry entry; /* with its result unpacked */
-    uint64_t shape;
-    sc_node *node;
-    bool uses_present_time;
-} sc_local_item;
 
 typedef struct {
     size_t bytes;
@@ -59,17 +53,19 @@ void sc_local_reset(sc_local *local, size_t budget);
 void sc_local_take_back(sc_local *local);
 sc_local_usage sc_local_measure(const sc_local *local);
 
-/* Copies the item, in place of any with its identity. One that needs more than an eighth of the budget is not
- * kept. */
-void sc_local_keep(sc_local *local, const sc_local_item *item);
+/* Copies an entry whose result is unpacked, in place of any with its identity. NULL if it needs more than an
+ * eighth of the budget, and so is not kept. */
+sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source);
 
 /* NULL if there is none. The entry lasts until the tier is next changed. */
 sc_local_entry *sc_local_find(sc_local *local, sc_text identity);
-const sc_local_item *sc_local_item_of(const sc_local_entry *entry);
+const sc_entry *sc_local_entry_of(const sc_local_entry *entry);
 
-/* Holds the entry against a reading, and renews it if it can. */
+/* Each holds the entry against a reading, as its namesake in readings.h does, and renews it if it can. */
 sc_verdict sc_local_check(sc_local_entry *entry, sc_readings *readings);
+sc_verdict sc_local_judge(sc_local_entry *entry, sc_readings *readings);
 
+/* It takes NULL. */
 void sc_local_drop(sc_local_entry *entry);
 
 #endif

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "lib/cache/packing.h"
+#include "lib/notes/overlap.h"
 
 enum {
     /* An entry that took this many notes to renew is stored again, to spare the next reader the work. */
@@ -11,41 +12,93 @@ enum {
 };
 
 typedef struct {
-    const sc_cluster *cluster;
     sc_lookup *lookup;
     sc_key next_lease; /* after a holder was declined */
-} trial;
+} claim;
 
-static void name_key(sc_key *key, const sc_cluster *cluster, const char *kind, const sc_seal *seal)
+static sc_lookup_status status_of(sc_verdict verdict)
 {
-    sc_key_from_hash(key, cluster->key_namespace, kind, sc_seal_name(seal), SC_TEXT(""));
+    return sc_verdict_holds(verdict)              ? SC_LOOKUP_FOUND
+           : verdict.kind == SC_VERDICT_UNDER_WAY ? SC_LOOKUP_UNDER_WAY
+                                                  : SC_LOOKUP_OUTDATED;
 }
 
-static sc_lookup_status try_entry(const sc_cluster *cluster, sc_lookup *lookup, const sc_reply *reply)
+static bool is_halted(const sc_lookup *lookup)
 {
+    return !lookup->is_of_catalog && sc_readings_obstacle(lookup->cluster->readings) != NULL;
+}
+
+sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
+{
+    sc_readings *readings = lookup->cluster->readings;
+    lookup->local = sc_local_find(lookup->memory, sc_buffer_text(&lookup->identity));
+    const sc_entry *entry = lookup->found = lookup->local != NULL ? sc_local_entry_of(lookup->local) : NULL;
+    uint32_t ttl = entry != NULL ? sc_lookup_ttl(lookup, entry->labels) : 0;
+    if (ttl == 0) {
+        return SC_LOOKUP_ABSENT;
+    }
+    if (now >= entry->expires || !sc_entry_is_within(entry, ttl, now)) {
+        return SC_LOOKUP_EXPIRED;
+    }
+    lookup->is_excused = sc_entry_may_be_stale(entry, lookup->max_stale, now) &&
+                         sc_readings_allow_stale(readings, entry->basis);
+    if (lookup->is_excused) {
+        return SC_LOOKUP_FOUND;
+    }
+    lookup->verdict = sc_local_check(lookup->local, readings);
+    if (lookup->verdict.kind == SC_VERDICT_UNANSWERED) {
+        return SC_LOOKUP_NO_CLOCKS;
+    }
+    return is_halted(lookup) ? SC_LOOKUP_HALTED : status_of(lookup->verdict);
+}
+
+static sc_lookup_status try_entry(sc_lookup *lookup, const sc_reply *reply)
+{
+    sc_readings *readings = lookup->cluster->readings;
     sc_entry *entry = &lookup->entry;
-    sc_moment now = sc_pool_now(cluster->pool);
-    entry->identity = sc_buffer_text(&lookup->identity);
+    sc_moment now = sc_pool_now(lookup->cluster->pool);
     if (!sc_seal_open(&lookup->seal, reply->value, &lookup->opened) ||
         !sc_entry_decode(sc_buffer_text(&lookup->opened), reply->ttl, now, entry) ||
         entry->basis.clocks.length == 0) {
         return SC_LOOKUP_ABSENT;
     }
-    if (!sc_entry_is_within(entry, lookup->ttl, now)) {
+    if (!sc_entry_is_within(entry, sc_lookup_ttl(lookup, lookup->labels), now)) {
         return SC_LOOKUP_EXPIRED;
     }
-    lookup->verdict = sc_readings_check(cluster->readings, entry->basis, SC_RULES_ALL);
-    if (!sc_verdict_holds(lookup->verdict) && !(sc_entry_may_be_stale(entry, lookup->max_stale, now) &&
-                                                sc_readings_allow_stale(cluster->readings, entry->basis))) {
-        return SC_LOOKUP_OUTDATED;
+    lookup->verdict = sc_readings_check(readings, entry->basis, SC_RULES_ALL);
+    lookup->is_excused = sc_entry_may_be_stale(entry, lookup->max_stale, now);
+    if (!sc_verdict_holds(lookup->verdict) &&
+        !(lookup->is_excused && sc_readings_allow_stale(readings, entry->basis))) {
+        return status_of(lookup->verdict);
     }
     if (lookup->verdict.kind == SC_VERDICT_RENEWED) {
         sc_buffer_assign(&lookup->stamps, entry->basis.stamps);
-        sc_readings_stamp(cluster->readings, entry->basis.clocks, (sc_stamp *)lookup->stamps.data);
+        sc_readings_stamp(readings, entry->basis.clocks, (sc_stamp *)lookup->stamps.data);
         entry->basis.stamps = sc_buffer_text(&lookup->stamps);
     }
     return sc_unpack(entry->result, SC_LARGEST_RESULT, &lookup->bytes, &entry->result) ? SC_LOOKUP_FOUND
                                                                                        : SC_LOOKUP_ABSENT;
+}
+
+static void keep(sc_lookup *lookup)
+{
+    lookup->entry.identity = sc_buffer_text(&lookup->identity);
+    lookup->entry.labels = lookup->labels;
+    lookup->found = &lookup->entry;
+    lookup->local = sc_local_keep(lookup->memory, &lookup->entry);
+}
+
+/* Rows from a cache server may be newer than their stamp, and a page must not see older ones after them. */
+static sc_lookup_status take(sc_lookup *lookup)
+{
+    if (is_halted(lookup)) {
+        return SC_LOOKUP_HALTED;
+    }
+    if (!lookup->is_of_catalog) {
+        sc_readings_end_reuse(lookup->cluster->readings);
+    }
+    keep(lookup);
+    return SC_LOOKUP_FOUND;
 }
 
 /* With the life that it has left, from which its age is told. */
@@ -67,37 +120,58 @@ static void save_renewal(sc_lookup *lookup, int64_t ttl_left)
     sc_buffer_free(&bytes);
 }
 
-static sc_node *home_of(const sc_cluster *cluster, const sc_lookup *lookup)
+static void name_key(const sc_lookup *lookup, const char *kind, sc_key *key)
 {
+    sc_key_from_hash(key, lookup->cluster->key_namespace, kind, sc_seal_name(&lookup->seal), SC_TEXT(""));
+}
+
+static void name_entry(sc_lookup *lookup)
+{
+    lookup->seal = sc_seal_of(sc_buffer_text(&lookup->identity));
+    name_key(lookup, SC_KEY_ENTRY, &lookup->lease.value_key);
+    lookup->lease.pool = lookup->cluster->pool;
+    lookup->batch = lookup->batch != NULL ? lookup->batch : sc_batch_create(lookup->cluster->pool);
+}
+
+static sc_node *home_of(const sc_lookup *lookup)
+{
+    const sc_cluster *cluster = lookup->cluster;
     sc_node *node = sc_ring_locate(cluster->ring, sc_key_text(&lookup->lease.value_key));
-    for (size_t i = 0; lookup->fails_over && i < sc_clocks_server_count(cluster->clocks); i++) {
+    for (size_t i = 0; lookup->is_of_catalog && i < sc_clocks_server_count(cluster->clocks); i++) {
         node = sc_node_is_backed_off(node) ? sc_clocks_server(cluster->clocks, i) : node;
     }
     return node;
 }
 
-/* False if no clock server answered. */
-static bool take_reading(const sc_cluster *cluster, sc_lookup *lookup, sc_batch *company)
+/* Replaces the batch with one request about the entry. */
+static void address(sc_lookup *lookup, sc_operation operation)
 {
+    lookup->labels.node = lookup->lease.node = home_of(lookup);
+    sc_batch_clear(lookup->batch);
+    sc_batch_add(lookup->batch, &(sc_request){.operation = operation,
+                                              .node = lookup->lease.node,
+                                              .key = sc_key_text(&lookup->lease.value_key),
+                                              .wants_ttl = operation == SC_OPERATION_GET});
+}
+
+/* False if no clock server answered. */
+static bool take_reading(sc_lookup *lookup, sc_batch *company)
+{
+    const sc_cluster *cluster = lookup->cluster;
     sc_readings_take(cluster->readings,
                      (sc_reading_order){.clocks = sc_buffer_text(&lookup->basis.clocks), .company = company});
     lookup->asked = sc_pool_now(cluster->pool);
     return sc_readings_stamp_anew(cluster->readings, &lookup->basis);
 }
 
-static sc_lookup_status find_at_home(const sc_cluster *cluster, sc_lookup *lookup)
+static sc_lookup_status fetch_from_home(sc_lookup *lookup)
 {
-    lookup->lease.node = home_of(cluster, lookup);
-    sc_batch_clear(lookup->batch);
-    sc_batch_add(lookup->batch, &(sc_request){.operation = SC_OPERATION_GET,
-                                              .node = lookup->lease.node,
-                                              .key = sc_key_text(&lookup->lease.value_key),
-                                              .wants_ttl = true});
-    bool answered = take_reading(cluster, lookup, lookup->batch);
-
+    address(lookup, SC_OPERATION_GET);
+    bool answered = take_reading(lookup, lookup->batch);
     sc_reply reply = sc_batch_reply(lookup->batch, 0);
-    bool is_lost = reply.status == SC_REPLY_FAILED || (reply.status == SC_REPLY_RESET && lookup->fails_over);
-    sc_lookup_status status = reply.status == SC_REPLY_DONE ? try_entry(cluster, lookup, &reply)
+    bool is_lost =
+        reply.status == SC_REPLY_FAILED || (reply.status == SC_REPLY_RESET && lookup->is_of_catalog);
+    sc_lookup_status status = reply.status == SC_REPLY_DONE ? try_entry(lookup, &reply)
                               : is_lost                     ? SC_LOOKUP_NO_SERVER
                                                             : SC_LOOKUP_ABSENT;
     if (status == SC_LOOKUP_FOUND) {
@@ -106,111 +180,105 @@ static sc_lookup_status find_at_home(const sc_cluster *cluster, sc_lookup *looku
     return status == SC_LOOKUP_FOUND || answered ? status : SC_LOOKUP_NO_CLOCKS;
 }
 
-sc_lookup_status sc_lookup_find(const sc_cluster *cluster, sc_lookup *lookup)
+sc_lookup_status sc_lookup_fetch(sc_lookup *lookup)
 {
-    assert(cluster->ring != NULL && !lookup->lease.held);
-    if (lookup->batch == NULL) {
-        lookup->batch = sc_batch_create(cluster->pool);
-    }
+    assert(lookup->cluster->ring != NULL && !lookup->lease.held);
     lookup->age = 0;
-    lookup->lease.pool = cluster->pool;
-    if (!lookup->is_shared) {
-        lookup->lease.node = NULL;
-        return take_reading(cluster, lookup, NULL) ? SC_LOOKUP_ABSENT : SC_LOOKUP_NO_CLOCKS;
+    lookup->local = NULL;
+    lookup->labels.node = NULL;
+    sc_lookup_status status;
+    if (lookup->is_shared) {
+        name_entry(lookup);
+        status = fetch_from_home(lookup);
+    } else {
+        status = take_reading(lookup, NULL) ? SC_LOOKUP_ABSENT : SC_LOOKUP_NO_CLOCKS;
     }
-    lookup->seal = sc_seal_of(sc_buffer_text(&lookup->identity));
-    name_key(&lookup->lease.value_key, cluster, SC_KEY_ENTRY, &lookup->seal);
-    sc_lookup_status status = find_at_home(cluster, lookup);
     /* An old connection that breaks starts no back-off, so it can take two attempts to find a server dead. */
-    for (int retries = 0; retries < 2 && status == SC_LOOKUP_NO_SERVER && lookup->fails_over &&
-                          !sc_node_is_backed_off(home_of(cluster, lookup));
+    for (int retries = 0; retries < 2 && status == SC_LOOKUP_NO_SERVER && lookup->is_of_catalog &&
+                          !sc_node_is_backed_off(home_of(lookup));
          retries++) {
-        status = find_at_home(cluster, lookup);
+        status = fetch_from_home(lookup);
     }
-    return status;
+    if (status == SC_LOOKUP_FOUND) {
+        return take(lookup);
+    }
+    return status != SC_LOOKUP_NO_CLOCKS && is_halted(lookup) ? SC_LOOKUP_HALTED : status;
 }
 
-static bool accepts(void *context, const sc_reply *reply)
+static bool accepts(void *work, const sc_reply *reply)
 {
-    trial *work = context;
-    return try_entry(work->cluster, work->lookup, reply) == SC_LOOKUP_FOUND;
+    return try_entry(((claim *)work)->lookup, reply) == SC_LOOKUP_FOUND;
 }
 
 /* A holder's label is its stamps. Nobody should wait for rows that a write has outdated already, so those who
  * find that they are all go on to one other lease. */
 static bool awaits(void *context, sc_text label)
 {
-    trial *work = context;
-    sc_basis basis = sc_basis_of(&work->lookup->basis);
+    claim *work = context;
+    const sc_lookup *lookup = work->lookup;
+    sc_basis basis = sc_basis_of(&lookup->basis);
     basis.stamps = label;
-    if (work->lookup->max_stale > 0 || label.length == 0 ||
-        sc_verdict_holds(sc_readings_check(work->cluster->readings, basis, SC_RULES_ALL))) {
+    if (lookup->max_stale > 0 || label.length == 0 ||
+        sc_verdict_holds(sc_readings_check(lookup->cluster->readings, basis, SC_RULES_ALL))) {
         return true;
     }
-    sc_key_from_hash(&work->next_lease, work->cluster->key_namespace, SC_KEY_LEASE,
-                     sc_key_text(&work->lookup->lease.lease_key), label);
+    sc_key_from_hash(&work->next_lease, lookup->cluster->key_namespace, SC_KEY_LEASE,
+                     sc_key_text(&lookup->lease.lease_key), label);
     return false;
 }
 
-sc_lookup_status sc_lookup_claim(const sc_cluster *cluster, sc_lookup *lookup)
+sc_lookup_status sc_lookup_claim(sc_lookup *lookup)
 {
+    const sc_cluster *cluster = lookup->cluster;
     if (sc_readings_in_doubt(cluster->readings, sc_buffer_text(&lookup->basis.clocks))) {
         return SC_LOOKUP_IN_DOUBT;
     }
     if (!lookup->is_shared) {
         return SC_LOOKUP_ABSENT;
     }
-    trial work = {.cluster = cluster, .lookup = lookup};
+    claim work = {.lookup = lookup};
     sc_lease_terms terms = {.accepts = accepts,
                             .awaits = awaits,
                             .context = &work,
                             .label = sc_buffer_text(&lookup->basis.stamps),
                             .deadline = sc_pool_now(cluster->pool) + cluster->lease_ms * SC_MILLISECOND};
-    name_key(&work.next_lease, cluster, SC_KEY_LEASE, &lookup->seal);
+    name_key(lookup, SC_KEY_LEASE, &work.next_lease);
     sc_lease_status status = SC_LEASE_DECLINED;
     for (int i = 0; i < MOST_LEASES && status == SC_LEASE_DECLINED; i++) {
         lookup->lease.lease_key = work.next_lease;
         status = sc_lease_await(&lookup->lease, lookup->batch, &terms);
     }
     lookup->asked = sc_pool_now(cluster->pool);
-    return status == SC_LEASE_ACCEPTED ? SC_LOOKUP_FOUND : SC_LOOKUP_ABSENT;
+    return status == SC_LEASE_ACCEPTED ? take(lookup) : SC_LOOKUP_ABSENT;
 }
 
-bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows)
+bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits)
 {
-    assert(lookup->age == 0 || lookup->age < lookup->ttl);
-    uint32_t life = lookup->ttl - lookup->age;
-    sc_moment now = sc_pool_now(lookup->lease.pool);
-    lookup->entry = (sc_entry){.identity = sc_buffer_text(&lookup->identity),
-                               .basis = sc_basis_of(&lookup->basis),
+    uint32_t ttl = sc_lookup_ttl(lookup, lookup->labels);
+    assert(lookup->age == 0 || lookup->age < ttl);
+    uint32_t life = ttl - lookup->age;
+    sc_moment now = sc_pool_now(lookup->cluster->pool);
+    lookup->entry = (sc_entry){.basis = sc_basis_of(&lookup->basis),
                                .result = result,
                                .found_rows = found_rows,
-                               .traits = lookup->traits,
-                               .ttl = lookup->ttl,
+                               .traits = traits,
+                               .ttl = ttl,
                                .query_time = now - lookup->asked,
                                .born = lookup->asked - lookup->age * SC_SECOND,
                                .expires = now + life * SC_SECOND};
     bool fits = result.length <= SC_LARGEST_RESULT;
-    if (!lookup->is_shared) {
-        return fits;
-    }
-    if (fits) {
+    if (fits && lookup->is_shared) {
         sc_entry_encode(&lookup->entry, &lookup->bytes);
         sc_seal_close(&lookup->seal, &lookup->bytes);
         fits = lookup->bytes.length <= SC_LARGEST_ENTRY;
     }
-    if (fits) {
+    if (fits && lookup->is_shared) {
         sc_lease_fulfil(&lookup->lease, lookup->batch, sc_buffer_text(&lookup->bytes), life);
-    } else {
-        sc_lookup_abandon(lookup);
     }
+    sc_lookup_abandon(lookup);
     sc_buffer_clear(&lookup->bytes);
+    keep(lookup);
     return fits;
-}
-
-bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result)
-{
-    return sc_unpack(lookup->entry.result, SC_LARGEST_RESULT, &lookup->bytes, result);
 }
 
 void sc_lookup_abandon(sc_lookup *lookup)
@@ -218,17 +286,27 @@ void sc_lookup_abandon(sc_lookup *lookup)
     sc_lease_abandon(&lookup->lease, lookup->batch);
 }
 
-void sc_lookup_discard(const sc_cluster *cluster, sc_text identity)
+sc_moment sc_lookup_expiry(const sc_lookup *lookup)
 {
-    sc_key key;
-    sc_seal seal = sc_seal_of(identity);
-    name_key(&key, cluster, SC_KEY_ENTRY, &seal);
-    sc_batch *batch = sc_batch_create(cluster->pool);
-    sc_batch_add(batch, &(sc_request){.operation = SC_OPERATION_DELETE,
-                                      .node = sc_ring_locate(cluster->ring, sc_key_text(&key)),
-                                      .key = sc_key_text(&key)});
-    sc_batch_send(batch);
-    sc_batch_destroy(batch);
+    const sc_entry *entry = lookup->found;
+    uint32_t ttl = sc_lookup_ttl(lookup, entry->labels);
+    sc_moment too_old = entry->born + ttl * SC_SECOND;
+    return ttl < entry->ttl && too_old < entry->expires ? too_old : entry->expires;
+}
+
+bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result)
+{
+    return sc_unpack(lookup->entry.result, SC_LARGEST_RESULT, &lookup->bytes, result);
+}
+
+void sc_lookup_discard(sc_lookup *lookup)
+{
+    assert(!lookup->lease.held);
+    sc_local_drop(sc_local_find(lookup->memory, sc_buffer_text(&lookup->identity)));
+    name_entry(lookup);
+    address(lookup, SC_OPERATION_DELETE);
+    sc_batch_send(lookup->batch);
+    sc_batch_clear(lookup->batch);
 }
 
 void sc_lookup_tidy(sc_lookup *lookup)
@@ -248,4 +326,14 @@ void sc_lookup_free(sc_lookup *lookup)
     sc_buffer_free(&lookup->stamps);
     sc_buffer_free(&lookup->opened);
     sc_buffer_free(&lookup->bytes);
+}
+
+void sc_basis_on_catalog(sc_owned_basis *basis, sc_text subjects)
+{
+    sc_buffer uses = {0};
+    sc_uses_of_names(subjects, &uses);
+    sc_buffer_assign(&basis->clocks, SC_CLOCKS_CATALOG);
+    basis->uses.length = 0;
+    sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
+    sc_buffer_free(&uses);
 }

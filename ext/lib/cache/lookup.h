@@ -1,41 +1,44 @@
-/* The read-through rule, for all that is kept on cache servers under clocks: read the clocks, accept an entry
- * only if its basis holds, and otherwise take a lease, compute the answer, and store it with the stamps from
- * before it was computed. */
+/* The one way to all that is cached: results, memos, records and profiles. Its steps, until one finds an
+ * entry whose basis holds:
+ *
+ *     recall   from the worker's memory
+ *     fetch    from the entry's cache server, with a new reading
+ *     claim    take the lease, or wait for whoever has it
+ *     store    the answer that the caller then computed, with the stamps of that reading; or abandon
+ *
+ * What is fetched or stored is kept in the worker's memory too. */
 #ifndef SC_CACHE_LOOKUP_H
 #define SC_CACHE_LOOKUP_H
 
-#include "lib/cache/entry.h"
+#include "lib/cache/cluster.h"
 #include "lib/cache/lease.h"
+#include "lib/cache/local.h"
 #include "lib/cache/seal.h"
-#include "lib/clocks/readings.h"
-#include "lib/memcached/ring.h"
 
-/* A worker's way to the cache servers. */
+/* The caller fills in the first group, and leaves the rest zeroed. It can be used again and again. */
 typedef struct {
-    sc_pool *pool;
-    sc_ring *ring; /* NULL while no server is named */
-    sc_clocks *clocks;
-    sc_readings *readings;
-    const char *key_namespace;
-    uint32_t lease_ms;
-} sc_cluster;
-
-/* A zeroed one is ready, and it can be used again and again. The caller fills in the first group. */
-typedef struct {
+    const sc_cluster *cluster;
+    sc_local *memory;
+    /* A record or profile, which holds no rows. It is served during a pause, and a clock server keeps it
+     * while its own server is down. */
+    bool is_of_catalog;
     sc_buffer identity;
-    bool is_shared; /* nobody else can guess the identity; any other entry stays off the cache servers */
-    sc_owned_basis basis; /* the clocks; the uses are needed from the claim on, and the stamps are set here */
-    uint32_t ttl;
+    uint32_t ttl, now_ttl; /* the second, if shorter, for an entry that uses the present time */
     uint32_t max_stale;
-    unsigned traits; /* of the entry that is to be stored */
-    bool fails_over; /* to a clock server, while the entry's own is down */
+    /* These are needed from the fetch on. */
+    bool is_shared; /* nobody else can guess the identity; any other entry stays off the cache servers */
+    sc_owned_basis basis; /* the uses are needed from the claim on, and the fetch sets the stamps */
+    sc_entry_labels labels;
+    sc_moment asked; /* when the computing began; the fetch and the claim set it */
+    uint32_t age;    /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
 
-    sc_entry entry;     /* after FOUND or storing; its result is unpacked */
-    sc_verdict verdict; /* after OUTDATED; its clock lasts until the look-up is next used */
-    sc_moment asked;    /* when the computing began */
-    uint32_t age;       /* seconds, under the TTL, that the answer is old already; each find makes it 0 */
+    const sc_entry *found; /* or stored. One that was recalled lasts as long as `local` */
+    sc_local_entry *local; /* the entry in the memory, whether or not it holds, until that changes; or NULL */
+    bool is_excused;       /* it is within `max_stale` */
+    sc_verdict verdict;    /* after OUTDATED or UNDER_WAY */
+
+    sc_entry entry;
     sc_lease lease;
-
     sc_seal seal;
     sc_batch *batch;
     sc_buffer stamps, opened, bytes;
@@ -46,31 +49,45 @@ typedef enum {
     SC_LOOKUP_ABSENT,
     SC_LOOKUP_EXPIRED, /* it is older than this reader's TTL */
     SC_LOOKUP_OUTDATED,
+    SC_LOOKUP_UNDER_WAY, /* a write that may outdate it is announced */
     SC_LOOKUP_NO_SERVER, /* the entry's own did not answer */
-    SC_LOOKUP_NO_CLOCKS, /* nothing may be stored after this one or the next */
+    SC_LOOKUP_NO_CLOCKS, /* nothing may be stored after this one or those below */
+    SC_LOOKUP_HALTED,    /* see sc_readings_obstacle() */
     SC_LOOKUP_IN_DOUBT,
 } sc_lookup_status;
 
-/* Takes a new reading in the same wait. Whoever serves a found entry must end the reuse of that. */
-sc_lookup_status sc_lookup_find(const sc_cluster *cluster, sc_lookup *lookup);
+/* An entry that does not hold stays in the memory, for the caller to drop. */
+sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now);
+sc_lookup_status sc_lookup_fetch(sc_lookup *lookup);
+sc_lookup_status sc_lookup_claim(sc_lookup *lookup);
 
-/* After OUTDATED, and before the claim: what the entry held. */
-bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result);
-
-/* After a miss: waits for another process's answer (FOUND), or says that the caller should compute it. */
-sc_lookup_status sc_lookup_claim(const sc_cluster *cluster, sc_lookup *lookup);
-
-/* Describes the answer in the look-up's entry, and sends it off without waiting. False if it is too large. */
-bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows);
+/* Does not wait. False if the answer is too large for a cache server. */
+bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits);
 
 /* Does nothing unless the lease is held. */
 void sc_lookup_abandon(sc_lookup *lookup);
 
-/* Removes an entry from its cache server, without waiting. */
-void sc_lookup_discard(const sc_cluster *cluster, sc_text identity);
+/* The most seconds that this reader allows an entry with these labels. */
+static inline uint32_t sc_lookup_ttl(const sc_lookup *lookup, sc_entry_labels labels)
+{
+    return labels.uses_present_time && lookup->now_ttl < lookup->ttl ? lookup->now_ttl : lookup->ttl;
+}
+
+/* When the entry that was found or stored expires for this reader. */
+sc_moment sc_lookup_expiry(const sc_lookup *lookup);
+
+/* After a fetch that said OUTDATED, and before the claim: what the entry held. */
+bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result);
+
+/* Removes the entry from the memory and from its cache server, without waiting. */
+void sc_lookup_discard(sc_lookup *lookup);
 
 /* Gives back the memory of a large entry. */
 void sc_lookup_tidy(sc_lookup *lookup);
 void sc_lookup_free(sc_lookup *lookup);
+
+/* Replaces the clocks and uses: the basis holds until a DDL touches one of `subjects`, or the whole catalog.
+ */
+void sc_basis_on_catalog(sc_owned_basis *basis, sc_text subjects);
 
 #endif

@@ -3,7 +3,7 @@
 #include "lib/base/memory.h"
 
 enum {
-    MOST_COPIES = 16384,
+    MOST_BYTES = 64 * 1024 * 1024,
     MOST_SETBACKS = 256,
     BACK_OFF_FACTOR = 10, /* a load that was in vain is not repeated for this many times its length */
 };
@@ -11,14 +11,13 @@ enum {
 /* The life of a copy that no clock stands behind. */
 #define UNSTAMPED_LIFE (5 * SC_SECOND)
 
+/* The value that a record's entry holds. */
 typedef struct {
     sc_record *record;
     sc_tables subjects;
-    sc_buffer uses; /* of the catalog's clock */
-    sc_stamp stamp;
     sc_moment expires;
-    uint64_t consultation; /* the latest that found it */
-    uint64_t kept_after;   /* the latest consultation that had begun when it arrived */
+    uint64_t found_by;   /* the latest analysis that found it */
+    uint64_t kept_after; /* the latest analysis that had begun when it arrived */
 } copy;
 
 typedef struct {
@@ -30,91 +29,110 @@ typedef struct {
 static void destroy_copy(void *value)
 {
     copy *unused = value;
-    if (unused != NULL) {
-        sc_record_destroy(unused->record);
-        sc_buffer_free(&unused->subjects);
-        sc_buffer_free(&unused->uses);
-        free(unused);
+    sc_record_destroy(unused->record);
+    sc_buffer_free(&unused->subjects);
+    free(unused);
+}
+
+void sc_record_cache_reset(sc_record_cache *cache, const sc_cluster *cluster)
+{
+    cache->cluster = cluster;
+    cache->memory = cache->memory != NULL ? cache->memory : sc_local_create();
+    sc_local_reset(cache->memory, MOST_BYTES);
+    sc_local_use_values(cache->memory, MOST_BYTES, destroy_copy);
+    sc_map_free(&cache->setbacks, free);
+}
+
+void sc_record_cache_free(sc_record_cache *cache)
+{
+    sc_local_destroy(cache->memory);
+    sc_map_free(&cache->setbacks, free);
+}
+
+void sc_record_set_begin(sc_record_set *set, sc_record_cache *cache, sc_moment now)
+{
+    set->cache = cache;
+    set->now = now;
+    if (set->tried.count > 0) {
+        sc_map_free(&set->tried, NULL);
     }
 }
 
-void sc_copies_free(sc_copies *copies)
+void sc_record_set_restart(sc_record_set *set, sc_digest account)
 {
-    sc_map_free(&copies->copies, destroy_copy);
-    sc_map_free(&copies->setbacks, free);
+    set->account = account;
+    set->analysis = ++set->cache->analyses;
+    set->found.length = set->lacking.length = set->absent.length = 0;
 }
 
-/* The key in the maps, and the entry's identity. It lasts until the next call. */
-static sc_text name_of(sc_consultation *consultation, sc_text key)
+void sc_record_set_free(sc_record_set *set)
 {
-    sc_buffer_assign(&consultation->name, sc_digest_text(&consultation->account));
-    sc_buffer_append_text(&consultation->name, key);
-    return sc_buffer_text(&consultation->name);
+    sc_map_free(&set->tried, NULL);
+    sc_buffer_free(&set->found);
+    sc_buffer_free(&set->lacking);
+    sc_buffer_free(&set->absent);
+    sc_buffer_free(&set->name);
 }
 
-static copy *copy_of(sc_consultation *consultation, sc_text key)
+/* The entry's identity. It lasts until the next call. */
+static sc_text name_of(sc_record_set *set, sc_text key)
 {
-    return sc_map_get(&consultation->copies->copies, name_of(consultation, key));
+    sc_buffer_assign(&set->name, sc_digest_text(&set->account));
+    sc_buffer_append_text(&set->name, key);
+    return sc_buffer_text(&set->name);
+}
+
+static sc_local_entry *entry_of(sc_record_set *set, sc_text key)
+{
+    return sc_local_find(set->cache->memory, name_of(set, key));
 }
 
 /* A copy that is only old is better than none, once a newer one has been tried for. */
 static const sc_record *find(void *context, sc_text key)
 {
-    sc_consultation *consultation = context;
-    copy *held = copy_of(consultation, key);
-    if ((held == NULL || consultation->now >= held->expires) &&
-        sc_map_get(&consultation->tried, key) == NULL) {
-        sc_buffer_put_field(&consultation->lacking, key);
+    sc_record_set *set = context;
+    copy *held = sc_local_value(entry_of(set, key));
+    if ((held == NULL || set->now >= held->expires) && sc_map_get(&set->tried, key) == NULL) {
+        sc_buffer_put_field(&set->lacking, key);
     }
     if (held == NULL) {
-        sc_buffer_put_field(&consultation->absent, key);
+        sc_buffer_put_field(&set->absent, key);
         return NULL;
     }
-    if (held->consultation != consultation->number) {
-        held->consultation = consultation->number;
-        sc_buffer_put_field(&consultation->found, key);
+    if (held->found_by != set->analysis) {
+        held->found_by = set->analysis;
+        sc_buffer_put_field(&set->found, key);
     }
     return held->record;
 }
 
-sc_records sc_consultation_records(sc_consultation *consultation)
+sc_records sc_record_set_records(sc_record_set *set)
 {
-    return (sc_records){find, consultation};
-}
-
-sc_records sc_consultation_begin(sc_consultation *consultation, sc_copies *copies, sc_digest account,
-                                 sc_moment now)
-{
-    consultation->copies = copies;
-    consultation->account = account;
-    consultation->now = now;
-    consultation->number = ++copies->consultations;
-    consultation->found.length = consultation->lacking.length = consultation->absent.length = 0;
-    return sc_consultation_records(consultation);
+    return (sc_records){find, set};
 }
 
 static void want_postponed(void *context, sc_text name, void *value)
 {
     const setback *earlier = value;
-    sc_consultation *consultation = context;
-    sc_text account = sc_digest_text(&consultation->account);
+    sc_record_set *set = context;
+    sc_text account = sc_digest_text(&set->account);
     if (earlier->was_in_transaction && memcmp(name.data, account.data, account.length) == 0) {
-        sc_buffer_put_field(&consultation->lacking,
+        sc_buffer_put_field(&set->lacking,
                             (sc_text){name.data + account.length, name.length - account.length});
     }
 }
 
-static void want_untried(void *consultation, sc_text name, void *earlier)
+static void want_untried(void *set, sc_text name, void *earlier)
 {
     if (!((const setback *)earlier)->was_tried) {
-        want_postponed(consultation, name, earlier);
+        want_postponed(set, name, earlier);
     }
 }
 
-void sc_consultation_catch_up(sc_consultation *consultation, sc_load_occasion occasion)
+void sc_record_set_catch_up(sc_record_set *set, sc_load_occasion occasion)
 {
-    sc_map_each(&consultation->copies->setbacks,
-                occasion == SC_LOAD_IN_TRANSACTION ? want_untried : want_postponed, consultation);
+    sc_map_each(&set->cache->setbacks, occasion == SC_LOAD_IN_TRANSACTION ? want_untried : want_postponed,
+                set);
 }
 
 /* NULL if the bytes are no record. */
@@ -127,116 +145,103 @@ static copy *make_copy(sc_text bytes)
     copy *made = sc_allocate(sizeof(*made));
     made->record = record;
     sc_record_subjects(record, &made->subjects);
-    sc_buffer uses = {0};
-    sc_uses_of_names(sc_buffer_text(&made->subjects), &uses);
-    sc_buffer_put_field(&made->uses, sc_buffer_text(&uses));
-    sc_buffer_free(&uses);
     return made;
 }
 
-static void keep(sc_copies *copies, const sc_lookup *lookup, copy *made, sc_text stamp, sc_moment expires)
+static void keep(const sc_record_cache *cache, const sc_lookup *lookup, copy *made, sc_moment expires)
 {
-    if (copies->copies.count >= MOST_COPIES) {
-        sc_map_free(&copies->copies, destroy_copy);
-    }
-    memcpy(&made->stamp, stamp.data, stamp.length == sizeof(made->stamp) ? stamp.length : 0);
     made->expires = expires;
-    made->kept_after = copies->consultations;
-    destroy_copy(sc_map_remove(&copies->copies, sc_buffer_text(&lookup->identity)));
-    sc_map_put(&copies->copies, sc_buffer_text(&lookup->identity), made);
+    made->kept_after = cache->analyses;
+    if (lookup->local == NULL ||
+        !sc_local_hold(lookup->local, made, sizeof(*made) + lookup->found->result.length)) {
+        destroy_copy(made);
+    }
 }
 
-static sc_load_status load(sc_copies *copies, sc_lookup *lookup, sc_text key, sc_record_source source,
-                           bool may_store)
+static sc_load_status load(const sc_record_cache *cache, sc_lookup *lookup, sc_text key,
+                           sc_record_source source, bool is_stamped)
 {
-    sc_buffer bytes = {0};
-    sc_text stamp = sc_buffer_text(&lookup->basis.stamps);
     if (source.before_snapshot != NULL) {
-        stamp = (sc_text){(const char *)source.before_snapshot, sizeof(sc_stamp)};
+        sc_buffer_assign(&lookup->basis.stamps,
+                         (sc_text){(const char *)source.before_snapshot, sizeof(sc_stamp)});
         source.occasion = SC_LOAD_IN_AUTOCOMMIT;
-        may_store = false;
+        is_stamped = false;
     }
+    sc_buffer bytes = {0};
     sc_load_status status = sc_record_load(source.database, key, source.occasion, &bytes);
     copy *made = status == SC_LOAD_DONE ? make_copy(sc_buffer_text(&bytes)) : NULL;
     if (made != NULL) {
-        lookup->ttl = sc_record_life(made->record, source.ttl);
-        sc_moment life = may_store ? lookup->ttl * SC_SECOND : UNSTAMPED_LIFE;
-        keep(copies, lookup, made, stamp, lookup->asked + life);
-        sc_buffer_assign(&lookup->basis.uses, sc_buffer_text(&made->uses));
-    }
-    if (made != NULL && may_store) {
-        sc_lookup_store(lookup, sc_buffer_text(&bytes), 0);
+        lookup->ttl = sc_record_life(made->record, lookup->ttl);
+        lookup->is_shared &= is_stamped;
+        sc_basis_on_catalog(&lookup->basis, sc_buffer_text(&made->subjects));
+        sc_lookup_store(lookup, sc_buffer_text(&bytes), 0, 0);
+        keep(cache, lookup, made, lookup->asked + (is_stamped ? lookup->ttl * SC_SECOND : UNSTAMPED_LIFE));
     }
     sc_lookup_abandon(lookup);
     sc_buffer_free(&bytes);
     return status;
 }
 
-static sc_load_status fetch(sc_copies *copies, const sc_cluster *cluster, sc_lookup *lookup, sc_text key,
+static sc_load_status fetch(const sc_record_cache *cache, sc_lookup *lookup, sc_text key,
                             sc_record_source source)
 {
-    lookup->ttl = source.ttl;
+    lookup->ttl = cache->cluster->catalog_ttl;
+    lookup->is_shared = source.is_shared;
     /* Its subjects are not known before it is loaded, and a DDL on another table is no reason not to wait. */
-    sc_uses_of_names(SC_TEXT(""), &lookup->bytes);
-    lookup->basis.uses.length = 0;
-    sc_buffer_put_field(&lookup->basis.uses, sc_buffer_text(&lookup->bytes));
-
-    sc_lookup_status status = sc_lookup_find(cluster, lookup);
+    sc_basis_on_catalog(&lookup->basis, SC_TEXT(""));
+    sc_lookup_status status = sc_lookup_fetch(lookup);
     if (source.database != NULL && status != SC_LOOKUP_FOUND && status != SC_LOOKUP_NO_CLOCKS) {
-        status = sc_lookup_claim(cluster, lookup);
+        status = sc_lookup_claim(lookup);
     }
-    copy *made = status == SC_LOOKUP_FOUND ? make_copy(lookup->entry.result) : NULL;
+    copy *made = status == SC_LOOKUP_FOUND ? make_copy(lookup->found->result) : NULL;
     if (made != NULL) {
-        keep(copies, lookup, made, lookup->entry.basis.stamps, lookup->entry.expires + SC_SECOND);
+        keep(cache, lookup, made, lookup->found->expires + SC_SECOND);
         return SC_LOAD_DONE;
     }
-    if (source.database == NULL) {
-        return SC_LOAD_NOT_NOW;
-    }
-    return load(copies, lookup, key, source, status != SC_LOOKUP_NO_CLOCKS && status != SC_LOOKUP_IN_DOUBT);
+    return source.database != NULL ? load(cache, lookup, key, source, status < SC_LOOKUP_NO_CLOCKS)
+                                   : SC_LOAD_NOT_NOW;
 }
 
-static sc_load_status fetch_unless_set_back(sc_copies *copies, const sc_cluster *cluster, sc_lookup *lookup,
-                                            sc_text key, sc_record_source source)
+static sc_load_status fetch_unless_set_back(sc_record_cache *cache, sc_lookup *lookup, sc_text key,
+                                            sc_record_source source)
 {
     sc_text name = sc_buffer_text(&lookup->identity);
     bool in_transaction = source.occasion == SC_LOAD_IN_TRANSACTION;
-    const setback *earlier = sc_map_get(&copies->setbacks, name);
-    sc_moment start = sc_pool_now(cluster->pool);
     bool is_ending = source.before_snapshot != NULL;
-    if (earlier != NULL && (start < earlier->until || (earlier->was_in_transaction && earlier->was_tried &&
-                                                       in_transaction && !is_ending))) {
+    const setback *earlier = sc_map_get(&cache->setbacks, name);
+    if (earlier != NULL &&
+        (sc_pool_now(cache->cluster->pool) < earlier->until ||
+         (earlier->was_in_transaction && earlier->was_tried && in_transaction && !is_ending))) {
         source.database = NULL;
-        return fetch(copies, cluster, lookup, key, source);
+        return fetch(cache, lookup, key, source);
     }
-    sc_load_status status = fetch(copies, cluster, lookup, key, source);
-    free(sc_map_remove(&copies->setbacks, name));
+    sc_load_status status = fetch(cache, lookup, key, source);
+    free(sc_map_remove(&cache->setbacks, name));
     if (status == SC_LOAD_NOT_NOW || is_ending) {
-        if (copies->setbacks.count >= MOST_SETBACKS) {
-            sc_map_free(&copies->setbacks, free);
+        if (cache->setbacks.count >= MOST_SETBACKS) {
+            sc_map_free(&cache->setbacks, free);
         }
-        sc_moment now = sc_pool_now(cluster->pool);
+        sc_moment now = sc_pool_now(cache->cluster->pool);
         setback *noted = sc_allocate(sizeof(*noted));
         *noted = (setback){in_transaction, source.database != NULL,
                            in_transaction ? now : now + BACK_OFF_FACTOR * (now - lookup->asked)};
-        sc_map_put(&copies->setbacks, name, noted);
+        sc_map_put(&cache->setbacks, name, noted);
     }
     return status;
 }
 
-bool sc_consultation_fetch(sc_consultation *consultation, const sc_cluster *cluster, sc_record_source source)
+bool sc_record_set_fetch(sc_record_set *set, sc_record_source source)
 {
-    sc_lookup lookup = {.is_shared = source.is_shared, .fails_over = true};
-    sc_buffer_assign(&lookup.basis.clocks, SC_CLOCKS_CATALOG);
+    sc_lookup lookup = {.cluster = set->cache->cluster, .memory = set->cache->memory, .is_of_catalog = true};
     bool failed = false;
-    for (sc_reader reader = {.rest = sc_buffer_text(&consultation->lacking)}; reader.rest.length > 0;) {
+    for (sc_reader reader = {.rest = sc_buffer_text(&set->lacking)}; reader.rest.length > 0;) {
         sc_text key = sc_reader_field(&reader);
-        if (sc_map_get(&consultation->tried, key) != NULL) {
+        if (sc_map_get(&set->tried, key) != NULL) {
             continue;
         }
-        sc_map_put(&consultation->tried, key, consultation);
-        sc_buffer_assign(&lookup.identity, name_of(consultation, key));
-        if (fetch_unless_set_back(consultation->copies, cluster, &lookup, key, source) == SC_LOAD_FAILED) {
+        sc_map_put(&set->tried, key, set);
+        sc_buffer_assign(&lookup.identity, name_of(set, key));
+        if (fetch_unless_set_back(set->cache, &lookup, key, source) == SC_LOAD_FAILED) {
             failed = true;
             source.database = NULL;
         }
@@ -245,76 +250,55 @@ bool sc_consultation_fetch(sc_consultation *consultation, const sc_cluster *clus
     return !failed;
 }
 
-bool sc_consultation_rule_out_views(const sc_consultation *consultation, const sc_database *database,
-                                    const sc_dialect *dialect)
+bool sc_record_set_rule_out_views(const sc_record_set *set, const sc_link *link)
 {
-    for (sc_reader reader = {.rest = sc_buffer_text(&consultation->absent)}; reader.rest.length > 0;) {
-        if (!sc_record_rule_out_view(database, dialect, sc_reader_field(&reader))) {
+    for (sc_reader reader = {.rest = sc_buffer_text(&set->absent)}; reader.rest.length > 0;) {
+        if (!sc_record_rule_out_view(&link->database, &link->profile.dialect, sc_reader_field(&reader))) {
             return false;
         }
     }
     return true;
 }
 
-static sc_verdict_kind confirm(copy *held, sc_readings *readings)
+static sc_verdict_kind confirm(sc_record_set *set, sc_text key)
 {
-    sc_basis basis = {
-        SC_CLOCKS_CATALOG, sc_buffer_text(&held->uses), {(const char *)&held->stamp, sizeof(held->stamp)}};
-    switch (sc_readings_judge(readings, basis, SC_RULES_ALL).kind) {
-    case SC_VERDICT_RENEWED:
-        sc_readings_stamp(readings, SC_CLOCKS_CATALOG, &held->stamp);
-        return SC_VERDICT_FRESH;
-    case SC_VERDICT_FRESH:
-    case SC_VERDICT_UNANSWERED:
-        return SC_VERDICT_FRESH;
-    case SC_VERDICT_UNDER_WAY:
-        return SC_VERDICT_UNDER_WAY;
-    default:
+    sc_local_entry *entry = entry_of(set, key);
+    const copy *held = sc_local_value(entry);
+    /* While this statement waited, another may have brought a newer copy than the one that was found. */
+    if (held != NULL && held->kept_after >= set->analysis) {
         return SC_VERDICT_CHANGED;
     }
+    sc_verdict verdict = {.kind = SC_VERDICT_CHANGED};
+    if (held != NULL) {
+        verdict = sc_local_judge(entry, set->cache->cluster->readings);
+    }
+    if (sc_verdict_holds(verdict) || verdict.kind == SC_VERDICT_UNANSWERED) {
+        return SC_VERDICT_FRESH;
+    }
+    if (verdict.kind == SC_VERDICT_UNDER_WAY) {
+        return SC_VERDICT_UNDER_WAY;
+    }
+    sc_local_drop(entry);
+    sc_map_remove(&set->tried, key);
+    return SC_VERDICT_CHANGED;
 }
 
-sc_verdict_kind sc_consultation_confirm(sc_consultation *consultation, sc_readings *readings)
+sc_verdict_kind sc_record_set_confirm(sc_record_set *set)
 {
     sc_verdict_kind gravest = SC_VERDICT_FRESH;
-    for (sc_reader reader = {.rest = sc_buffer_text(&consultation->found)}; reader.rest.length > 0;) {
-        sc_text key = sc_reader_field(&reader);
-        copy *held = copy_of(consultation, key);
-        /* While this statement waited, another may have brought a newer copy than the one that was found. */
-        if (held != NULL && held->kept_after >= consultation->number) {
-            gravest = SC_VERDICT_CHANGED;
-            continue;
-        }
-        sc_verdict_kind kind = held != NULL ? confirm(held, readings) : SC_VERDICT_CHANGED;
-        if (kind == SC_VERDICT_CHANGED) {
-            destroy_copy(sc_map_remove(&consultation->copies->copies, name_of(consultation, key)));
-            sc_map_remove(&consultation->tried, key);
-        }
+    for (sc_reader reader = {.rest = sc_buffer_text(&set->found)}; reader.rest.length > 0;) {
+        sc_verdict_kind kind = confirm(set, sc_reader_field(&reader));
         gravest = kind > gravest ? kind : gravest;
     }
     return gravest;
 }
 
-void sc_consultation_subjects(sc_consultation *consultation, sc_tables *subjects)
+void sc_record_set_subjects(sc_record_set *set, sc_tables *subjects)
 {
-    for (sc_reader reader = {.rest = sc_buffer_text(&consultation->found)}; reader.rest.length > 0;) {
-        const copy *held = copy_of(consultation, sc_reader_field(&reader));
+    for (sc_reader reader = {.rest = sc_buffer_text(&set->found)}; reader.rest.length > 0;) {
+        const copy *held = sc_local_value(entry_of(set, sc_reader_field(&reader)));
         if (held != NULL) {
             sc_tables_add_all(subjects, sc_buffer_text(&held->subjects));
         }
     }
-}
-
-void sc_consultation_end(sc_consultation *consultation)
-{
-    sc_map_free(&consultation->tried, NULL);
-}
-
-void sc_consultation_free(sc_consultation *consultation)
-{
-    sc_consultation_end(consultation);
-    sc_buffer_free(&consultation->found);
-    sc_buffer_free(&consultation->lacking);
-    sc_buffer_free(&consultation->absent);
-    sc_buffer_free(&consultation->name);
 }

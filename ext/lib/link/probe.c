@@ -4,6 +4,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
+#include "lib/link/settings.h"
 
 /* clang-format off */
 #define PROBE SC_VARIABLES( \
@@ -87,18 +88,6 @@ static void encode(const sc_text *answers, bool is_reused, sc_buffer *bytes)
     sc_buffer_put_number(bytes, may_vary(&dialect, answers[INIT_CONNECT]));
 }
 
-bool sc_probe(const sc_state *state, const sc_database *database, sc_buffer *bytes)
-{
-    sc_buffer storage = {0};
-    sc_text answers[ANSWERS];
-    bool answered = sc_variables_read(database, PROBE, &storage, answers, ANSWERS) == SC_VARIABLES_READ;
-    if (answered) {
-        encode(answers, state->is_reused, bytes);
-    }
-    sc_buffer_free(&storage);
-    return answered;
-}
-
 bool sc_profile_decode(sc_text bytes, sc_profile *profile)
 {
     sc_reader reader = {.rest = bytes};
@@ -121,6 +110,27 @@ bool sc_profile_decode(sc_text bytes, sc_profile *profile)
     memcpy(profile->schema, schema.data, schema.length);
     profile->schema_length = schema.length;
     return true;
+}
+
+bool sc_probe(sc_link *link, sc_buffer *bytes)
+{
+    sc_buffer storage = {0};
+    sc_buffer unwanted = {0};
+    sc_text answers[ANSWERS];
+    sc_profile profile = {0};
+    bytes = bytes != NULL ? bytes : &unwanted;
+    bool answered =
+        sc_variables_read(&link->database, PROBE, &storage, answers, ANSWERS) == SC_VARIABLES_READ;
+    if (answered) {
+        encode(answers, link->is_reused, bytes);
+        answered = sc_profile_decode(sc_buffer_text(bytes), &profile);
+    }
+    if (answered) {
+        sc_link_set_profile(link, &profile, SC_PROFILE_PROBED);
+    }
+    sc_buffer_free(&storage);
+    sc_buffer_free(&unwanted);
+    return answered;
 }
 
 /* These change by themselves and decide no result that is cached. Missing one here would only cost hits. */
@@ -161,33 +171,34 @@ static sc_text counter_query(const sc_dialect *dialect)
                             : SC_TEXT("SHOW SESSION STATUS LIKE 'Com_create_table'");
 }
 
-static void adopt(sc_state *state, const findings *found)
+static void adopt(sc_link *link, const findings *found)
 {
     sc_text listing = sc_buffer_text(&found->variables);
     sc_digest digest = sc_digest_of(NULL, &listing, 1);
-    sc_buffer_clear(&state->variables);
+    sc_buffer_clear(&link->variables);
     /* A role stands beside them, since it decides what the catalog shows. */
-    sc_state_set(state, SC_TEXT("role"), sc_digest_text(&state->profile));
-    sc_state_set(state, SC_TEXT("as read"), sc_digest_text(&digest));
-    state->opaque = false;
-    if (state->limits_rows) {
-        state->ruined = "the session's variables cannot be read back under sql_select_limit";
-    } else if (state->may_have_unseen_temporaries &&
+    sc_link_set(link, SC_TEXT("role"), sc_digest_text(&link->profile.digest));
+    sc_link_set(link, SC_TEXT("as read"), sc_digest_text(&digest));
+    if (link->profile.limits_rows) {
+        link->lost = SC_UNSEEN_SETTINGS;
+    } else if (link->unseen == SC_UNSEEN_TEMPORARIES &&
                (found->counters == 0 || found->idle_counters < found->counters)) {
-        state->ruined = "this connection may have temporary tables that the cache did not see made";
+        link->lost = SC_UNSEEN_TEMPORARIES;
     }
-    state->may_have_unseen_temporaries = false;
+    link->unseen = SC_UNSEEN_NOTHING;
 }
 
-bool sc_probe_variables(sc_state *state, const sc_database *database)
+bool sc_probe_unseen(sc_link *link)
 {
-    assert(state->opaque && state->probed);
+    assert(link->unseen != SC_UNSEEN_NOTHING);
+    const sc_database *database = &link->database;
     findings found = {0};
-    bool done = database->query(database->link, SC_TEXT("SHOW SESSION VARIABLES"), take_variable, &found) &&
-                (!state->may_have_unseen_temporaries ||
-                 database->query(database->link, counter_query(&state->dialect), take_counter, &found));
+    bool done = (link->knowledge == SC_PROFILE_PROBED || sc_probe(link, NULL)) &&
+                database->query(link, SC_TEXT("SHOW SESSION VARIABLES"), take_variable, &found) &&
+                (link->unseen != SC_UNSEEN_TEMPORARIES ||
+                 database->query(link, counter_query(&link->profile.dialect), take_counter, &found));
     if (done) {
-        adopt(state, &found);
+        adopt(link, &found);
     }
     sc_buffer_free(&found.variables);
     return done;

@@ -1,103 +1,153 @@
-/* Which statements may be cached, and the reason for each that may not. */
-#include "lib/statement/session_private.h"
+#include "lib/statement/eligibility.h"
+
+#include "lib/link/transaction.h"
 
 enum {
     MOST_TABLES = 256,
     LONGEST_IDENTITY = 256 * 1024,
 };
 
-const char *sc_eligibility_obstacle(const sc_session *session, const sc_query *query)
+static sc_reason judge_profile(const sc_profile *profile)
 {
-    const sc_settings *settings = &session->engine->settings;
-    if (settings->fault != NULL) {
-        return settings->fault;
-    }
-    if (!sc_engine_has_servers(session->engine)) {
-        return "selectcache.servers is empty";
-    }
-    if (query->refusal != NULL) {
-        return query->refusal;
-    }
-    if (query->sql.length + query->parameters.length > LONGEST_IDENTITY) {
-        return "the statement is longer than 256 KB";
-    }
-    if (query->preparation != NULL && query->preparation->opaque) {
-        return "it was prepared under settings that are not known";
-    }
-    if (session->writes.postponed.length > 0 && settings->caches_transactions) {
-        return SC_REASON_OWN_CHANGE;
-    }
-    const char *obstacle = sc_state_obstacle(&session->state, settings->caches_transactions);
-    return obstacle != NULL ? obstacle : sc_snapshot_obstacle(&session->state);
+    return sc_dialect_is_too_old(&profile->dialect)              ? SC_REASON_OLD_SERVER
+           : profile->isolation == SC_ISOLATION_READ_UNCOMMITTED ? SC_REASON_READ_UNCOMMITTED
+           : profile->auto_is_null                               ? SC_REASON_AUTO_IS_NULL
+                                                                 : SC_REASON_NONE;
 }
 
-static const char *kind_obstacle(const sc_plan *plan)
+sc_reason sc_eligibility_of_link(const sc_link *link, bool caches_transactions)
 {
-    if (plan->effects.several) {
-        return "several statements at once";
+    bool is_transactional = sc_link_is_transactional(link);
+    if (is_transactional && !caches_transactions) {
+        return sc_link_in_transaction(link) ? SC_REASON_IN_TRANSACTION : SC_REASON_AUTOCOMMIT_OFF;
     }
-    switch (plan->statement.kind) {
-    case SC_STATEMENT_READ:
-        return NULL;
-    case SC_STATEMENT_WRITE:
-    case SC_STATEMENT_TRUNCATE:
-        return "a write";
-    default:
-        return plan->effects.changes_definitions ? "DDL" : "not a SELECT";
+    sc_reason unfit = link->knowledge != SC_PROFILE_UNKNOWN ? judge_profile(&link->profile) : SC_REASON_NONE;
+    return sc_link_is_unsure(link)                                           ? SC_REASON_MAYBE_IN_TRANSACTION
+           : link->in_xa                                                     ? SC_REASON_XA
+           : link->locks != SC_LOCKS_NONE                                    ? SC_REASON_LOCK_TABLES
+           : link->next_transaction != SC_NEXT_AS_USUAL && !is_transactional ? SC_REASON_SET_TRANSACTION
+           : unfit != SC_REASON_NONE                                         ? unfit
+           : link->lost == SC_UNSEEN_SETTINGS                                ? SC_REASON_UNKNOWN_VARIABLES
+           : link->lost == SC_UNSEEN_TEMPORARIES                             ? SC_REASON_UNKNOWN_TEMPORARIES
+                                                                             : SC_REASON_NONE;
+}
+
+/* A level that is unknown may still be asked for. */
+static sc_reason judge_level(const sc_link *link)
+{
+    sc_isolation level = sc_levels_present(&link->levels);
+    return level == SC_ISOLATION_READ_UNCOMMITTED                               ? SC_REASON_READ_UNCOMMITTED
+           : level == SC_ISOLATION_SERIALIZABLE                                 ? SC_REASON_SERIALIZABLE
+           : level == SC_ISOLATION_UNKNOWN && link->knowledge >= SC_PROFILE_OWN ? SC_REASON_UNKNOWN_ISOLATION
+                                                                                : SC_REASON_NONE;
+}
+
+sc_reason sc_eligibility_of_query(const sc_planner *planner)
+{
+    const sc_settings *settings = &planner->engine->settings;
+    const sc_query *query = planner->query;
+    sc_reason reason = settings->fault != NULL                   ? SC_REASON_BAD_SETTING
+                       : !sc_engine_has_servers(planner->engine) ? SC_REASON_NO_SERVERS
+                       : query->refusal != SC_REASON_NONE        ? query->refusal
+                       : query->sql.length + query->parameters.length > LONGEST_IDENTITY ? SC_REASON_TOO_LONG
+                       : query->preparation != NULL && query->preparation->is_unknown
+                           ? SC_REASON_UNKNOWN_PREPARATION
+                       : planner->postponed->length > 0 && settings->caches_transactions
+                           ? SC_REASON_OWN_CHANGE
+                           : sc_eligibility_of_link(planner->link, settings->caches_transactions);
+    return reason == SC_REASON_NONE && sc_link_is_transactional(planner->link) ? judge_level(planner->link)
+                                                                               : reason;
+}
+
+static sc_reason judge_kind(const sc_planner *planner)
+{
+    const sc_plan *plan = &planner->plan;
+    sc_statement_kind kind = plan->statement.kind;
+    return planner->link->instance & SC_INSTANCE_FOREIGN                 ? SC_REASON_FOREIGN_SERVER
+           : plan->effects.several                                       ? SC_REASON_SEVERAL
+           : kind == SC_STATEMENT_READ                                   ? sc_eligibility_of_query(planner)
+           : kind == SC_STATEMENT_WRITE || kind == SC_STATEMENT_TRUNCATE ? SC_REASON_WRITE
+           : plan->effects.changes_definitions                           ? SC_REASON_DDL
+                                                                         : SC_REASON_NOT_SELECT;
+}
+
+static sc_reason judge_reads(const sc_planner *planner)
+{
+    const sc_link *link = planner->link;
+    const sc_query *query = planner->query;
+    const sc_footprint *footprint = &planner->plan.footprint;
+    /* A SET that was not followed may have stopped the connection's clock. */
+    if (footprint->uses_present_time && (query->now_ttl == 0 || link->is_atypical)) {
+        return SC_REASON_PRESENT_TIME;
     }
+    if (planner->plan.statement.shows_definitions) {
+        bool sees_plain_catalog = !sc_link_is_transactional(link) && link->temporaries.possible.count == 0;
+        return sees_plain_catalog ? SC_REASON_NONE : SC_REASON_SHOWS_DEFINITIONS;
+    }
+    /* Such as SELECT 1. Work worth caching that needs no table, a recursive WITH for one, has parentheses. */
+    if (footprint->reads.length == 0 && !query->describes &&
+        memchr(query->sql.data, '(', query->sql.length) == NULL) {
+        return SC_REASON_PING;
+    }
+    return sc_tables_count(sc_buffer_text(&footprint->reads)) > MOST_TABLES ? SC_REASON_TOO_MANY_TABLES
+                                                                            : SC_REASON_NONE;
 }
 
-/* Such as SELECT 1. Work worth caching that needs no table, a recursive WITH for one, has parentheses. */
-static bool may_be_ping(const sc_query *query)
+static void blame_footprint(const sc_footprint *footprint, sc_reason reason, sc_report *report)
 {
-    return !query->describes && memchr(query->sql.data, '(', query->sql.length) == NULL;
+    sc_report_explain(report, reason, footprint->reason.message);
+    sc_report_reclassify(report, footprint->lacks_grant ? SC_REASON_LACKS_GRANT : reason);
 }
 
-static bool sees_plain_catalog(const sc_state *state)
+bool sc_eligibility_rules_out(const sc_planner *planner, sc_report *report)
 {
-    return !sc_snapshot_applies(state) && state->temporaries.possible.count == 0;
-}
-
-bool sc_eligibility_rules_out(sc_session *session, const sc_query *query)
-{
-    const sc_engine *engine = session->engine;
-    const sc_plan *plan = &session->work.plan;
-    const sc_footprint *footprint = &plan->footprint;
-    sc_report *report = &session->work.report;
+    const sc_link *link = planner->link;
+    const sc_plan *plan = &planner->plan;
     /* The reply to preparing this never changes. It is stored with no probe, which would reset the count. */
-    bool is_static = query->describes && plan->effects.diagnostics == SC_DIAGNOSTICS_ONLY_FOUND_ROWS &&
-                     !session->state.opaque && (session->state.probed || !plan->effects.dialect_matters);
-    const char *earlier_reason = report->reason;
-    report->reason = NULL;
-    if (footprint->writes_unknown && plan->effects.writes_unknown) {
-        SC_ERROR_SET(&report->detail, "%.220s, so it invalidates everything", footprint->reason.message);
-        return true;
-    }
-    report->reason = session->state.instance & SC_INSTANCE_FOREIGN ? "the server is neither MySQL nor MariaDB"
-                                                                   : kind_obstacle(plan);
-    report->reason = report->reason != NULL ? report->reason : sc_eligibility_obstacle(session, query);
-    report->reason = report->reason != NULL || is_static ? report->reason : plan->statement.uncacheable;
-    if (report->reason != NULL) {
-        return true;
-    }
-    sc_text reads = sc_buffer_text(&footprint->reads);
-    sc_text excluded = sc_engine_find_excluded(engine, reads);
-    if (footprint->uncacheable) {
-        report->detail = footprint->reason;
-    } else if (footprint->uses_present_time && (query->now_ttl == 0 || session->state.is_singular)) {
-        /* The second, since a SET that was not followed may have stopped the connection's clock. */
-        report->reason = "it uses the present time";
-    } else if (plan->statement.shows_definitions && !sees_plain_catalog(&session->state)) {
-        report->reason = "it shows definitions, in a transaction or beside temporary tables";
-    } else if (reads.length == 0 && may_be_ping(query) && !plan->statement.shows_definitions) {
-        report->reason = "it reads no table, and may be a test of the connection";
-    } else if (excluded.length > 0) {
-        SC_ERROR_SET(&report->detail, "%.*s is in selectcache.exclude_tables", SC_TEXT_ARGUMENTS(excluded));
-    } else if (sc_tables_count(reads) > MOST_TABLES) {
-        report->reason = "it reads more than 256 tables";
+    bool is_static = planner->describes && plan->effects.diagnostics == SC_DIAGNOSTICS_ONLY_FOUND_ROWS &&
+                     link->unseen == SC_UNSEEN_NOTHING &&
+                     (link->knowledge >= SC_PROFILE_OWN || !plan->effects.dialect_matters);
+    sc_reason reason;
+    sc_text excluded;
+    if (plan->footprint.writes_unknown && plan->effects.writes_unknown) {
+        blame_footprint(&plan->footprint, SC_REASON_WRITES_UNKNOWN, report);
+    } else if ((reason = judge_kind(planner)) != SC_REASON_NONE) {
+        sc_report_explain(report, reason, planner->engine->settings.fault);
+    } else if (plan->statement.uncacheable != NULL && !is_static) {
+        sc_report_explain(report, SC_REASON_UNCACHEABLE, plan->statement.uncacheable);
+    } else if (plan->footprint.uncacheable) {
+        blame_footprint(&plan->footprint, SC_REASON_UNCACHEABLE, report);
+    } else if ((reason = judge_reads(planner)) != SC_REASON_NONE) {
+        report->reason = reason;
+    } else if ((excluded = sc_engine_find_excluded(planner->engine, sc_buffer_text(&plan->footprint.reads)))
+                   .length > 0) {
+        sc_report_explain(report, SC_REASON_EXCLUDED, excluded.data);
     } else {
-        report->reason = earlier_reason;
         return false;
     }
     return true;
+}
+
+sc_reason sc_eligibility_of_result(const sc_planner *planner, const sc_ending *ending)
+{
+    const sc_statement *statement = &planner->plan.statement;
+    const sc_dialect *dialect = &planner->link->profile.dialect;
+    bool warns =
+        statement->counts_found_rows && !dialect->mariadb && dialect->version >= SC_FIRST_MYSQL_THAT_WARNS;
+    if (sc_ending_failed(ending)) {
+        return SC_REASON_FAILED;
+    }
+    if (ending->warnings > (warns ? 1 : 0) && !planner->describes) {
+        return SC_REASON_WARNINGS;
+    }
+    if (ending->result.data == NULL || ending->kind == SC_ENDING_MORE) {
+        return ending->unrecorded != SC_REASON_NONE ? ending->unrecorded : SC_REASON_NOT_READ_WHOLE;
+    }
+    /* Installers ask this way whether a table is there yet, and often have the mysql shell make it. */
+    if (statement->shows_definitions && ending->rows == 0 && !planner->describes) {
+        return SC_REASON_SHOWS_NOTHING;
+    }
+    return sc_engine_has_servers(planner->engine)
+               ? sc_eligibility_of_link(planner->link, planner->engine->settings.caches_transactions)
+               : SC_REASON_NO_SERVERS;
 }

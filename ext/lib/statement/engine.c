@@ -1,6 +1,8 @@
 #include "lib/statement/engine.h"
 
 #include <fnmatch.h>
+#include <stdarg.h>
+#include <unistd.h>
 
 #include "lib/base/memory.h"
 
@@ -13,7 +15,9 @@ sc_engine *sc_engine_create(const sc_transport *transport)
     cluster->readings = sc_readings_create(cluster->pool, cluster->clocks);
     engine->local = sc_local_create();
     engine->board = transport->board;
-    engine->census = sc_census_create(cluster);
+    engine->statistics = sc_statistics_create(cluster);
+    sc_record_cache_reset(&engine->records, cluster);
+    sc_profiles_reset(&engine->profiles, cluster);
     return engine;
 }
 
@@ -25,8 +29,6 @@ static void leave_cluster(sc_engine *engine)
         sc_ring_destroy(engine->cluster.ring);
         engine->cluster.ring = NULL;
     }
-    sc_copies_free(&engine->copies);
-    sc_profiles_free(&engine->profiles);
 }
 
 static void join_cluster(sc_engine *engine)
@@ -60,9 +62,11 @@ void sc_engine_destroy(sc_engine *engine)
         engine->settings.fault = engine->settings.fault != NULL ? "a setting is invalid" : NULL;
         return;
     }
-    sc_census_destroy(engine->census);
+    sc_statistics_destroy(engine->statistics);
     leave_cluster(engine);
     sc_local_destroy(engine->local);
+    sc_record_cache_free(&engine->records);
+    sc_profiles_free(&engine->profiles);
     sc_readings_destroy(engine->cluster.readings);
     sc_clocks_destroy(engine->cluster.clocks);
     sc_pool_destroy(engine->cluster.pool);
@@ -109,7 +113,7 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
     sc_buffer texts = gather_texts(&copy);
     bool changed = !sc_text_equal(sc_buffer_text(&texts), sc_buffer_text(&engine->setting_texts));
     if (changed) {
-        sc_census_send(engine->census); /* to where its counts belong */
+        sc_statistics_send(engine->statistics); /* to where its counts belong */
     }
     sc_buffer_free(&engine->setting_texts);
     engine->setting_texts = texts;
@@ -120,12 +124,15 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
         leave_cluster(engine);
         join_cluster(engine);
         sc_local_reset(engine->local, copy.local_size);
+        sc_record_cache_reset(&engine->records, &engine->cluster);
+        sc_profiles_reset(&engine->profiles, &engine->cluster);
         memset(&engine->admission, 0, sizeof(engine->admission));
         engine->secret = sc_digest_of(NULL, &(sc_text){copy.secret, strlen(copy.secret)}, 1);
         read_exclusions(engine);
     }
     engine->cluster.key_namespace = copy.key_namespace;
     engine->cluster.lease_ms = copy.lease_ms;
+    engine->cluster.catalog_ttl = copy.ttl;
     sc_readings_configure(engine->cluster.readings,
                           (sc_reading_settings){copy.clock_reuse_ms * SC_MILLISECOND, copy.require_follower});
 }
@@ -141,8 +148,27 @@ void sc_engine_begin_request(sc_engine *engine)
 void sc_engine_end_request(sc_engine *engine)
 {
     sc_roster_follow(engine->roster);
-    sc_census_end_request(engine->census);
+    sc_statistics_end_request(engine->statistics);
     sc_pool_attend(engine->cluster.pool);
+}
+
+sc_moment sc_engine_begin_statement(sc_engine *engine)
+{
+    sc_moment now = sc_engine_now(engine);
+    sc_readings_begin_statement(engine->cluster.readings, now);
+    sc_roster_begin(engine->roster, now);
+    return now;
+}
+
+void sc_engine_conclude(sc_engine *engine, const sc_sample *sample)
+{
+    sc_statistics_count(engine->statistics, sample);
+    engine->totals.outcomes[engine->last.outcome]++;
+    engine->totals.time += engine->last.time;
+    if (engine->observer != NULL) {
+        engine->observer(&engine->last);
+    }
+    sc_roster_follow(engine->roster);
 }
 
 void sc_engine_end_reuse(sc_engine *engine)
@@ -156,13 +182,9 @@ bool sc_engine_tick(sc_engine *engine, sc_text names)
         return false;
     }
     engine->totals.ticks++;
-    sc_changes changes = {0};
-    sc_changes_add_whole(&changes, names);
-    sc_engine_end_reuse(engine);
     sc_roster_begin(engine->roster, sc_engine_now(engine));
-    bool confirmed = sc_clocks_tick(engine->cluster.clocks, &changes);
+    bool confirmed = sc_cluster_tick(&engine->cluster, names);
     sc_roster_follow(engine->roster);
-    sc_changes_free(&changes);
     return confirmed;
 }
 
@@ -178,34 +200,67 @@ sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables)
     return SC_TEXT("");
 }
 
-void sc_engine_explain(const sc_engine *engine, sc_verdict verdict, sc_report *report)
+static void explain_change(const sc_engine *engine, sc_verdict verdict, sc_report *report)
 {
     const sc_clocks *clocks = engine->cluster.clocks;
     bool has_journals = true;
     for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
         has_journals = has_journals && sc_clocks_has_journals(clocks, i);
     }
-    const char *subject = sc_text_equal(verdict.clock, SC_CLOCK_CATALOG) ? "the " : "";
-    const char *remark = verdict.kind == SC_VERDICT_UNDER_WAY ? " is under way"
-                         : verdict.kind == SC_VERDICT_CHANGED ? " invalidated it"
-                         : has_journals ? " may have been missed, as a journal does not reach back to it"
-                         : engine->settings.invalidates_rows
-                             ? " invalidated it, by table, as a clock server keeps no journals"
-                             : " invalidated it, by table";
-    report->reason = NULL;
-    report->cause.author = verdict.author;
-    (void)snprintf(report->cause.clock, sizeof(report->cause.clock), "%.*s",
-                   SC_TEXT_ARGUMENTS(verdict.clock));
-    SC_ERROR_SET(&report->detail, "a change to %s%.*s%s", subject, SC_TEXT_ARGUMENTS(verdict.clock), remark);
+    sc_reason reason = verdict.kind == SC_VERDICT_UNDER_WAY ? SC_REASON_CHANGE_UNDER_WAY
+                       : verdict.kind == SC_VERDICT_CHANGED ? SC_REASON_CHANGED
+                       : has_journals                       ? SC_REASON_CHANGE_MISSED
+                       : engine->settings.invalidates_rows  ? SC_REASON_CHANGED_WITHOUT_JOURNALS
+                                                            : SC_REASON_CHANGED_BY_TABLE;
+    sc_cause *cause = &report->cause;
+    cause->author = verdict.author;
+    (void)snprintf(cause->clock, sizeof(cause->clock), "%.*s", SC_TEXT_ARGUMENTS(verdict.clock));
+    bool is_catalog = sc_text_equal(verdict.clock, SC_CLOCK_CATALOG);
+    sc_report_explain(report, reason, is_catalog ? "the catalog" : cause->clock);
+    if (is_catalog || sc_text_equal(verdict.clock, SC_CLOCK_EVERYTHING)) {
+        sc_report_reclassify(report, SC_REASON_EVERYTHING_CHANGED);
+    }
 }
 
-void sc_engine_conclude(sc_engine *engine)
+static sc_reason reason_for_halt(const sc_readings *readings)
 {
-    engine->has_last = true;
-    engine->totals.outcomes[engine->last.outcome]++;
-    engine->totals.time += engine->last.time;
-    if (engine->observer != NULL) {
-        engine->observer(&engine->last);
+    const char *obstacle = sc_readings_obstacle(readings);
+    return strcmp(obstacle, sc_reason_text(SC_REASON_CACHE_PAUSED)) == 0  ? SC_REASON_CACHE_PAUSED
+           : strcmp(obstacle, sc_reason_text(SC_REASON_NO_FOLLOWER)) == 0 ? SC_REASON_NO_FOLLOWER
+                                                                          : SC_REASON_HOSTS_DISAGREE;
+}
+
+void sc_engine_explain(const sc_engine *engine, sc_lookup_status status, sc_verdict verdict,
+                       sc_report *report)
+{
+    if (status == SC_LOOKUP_OUTDATED || status == SC_LOOKUP_UNDER_WAY) {
+        explain_change(engine, verdict, report);
+        return;
     }
-    sc_roster_follow(engine->roster);
+    report->reason = status == SC_LOOKUP_EXPIRED     ? SC_REASON_EXPIRED
+                     : status == SC_LOOKUP_NO_SERVER ? SC_REASON_SERVER_DOWN
+                     : status == SC_LOOKUP_NO_CLOCKS ? SC_REASON_NO_CLOCKS
+                     : status == SC_LOOKUP_IN_DOUBT  ? SC_REASON_IN_DOUBT
+                     : status == SC_LOOKUP_HALTED    ? reason_for_halt(engine->cluster.readings)
+                                                     : report->reason;
+}
+
+/* Another coroutine could take the connection while this one waits on it, and a forked child shares its
+ * parent's socket. */
+bool sc_engine_may_borrow(const sc_engine *engine, const sc_session_state *session)
+{
+    return !session->is_put_away && !session->is_running && sc_pool_may_sleep(engine->cluster.pool) &&
+           session->link.process == getpid();
+}
+
+void sc_engine_log(const sc_engine *engine, const char *format, ...)
+{
+    sc_error line;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line.message, sizeof(line.message), format, arguments);
+    va_end(arguments);
+    if (engine->settings.log != NULL) {
+        engine->settings.log(line.message);
+    }
 }

@@ -6,13 +6,22 @@
 #include <sys/queue.h>
 
 #include "lib/cache/admission.h"
-#include "lib/cache/local.h"
+#include "lib/cache/profiles.h"
 #include "lib/cache/records.h"
 #include "lib/clocks/roster.h"
-#include "lib/statement/census.h"
-#include "lib/statement/profiles.h"
 #include "lib/statement/report.h"
 #include "lib/statement/settings.h"
+
+/* What memos and invalidate(), which belong to no session, see of each. */
+typedef struct sc_session_state {
+    LIST_ENTRY(sc_session_state) siblings;
+    sc_link link;
+    struct sc_writes *writes;
+    bool is_put_away;        /* it is a persistent link that no code holds just now */
+    bool is_running;         /* a statement, on the database */
+    sc_digest outer_context; /* the link's, after the latest statement outside any memo */
+    bool has_outer_context;
+} sc_session_state;
 
 typedef struct sc_engine {
     sc_settings settings; /* its texts are in `setting_texts` */
@@ -23,14 +32,14 @@ typedef struct sc_engine {
 
     sc_cluster cluster;
     sc_roster *roster; /* NULL while no server is named */
-    sc_local *local;
-    sc_copies copies;
+    sc_local *local;   /* results and memos */
+    sc_record_cache records;
     sc_profiles profiles;
     sc_board *board; /* the host's */
     bool has_asked_for_single_host;
     sc_admission admission;
-    sc_census *census;
-    LIST_HEAD(, sc_session) sessions;
+    sc_statistics *statistics;
+    LIST_HEAD(, sc_session_state) sessions;
     bool is_abandoned; /* it ends with the last of them */
 
     /* This request. */
@@ -68,6 +77,11 @@ static inline sc_moment sc_engine_now(const sc_engine *engine)
 void sc_engine_begin_request(sc_engine *engine);
 void sc_engine_end_request(sc_engine *engine);
 
+/* The first gives the time. The second counts `last`, which the caller has filled in, and shows it to the
+ * observer. */
+sc_moment sc_engine_begin_statement(sc_engine *engine);
+void sc_engine_conclude(sc_engine *engine, const sc_sample *sample);
+
 /* The application may have heard from another process, so its next read must read the clocks anew. */
 void sc_engine_end_reuse(sc_engine *engine);
 
@@ -77,10 +91,13 @@ bool sc_engine_tick(sc_engine *engine, sc_text names);
 /* The first of `tables` that selectcache.exclude_tables names, or an empty text. */
 sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables);
 
-/* Puts into the report why an entry with this verdict is not served. */
-void sc_engine_explain(const sc_engine *engine, sc_verdict verdict, sc_report *report);
+/* Puts into the report why a look-up found nothing to serve, unless that is because there was nothing. */
+void sc_engine_explain(const sc_engine *engine, sc_lookup_status status, sc_verdict verdict,
+                       sc_report *report);
 
-/* Counts `last`, which the caller has filled in, and shows it to the observer. */
-void sc_engine_conclude(sc_engine *engine);
+/* Whether the cache may use the session's connection, outside any statement of the application's. */
+bool sc_engine_may_borrow(const sc_engine *engine, const sc_session_state *session);
+
+void sc_engine_log(const sc_engine *engine, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -1,9 +1,10 @@
 #include "lib/statement/invalidation.h"
 
-#include "lib/base/reader.h"
 #include "lib/catalog/spelling.h"
+#include "lib/link/diagnostics.h"
+#include "lib/link/transaction.h"
+#include "lib/statement/eligibility.h"
 #include "lib/statement/instances.h"
-#include "lib/statement/session_private.h"
 
 /* In rising order of what they settle. */
 typedef enum {
@@ -13,55 +14,76 @@ typedef enum {
     NAME_FOUND,
 } name_status;
 
-static bool is_free(const sc_session *session)
+/* By current records. The caller frees the planner. */
+static sc_planner plan_ahead(sc_engine *engine, sc_link *link, sc_text sql)
 {
-    return sc_session_is_at_rest(session) && sc_state_is_idle(&session->state) &&
-           !sc_session_has_deferred(session) && !sc_diagnostics_would_be_lost(session);
+    sc_planner planner = {.engine = engine, .link = link};
+    sc_query query = {.sql = sql};
+    sc_planner_begin(&planner, &query, sc_engine_now(engine));
+    sc_readings_take(engine->cluster.readings, (sc_reading_order){0});
+    while (!planner.progress.is_planned) {
+        sc_planner_plan(&planner);
+        sc_planner_confirm(&planner);
+    }
+    planner.query = NULL;
+    return planner;
+}
+
+static bool find_instance(sc_engine *engine, sc_link *link)
+{
+    return sc_instances_recall(engine, link, sc_engine_now(engine)) || sc_instances_ask(engine, link);
 }
 
 /* Adds the clocks that a read of the name depends on. */
-static name_status add_clocks(sc_session *session, sc_text quoted_name, sc_tables *clocks)
+static name_status add_clocks(sc_engine *engine, sc_link *link, sc_text quoted_name, sc_tables *clocks)
 {
-    const sc_work *work = &session->work;
-    const sc_footprint *footprint = &work->plan.footprint;
     sc_buffer sql = {0};
     sc_buffer_printf(&sql, "SELECT 1 FROM %.*s", SC_TEXT_ARGUMENTS(quoted_name));
-    sc_fleet_plan_ahead(session, sc_buffer_text(&sql));
-    sc_buffer_free(&sql);
+    sc_planner planner = plan_ahead(engine, link, sc_buffer_text(&sql));
+    const sc_footprint *footprint = &planner.plan.footprint;
     sc_tables_add_all(clocks, sc_buffer_text(&footprint->reads));
     if (footprint->views.length > 0 && (footprint->lacks_grant || footprint->writes_unknown)) {
         sc_tables_add_name(clocks, SC_CLOCK_EVERYTHING); /* some of its base tables may be hidden */
     }
-    return footprint->reads.length > 0 || footprint->views.length > 0 ? NAME_FOUND
-           : work->consultation.absent.length > 0                     ? NAME_UNSURE
-                                                                      : NAME_MISSING;
+    name_status status = footprint->reads.length > 0 || footprint->views.length > 0 ? NAME_FOUND
+                         : planner.records.absent.length > 0                        ? NAME_UNSURE
+                                                                                    : NAME_MISSING;
+    sc_planner_free(&planner);
+    sc_buffer_free(&sql);
+    return status;
 }
 
 /* Clocks know no letter case, so any will do in a name. */
-static name_status ask(sc_session *session, sc_table_name name, sc_tables *clocks)
+static name_status ask(sc_engine *engine, sc_link *link, sc_table_name name, sc_tables *clocks)
 {
-    session->work.started = sc_engine_now(session->engine);
-    if (!sc_instances_recall(session, session->work.started) && !sc_instances_ask(session)) {
+    if (!find_instance(engine, link)) {
         return NAME_UNSURE;
     }
-    if (session->state.instance & SC_INSTANCE_FOREIGN) {
+    if (link->instance & SC_INSTANCE_FOREIGN) {
         return NAME_NOT_ASKED;
     }
-    if (!session->state.has_profile && !sc_profiles_find(session, 0)) {
+    if (link->knowledge == SC_PROFILE_UNKNOWN &&
+        !sc_profiles_find(&engine->profiles, link, sc_engine_now(engine), 0)) {
         return NAME_UNSURE;
     }
     sc_buffer names = {0};
     sc_append_quoted_name(&names, name.schema, name.table);
-    name_status status = add_clocks(session, sc_buffer_text(&names), clocks);
+    name_status status = add_clocks(engine, link, sc_buffer_text(&names), clocks);
     sc_buffer_clear(&names);
-    if (status == NAME_MISSING && !sc_spelling_find(&session->database, name.schema, name.table, &names)) {
+    if (status == NAME_MISSING && !sc_spelling_find(&link->database, name.schema, name.table, &names)) {
         status = NAME_UNSURE;
     }
     for (sc_reader reader = {.rest = sc_buffer_text(&names)}; reader.rest.length > 0; status = NAME_FOUND) {
-        add_clocks(session, sc_reader_field(&reader), clocks);
+        add_clocks(engine, link, sc_reader_field(&reader), clocks);
     }
     sc_buffer_free(&names);
     return status;
+}
+
+static bool is_free(const sc_engine *engine, const sc_session_state *session)
+{
+    return sc_engine_may_borrow(engine, session) && sc_link_is_idle(&session->link) &&
+           sc_diagnostics_at_stake(&session->link) != SC_STAKE_IRREPLACEABLE;
 }
 
 /* False if the name is known to be no table or view. */
@@ -70,20 +92,19 @@ static bool add_name(sc_engine *engine, sc_table_name name, sc_tables *clocks)
     sc_tables_add(clocks, name.schema, name.table);
     sc_tables_add_view(clocks, name.schema, name.table);
     name_status best = NAME_NOT_ASKED;
-    sc_session *session = NULL;
+    sc_session_state *session = NULL;
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
-        name_status status = best < NAME_FOUND && is_free(session) ? ask(session, name, clocks)
-                             : session->is_put_away                ? NAME_NOT_ASKED
-                                                                   : NAME_UNSURE;
+        name_status status = best < NAME_FOUND && is_free(engine, session)
+                                 ? ask(engine, &session->link, name, clocks)
+                             : session->is_put_away ? NAME_NOT_ASKED
+                                                    : NAME_UNSURE;
         best = status > best ? status : best;
     }
-    if (best == NAME_MISSING && engine->settings.log != NULL) {
-        sc_error line;
-        SC_ERROR_SET(&line,
-                     "invalidate() was given %.*s.%.*s, but no open connection sees such a table or view",
-                     SC_TEXT_ARGUMENTS(name.schema), SC_TEXT_ARGUMENTS(name.table));
-        engine->settings.log(line.message);
+    if (best == NAME_MISSING) {
+        sc_engine_log(engine,
+                      "invalidate() was given %.*s.%.*s, but no open connection sees such a table or view",
+                      SC_TEXT_ARGUMENTS(name.schema), SC_TEXT_ARGUMENTS(name.table));
     }
     return best != NAME_MISSING;
 }
@@ -98,4 +119,24 @@ bool sc_invalidate(sc_engine *engine, const sc_table_name *names, size_t count)
     bool is_confirmed = sc_engine_tick(engine, sc_buffer_text(&clocks));
     sc_buffer_free(&clocks);
     return is_confirmed && all_exist;
+}
+
+bool sc_foresee(sc_engine *engine, sc_link *link, sc_text sql, sc_error *cause)
+{
+    sc_reason obstacle =
+        find_instance(engine, link) && sc_profiles_confirm(&engine->profiles, link, sc_engine_now(engine))
+            ? sc_eligibility_of_link(link, engine->settings.caches_transactions)
+            : SC_REASON_UNKNOWN_SETTINGS;
+    obstacle = obstacle != SC_REASON_NONE ? obstacle : sc_instances_obstacle(engine, link);
+    if (obstacle != SC_REASON_NONE) {
+        SC_ERROR_SET(cause, "%s", sc_reason_text(obstacle));
+        return false;
+    }
+    sc_planner planner = plan_ahead(engine, link, sql);
+    const sc_footprint *footprint = &planner.plan.footprint;
+    bool is_read = planner.plan.statement.kind == SC_STATEMENT_READ;
+    bool is_fine = !footprint->writes_unknown && !(is_read && footprint->uncacheable);
+    *cause = footprint->reason;
+    sc_planner_free(&planner);
+    return is_fine;
 }

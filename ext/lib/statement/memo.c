@@ -1,111 +1,106 @@
-#include "lib/statement/memo_private.h"
+#include "lib/statement/memo.h"
 
 #include <assert.h>
 
 #include "lib/base/memory.h"
+#include "lib/clocks/gathering.h"
+#include "lib/link/transaction.h"
+#include "lib/statement/write.h"
 
-static const char *obstacle(const sc_engine *engine, const sc_memo_request *request)
+struct sc_memo {
+    sc_engine *engine;
+    unsigned holders;
+    bool is_open;
+    bool is_spoiled;  /* and the report says why */
+    bool is_verified; /* it was found, and is computed again for selectcache.verify */
+    int unfinished_reads;
+    sc_moment started, expires;
+    sc_memo_scope scope;
+    sc_gathering gathering;
+    sc_lookup lookup;
+    sc_report report;
+};
+
+static void limit_lives(sc_memos memos, sc_moment expires)
 {
-    if (engine->settings.fault != NULL) {
-        return engine->settings.fault;
+    for (size_t i = 0; i < memos.count; i++) {
+        memos.items[i]->expires = expires < memos.items[i]->expires ? expires : memos.items[i]->expires;
     }
-    if (!sc_engine_has_servers(engine)) {
-        return "selectcache.servers is empty";
+}
+
+static void spoil(sc_memo *memo, sc_reason reason, const char *subject)
+{
+    if (sc_memo_may_store(memo)) {
+        memo->is_spoiled = true;
+        sc_report_explain(&memo->report, reason, subject);
+        sc_lookup_abandon(&memo->lookup); /* those who wait for the value are let go at once */
     }
-    const sc_session *session = NULL;
+}
+
+static void bypass(sc_memo *memo, sc_reason reason)
+{
+    memo->report.outcome = SC_OUTCOME_BYPASS;
+    spoil(memo, reason, memo->engine->settings.fault);
+}
+
+static sc_reason obstacle(const sc_engine *engine, const sc_memo_request *request)
+{
+    if (engine->settings.fault != NULL || !sc_engine_has_servers(engine)) {
+        return engine->settings.fault != NULL ? SC_REASON_BAD_SETTING : SC_REASON_NO_SERVERS;
+    }
+    const sc_session_state *session = NULL;
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
-        if (session->state.in_transaction ||
-            (session->state.status_is_unsure && session->writes.uncommitted.count > 0)) {
-            return "a transaction is open";
+        if (sc_link_in_transaction(&session->link) ||
+            (sc_link_is_unsure(&session->link) && session->writes->uncommitted.count > 0)) {
+            return SC_REASON_MEMO_IN_TRANSACTION;
         }
     }
     return request->refusal;
 }
 
-static const char *objection(const sc_memo *memo, sc_basis basis)
+static sc_reason identify(sc_memo *memo, const sc_memo_request *request)
 {
-    sc_session *session = NULL;
-    LIST_FOREACH(session, &memo->engine->sessions, siblings)
-    {
-        const char *found = sc_writes_objection(&session->writes, basis, memo->started);
-        if (found != NULL) {
-            return found;
-        }
+    sc_text place[] = {request->file, request->host};
+    if (!sc_memo_scope_find(&memo->scope, memo->engine, place, request->login, request->outer.count > 0)) {
+        return SC_REASON_MEMO_UNKNOWN_SCHEMA;
     }
-    return sc_readings_obstacle(memo->engine->cluster.readings);
+    sc_lookup *lookup = &memo->lookup;
+    lookup->cluster = &memo->engine->cluster;
+    lookup->memory = memo->engine->local;
+    lookup->ttl = request->ttl;
+    lookup->is_shared = memo->scope.is_secret;
+    sc_buffer_assign(&lookup->identity, sc_digest_text(&memo->scope.digest));
+    sc_buffer_append_text(&lookup->identity, request->key);
+    memo->report.reason = lookup->is_shared ? SC_REASON_NOT_CACHED : SC_REASON_MEMO_NOT_SHARED;
+    return SC_REASON_NONE;
 }
 
-static void bypass(sc_memo *memo, const char *reason)
+/* The lease is taken if there is no value. */
+static sc_lookup_status fetch(sc_memo *memo, bool is_damaged)
 {
-    memo->report.outcome = SC_OUTCOME_BYPASS;
-    memo->report.reason = reason;
-    memo->is_spoiled = true;
-}
-
-/* NULL, or else why it has no identity. */
-static const char *identify(sc_memo *memo, const sc_memo_request *request)
-{
-    const char *doubt = sc_memo_scope_find(&memo->scope, memo->engine, request);
-    sc_buffer_assign(&memo->lookup.identity, sc_digest_text(&memo->scope.digest));
-    sc_buffer_append_text(&memo->lookup.identity, request->key);
-    memo->lookup.is_shared = memo->scope.is_secret;
-    memo->report.reason =
-        memo->scope.is_secret
-            ? "not in the cache"
-            : "not in this worker; to share values where no login has a password, set selectcache.secret";
-    return doubt;
-}
-
-/* NULL if the local tier has no value that will do. */
-static const sc_entry *recall(sc_memo *memo)
-{
-    sc_engine *engine = memo->engine;
-    sc_local_entry *local = sc_local_find(engine->local, sc_buffer_text(&memo->lookup.identity));
-    if (local == NULL) {
-        return NULL;
-    }
-    const sc_local_item *item = sc_local_item_of(local);
-    if (memo->started >= item->entry.expires ||
-        !sc_entry_is_within(&item->entry, memo->lookup.ttl, memo->started)) {
-        memo->report.reason = SC_REASON_EXPIRED;
-        return NULL;
-    }
-    sc_verdict verdict = sc_local_check(local, engine->cluster.readings);
-    if (!sc_verdict_holds(verdict)) {
-        sc_engine_explain(engine, verdict, &memo->report);
-        return NULL;
-    }
-    memo->report.reason = "from the local tier";
-    memo->report.node = item->node;
-    return &item->entry;
-}
-
-/* NULL if the cache servers have none either; then the lease is taken, unless the memo is bypassed. */
-static const sc_entry *look_up(sc_memo *memo, bool is_damaged)
-{
-    sc_engine *engine = memo->engine;
     sc_lookup *lookup = &memo->lookup;
     sc_basis_begin(&lookup->basis, SC_TEXT(""));
-    sc_lookup_status status = sc_lookup_find(&engine->cluster, lookup);
-    memo->report.node = lookup->lease.node;
-    const char *halt = sc_readings_obstacle(engine->cluster.readings);
-    if (status == SC_LOOKUP_NO_CLOCKS || halt != NULL) {
-        bypass(memo, halt != NULL ? halt : "no clock server answered");
-        return NULL;
+    sc_lookup_status status = sc_lookup_fetch(lookup);
+    memo->report.node = lookup->labels.node;
+    if (status == SC_LOOKUP_OUTDATED || status == SC_LOOKUP_UNDER_WAY) {
+        sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
     }
-    if (status == SC_LOOKUP_OUTDATED) {
-        sc_engine_explain(engine, lookup->verdict, &memo->report);
+    if (status >= SC_LOOKUP_NO_CLOCKS) {
+        return status;
     }
-    if (is_damaged ||
-        (status != SC_LOOKUP_FOUND && sc_lookup_claim(&engine->cluster, lookup) != SC_LOOKUP_FOUND)) {
-        sc_gathering_add(&memo->gathering, sc_basis_of(&lookup->basis));
-        return NULL;
+    return is_damaged ? SC_LOOKUP_ABSENT : status == SC_LOOKUP_FOUND ? status : sc_lookup_claim(lookup);
+}
+
+static sc_reason objection(const sc_memo *memo, sc_basis basis)
+{
+    sc_reason found = SC_REASON_NONE;
+    const sc_session_state *session = NULL;
+    LIST_FOREACH(session, &memo->engine->sessions, siblings)
+    {
+        found = found != SC_REASON_NONE ? found : sc_writes_objection(session->writes, basis, memo->started);
     }
-    sc_engine_end_reuse(engine);
-    sc_local_keep(engine->local, &(sc_local_item){.entry = lookup->entry, .node = lookup->lease.node});
-    memo->report.reason = "from a cache server";
-    return &lookup->entry;
+    return found;
 }
 
 static void conclude(sc_memo *memo, sc_text clocks)
@@ -114,8 +109,52 @@ static void conclude(sc_memo *memo, sc_text clocks)
     memo->report.time = sc_engine_now(memo->engine) - memo->started;
     sc_buffer_assign(&memo->report.clocks, clocks);
     memo->engine->totals.memos[memo->report.outcome]++;
-    sc_census_count_memo(memo->engine->census, memo->report.outcome == SC_OUTCOME_HIT || memo->is_verified,
-                         memo->started + memo->report.time);
+    sc_statistics_count_memo(memo->engine->statistics,
+                             memo->report.outcome == SC_OUTCOME_HIT || memo->is_verified,
+                             memo->started + memo->report.time);
+}
+
+/* Gives the value that the look-up found, unless it must be computed all the same. */
+static void serve(sc_memo *memo, sc_reason source, sc_memos outer, sc_text *value)
+{
+    const sc_entry *entry = memo->lookup.found;
+    memo->report.node = entry->labels.node;
+    sc_reason refusal = objection(memo, entry->basis);
+    memo->is_verified = refusal == SC_REASON_NONE && sc_memos_verify(outer, memo->engine->settings.verify);
+    if (refusal != SC_REASON_NONE || memo->is_verified) {
+        bypass(memo, memo->is_verified ? SC_REASON_MEMO_VERIFIED : refusal);
+        return;
+    }
+    for (size_t i = 0; i < outer.count; i++) {
+        if (!sc_memo_scope_has_scope(&outer.items[i]->scope, &memo->scope)) {
+            spoil(outer.items[i], SC_REASON_MEMO_OTHER_LOGIN, NULL);
+        }
+    }
+    sc_memos_depend(outer, entry->basis, sc_lookup_expiry(&memo->lookup));
+    memo->report.outcome = SC_OUTCOME_HIT;
+    memo->report.reason = source;
+    conclude(memo, entry->basis.clocks);
+    *value = entry->result;
+}
+
+static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *value)
+{
+    sc_lookup *lookup = &memo->lookup;
+    sc_lookup_status status =
+        request->is_damaged ? SC_LOOKUP_ABSENT : sc_lookup_recall(lookup, memo->started);
+    bool is_settled = status == SC_LOOKUP_FOUND || status == SC_LOOKUP_HALTED;
+    if (status < SC_LOOKUP_NO_CLOCKS) {
+        sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
+    }
+    status = is_settled ? status : fetch(memo, request->is_damaged);
+    if (status == SC_LOOKUP_FOUND) {
+        serve(memo, is_settled ? SC_REASON_FROM_WORKER : SC_REASON_FROM_SERVER, request->outer, value);
+    } else if (status == SC_LOOKUP_NO_CLOCKS || status == SC_LOOKUP_HALTED) {
+        sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
+        bypass(memo, memo->report.reason);
+    } else {
+        sc_gathering_add(&memo->gathering, sc_basis_of(&lookup->basis));
+    }
 }
 
 sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value)
@@ -128,63 +167,40 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->expires = INT64_MAX;
     memo->report.outcome = SC_OUTCOME_MISS;
     *value = (sc_text){0};
-    sc_memos_limit_lives(request->outer, memo->started + request->ttl * SC_SECOND);
-    const char *refusal = obstacle(engine, request);
-    refusal = refusal != NULL ? refusal : identify(memo, request);
-    if (refusal != NULL) {
+    limit_lives(request->outer, memo->started + request->ttl * SC_SECOND);
+    sc_reason refusal = obstacle(engine, request);
+    refusal = refusal != SC_REASON_NONE ? refusal : identify(memo, request);
+    if (refusal != SC_REASON_NONE) {
         bypass(memo, refusal);
         return memo;
     }
     sc_readings_begin_statement(engine->cluster.readings, memo->started);
-    memo->lookup.ttl = request->ttl;
-
-    const sc_entry *entry = request->is_damaged ? NULL : recall(memo);
-    entry = entry != NULL ? entry : look_up(memo, request->is_damaged);
-    refusal = entry != NULL ? objection(memo, entry->basis) : NULL;
-    if (entry != NULL && refusal == NULL && sc_verifying_picks(engine, request->outer)) {
-        memo->is_verified = true;
-        refusal = "computed again, for selectcache.verify";
-    }
-    if (refusal != NULL) {
-        bypass(memo, refusal);
-    } else if (entry != NULL) {
-        memo->report.outcome = SC_OUTCOME_HIT;
-        sc_memos_check_scope(request->outer, memo);
-        sc_memos_depend(request->outer, entry->basis, sc_entry_expiry(entry, request->ttl));
-        conclude(memo, entry->basis.clocks);
-        *value = entry->result;
-    }
+    look_up(memo, request, value);
     return memo;
 }
 
-/* NULL if it was stored, or else why not. */
-static const char *store(sc_memo *memo, sc_text value)
+static sc_reason store(sc_memo *memo, sc_text value)
 {
     sc_lookup *lookup = &memo->lookup;
     sc_moment seconds_left = (memo->expires - sc_engine_now(memo->engine)) / SC_SECOND;
-    if (memo->unfinished_reads > 0) {
-        return "not stored: a result inside it had not been read to its end";
-    }
-    if (seconds_left < 1) {
-        return "not stored: something that it read expires within a second";
+    if (memo->unfinished_reads > 0 || seconds_left < 1) {
+        return memo->unfinished_reads > 0 ? SC_REASON_MEMO_READ_UNFINISHED : SC_REASON_MEMO_EXPIRING;
     }
     lookup->ttl = seconds_left < lookup->ttl ? (uint32_t)seconds_left : lookup->ttl;
-    bool fits = sc_lookup_store(lookup, value, 0);
-    sc_local_keep(memo->engine->local, &(sc_local_item){.entry = lookup->entry, .node = lookup->lease.node});
-    return fits ? NULL : "not stored: the value is too large for a cache server";
+    return sc_lookup_store(lookup, value, 0, 0) ? SC_REASON_NONE : SC_REASON_MEMO_TOO_LARGE;
 }
 
-bool sc_memo_end(sc_memo *memo, sc_text value, const char *reason)
+bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
 {
     if (!memo->is_open) {
         return false;
     }
     sc_gathering_finish(&memo->gathering, &memo->lookup.basis);
-    const char *failure = memo->is_spoiled ? NULL : value.data != NULL ? store(memo, value) : reason;
-    memo->report.reason = failure != NULL ? failure : memo->report.reason;
+    sc_reason failure = memo->is_spoiled ? SC_REASON_NONE : value.data != NULL ? store(memo, value) : reason;
+    memo->report.reason = failure != SC_REASON_NONE ? failure : memo->report.reason;
     sc_lookup_abandon(&memo->lookup);
     conclude(memo, sc_buffer_text(&memo->lookup.basis.clocks));
-    return !memo->is_spoiled && failure == NULL;
+    return !memo->is_spoiled && failure == SC_REASON_NONE;
 }
 
 bool sc_memo_is_open(const sc_memo *memo)
@@ -216,5 +232,82 @@ void sc_memo_release(sc_memo *memo)
         sc_lookup_free(&memo->lookup);
         sc_buffer_free(&memo->report.clocks);
         free(memo);
+    }
+}
+
+sc_memos sc_memos_copy(sc_memos memos)
+{
+    sc_memos copy = {memos.count > 0 ? sc_allocate(memos.count * sizeof(void *)) : NULL, memos.count};
+    for (size_t i = 0; i < copy.count; i++) {
+        copy.items[i] = sc_memo_hold(memos.items[i]);
+    }
+    return copy;
+}
+
+void sc_memos_free(sc_memos *memos)
+{
+    for (size_t i = 0; i < memos->count; i++) {
+        sc_memo_release(memos->items[i]);
+    }
+    free(memos->items);
+    *memos = (sc_memos){0};
+}
+
+void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        if (sc_memo_may_store(memos.items[i])) {
+            sc_gathering_add(&memos.items[i]->gathering, basis);
+        }
+    }
+    limit_lives(memos, expires);
+}
+
+void sc_memos_spoil(sc_memos memos, sc_reason reason, const char *subject)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        spoil(memos.items[i], reason, subject);
+    }
+}
+
+bool sc_memos_verify(sc_memos memos, double share)
+{
+    for (size_t i = 0; share > 0 && i < memos.count; i++) {
+        if (memos.items[i]->is_verified && memos.items[i]->is_open) {
+            return true;
+        }
+    }
+    return share > 0 && sc_verify_picks(share);
+}
+
+void sc_memos_discard(sc_memos memos)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        spoil(memos.items[i], SC_REASON_MEMO_READ_WRONG, NULL);
+        if (memos.items[i]->is_verified) {
+            sc_lookup_discard(&memos.items[i]->lookup);
+        }
+    }
+}
+
+void sc_memos_await(sc_memos memos, int change)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        memos.items[i]->unfinished_reads += change;
+    }
+}
+
+/* Another tenant's code may begin in the same scope, and then connect to its own database. */
+/* Another tenant's code may begin in the same scope, and then connect to its own database. */
+void sc_memos_check_connection(sc_memos memos, const sc_link *link)
+{
+    for (size_t i = 0; i < memos.count; i++) {
+        sc_memo *memo = memos.items[i];
+        if (!sc_memo_scope_has_connection(&memo->scope, link)) {
+            spoil(memo, SC_REASON_MEMO_OTHER_LOGIN, NULL);
+        } else if ((link->instance & SC_INSTANCE_REPLICA) &&
+                   sc_memo_scope_may_have_primary(&memo->scope, link)) {
+            spoil(memo, SC_REASON_MEMO_REPLICA, NULL);
+        }
     }
 }

@@ -8,22 +8,8 @@
 #ifndef SC_STATEMENT_MEMO_H
 #define SC_STATEMENT_MEMO_H
 
-#include "lib/link/state.h"
-#include "lib/notes/basis.h"
-#include "lib/statement/report.h"
-
-typedef struct sc_engine sc_engine;
-typedef struct sc_memo sc_memo;
-
-/* The memos that some code runs inside. */
-typedef struct {
-    sc_memo **items;
-    size_t count;
-} sc_memos;
-
-typedef struct {
-    sc_text dsn, user, password;
-} sc_memo_login;
+#include "lib/statement/memo_scope.h"
+#include "lib/statement/query.h"
 
 typedef struct {
     sc_text key;
@@ -31,7 +17,7 @@ typedef struct {
     sc_text host;               /* that the request is for */
     const sc_memo_login *login; /* that its code will connect with; NULL if the application does not say */
     uint32_t ttl;               /* seconds, at least 1 */
-    const char *refusal;        /* why the application will not have it cached; a constant, or NULL */
+    sc_reason refusal;          /* why the application will not have it cached */
     bool is_damaged;            /* the stored value could not be read, so it is to be replaced */
     sc_memos outer; /* these live no longer than it, and come to depend on a value that is found */
 } sc_memo_request;
@@ -41,7 +27,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
 
 /* Stores the value, unless something rules that out. True if it was stored. With NULL data it only ends, for
  * this reason. It does nothing after a hit, or a second time. */
-bool sc_memo_end(sc_memo *memo, sc_text value, const char *reason);
+bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason);
 
 bool sc_memo_is_open(const sc_memo *memo);
 bool sc_memo_may_store(const sc_memo *memo);
@@ -58,14 +44,14 @@ void sc_memos_free(sc_memos *memos);
 
 /* For what runs inside. Each does nothing to a memo that has ended. */
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
-void sc_memos_spoil(sc_memos memos, const char *what, const char *why);
+void sc_memos_spoil(sc_memos memos, sc_reason reason, const char *subject); /* which may be NULL */
 
 /* For a statement inside them: spoils those whose scope lacks its connection's login and schema, or has a
  * primary beside this replica. */
-void sc_memos_check_connection(sc_memos memos, const sc_state *state);
+void sc_memos_check_connection(sc_memos memos, const sc_link *link);
 
-/* Whether one of them was found, and is computed again for selectcache.verify. */
-bool sc_memos_are_verified(sc_memos memos);
+/* Whether a hit inside them is to be verified: it is among the share, or one of them is being verified. */
+bool sc_memos_verify(sc_memos memos, double share);
 
 /* After a read inside them had wrong rows in the cache: none is stored, and those that were found are
  * dropped. */

@@ -1,23 +1,23 @@
 #include "lib/statement/memo_scope.h"
 
 #include "lib/base/memory.h"
+#include "lib/link/settings.h"
 #include "lib/statement/instances.h"
-#include "lib/statement/session_private.h"
 
-static sc_digest login_of(const sc_state *state)
+static sc_digest login_of(const sc_link *link)
 {
-    sc_digest account = sc_state_account(state);
-    return sc_digest_of(NULL, (sc_text[]){sc_digest_text(&account), sc_buffer_text(&state->named_schema)}, 2);
+    sc_digest account = sc_link_account(link);
+    return sc_digest_of(NULL, (sc_text[]){sc_digest_text(&account), sc_buffer_text(&link->named_schema)}, 2);
 }
 
 /* What an earlier memo's code has set does not count, since a request in which that one hits lacks it. */
-static const sc_digest *settings_of(sc_session *session, bool is_nested)
+static const sc_digest *settings_of(sc_session_state *session, bool is_nested)
 {
     if (!is_nested && !session->has_outer_context) {
-        session->outer_context = *sc_state_context(&session->state);
+        session->outer_context = session->link.context;
         session->has_outer_context = true;
     }
-    return is_nested ? sc_state_context(&session->state) : &session->outer_context;
+    return is_nested ? &session->link.context : &session->outer_context;
 }
 
 static void add(sc_memo_scope *scope, sc_scope_member member)
@@ -33,41 +33,40 @@ static void add(sc_memo_scope *scope, sc_scope_member member)
     }
 }
 
-/* Of several, the application may never use one, so none is connected for a memo's sake. */
-static bool is_only_connection(const sc_engine *engine, const sc_session *session)
+static size_t count_in_use(const sc_engine *engine)
 {
-    const sc_session *other = NULL;
-    LIST_FOREACH(other, &engine->sessions, siblings)
+    size_t count = 0;
+    const sc_session_state *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
     {
-        if (other != session && !other->is_put_away) {
-            return false;
-        }
+        count += !session->is_put_away;
     }
-    return true;
+    return count;
 }
 
-const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_memo_request *request)
+bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text place[2],
+                        const sc_memo_login *login, bool is_nested)
 {
     const sc_digest *secret = sc_engine_secret(engine);
     scope->is_secret = secret != NULL;
-    bool knows_instances = request->login == NULL;
-    sc_session *session = NULL;
+    bool knows_instances = login == NULL;
+    /* Of several, the application may never use one, so none is connected for a memo's sake. */
+    bool may_connect = count_in_use(engine) == 1;
+    sc_session_state *session = NULL;
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
         if (session->is_put_away) {
             continue;
         }
-        if (session->state.schema_is_unsure) {
-            return "the schema of an open connection is not known";
+        if (session->link.schema_state == SC_SCHEMA_MAY_BE_OTHER) {
+            return false;
         }
-        sc_instance instance = sc_instances_find_aside(session, is_only_connection(engine, session));
-        add(scope,
-            (sc_scope_member){login_of(&session->state), *settings_of(session, request->outer.count > 0),
-                              instance & ~(sc_instance)SC_INSTANCE_ELSEWHERE});
+        sc_instance instance = sc_instances_find_aside(engine, session, may_connect);
+        add(scope, (sc_scope_member){login_of(&session->link), *settings_of(session, is_nested),
+                                     instance & ~(sc_instance)SC_INSTANCE_ELSEWHERE});
         knows_instances &= instance != 0;
-        scope->is_secret |= session->state.login_is_secret;
+        scope->is_secret |= session->link.login_is_secret;
     }
-    const sc_memo_login *login = request->login;
     if (login != NULL) {
         sc_text parts[] = {login->dsn, login->user, login->password};
         add(scope, (sc_scope_member){.login = sc_digest_of(NULL, parts, SC_COUNT(parts))});
@@ -77,10 +76,9 @@ const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc
     sc_text members = {(const char *)scope->members, scope->count * sizeof(*scope->members)};
     /* The workers that share a board see any change of instance, and then invalidate everything. */
     uint64_t pool = knows_instances || engine->board == NULL ? 0 : engine->board->id;
-    sc_text parts[] = {
-        SC_TEXT("memo"), request->file, request->host, members, {(const char *)&pool, sizeof(pool)}};
+    sc_text parts[] = {SC_TEXT("memo"), place[0], place[1], members, {(const char *)&pool, sizeof(pool)}};
     scope->digest = sc_digest_of(secret, parts, SC_COUNT(parts));
-    return NULL;
+    return true;
 }
 
 static bool has_login(const sc_memo_scope *scope, sc_digest login)
@@ -93,12 +91,12 @@ static bool has_login(const sc_memo_scope *scope, sc_digest login)
     return scope->names_login;
 }
 
-bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_state *state)
+bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_link *link)
 {
-    return scope->names_login || has_login(scope, login_of(state));
+    return scope->names_login || has_login(scope, login_of(link));
 }
 
-bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_state *besides)
+bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_link *besides)
 {
     sc_digest own = login_of(besides);
     for (size_t i = 0; i < scope->count && !scope->names_login; i++) {

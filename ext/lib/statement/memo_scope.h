@@ -5,7 +5,11 @@
 #ifndef SC_STATEMENT_MEMO_SCOPE_H
 #define SC_STATEMENT_MEMO_SCOPE_H
 
-#include "lib/statement/session.h"
+#include "lib/statement/engine.h"
+
+typedef struct {
+    sc_text dsn, user, password;
+} sc_memo_login;
 
 typedef struct {
     sc_digest login; /* with its role and schema */
@@ -22,14 +26,15 @@ typedef struct {
     size_t count, capacity;
 } sc_memo_scope;
 
-/* NULL, or else why it cannot be told. */
-const char *sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_memo_request *request);
+/* `place` is the file and the host, and `login` may be NULL. False if a connection's schema is not known. */
+bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text place[2],
+                        const sc_memo_login *login, bool is_nested);
 
 /* Whether a value in this scope may rest on what the connection reads now, or on a value in `inner`. */
-bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_state *state);
+bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_link *link);
 bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *inner);
 
-bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_state *besides);
+bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_link *besides);
 
 void sc_memo_scope_free(sc_memo_scope *scope);
 

@@ -2,10 +2,8 @@
 #ifndef SC_STATEMENT_REPORT_H
 #define SC_STATEMENT_REPORT_H
 
-#include "lib/base/moment.h"
-#include "lib/memcached/pool.h"
-#include "lib/notes/changes.h"
-#include "lib/sql/tables.h"
+#include "lib/observe/statistics.h"
+#include "lib/statement/reason.h"
 
 typedef enum {
     SC_OUTCOME_HIT,
@@ -14,18 +12,12 @@ typedef enum {
     SC_OUTCOME_OWN, /* the cache ran it for itself; only the observer hears of these */
 } sc_outcome;
 
-/* The change that kept an entry from being served. */
-typedef struct {
-    char clock[132]; /* empty if none did */
-    sc_author author;
-} sc_cause;
-
 typedef struct {
     sc_outcome outcome;
-    const char *reason; /* a constant; NULL when it is `detail` */
+    sc_reason reason;
+    sc_reason detailed; /* the reason whose text, with its subject, is in `detail` */
     sc_error detail;
     sc_cause cause;
-    bool differs;     /* it was a hit that selectcache.verify found wrong */
     sc_tables clocks; /* that it depends on or ticks */
     const sc_node *node;
     sc_moment time;
@@ -44,15 +36,13 @@ typedef struct {
 /* Hears of every statement once it has ended. */
 typedef void (*sc_observer)(const sc_report *report);
 
-static inline const char *sc_report_reason(const sc_report *report)
-{
-    return report->reason != NULL ? report->reason : report->detail.message;
-}
+/* Sets the reason, and fills in the subject if there is one. */
+void sc_report_explain(sc_report *report, sc_reason reason, const char *subject);
 
-static inline const char *sc_outcome_name(sc_outcome outcome)
-{
-    static const char *const names[] = {"hit", "miss", "bypass", "own"};
-    return names[outcome];
-}
+/* Gives the report another reason, and keeps its text. */
+void sc_report_reclassify(sc_report *report, sc_reason reason);
+
+const char *sc_report_reason(const sc_report *report);
+const char *sc_outcome_name(sc_outcome outcome);
 
 #endif

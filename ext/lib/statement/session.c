@@ -1,349 +1,361 @@
-#include "lib/statement/session_private.h"
+#include "lib/statement/session.h"
 
 #include <assert.h>
-#include <unistd.h>
 
 #include "lib/base/memory.h"
+#include "lib/link/diagnostics.h"
+#include "lib/link/probe.h"
+#include "lib/link/transaction.h"
 #include "lib/sql/lexer.h"
-#include "lib/statement/instances.h"
+#include "lib/statement/read.h"
 
-static bool run_own(void *link, sc_text sql, sc_row_visitor visit, void *context)
+struct sc_session {
+    sc_session_state state;
+    sc_engine *engine;
+    sc_writes writes;
+    sc_snapshot snapshot;
+    sc_planner planner;
+    sc_read read;
+
+    /* The statement under way. */
+    enum {
+        WANTS_NOTHING,
+        WANTS_TO_STORE,
+        WANTS_TO_VERIFY
+    } purpose;      /* of its next result */
+    sc_memos memos; /* held, while it runs */
+    sc_report report;
+    sc_sample sample;
+};
+
+static void report_own(void *context, const sc_link *link, sc_text sql, bool succeeded, sc_moment time)
 {
-    sc_session *session = link;
-    const sc_engine *engine = session->engine;
-    sc_diagnostics_give_way(session);
-    sc_moment started = sc_engine_now(engine);
-    bool succeeded = session->door.query(session->door.link, sql, visit, context);
+    const sc_engine *engine = context;
     if (engine->observer != NULL) {
         sc_report report = {.outcome = SC_OUTCOME_OWN,
-                            .reason = succeeded ? "the cache's own statement"
-                                                : "the cache's own statement, which failed",
-                            .time = sc_engine_now(engine) - started};
-        sc_sql_shape(&session->state.dialect, sql, &report.shape);
+                            .reason = succeeded ? SC_REASON_OWN : SC_REASON_OWN_FAILED,
+                            .time = time};
+        sc_sql_shape(&link->profile.dialect, sql, &report.shape);
         engine->observer(&report);
         sc_buffer_free(&report.shape);
-    }
-    return succeeded;
-}
-
-static unsigned own_error_number(void *link)
-{
-    const sc_database *door = &((const sc_session *)link)->door;
-    return door->error_number != NULL ? door->error_number(door->link) : 0;
-}
-
-static void pass_own_error_on(void *link)
-{
-    const sc_database *door = &((const sc_session *)link)->door;
-    if (door->pass_error_on != NULL) {
-        door->pass_error_on(door->link);
     }
 }
 
 sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_database database)
 {
     sc_session *session = sc_allocate(sizeof(*session));
+    sc_link *link = &session->state.link;
+    sc_link_start(link, origin, sc_engine_secret(engine), database,
+                  (sc_link_listener){report_own, engine, engine->cluster.pool});
+    session->state.writes = &session->writes;
+    LIST_INSERT_HEAD(&engine->sessions, &session->state, siblings);
     session->engine = engine;
-    session->door = database;
-    session->connect = origin->connect;
-    session->database = (sc_database){.query = run_own,
-                                      .link = session,
-                                      .pass_error_on = pass_own_error_on,
-                                      .error_number = own_error_number};
-    LIST_INSERT_HEAD(&engine->sessions, session, siblings);
-    sc_state_start(&session->state, origin, sc_engine_secret(engine));
+    session->planner =
+        (sc_planner){engine, link, &session->writes.postponed, .before_snapshot = &session->snapshot.catalog};
+    session->read = (sc_read){&session->planner, &session->snapshot, &session->writes, &session->report,
+                              .lookup = {.cluster = &engine->cluster, .memory = engine->local}};
     return session;
-}
-
-static void end_unfinished(sc_session *session)
-{
-    if (session->work.is_running) {
-        sc_session_end(session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
-    }
 }
 
 void sc_session_destroy(sc_session *session)
 {
-    sc_work *work = &session->work;
-    end_unfinished(session);
-    sc_writes_close(session);
-    LIST_REMOVE(session, siblings);
-    sc_state_free(&session->state);
-    sc_writes_free(&session->writes);
+    sc_session_end(session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
+    sc_writes_close(&session->writes, session->engine, &session->state.link);
+    LIST_REMOVE(&session->state, siblings);
+    sc_link_free(&session->state.link);
     sc_snapshot_free(&session->snapshot);
-    sc_buffer_free(&session->deferred);
-    sc_buffer_free(&session->count_table);
-    sc_plan_free(&work->plan);
-    sc_consultation_free(&work->consultation);
-    sc_narrowing_destroy(work->narrowing);
-    sc_lookup_free(&work->lookup);
-    sc_basis_free(&work->expected.basis);
-    sc_buffer_free(&work->identity);
-    sc_buffer_free(&work->sql);
-    sc_buffer_free(&work->report.clocks);
-    sc_buffer_free(&work->report.shape);
+    sc_planner_free(&session->planner);
+    sc_read_free(&session->read);
+    sc_buffer_free(&session->report.clocks);
+    sc_buffer_free(&session->report.shape);
     if (session->engine->is_abandoned) {
         sc_engine_destroy(session->engine);
     }
     free(session);
 }
 
+sc_link *sc_session_link(sc_session *session)
+{
+    return &session->state.link;
+}
+
 void sc_session_observe(sc_session *session, uint16_t status)
 {
-    sc_state_observe(&session->state, status);
+    sc_link_observe(&session->state.link, status);
 }
 
 void sc_session_note_login(sc_session *session, sc_moment logged_in)
 {
-    session->connect = NULL;
-    session->state.logged_in = logged_in;
-}
-
-/* Another coroutine could take the connection while this one waits on it, and a forked child shares its
- * parent's socket. */
-bool sc_session_is_at_rest(const sc_session *session)
-{
-    return !session->is_put_away && !session->work.is_running &&
-           sc_pool_may_sleep(session->engine->cluster.pool) && session->state.process == getpid();
+    sc_link_note_login(&session->state.link, logged_in);
 }
 
 void sc_session_put_away(sc_session *session, bool is_put_away)
 {
-    session->is_put_away = is_put_away;
-}
-
-void sc_session_use(sc_session *session, sc_text schema)
-{
-    sc_state_use(&session->state, schema);
+    session->state.is_put_away = is_put_away;
 }
 
 const sc_dialect *sc_session_dialect(sc_session *session)
 {
-    return session->state.was_asked || sc_profiles_ask(session) ? &session->state.dialect : NULL;
+    sc_link *link = &session->state.link;
+    return link->knowledge == SC_PROFILE_PROBED || sc_probe(link, NULL) ? &link->profile.dialect : NULL;
 }
 
-bool sc_session_may_have_set_role(const sc_session *session)
+/* Makes the statement the engine's latest. */
+static void publish(const sc_session *session, sc_text clocks)
 {
-    return sc_state_may_have_set_role(&session->state);
-}
-
-sc_preparation *sc_session_prepare(sc_session *session)
-{
-    sc_state *state = &session->state;
-    sc_text schema = state->schema_is_unsure ? SC_TEXT("") : sc_buffer_text(&state->schema);
-    sc_preparation *preparation = sc_allocate(sizeof(*preparation) + schema.length);
-    preparation->context = *sc_state_context(state);
-    preparation->opaque = state->opaque;
-    preparation->presumes_schema = !state->had_profile;
-    preparation->schema_length = schema.length;
-    memcpy(preparation->schema, schema.data, schema.length);
-    return preparation;
-}
-
-bool sc_session_is_as_prepared(sc_session *session, const sc_preparation *preparation)
-{
-    const sc_digest *context = sc_state_context(&session->state);
-    return !session->state.opaque && !session->state.schema_is_unsure &&
-           !sc_prepared_otherwise(preparation, context);
-}
-
-static void write_shape(const sc_session *session, const sc_query *query, sc_report *report)
-{
-    if (session->engine->observer != NULL) {
-        sc_buffer_clear(&report->shape);
-        sc_sql_shape(&session->state.dialect, query->sql, &report->shape);
-    }
-}
-
-/* For a statement that the cache answered, whose report is in the engine already. */
-static void conclude_hit(sc_session *session, const sc_query *query)
-{
-    sc_engine *engine = session->engine;
-    if (!query->describes) {
-        write_shape(session, query, &engine->last);
-        engine->last.time = sc_engine_now(engine) - session->work.started;
-        sc_census_meet(engine->census, session->work.counted.shape, &session->state.dialect, query->sql);
-        sc_census_count(engine->census, &engine->last, &session->work.counted);
-        sc_engine_conclude(engine);
-    }
-}
-
-static void publish_report(const sc_session *session)
-{
+    const sc_report *report = &session->report;
     sc_report *last = &session->engine->last;
-    const sc_report *report = &session->work.report;
     last->outcome = report->outcome;
     last->reason = report->reason;
-    last->differs = report->differs;
-    if (report->reason == NULL) {
+    last->detailed = report->detailed;
+    if (report->reason == report->detailed) {
         last->detail = report->detail;
     }
     last->node = report->outcome == SC_OUTCOME_BYPASS ? NULL : report->node;
-    last->time = sc_engine_now(session->engine) - session->work.started;
-    sc_buffer_assign(&last->clocks, sc_buffer_text(&report->clocks));
-    sc_buffer_assign(&last->shape, sc_buffer_text(&report->shape));
+    last->time = sc_engine_now(session->engine) - session->planner.started;
+    sc_buffer_assign(&last->clocks, clocks);
+    if (session->engine->observer != NULL) {
+        sc_buffer_assign(&last->shape, sc_buffer_text(&report->shape));
+    }
     session->engine->has_last = true;
 }
 
-static void start(sc_session *session, const sc_query *query)
+/* Takes what the operator is told of the SQL, while that lasts. */
+static void note_sql(sc_session *session, sc_text sql)
 {
-    sc_work *work = &session->work;
-    end_unfinished(session);
-    sc_lookup_tidy(&work->lookup);
-    session->has_outer_context &= query->memos.count > 0;
-    work->started = sc_engine_now(session->engine);
-    work->describes = query->describes;
-    work->report.reason =
-        session->state.login_is_secret
-            ? "not in the cache"
-            : "not in this worker; to share the entries of a login with no password, set selectcache.secret";
-    work->report.cause.clock[0] = '\0';
-    work->counted = (sc_census_item){.started = work->started};
-    work->report.differs = session->engine->last.differs = false;
-    sc_readings_begin_statement(session->engine->cluster.readings, work->started);
+    const sc_dialect *dialect = &session->state.link.profile.dialect;
+    sc_statistics_meet(session->engine->statistics, session->sample.shape, dialect, sql);
+    if (session->engine->observer != NULL) {
+        sc_buffer_clear(&session->report.shape);
+        sc_sql_shape(dialect, sql, &session->report.shape);
+    }
 }
 
-/* An entry's clocks do not show a name that a temporary table hides, so then the plan has to come first. */
-static bool may_recall_unplanned(sc_session *session, const sc_query *query)
+static void conclude(sc_session *session, sc_text clocks)
 {
-    const sc_state *state = &session->state;
-    if (sc_eligibility_obstacle(session, query) != NULL ||
-        !sc_instances_recall(session, session->work.started) || sc_instances_obstacle(session) != NULL) {
+    sc_sample *sample = &session->sample;
+    const sc_report *report = &session->report;
+    publish(session, clocks);
+    if (report->outcome != SC_OUTCOME_HIT) {
+        const sc_plan *plan = &session->planner.plan;
+        bool is_read = plan->statement.kind == SC_STATEMENT_READ;
+        sample->kind = report->outcome == SC_OUTCOME_MISS ? SC_COUNT_MISSES
+                       : is_read                          ? SC_COUNT_BYPASSES
+                       : plan->effects.writes             ? SC_COUNT_WRITES
+                                                          : SC_COUNTS;
+        sample->time = session->engine->last.time;
+        sample->reason_name = sc_reason_name(report->reason);
+        sample->reason = sc_report_reason(report);
+        sample->cause = &report->cause;
+    }
+    sc_engine_conclude(session->engine, sample);
+}
+
+/* Whether it is a SELECT FOUND_ROWS() that the server could not answer. */
+static bool answer_count(sc_session *session, const sc_query *query, sc_answer *answer)
+{
+    const sc_plan *plan = &session->planner.plan;
+    if (answer->may_write || query->describes || query->refusal != SC_REASON_NONE ||
+        !sc_diagnostics_answer(&session->state.link, plan, query->preparation != NULL, &answer->found_rows)) {
         return false;
     }
-    if (!state->has_profile &&
-        (!sc_profiles_recall(session, query->ttl) || sc_eligibility_obstacle(session, query) != NULL)) {
-        return false;
+    answer->column = plan->statement.subject;
+    session->report.outcome = SC_OUTCOME_HIT;
+    session->report.reason = SC_REASON_COUNT_WITH_ROWS;
+    session->report.node = NULL;
+    note_sql(session, query->sql);
+    conclude(session, SC_TEXT(""));
+    return true;
+}
+
+static bool has_user_variable(const sc_dialect *dialect, sc_text sql)
+{
+    sc_lexer lexer = sc_lexer_start(dialect, sql);
+    for (sc_token token; (token = sc_lexer_next(&lexer)).kind != SC_TOKEN_END;) {
+        if (token.kind == SC_TOKEN_VARIABLE && (token.text.length < 2 || token.text.data[1] != '@')) {
+            return true;
+        }
     }
-    return !state->opaque && !state->probe_is_due && state->temporaries.possible.count == 0 &&
-           (query->describes || !sc_snapshot_needs_plan(session));
+    return false;
 }
 
-static void note_hit(sc_work *work, const sc_answer *answer)
+/* Such as SET NAMES or SELECT @@sql_mode, which many applications send on every request. A memo's scope holds
+ * those settings, but no user variable. */
+static bool tells_of_connection_alone(const sc_plan *plan, const sc_dialect *dialect, sc_text sql)
 {
-    const sc_local_item *item = answer->local != NULL ? sc_local_item_of(answer->local) : NULL;
-    work->counted.shape = item != NULL ? item->shape : sc_work_shape(work);
-    work->counted.saved_time = item != NULL ? item->entry.query_time : work->lookup.entry.query_time;
+    const sc_statement *statement = &plan->statement;
+    return !plan->effects.several && !plan->effects.names_tables && !statement->is_volatile &&
+           !statement->uses_present_time && statement->kind != SC_STATEMENT_HARMLESS &&
+           (statement->kind != SC_STATEMENT_READ || !has_user_variable(dialect, sql));
 }
 
-static void report_count(sc_report *last)
+static void tell_memos(const sc_session *session, sc_text sql, bool may_write)
 {
-    last->outcome = SC_OUTCOME_HIT;
-    last->reason = "the count came with the rows";
-    last->node = NULL;
-    sc_buffer_clear(&last->clocks);
+    if (session->purpose == WANTS_TO_STORE) {
+        sc_memos_await(session->memos, 1);
+    } else if (session->purpose == WANTS_NOTHING &&
+               (may_write || !tells_of_connection_alone(&session->planner.plan,
+                                                        &session->state.link.profile.dialect, sql))) {
+        sc_memos_spoil(session->memos, may_write ? SC_REASON_MEMO_WROTE : SC_REASON_MEMO_BYPASSED,
+                       sc_report_reason(&session->report));
+    }
 }
 
-static void send_to_database(sc_session *session, const sc_query *query, sc_answer *answer)
+static void tell_door(const sc_session *session, sc_answer *answer)
 {
-    sc_work *work = &session->work;
-    const sc_plan *plan = &work->plan;
+    const sc_plan *plan = &session->planner.plan;
     const struct sc_effects *effects = &plan->effects;
     bool sets_no_setting = plan->statement.kind == SC_STATEMENT_SET && plan->statement.assignment_count == 0;
-    answer->changes_context = (sc_following_changes_state(plan) && !sets_no_setting) ||
+    bool code_may_ask = plan->footprint.diagnostics != SC_DIAGNOSTICS_NONE || plan->footprint.lacks_routine;
+    answer->changes_context = (sc_plan_sets_something(plan) && !sets_no_setting) ||
                               effects->obscures_settings || effects->changes_definitions ||
                               effects->may_change_schema || effects->locks;
     answer->leaves_state = effects->leaves_state;
-    answer->looks_back = effects->looks_back || sc_diagnostics_are_wanted(session);
+    answer->looks_back = effects->looks_back || (code_may_ask && session->state.link.last.row_count > 0);
     answer->inserts = effects->inserts;
     answer->only_reads = plan->statement.kind == SC_STATEMENT_READ && !effects->leaves_state &&
                          !effects->looks_back && !answer->may_write && !plan->footprint.uncacheable &&
                          sc_engine_has_servers(session->engine);
-    sc_buffer_assign(&work->report.clocks,
-                     effects->writes ? SC_TEXT("") : sc_buffer_text(&plan->footprint.reads));
+}
+
+static void hand_to_door(sc_session *session, const sc_query *query, sc_answer *answer)
+{
+    const sc_plan *plan = &session->planner.plan;
+    session->state.is_running = true;
+    session->memos = sc_memos_copy(query->memos);
+    if (query->describes) {
+        return;
+    }
+    if (query->memos.count > 0) {
+        tell_memos(session, query->sql, answer->may_write);
+    }
+    tell_door(session, answer);
+    sc_tables *clocks = &session->report.clocks;
+    sc_buffer_assign(clocks, plan->effects.writes ? SC_TEXT("") : sc_buffer_text(&plan->footprint.reads));
     for (size_t i = 0; i < plan->part_count; i++) {
-        sc_tables_add_all(&work->report.clocks, sc_buffer_text(&plan->parts[i].writes));
+        sc_tables_add_all(clocks, sc_buffer_text(&plan->parts[i].writes));
     }
-    write_shape(session, query, &work->report);
-    publish_report(session);
-    work->counted.shape = sc_work_shape(work);
-    work->counted.is_write = effects->writes;
-    work->counted.is_read = plan->statement.kind == SC_STATEMENT_READ;
-    sc_census_meet(session->engine->census, work->counted.shape, &session->state.dialect, query->sql);
-    if (sc_following_changes_state(plan)) {
-        sc_buffer_assign(&work->sql, query->sql);
-    }
-    sc_diagnostics_catch_up(session);
+    note_sql(session, query->sql);
+    publish(session, sc_buffer_text(clocks));
+    sc_link_expect(&session->state.link, plan, query->sql);
     /* Now as well as at its end, since the application may see rows before that. */
-    if (effects->touches_data) {
+    if (plan->effects.touches_data) {
         sc_engine_end_reuse(session->engine);
     }
 }
 
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer)
 {
-    start(session, query);
-    sc_roster_begin(session->engine->roster, session->work.started);
+    sc_link *link = &session->state.link;
+    if (session->state.is_running) {
+        sc_session_end(session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
+    }
+    sc_moment now = sc_engine_begin_statement(session->engine);
+    session->state.has_outer_context &= query->memos.count > 0;
+    session->sample = (sc_sample){.kind = SC_COUNT_HITS, .started = now};
     *answer = (sc_answer){0};
-    bool is_recalled =
-        may_recall_unplanned(session, query) && sc_hits_recall(session, query, answer) == SC_RECALL_HIT;
-    sc_step step = is_recalled ? SC_STEP_HIT : sc_loop_run(session, query, answer);
-    sc_memos_check_connection(query->memos, &session->state);
-    assert(step != SC_STEP_HIT || query->describes || !sc_session_has_deferred(session));
-    if (step != SC_STEP_HIT) {
-        sc_session_send_deferred(session);
+    sc_planner_begin(&session->planner, query, now);
+
+    sc_step step = sc_read_begin(&session->read, answer);
+    const sc_entry *hit = step == SC_STEP_HIT ? session->read.lookup.found : NULL;
+    session->sample.time = hit != NULL ? hit->query_time : 0;
+    bool verifies = hit != NULL && sc_read_begin_verify(&session->read);
+    if (step == SC_STEP_RUN || verifies) {
+        *answer = (sc_answer){.may_write = sc_write_begin(&session->writes, &session->planner)};
+        sc_snapshot_anticipate(&session->snapshot, &session->planner);
     }
-    if (step == SC_STEP_RUN && !answer->may_write && sc_diagnostics_answer(session, query, answer)) {
-        step = SC_STEP_FOUND_ROWS;
-        session->work.counted.shape = sc_work_shape(&session->work);
-        report_count(&session->engine->last);
+    sc_memos_check_connection(query->memos, link);
+    if (hit != NULL && !verifies) {
+        assert(query->describes || link->deferred.length == 0);
+        if (!query->describes) {
+            session->sample.shape = hit->labels.shape;
+            note_sql(session, query->sql);
+            conclude(session, hit->basis.clocks);
+        }
+        return SC_STEP_HIT;
     }
-    session->work.fills = step == SC_STEP_FILL;
-    if (step == SC_STEP_HIT) {
-        note_hit(&session->work, answer);
+    sc_link_send_deferred(link);
+    session->sample.shape = sc_planner_shape(&session->planner);
+    if (step == SC_STEP_RUN && answer_count(session, query, answer)) {
+        return SC_STEP_FOUND_ROWS;
     }
-    if (step == SC_STEP_HIT && !query->describes && sc_verifying_picks(session->engine, query->memos)) {
-        sc_verifying_begin(session, query, answer);
-        step = SC_STEP_FILL;
+    session->purpose = verifies ? WANTS_TO_VERIFY : step == SC_STEP_FILL ? WANTS_TO_STORE : WANTS_NOTHING;
+    hand_to_door(session, query, answer);
+    return verifies ? SC_STEP_FILL : step;
+}
+
+/* The ticks go by the link as it was before the result, and the snapshot by the link as it is after. */
+static void follow(sc_session *session, const sc_ending *ending)
+{
+    sc_planner *planner = &session->planner;
+    if (planner->plan.effects.touches_data) {
+        sc_engine_end_reuse(session->engine);
     }
-    if (step == SC_STEP_HIT || step == SC_STEP_FOUND_ROWS) {
-        conclude_hit(session, query);
-        return step;
+    sc_write_end(&session->writes, planner, ending); /* a tick takes a new reading along */
+    if (ending->kind == SC_ENDING_MORE) {
+        sc_engine_end_reuse(session->engine);
     }
-    session->work.is_running = true;
-    sc_fills_begin(session, query, answer);
-    if (!query->describes) {
-        send_to_database(session, query, answer);
-    }
-    return step;
+    bool reads_tables = planner->records.found.length > 0 || planner->records.absent.length > 0;
+    sc_link_follow(planner->link, &planner->plan, reads_tables, ending);
+    sc_snapshot_follow(&session->snapshot, planner, session->purpose == WANTS_TO_STORE, ending);
 }
 
 void sc_session_end(sc_session *session, const sc_ending *ending)
 {
-    sc_work *work = &session->work;
-    if (!work->is_running) {
+    if (!session->state.is_running) {
         return;
     }
-    work->is_running = ending->kind == SC_ENDING_MORE;
-    if (!work->describes) {
-        if (work->plan.effects.touches_data) {
-            sc_engine_end_reuse(session->engine);
-        }
-        sc_writes_end(session, ending); /* a tick takes a new reading along */
-        if (work->is_running) {
-            sc_engine_end_reuse(session->engine);
-        }
-        sc_following_result(session, ending);
-        sc_snapshot_follow(session, ending);
+    bool describes = session->planner.describes;
+    bool is_last = ending->kind != SC_ENDING_MORE;
+    session->state.is_running = !is_last;
+    if (!describes) {
+        follow(session, ending);
+    } else if (ending->kind == SC_ENDING_ERROR) {
+        sc_diagnostics_follow(&session->state.link, &session->planner.plan, true, ending);
     }
-    if (!work->describes || ending->kind == SC_ENDING_ERROR) {
-        sc_diagnostics_follow(session, ending);
+    sc_memos readers = describes ? (sc_memos){0} : session->memos;
+    if (session->purpose == WANTS_TO_STORE) {
+        session->sample.comparison = sc_read_end_fill(&session->read, ending, readers);
+        sc_memos_await(readers, -1);
+    } else if (session->purpose == WANTS_TO_VERIFY) {
+        session->sample.comparison = sc_read_end_verify(&session->read, ending, readers);
     }
-    if (work->fills) {
-        work->fills = false;
-        sc_fills_end(session, ending);
-    } else if (work->expected.is_under_way) {
-        sc_verifying_end(session, ending);
+    session->purpose = WANTS_NOTHING;
+    /* Code that catches the error is likely to return an apology, which no write would drop. */
+    if (sc_ending_failed(ending)) {
+        sc_memos_spoil(session->memos, SC_REASON_MEMO_FAILURE, "a statement");
     }
-    if (!work->is_running) {
-        sc_fills_leave_memos(session, ending);
+    if (is_last) {
+        sc_memos_free(&session->memos);
     }
-    if (!work->is_running && !work->describes) {
-        sc_following_end(session, ending);
-        sc_buffer_clear(&work->sql);
-        publish_report(session);
-        work->report.time = session->engine->last.time;
-        sc_census_count(session->engine->census, &work->report, &work->counted);
-        sc_engine_conclude(session->engine);
+    if (is_last && !describes) {
+        conclude(session, sc_buffer_text(&session->report.clocks));
     }
+}
+
+bool sc_session_may_defer(const sc_session *session)
+{
+    return session->engine->settings.caches_transactions && sc_engine_has_servers(session->engine) &&
+           session->writes.announced.count == 0 &&
+           sc_link_may_defer(&session->state.link, &session->planner.plan);
+}
+
+uint16_t sc_session_defer(sc_session *session, sc_text sql, uint16_t status)
+{
+    assert(session->state.is_running);
+    status |= SC_STATUS_IN_TRANSACTION;
+    session->report.reason = SC_REASON_DEFERRED;
+    sc_session_end(session, &(sc_ending){.kind = SC_ENDING_DONE, .status = status, .is_ok_packet = true});
+    sc_link_defer(&session->state.link, sql);
+    return status;
+}
+
+bool sc_session_has_deferred(const sc_session *session)
+{
+    return session->state.link.deferred.length > 0;
+}
+
+void sc_session_send_deferred(sc_session *session)
+{
+    sc_link_send_deferred(&session->state.link);
 }

@@ -11,7 +11,7 @@ require __DIR__ . '/command.inc';
 require __DIR__ . '/../../../cli/autoload.php';
 
 use Harness\{CacheServer, Programs, Scratch, Wait};
-use SelectCache\Tool\{Advice, Census};
+use SelectCache\Tool\{Advice, Statistics};
 use Tests\Fixture;
 
 use function Tests\{inWorker, logToFile};
@@ -28,8 +28,8 @@ $try = function (string $case, string $code, array $ini = [], ?array $login = nu
     $prelude = "\$read = fn () => \$db->query('SELECT n FROM $table');"
         . "\$write = fn (\$name = 'other') => \$db->execute(\"UPDATE $table SET \$name = \$name + 1\");";
     inWorker($login ?? $schema->login(), $prelude . $code, $ini + ['display_errors' => 0]);
-    Wait::until(fn () => Census::take()->all->reads() > 0, 'the counts');
-    $advice = implode('', Advice::for(Census::take()->all));
+    Wait::until(fn () => Statistics::take()->all->reads() > 0, 'the counts');
+    $advice = implode('', Advice::for(Statistics::take()->all));
     echo "$case:", preg_replace('/^\d+% of reads(.*?) Hits could rise to \d+%\./', '$1', $advice), "\n";
 };
 $churn = 'for ($i = 0; $i < 5; $i++) { $read(); $write(); }';
@@ -41,7 +41,7 @@ $try('mostly in transactions', '$db->transaction(fn () => [$read(), $read(), $re
 $try('marked', '(new PDO(...$login))->query("SELECT qty FROM item");', ['selectcache.mysqlnd' => 'marked']);
 $try('unique', 'for ($i = 0; $i < 600; $i++) { $db->query("SELECT qty FROM item WHERE id = $i"); }');
 $try('grant', '$db->query("SELECT qty FROM stock");', login: [$schema->dsn, 'few_advised', '']);
-$try('pause', 'SelectCache\Fleet::setPaused(true); $read();');
+$try('pause', 'SelectCache\Hosts::setPaused(true); $read();');
 $try('follower', '$read();', ['selectcache.require_follower' => 1]);
 $try('setting', '$read();', ['selectcache.ttl' => '5m']);
 $try('a child', <<<'PHP'

@@ -34,7 +34,7 @@ $counts = metrics();
 show('reads', $counts['hits'] + $counts['misses'] + $counts['bypasses'], $counts['writes'], $counts['server_up']);
 show('all needless', $counts['needless_misses'] >= 9 && $counts['needless_misses'] === $counts['refills']);
 show('time', $counts['database_seconds'] > 0, $counts['saved_seconds'] > 0);
-show('values', preg_match('/secret|424242/', $text . json_encode(SelectCache\Fleet::summaries())));
+show('values', preg_match('/secret|424242/', $text . json_encode(SelectCache\Hosts::summaries())));
 
 $file = Scratch::file('metrics', command(['metrics'])[1]);
 echo Process::run(['sh', '-c', '"$0" check metrics <"$1" && echo valid', Programs::installed('promtool'), $file]);

@@ -20,8 +20,7 @@ static sc_text identity(const int *number)
 static sc_local_entry *keep(sc_local *local, int number, size_t size)
 {
     static const char result[BUDGET];
-    sc_local_keep(local,
-                  &(sc_local_item){.entry = {.identity = identity(&number), .result = {result, size}}});
+    sc_local_keep(local, &(sc_entry){.identity = identity(&number), .result = {result, size}});
     assert_true(sc_local_measure(local).bytes <= BUDGET);
     return sc_local_find(local, identity(&number));
 }

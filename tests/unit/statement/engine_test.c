@@ -20,7 +20,7 @@ static void an_engine_ends_with_its_last_session(void **state)
     sc_session *second = sc_session_create(engine, &origin, (sc_database){0});
     sc_engine_destroy(engine);
     sc_session_destroy(first);
-    assert_ptr_equal(LIST_FIRST(&engine->sessions), second);
+    assert_ptr_equal(&LIST_FIRST(&engine->sessions)->link, sc_session_link(second));
     sc_session_destroy(second);
 }
 

@@ -1,0 +1,79 @@
+#include "lib/link/link.h"
+
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "lib/link/diagnostics.h"
+#include "lib/link/settings.h"
+
+static bool run_own(void *self, sc_text sql, sc_row_visitor visit, void *context)
+{
+    sc_link *link = self;
+    sc_link_listener listener = link->listener;
+    sc_diagnostics_give_way(link);
+    sc_moment started = sc_pool_now(listener.pool);
+    bool succeeded = link->door.query(link->door.link, sql, visit, context);
+    listener.ran(listener.context, link, sql, succeeded, sc_pool_now(listener.pool) - started);
+    return succeeded;
+}
+
+static unsigned error_number(void *self)
+{
+    const sc_database *door = &((const sc_link *)self)->door;
+    return door->error_number != NULL ? door->error_number(door->link) : 0;
+}
+
+static void pass_error_on(void *self)
+{
+    const sc_database *door = &((const sc_link *)self)->door;
+    if (door->pass_error_on != NULL) {
+        door->pass_error_on(door->link);
+    }
+}
+
+void sc_link_start(sc_link *link, const sc_origin *origin, const sc_digest *secret, sc_database door,
+                   sc_link_listener listener)
+{
+    *link = (sc_link){
+        .database = {.query = run_own,
+                     .link = link,
+                     .pass_error_on = pass_error_on,
+                     .error_number = error_number},
+        .door = door,
+        .connect = origin->connect,
+        .listener = listener,
+        .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3),
+        .login_is_secret = secret != NULL || origin->password.length > 0,
+        .address = XXH3_64bits(origin->address.data, origin->address.length),
+        .logged_in = origin->logged_in,
+        .process = getpid(),
+        .is_reused = origin->is_reused,
+        .is_atypical = origin->may_keep_role};
+    sc_buffer_put_field(&link->origin, origin->charset);
+    sc_buffer_append_text(&link->origin, origin->options);
+    sc_link_use(link, origin->schema);
+}
+
+void sc_link_free(sc_link *link)
+{
+    sc_buffer_free(&link->origin);
+    sc_buffer_free(&link->named_schema);
+    sc_buffer_free(&link->variables);
+    sc_buffer_free(&link->schema);
+    sc_buffer_free(&link->texts);
+    sc_temporaries_free(&link->temporaries);
+    sc_buffer_free(&link->deferred);
+    sc_buffer_free(&link->sql);
+    sc_buffer_free(&link->count_table);
+}
+
+bool sc_link_connect(sc_link *link, bool is_optional)
+{
+    return link->connect == NULL || link->connect(link->door.link, is_optional);
+}
+
+void sc_link_note_login(sc_link *link, sc_moment logged_in)
+{
+    link->connect = NULL;
+    link->logged_in = logged_in;
+}

@@ -1,0 +1,35 @@
+/* The way of a read: from the worker's memory, from a cache server, or from the database and then stored. */
+#ifndef SC_STATEMENT_READ_H
+#define SC_STATEMENT_READ_H
+
+#include "lib/statement/snapshot.h"
+#include "lib/statement/write.h"
+
+/* The caller fills in the first group, and leaves the rest zeroed. It serves statement after statement. */
+typedef struct {
+    sc_planner *planner;
+    sc_snapshot *snapshot;
+    sc_writes *writes;
+    sc_report *report;
+
+    sc_lookup lookup;
+    bool is_admitted;
+    bool is_claimed; /* the look-up has missed, and the statement is to fill it */
+    bool entry_was_absent;
+    sc_expectation expected; /* the outdated rows of a miss, or those of a hit that is verified */
+} sc_read;
+
+/* For a statement that the planner has begun. HIT, with the entry in the look-up; FILL; or else RUN, for what
+ * is not to be cached. It sets the report's outcome and reason. */
+sc_step sc_read_begin(sc_read *read, sc_answer *answer);
+
+/* After FILL: stores the result, and tells the memos that it ran inside. */
+sc_comparison sc_read_end_fill(sc_read *read, const sc_ending *ending, sc_memos memos);
+
+/* After HIT: whether it is to be run on the database too. If so, call the second with its first result. */
+bool sc_read_begin_verify(sc_read *read);
+sc_comparison sc_read_end_verify(sc_read *read, const sc_ending *ending, sc_memos memos);
+
+void sc_read_free(sc_read *read);
+
+#endif

@@ -1,0 +1,53 @@
+/* The way of a write, and of any other statement that is not cached: it announces what it may make visible,
+ * runs, and ticks after each of its results.
+ *
+ * A transaction collects what it changes. That is announced and ticked around everything but plain DML,
+ * because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still set. */
+#ifndef SC_STATEMENT_WRITE_H
+#define SC_STATEMENT_WRITE_H
+
+#include "lib/statement/planner.h"
+
+enum {
+    SC_MOST_PRESUMED = 8,
+};
+
+/* What a write announced and then found nothing to do about, perhaps because a writer that announces nothing
+ * had just done it. */
+typedef struct {
+    sc_changes changes;
+    sc_moment until;
+} sc_presumed;
+
+/* A link's. A zeroed one is ready. */
+typedef struct sc_writes {
+    sc_changes uncommitted;
+    sc_postponed postponed;
+    /* The records that named the written tables, and the catalog's stamp when the first was confirmed. */
+    sc_tables subjects;
+    sc_stamp stamp;
+
+    sc_presumed presumed[SC_MOST_PRESUMED];
+    size_t presumed_count;
+
+    /* The statement under way. */
+    sc_changes announced;
+    sc_announcement announcement;
+    size_t results;
+    bool is_within_part;     /* the next result need not be the first of a statement */
+    size_t postponed_before; /* the length of `postponed` without its names */
+} sc_writes;
+
+/* For a statement that the planner has begun. Whether it may write or commit. */
+bool sc_write_begin(sc_writes *writes, sc_planner *planner);
+
+/* For each result of any statement, which the link has yet to take in. */
+void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *ending);
+
+/* Why this link's own writes rule out what has this basis. */
+sc_reason sc_writes_objection(sc_writes *writes, sc_basis basis, sc_moment now);
+
+/* Frees them, for a connection that ends. */
+void sc_writes_close(sc_writes *writes, const sc_engine *engine, const sc_link *link);
+
+#endif
