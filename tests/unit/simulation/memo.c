@@ -64,7 +64,7 @@ memo_value worker_memoize(worker *self, const recipe *code)
         judge_parts(self, code, value.text);
     } else {
         value = compute(self, code, memo);
-        sc_memo_end(memo, sc_text_of(value.text), NULL);
+        sc_memo_end(memo, sc_text_of(value.text), SC_REASON_NONE);
     }
     TRACE("%s has \"%s\" for %s: %s", self->process.name, value.text, code->key,
           sc_report_reason(sc_memo_report(memo)));
