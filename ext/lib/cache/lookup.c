@@ -130,6 +130,7 @@ static void name_entry(sc_lookup *lookup)
     lookup->seal = sc_seal_of(sc_buffer_text(&lookup->identity));
     name_key(lookup, SC_KEY_ENTRY, &lookup->lease.value_key);
     lookup->lease.pool = lookup->cluster->pool;
+    lookup->is_untidy = true;
     lookup->batch = lookup->batch != NULL ? lookup->batch : sc_batch_create(lookup->cluster->pool);
 }
 
@@ -311,7 +312,8 @@ void sc_lookup_discard(sc_lookup *lookup)
 
 void sc_lookup_tidy(sc_lookup *lookup)
 {
-    if (lookup->batch != NULL) {
+    if (lookup->is_untidy) {
+        lookup->is_untidy = false;
         sc_batch_clear(lookup->batch);
         sc_buffer_clear(&lookup->opened);
         sc_buffer_clear(&lookup->bytes);

@@ -42,6 +42,7 @@ typedef struct {
     sc_seal seal;
     sc_batch *batch;
     sc_buffer stamps, opened, bytes;
+    bool is_untidy; /* those may hold an entry */
 } sc_lookup;
 
 typedef enum {

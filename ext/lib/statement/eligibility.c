@@ -46,15 +46,22 @@ sc_reason sc_eligibility_of_query(const sc_planner *planner)
 {
     const sc_settings *settings = &planner->engine->settings;
     const sc_query *query = planner->query;
-    sc_reason reason = settings->fault != NULL                   ? SC_REASON_BAD_SETTING
-                       : !sc_engine_has_servers(planner->engine) ? SC_REASON_NO_SERVERS
-                       : query->refusal != SC_REASON_NONE        ? query->refusal
-                       : query->sql.length + query->parameters.length > LONGEST_IDENTITY ? SC_REASON_TOO_LONG
-                       : query->preparation != NULL && query->preparation->is_unknown
-                           ? SC_REASON_UNKNOWN_PREPARATION
-                       : planner->postponed->length > 0 && settings->caches_transactions
-                           ? SC_REASON_OWN_CHANGE
-                           : sc_eligibility_of_link(planner->link, settings->caches_transactions);
+    if (settings->fault != NULL || !sc_engine_has_servers(planner->engine)) {
+        return settings->fault != NULL ? SC_REASON_BAD_SETTING : SC_REASON_NO_SERVERS;
+    }
+    if (query->refusal != SC_REASON_NONE) {
+        return query->refusal;
+    }
+    if (query->sql.length + query->parameters.length > LONGEST_IDENTITY) {
+        return SC_REASON_TOO_LONG;
+    }
+    if (query->preparation != NULL && query->preparation->is_unknown) {
+        return SC_REASON_UNKNOWN_PREPARATION;
+    }
+    if (planner->postponed->length > 0 && settings->caches_transactions) {
+        return SC_REASON_OWN_CHANGE;
+    }
+    sc_reason reason = sc_eligibility_of_link(planner->link, settings->caches_transactions);
     return reason == SC_REASON_NONE && sc_link_is_transactional(planner->link) ? judge_level(planner->link)
                                                                                : reason;
 }

@@ -38,13 +38,16 @@ static void identify(const sc_planner *planner, sc_buffer *identity)
     const sc_link *link = planner->link;
     const sc_query *query = planner->query;
     bool prepared_otherwise = sc_link_prepared_otherwise(link, query->preparation);
-    uint64_t instance = sc_instance_id(link->instance);
-    char form[] = {query->format, (char)(query->describes | prepared_otherwise << 1)};
+    struct head {
+        sc_digest context, profile;
+        uint64_t instance;
+        char form[2];
+    } head = {link->context,
+              link->profile.digest,
+              sc_instance_id(link->instance),
+              {query->format, (char)(query->describes | prepared_otherwise << 1)}};
     identity->length = 0;
-    sc_buffer_append_text(identity, sc_digest_text(&link->context));
-    sc_buffer_append_text(identity, sc_digest_text(&link->profile.digest));
-    sc_buffer_append(identity, &instance, sizeof(instance));
-    sc_buffer_append(identity, form, sizeof(form));
+    sc_buffer_append(identity, &head, offsetof(struct head, form) + sizeof(head.form));
     if (prepared_otherwise) {
         sc_buffer_append_text(identity, sc_digest_text(&query->preparation->context));
     }
