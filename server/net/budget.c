@@ -76,7 +76,12 @@ struct connection *budget_next_to_close(const struct budget *budget, uint64_t no
     struct connection *oldest = TAILQ_FIRST(&budget->holders);
     /* The last one may stay, so that a request of any allowed size can always finish. */
     bool overdrawn = budget->used > budget->limit && TAILQ_NEXT(oldest, budget_link);
-    return overdrawn || is_stalled(oldest, now_ms) ? oldest : NULL;
+    struct connection *plain = oldest;
+    while (plain && plain->session.writer.has_announced)
+        plain = TAILQ_NEXT(plain, budget_link);
+    if (overdrawn)
+        return plain ? plain : oldest;
+    return plain && is_stalled(plain, now_ms) ? plain : NULL;
 }
 
 struct connection *budget_next_to_resume(struct budget *budget, uint64_t now_ms)

@@ -4,7 +4,8 @@
  * Once half of it is in use it is short: reads become small, a large value waits in its socket until there is
  * room for all of it, and holders that have stalled are closed. So busy clients are only slowed down. Clients
  * that trickle could keep it short for ever, so the wait is limited, and past the whole budget the holder
- * that was active longest ago is closed, stalled or not.
+ * that was active longest ago is closed, stalled or not. One that has announced a write is closed only then,
+ * and only if all holders have.
  */
 #ifndef SELECTCACHED_BUDGET_H
 #define SELECTCACHED_BUDGET_H

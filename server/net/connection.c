@@ -5,11 +5,15 @@
  * replies is slowed down by its own socket.
  */
 #include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #include "tls.h"
 #include "worker.h"
 
 #define PIECES_PER_WRITE 128
+#define PROBE_SECONDS 10
+#define PROBES 3
 
 static bool may_try_again(void)
 {
@@ -56,13 +60,25 @@ static bool transmit(struct connection *connection)
     return true;
 }
 
+/* Announcements are open while their connection lives, so a host that is gone has to be noticed. */
+static void probe_often(int descriptor)
+{
+    /* They fail on a Unix socket, which needs none. */
+    setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPIDLE, &(int){PROBE_SECONDS}, sizeof(int));
+    setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPINTVL, &(int){PROBE_SECONDS}, sizeof(int));
+    setsockopt(descriptor, IPPROTO_TCP, TCP_KEEPCNT, &(int){PROBES}, sizeof(int));
+}
+
 static bool take_turn(struct connection *connection)
 {
     struct session *session = &connection->session;
     if (connection->state == CONNECTION_READING && !receive(connection))
         return false;
+    bool had_announced = session->writer.has_announced;
     enum session_status status =
         connection->state == CONNECTION_CLOSING ? SESSION_CLOSED : session_run(session);
+    if (session->writer.has_announced && !had_announced)
+        probe_often(connection->descriptor);
     if (session->output.failed || !transmit(connection))
         return false;
 

@@ -17,6 +17,9 @@
 static const struct timeval upkeep_interval = {0, 100000};
 static const struct timeval at_once = {0, 0};
 
+/* A writer whose statement ends soon after its announcement relies on no restart fitting in between. */
+static const struct timespec first_silence = {0, 20000000};
+
 static int64_t milliseconds(clockid_t clock)
 {
     struct timespec time;
@@ -46,10 +49,17 @@ void server_log(const struct server *server, unsigned level, const char *format,
     va_end(arguments);
 }
 
+static void turn_away(struct server *server)
+{
+    server_tell_time(server, server->client);
+    logs_turn_away(server->client);
+}
+
 static void refuse(struct server *server, int descriptor, const char *reason)
 {
     static const char message[] = "ERROR Too many open connections\r\n";
     counter_add(server->client->counters, 0, COUNTER_rejected_connections, 1);
+    turn_away(server);
     send(descriptor, message, sizeof message - 1, MSG_NOSIGNAL);
     /* So that a client that has already sent a request reads the message and an end, not a reset. */
     shutdown(descriptor, SHUT_WR);
@@ -112,6 +122,7 @@ static void on_connection(evutil_socket_t listener, short events, void *context)
             /* The connection stays in the backlog, so trying again at once would spin. Upkeep resumes. */
             server_log(server, 1, "cannot accept connections: %s", strerror(errno));
             counter_add(server->client->counters, 0, COUNTER_listen_disabled_num, 1);
+            turn_away(server);
             event_del(event_base_get_running_event(server->base));
             return;
         }
@@ -210,6 +221,8 @@ bool server_run(const struct service *service, const struct listeners *listeners
         warn("cannot create an event loop");
         return false;
     }
+    for (struct timespec left = first_silence; nanosleep(&left, &left) != 0 && errno == EINTR;)
+        continue;
     server_tell_time(&server, server.client);
     server.service.started_at = server.client->now;
     bool served = serve(&server, listeners);

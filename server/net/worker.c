@@ -28,6 +28,18 @@ static void close_connection(struct worker *worker, struct connection *connectio
     free(connection);
 }
 
+static void enlist(struct worker *worker, struct connection *connection)
+{
+    connection->active_at_ms = worker->now_ms;
+    TAILQ_INSERT_TAIL(&worker->connections, connection, link);
+}
+
+static void note_activity(struct worker *worker, struct connection *connection)
+{
+    TAILQ_REMOVE(&worker->connections, connection, link);
+    enlist(worker, connection);
+}
+
 static bool has_been_inactive(const struct connection *connection, uint64_t now_ms, unsigned seconds)
 {
     return seconds > 0 && connection->active_at_ms + (uint64_t)seconds * 1000 <= now_ms;
@@ -39,7 +51,9 @@ static void close_idle(struct worker *worker)
     while (connection &&
            has_been_inactive(connection, worker->now_ms, worker->server->service.settings->idle_timeout)) {
         struct connection *next = TAILQ_NEXT(connection, link);
-        if (!connection->waiting) {
+        if (connection->session.writer.has_announced) {
+            note_activity(worker, connection);
+        } else if (!connection->waiting) {
             count(worker, COUNTER_idle_kicks);
             close_connection(worker, connection, 1, "it was idle");
         }
@@ -56,7 +70,8 @@ static bool cut_off_borrowers(struct worker *owner, struct worker *caller)
          connection &&
          has_been_inactive(connection, caller->now_ms, caller->server->service.settings->tail_repair_time);
          connection = TAILQ_NEXT(connection, link)) {
-        if (connection == owner->current || connection->session.output.lent_length == 0)
+        if (connection == owner->current || connection->session.output.lent_length == 0 ||
+            connection->session.writer.has_announced)
             continue;
         server_log(caller->server, 1, "cut off connection %d: it stalled holding an item",
                    connection->descriptor);
@@ -88,18 +103,6 @@ static void begin_turn(struct worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
     worker->now_ms = server_tell_time(worker->server, worker->client);
-}
-
-static void enlist(struct worker *worker, struct connection *connection)
-{
-    connection->active_at_ms = worker->now_ms;
-    TAILQ_INSERT_TAIL(&worker->connections, connection, link);
-}
-
-static void note_activity(struct worker *worker, struct connection *connection)
-{
-    TAILQ_REMOVE(&worker->connections, connection, link);
-    enlist(worker, connection);
 }
 
 static void on_ready(evutil_socket_t descriptor, short events, void *context);

@@ -8,6 +8,7 @@
 #ifndef SELECTCACHED_SESSION_H
 #define SELECTCACHED_SESSION_H
 
+#include "../store/logs.h"
 #include "output.h"
 #include "service.h"
 
@@ -28,6 +29,7 @@ struct session {
     struct buffer input;
     struct output output;
     size_t needed; /* the next step cannot run with less input than this */
+    struct log_writer writer;
 
     session_step *step;
     size_t to_skip; /* the rest of a refused value */
@@ -53,6 +55,7 @@ struct session {
 };
 
 void session_init(struct session *session, struct service *service, struct store_client *client);
+/* What it has announced stays open for a minute from the client's time. */
 void session_destroy(struct session *session);
 /* Takes requests from the input until it runs out, the output is full, or the turn is over. Never READY. */
 enum session_status session_run(struct session *session);

@@ -1,6 +1,6 @@
 /*
  * The text protocol: text.c frames and dispatches lines, and the commands are in classic.c, meta.c,
- * journal_commands.c, admin.c, dump.c and auth.c. Replies and error messages are memcached's, because clients
+ * log_commands.c, admin.c, dump.c and auth.c. Replies and error messages are memcached's, because clients
  * match on them.
  */
 #ifndef SELECTCACHED_TEXT_H
@@ -60,7 +60,7 @@ static inline struct store_key text_key(struct token token)
 
 text_handler classic_retrieve, classic_store, classic_delete, classic_arithmetic, classic_touch;
 text_handler meta_get, meta_set, meta_delete, meta_arithmetic, meta_debug, meta_no_op;
-text_handler journal_get_command, journal_announce_command, journal_tick_command;
+text_handler log_get_command, log_announce_command, log_tick_command, log_flag_command;
 text_handler admin_stats, admin_flush, admin_version, admin_verbosity, admin_quit, admin_slabs, admin_crawler,
     admin_memory_limit, admin_shutdown, admin_unsupported;
 text_handler dump_class, dump_metadata;

@@ -86,6 +86,5 @@ enum store_status store_arithmetic(struct store_client *client, struct store_key
         operation_begin(&operation);
         status = calculate(&operation, request, number, view);
     } while (operation_end(&operation, status));
-    journal_table_note_write(client, key, NULL);
     return status;
 }

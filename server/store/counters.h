@@ -13,7 +13,7 @@
 #define COUNTER_ROWS 256
 
 /* Levels go up and down, and survive `stats reset`. */
-#define COUNTER_LEVELS(X) X(curr_items) X(bytes) X(journals) X(journal_bytes) X(journal_open)
+#define COUNTER_LEVELS(X) X(curr_items) X(bytes) X(logs) X(log_bytes) X(log_open)
 
 /* clang-format off */
 #define COUNTER_EVENTS(X) \
@@ -27,8 +27,8 @@
     X(evictions) X(evicted_nonzero) X(evicted_unfetched) X(expired_unfetched) X(reclaimed) X(tailrepairs) \
     X(crawler_reclaimed) X(crawler_items_checked) X(lrutail_reflocked) X(moves_to_warm) X(moves_within_lru) \
     X(slabs_moved) X(slab_reassign_rescues) X(slab_reassign_busy_items) \
-    X(journal_reads) X(journal_unexplained) X(journal_announcements) X(journal_ticks) X(journal_lapses) \
-    X(journal_repeats) X(journal_evictions) X(journal_no_memory)
+    X(log_reads) X(log_announcements) X(log_ticks) X(log_repeats) X(log_expired) X(log_evictions) \
+    X(log_no_memory)
 /* clang-format on */
 
 #define COUNTER_ENUMERATOR(name) COUNTER_##name,

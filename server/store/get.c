@@ -92,6 +92,5 @@ enum store_status store_delete(struct store_client *client, struct store_key key
         items_remove(client, operation.slot, item);
     }
     operation_end(&operation, status);
-    journal_table_note_write(client, key, NULL);
     return status;
 }

@@ -1,14 +1,13 @@
 /*
  * What the parts of the store share.
  *
- * Locks are taken in this order: flush, limit, journal shard, mover, shard, class, pool. A get takes only its
+ * Locks are taken in this order: flush, logs, limit, mover, shard, class, pool. A get takes only its
  * key's shard lock, and so does a set whose value still fits the old chunk. Eviction goes against the order,
  * so it only tries shard locks.
  */
 #ifndef SELECTCACHED_STORE_INTERNAL_H
 #define SELECTCACHED_STORE_INTERNAL_H
 
-#include "journal_table.h"
 #include "table.h"
 
 struct store {
@@ -21,13 +20,12 @@ struct store {
     pthread_mutex_t mover_lock;
     pthread_mutex_t limit_lock; /* for taking pages out of use and back */
     _Atomic uint32_t page_limit;
-    _Atomic uint32_t journal_pages; /* of page_limit; written under limit_lock */
-    _Atomic uint64_t started_ms;    /* JOURNAL_NEVER until the time is first told */
+    _Atomic uint32_t log_pages;  /* of page_limit; raised under limit_lock */
+    _Atomic uint64_t started_ms; /* LOG_NEVER until the time is first told */
     uint32_t sweep_cursor;
     struct counter_sheet *baseline; /* the counters at the last reset */
     struct slabs slabs;
-    struct journal_table journals;
-    _Atomic int64_t journal_room; /* bytes */
+    struct logs *logs;
 };
 
 static inline void store_count(struct store_client *client, unsigned class_id, enum counter counter)

@@ -206,7 +206,7 @@ bool mover_approach_limit(struct store_client *client)
     struct slabs *slabs = &store->slabs;
     pthread_mutex_lock(&store->limit_lock);
     uint32_t for_items = slabs->page_count - slabs->shelved_count;
-    uint32_t in_use = for_items + store->journal_pages;
+    uint32_t in_use = for_items + store->log_pages;
     uint32_t limit = store->page_limit;
     if (in_use < limit)
         slabs_unshelve_page(slabs);

@@ -76,14 +76,9 @@ static enum store_status put(struct operation *operation, const struct store_put
     return operation_write(operation, &draft, request->value);
 }
 
-static bool is_plain_set(const struct store_put *request)
-{
-    return request->mode == STORE_SET && !request->compare;
-}
-
 static void drop_outdated(struct store_client *client, struct store_key key, const struct store_put *request)
 {
-    if (is_plain_set(request))
+    if (request->mode == STORE_SET && !request->compare)
         operation_remove(client, key);
 }
 
@@ -118,8 +113,5 @@ enum store_status store_put(struct store_client *client, struct store_key key,
     } while (operation_end(&operation, status));
     if (status == STORE_NO_MEMORY)
         drop_outdated(client, key, request);
-    /* Adding is how a reader without journals starts a clock. */
-    if (request->mode != STORE_ADD)
-        journal_table_note_write(client, key, is_plain_set(request) ? request : NULL);
     return status;
 }

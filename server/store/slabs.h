@@ -60,7 +60,7 @@ struct slabs {
     pthread_mutex_t pool_lock; /* innermost, and taken once per page, not per item */
     _Atomic uint32_t pool_count;
     uint32_t pool_first;
-    /* Pages out of use, under a lowered limit or for journals. Guarded by the store's limit_lock. */
+    /* Pages out of use, under a lowered limit or for logs. Guarded by the store's limit_lock. */
     uint32_t shelved_count;
     uint32_t shelved_first;
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "items.h"
-#include "journal_memory.h"
+#include "logs.h"
 #include "mover.h"
 
 /* The clock starts above ALREADY_EXPIRED, which in turn differs from STORE_NEVER_EXPIRES. */
@@ -46,10 +46,10 @@ struct store *store_create(const struct store_config *config)
     pthread_mutex_init(&store->flush_lock, NULL);
     pthread_mutex_init(&store->mover_lock, NULL);
     pthread_mutex_init(&store->limit_lock, NULL);
-    store->started_ms = JOURNAL_NEVER;
-    store->journal_room = JOURNAL_MEMORY_UNPAID;
+    store->started_ms = LOG_NEVER;
+    store->logs = logs_create(store);
     if (slabs_init(&store->slabs, config) && table_init(&store->table, &store->slabs, config) &&
-        journal_table_init(&store->journals, config) && create_clients(store))
+        store->logs && create_clients(store))
         return store;
     store_destroy(store);
     return NULL;
@@ -57,7 +57,8 @@ struct store *store_create(const struct store_config *config)
 
 void store_destroy(struct store *store)
 {
-    journal_table_destroy(&store->journals, store->clients);
+    if (store->logs)
+        logs_destroy(store->logs);
     for (unsigned index = 0; store->clients && index < store->config.client_count; index++)
         free(store->clients[index].counters);
     free(store->clients);
@@ -91,7 +92,7 @@ static void flush_if_due(struct store_client *client)
         shard->sweep_at = 0;
         pthread_mutex_unlock(&shard->lock);
     }
-    journal_table_note_flush(client);
+    logs_flush(client);
     store->flush_at = 0;
 }
 
@@ -109,9 +110,8 @@ void store_set_time(struct store_client *client, uint64_t elapsed_ms, int64_t un
     client->ticks = (uint32_t)(elapsed_ms * ITEM_TICKS_PER_SECOND / 1000);
     client->now_ms = elapsed_ms;
     client->unix_time = unix_time;
-    if (client->store->started_ms == JOURNAL_NEVER)
+    if (client->store->started_ms == LOG_NEVER)
         client->store->started_ms = elapsed_ms;
-    journal_table_fire_timers(client);
     if (flush_is_due(client)) {
         pthread_mutex_lock(&client->store->flush_lock);
         flush_if_due(client);
@@ -174,6 +174,6 @@ static bool sweep(struct store_client *client)
 
 bool store_maintain(struct store_client *client)
 {
-    return mover_approach_limit(client) || journal_table_maintain(client) || sweep(client) ||
+    return mover_approach_limit(client) || logs_maintain(client) || sweep(client) ||
            mover_release_spare(client);
 }

@@ -33,6 +33,16 @@ struct store_config {
     uint64_t cas_seed;  /* random, so that CAS values and epochs do not repeat after a restart */
 };
 
+/* What a client last saw of a log. Until a time, or a new version of the logs, it needs no lock to know it.
+ */
+struct last_log {
+    uint64_t name[2];
+    uint64_t epoch;
+    uint64_t sequence;
+    uint64_t version;
+    uint64_t until_ms;
+};
+
 struct store_client {
     struct store *store;
     struct counter_sheet *counters;
@@ -45,7 +55,7 @@ struct store_client {
 
     uint32_t now;    /* seconds on the store's clock, which expiry times refer to */
     uint32_t ticks;  /* the same clock, finer, for the age of items */
-    uint64_t now_ms; /* and finer still, for the timers of journals */
+    uint64_t now_ms; /* and finer still, for the timers of logs */
     int64_t unix_time;
 
     /* Private to the store. */
@@ -53,6 +63,7 @@ struct store_client {
     unsigned starved_class;   /* the class in which this operation found no chunk */
     unsigned pressed_class;   /* a class whose turn it is to ask for a page */
     struct shard *busy_shard; /* one whose lock kept this operation from evicting */
+    struct last_log last_log;
     char copy[STORE_LEND_MIN];
 };
 
@@ -144,11 +155,12 @@ struct store_arithmetic {
 
 /* Returns NULL, with errno set, if the memory cannot be reserved. */
 struct store *store_create(const struct store_config *config);
+/* Every session must have ended. */
 void store_destroy(struct store *store);
 struct store_client *store_client(struct store *store, unsigned index);
 
 /*
- * Call before each batch of operations; it fires the timers that are due. `elapsed_ms` never goes back, and
+ * Call before each batch of operations. `elapsed_ms` never goes back, and
  * has the same origin in all threads. The first call is the store's start.
  */
 void store_set_time(struct store_client *client, uint64_t elapsed_ms, int64_t unix_time);

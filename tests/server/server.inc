@@ -47,3 +47,33 @@ function narrowConnection(CacheServer $server)
 
     return $connection;
 }
+
+/** Sends lg, and returns the reply's parts, or null for HD. */
+function readLog($connection, string $keyAndFlags): ?object
+{
+    fwrite($connection, "lg $keyAndFlags\r\n");
+    if (($line = fgets($connection)) === "HD\r\n") {
+        return null;
+    }
+    $body = stream_get_contents($connection, sscanf($line, 'VA %d')[0] + 2);
+    $offset = 0;
+    $number = function () use ($body, &$offset): int {
+        for ($value = $shift = 0; ($byte = ord($body[$offset++])) >= 0x80; $shift += 7) {
+            $value |= ($byte & 0x7f) << $shift;
+        }
+
+        return $value | $byte << $shift;
+    };
+    $note = function () use ($body, &$offset, $number): string {
+        $length = $number();
+
+        return substr($body, ($offset += $length) - $length, $length);
+    };
+    $many = fn (callable $one) => array_map($one, array_fill(0, $number(), null));
+    $log = (object) array_map($number, array_flip(['epoch', 'floor', 'from', 'to', 'flags']));
+    $log->open = $many(fn () => [$number(), $note()]);
+    $log->tables = $many(fn () => [$number(), $number(), $many(fn () => [$number(), $note()])]);
+    $log->position = sprintf('P%016x%016x', $log->epoch, $log->to);
+
+    return substr($body, $offset) === "\r\n" ? $log : throw new \RuntimeException('the body has a wrong size');
+}
