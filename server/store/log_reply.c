@@ -132,7 +132,8 @@ static bool grow_section(struct section *section, uint64_t after, size_t share, 
         const struct note *before = TAILQ_PREV(note, note_list, link);
         size_t size = log_number_size(note->sequence - (before ? before->sequence : section->table->floor)) +
                       log_number_size(note->length) + note->length;
-        if (size > *budget || section->size + size > share)
+        /* A first note counts less, so that a table with one long note does not lose it to busy ones. */
+        if (size > *budget || (section->count == 0 ? size / 4 : section->size + size) > share)
             return size <= *budget;
         *budget -= size;
         section->size += (uint32_t)size;

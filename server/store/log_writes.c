@@ -257,7 +257,7 @@ void logs_pass_time(struct logs *logs, uint64_t now_ms)
             expire(logs, TAILQ_FIRST(&logs->orphans));
         } else {
             logs->overfull_until_ms = 0;
-            logs_raise_floors(logs);
+            logs->floor_raises++;
         }
     }
     logs->now_ms = now_ms;

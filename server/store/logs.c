@@ -7,6 +7,8 @@
 #define BUCKETS_PER_PAGE 1024
 #define BUCKETS_MAX ((size_t)1 << 22)
 #define EVICTIONS_PER_UPKEEP 4096
+/* By then an announcement without a writer would have had its tick and the repeat. */
+#define UNKEPT_MS (LOG_LINGER_MS + LOG_REPEAT_MS)
 
 struct logs *logs_create(struct store *store)
 {
@@ -192,7 +194,7 @@ static void stay_overfull(struct logs *logs, uint64_t duration_ms)
 /* The logs are overfull until the writer has ticked it, or else for as long as it would have been open. */
 static void add_unkept(struct logs *logs, struct log_writer *writer, uint64_t name)
 {
-    stay_overfull(logs, writer ? 1 : LOG_LINGER_MS);
+    stay_overfull(logs, writer ? 1 : UNKEPT_MS);
     if (!writer)
         return;
     logs->unkept_writers += !has_unkept(writer);
@@ -258,7 +260,7 @@ void logs_end_writer(struct store_client *client, struct log_writer *writer)
     log_orphan_all(logs, writer);
     if (has_unkept(writer)) {
         logs->unkept_writers--;
-        stay_overfull(logs, LOG_LINGER_MS);
+        stay_overfull(logs, UNKEPT_MS);
     }
     *writer = (struct log_writer){0};
     leave_changed(logs);

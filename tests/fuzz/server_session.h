@@ -49,8 +49,8 @@ static void add_input(struct session *session, const uint8_t *data, size_t lengt
 }
 
 /* `opening` is sent first, to choose the protocol. */
-static void fuzz_session(const char *opening, const struct credentials *credentials, const uint8_t *data,
-                         size_t length)
+static inline void fuzz_session(const char *opening, const struct credentials *credentials,
+                                const uint8_t *data, size_t length)
 {
     static struct service service = {.settings = &settings};
     static uint64_t elapsed_ms;

@@ -17,9 +17,10 @@ for ($step = 0; $step < $steps; $step++) {
         $mode = ['S', 'S', 'S', 'S', 'E', 'R', 'A', 'P'][mt_rand(0, 7)];
         $writes .= "ms $key " . strlen($value) . " M$mode q T" . mt_rand(0, 2) . "\r\n$value\r\n";
         $writes .= mt_rand(0, 9) ? '' : ["md $key q\r\n", "md $key I q\r\n", "ma count N1 q\r\n"][mt_rand(0, 2)];
-        $clock = 'n:clock:' . mt_rand(0, mt_rand(0, 1) ? 3 : 20000);
-        $id = sprintf('I%016x', mt_rand(0, 9));
-        $writes .= ["ja $clock $id NYQ==", "jt $clock $id", "jg $clock", "ms $clock 0 T1\r\n"][mt_rand(0, 3)] . "\r\n";
+        $log = 'log' . mt_rand(0, mt_rand(0, 3) ? 1 : 20000);
+        $clock = sprintf('%016x', mt_rand(0, mt_rand(0, 1) ? 3 : 20000));
+        $write = sprintf('%s I%016x C%s N%s', $log, mt_rand(0, 999), $clock, str_repeat('YWJj', mt_rand(0, 200)));
+        $writes .= ["la $write", "lt $write", "lg $log W$clock", "lf $log B0 T1"][mt_rand(0, 3)] . "\r\n";
         $reads .= 'mg key' . mt_rand(0, mt_rand(0, 3) ? 100 : 20000) . " k v q\r\n";
     }
     $extras = ["stats items\r\n", "stats reset\r\n", "lru_crawler metadump 9\r\n", "flush_all\r\n"];
@@ -34,7 +35,9 @@ for ($step = 0; $step < $steps; $step++) {
         if ($line === false || str_starts_with($line, 'CLIENT_ERROR') || str_starts_with($line, 'ERROR')) {
             throw new RuntimeException('Unexpected reply ' . json_encode($line));
         }
-        if (preg_match('/^VA (\d+) k(\w+)/', $line, $found)) {
+        if (preg_match('/^VA (\d+)\r/', $line, $found)) {
+            stream_get_contents($connection, $found[1] + 2);
+        } elseif (preg_match('/^VA (\d+) k(\w+)/', $line, $found)) {
             $value = stream_get_contents($connection, $found[1] + 2);
             if ($value !== str_repeat($word($found[2]), intdiv($found[1], 16)) . "\r\n") {
                 throw new RuntimeException("A wrong value for $found[2]");

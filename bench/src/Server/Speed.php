@@ -31,7 +31,7 @@ final class Speed
         $this->pipelined($figures, 'meta gets', $contenders, $metaGet, self::KEYS, 'VA ');
         $this->pipelined($figures, 'sets', $contenders, $set, self::KEYS, 'STORED');
         $this->unpipelined($figures, $contenders);
-        $this->journalReads($figures, $contenders['selectcached']);
+        $this->logReads($figures, $contenders['selectcached']);
         foreach ($contenders as $contender) {
             $contender->store(array_fill(0, 6 * self::KEYS, self::LENGTH));
         }
@@ -39,25 +39,39 @@ final class Speed
         array_map(static fn (Contender $contender) => $contender->server->kill(), $contenders);
     }
 
-    /** A page's reading of its clocks: by journal, and by the meta get that it takes the place of. */
-    private function journalReads(Figures $figures, Contender $contender): void
+    /** The reading of a log with nothing new, against a meta get of one small item. */
+    private function logReads(Figures $figures, Contender $contender): void
     {
-        $batches = ['jg' => '', 'mg' => ''];
-        foreach (range(1, self::DEPTH) as $number) {
-            $key = "sc:clock:shop.table_$number";
-            $body = strstr($contender->exchange("jg $key\r\nms $key 16 ME\r\n0123456789abcdef\r\nmn\r\n"), "\r\n");
-            $batches['jg'] .= "jg $key P" . bin2hex(substr($body, 2, 16)) . " O$number\r\n";
-            $batches['mg'] .= "mg $key v O$number\r\n";
-        }
+        $contender->exchange("ms sc:key 16\r\n0123456789abcdef\r\nmn\r\n");
         $seconds = [];
         for ($round = 0; $round < ($this->quick ? 3 : 7); $round++) {
+            // The position moves once, when the server is a minute old.
+            $reply = $contender->exchange("lg sc:log\r\nmn\r\n");
+            [$epoch, , , $to] = self::leadingNumbers(substr($reply, strpos($reply, "\r\n") + 2), 4);
+            $batches = [
+                'lg' => str_repeat(sprintf("lg sc:log P%016x%016x O1\r\n", $epoch, $to), self::DEPTH),
+                'mg' => str_repeat("mg sc:key v O1\r\n", self::DEPTH),
+            ];
             foreach ($batches as $command => $batch) {
                 $before = $contender->cpuSeconds();
                 array_map($contender->exchange(...), array_fill(0, 3000, "{$batch}mn\r\n"));
                 $seconds[$command][] = $contender->cpuSeconds() - $before;
             }
         }
-        $figures->report->atMost(1, 'CPU of jg over mg', self::median($seconds['jg']) / self::median($seconds['mg']));
+        $figures->report->atMost(1, 'CPU of lg over mg', self::median($seconds['lg']) / self::median($seconds['mg']));
+    }
+
+    /** @return list<int> the first numbers of a body, which are in LEB128 */
+    private static function leadingNumbers(string $body, int $count): array
+    {
+        $numbers = array_fill(0, $count, 0);
+        for ($index = $offset = $shift = 0; $index < $count; $offset++) {
+            $byte = ord($body[$offset]);
+            $numbers[$index] |= ($byte & 0x7f) << $shift;
+            [$index, $shift] = $byte < 0x80 ? [$index + 1, 0] : [$index, $shift + 7];
+        }
+
+        return $numbers;
     }
 
     /** @param array<string, Contender> $contenders */

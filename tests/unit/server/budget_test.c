@@ -66,6 +66,17 @@ static void holders_that_trickle_neither_block_others_nor_exceed_the_budget(void
     assert_ptr_equal(budget_next_to_close(&budget, BUDGET_PATIENCE_MS), &uploads[0]);
 }
 
+static void a_holder_that_has_announced_is_closed_last(void **state)
+{
+    (void)state;
+    uploads[0].session.writer.has_announced = true;
+    assert_ptr_equal(budget_next_to_close(&budget, BUDGET_STALL_MS), &uploads[1]);
+    uploads[1].session.writer.has_announced = true;
+    assert_null(budget_next_to_close(&budget, BUDGET_STALL_MS));
+    budget.limit = VALUE_SIZE;
+    assert_ptr_equal(budget_next_to_close(&budget, BUDGET_STALL_MS), &uploads[0]);
+}
+
 #define UPLOAD_TEST(test) cmocka_unit_test_setup_teardown(test, begin_uploads, close_sockets)
 
 int main(void)
@@ -73,6 +84,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UPLOAD_TEST(uploads_wait_in_line_for_room),
         UPLOAD_TEST(a_holder_is_closed_only_if_the_delay_is_its_own),
+        UPLOAD_TEST(a_holder_that_has_announced_is_closed_last),
         UPLOAD_TEST(holders_that_trickle_neither_block_others_nor_exceed_the_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
