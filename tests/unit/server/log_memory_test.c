@@ -151,6 +151,42 @@ static void an_announcement_without_memory_makes_the_logs_overfull_while_it_is_o
     assert_int_equal(talk->reading.floor, talk->reading.to);
 }
 
+static void a_writer_with_many_unkept_announcements_counts_until_it_ends(void **state)
+{
+    struct conversation *talk = *state;
+    fill_memory(talk);
+    for (unsigned id = 0; id <= LOG_UNKEPT_MAX; id++)
+        conversation_say(talk, "la n I%x C2", id);
+    for (unsigned id = 0; id < LOG_UNKEPT_MAX; id++)
+        conversation_say(talk, "lt n I%x C2 E", id);
+    assert_int_equal(flags_at(talk, 200000), LOG_OVERFULL);
+    conversation_hang_up(talk);
+    assert_int_equal(flags_at(talk, 266000), 0);
+}
+
+static void the_floor_rises_even_if_nobody_saw_the_log_overfull(void **state)
+{
+    struct conversation *talk = *state;
+    fill_memory(talk);
+    conversation_read(talk, "n");
+    uint64_t before = talk->reading.to;
+    conversation_say(talk, "la n I1 C2 G");
+    assert_true(flags_at(talk, 67000) == 0 && talk->reading.floor > before);
+}
+
+static void a_repeat_without_memory_raises_the_floor(void **state)
+{
+    struct conversation *talk = *state;
+    fill_memory(talk);
+    for (uint64_t now_ms = 1000; now_ms <= 2000; now_ms += LOG_MERGE_MS) {
+        conversation_set_time(talk, now_ms);
+        conversation_say(talk, "lt n C1");
+    }
+    flags_at(talk, 7999);
+    uint64_t before = talk->reading.to;
+    assert_true(flags_at(talk, 8000) == 0 && talk->reading.floor > before);
+}
+
 static void a_tick_without_memory_raises_the_floor(void **state)
 {
     struct conversation *talk = *state;
@@ -255,6 +291,9 @@ int main(void)
         TEST(the_tables_written_longest_ago_are_forgotten),
         TEST(only_idle_logs_are_evicted),
         TEST(an_announcement_without_memory_makes_the_logs_overfull_while_it_is_open),
+        TEST(a_writer_with_many_unkept_announcements_counts_until_it_ends),
+        TEST(the_floor_rises_even_if_nobody_saw_the_log_overfull),
+        TEST(a_repeat_without_memory_raises_the_floor),
         TEST(a_tick_without_memory_raises_the_floor),
         cmocka_unit_test(threads_share_a_log_and_leave_nothing_behind),
     };
