@@ -119,7 +119,7 @@ static void fill_memory(struct conversation *talk)
     talk->session++;
     conversation_read(talk, "n");
     unsigned id = 0;
-    for (; fixture_counter(talk->client, COUNTER_log_no_memory) == 0; id++)
+    for (; talk->client->counters->rows[0][COUNTER_log_no_memory] == 0; id++)
         conversation_say(talk, "la n I%x C1", id);
     conversation_say(talk, "lt n I%x C1 E", id - 1);
     conversation_set_time(talk, 1000);
