@@ -13,7 +13,7 @@ final class Advice
         [['IN_TRANSACTION', 'AUTOCOMMIT_OFF'], 'are inside transactions', 'see selectcache.transactions'],
         [['LACKS_GRANT'], 'lack a grant', 'run selectcache doctor --dsn'],
         [['OUTSIDE_CACHED'], 'are outside cached()', 'set selectcache.mysqlnd = all'],
-        [['CHANGED_WITHOUT_JOURNALS'], 'were needlessly invalidated by table', 'use selectcached as clock servers'],
+        [['CHANGED_WITHOUT_LOG'], 'were needlessly invalidated by table', 'use selectcached as clock servers'],
         [['CHANGED_BY_TABLE'], 'were needlessly invalidated by table', 'set selectcache.invalidation = rows'],
         [['EVERYTHING_CHANGED'], 'followed DDL, or something that invalidates everything', 'see the writes below'],
         [['NOT_SHARED'], 'cannot be shared, as the login has no password', 'set selectcache.secret'],
@@ -28,7 +28,7 @@ final class Advice
         [['NO_FOLLOWER'], 'found no follower up to date', 'check selectcache-follow'],
         [['BAD_SETTING'], 'ran on a host with a bad setting', 'run selectcache doctor on each'],
     ];
-    private const CHANGES = ['CHANGED_WITHOUT_JOURNALS', 'CHANGED_BY_TABLE', 'EVERYTHING_CHANGED'];
+    private const CHANGES = ['CHANGED_WITHOUT_LOG', 'CHANGED_BY_TABLE', 'EVERYTHING_CHANGED'];
     private const LEAST_SHARE = 0.02;
 
     /** @return list<string> the greatest gain first */

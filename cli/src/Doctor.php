@@ -88,13 +88,13 @@ final class Doctor
             $name = ($server['keepsClocks'] ? 'Clock server ' : 'Cache server ') . $server['name'];
             if (!$server['answers']) {
                 $this->findings->fail("$name does not answer.", 'Check that it runs, and its address and login.');
-            } elseif ($server['keepsClocks'] && !$server['keepsJournals']) {
+            } elseif ($server['keepsClocks'] && !$server['keepsLog']) {
                 $this->findings->warn(
-                    "$name keeps no journals, so a write invalidates whole tables.",
+                    "$name keeps no log, so a write invalidates whole tables.",
                     'Run selectcached 1.1.0 or later there.',
                 );
             } else {
-                $this->findings->fine($server['keepsClocks'] ? "$name answers, and keeps journals." : "$name answers.");
+                $this->findings->fine($server['keepsClocks'] ? "$name answers, and keeps a log." : "$name answers.");
             }
         }
     }

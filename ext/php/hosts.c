@@ -56,14 +56,14 @@ static void add_server(void *servers, const sc_server_state *state)
     array_init(&server);
     add_assoc_string(&server, "name", sc_node_name(state->node));
     add_assoc_bool(&server, "keepsClocks", state->keeps_clocks);
-    add_assoc_bool(&server, "answers", state->signs.answers);
-    add_assoc_bool(&server, "keepsJournals", state->signs.keeps_journals);
+    add_assoc_bool(&server, "answers", state->clock.answers);
+    add_assoc_bool(&server, "keepsLog", state->clock.keeps_log);
     add_assoc_bool(&server, "isLocal", state->is_local);
-    add_assoc_bool(&server, "isPaused", state->keeps_clocks && state->signs.is_paused);
-    add_assoc_bool(&server, "hasFollower", state->keeps_clocks && state->signs.has_follower);
+    add_assoc_bool(&server, "isPaused", state->clock.is_paused);
+    add_assoc_bool(&server, "hasFollower", state->clock.has_follower);
     zval totals;
     array_init(&totals);
-    for (sc_count i = 0; state->keeps_clocks && state->signs.answers && i < SC_COUNTS; i++) {
+    for (sc_count i = 0; state->keeps_clocks && state->clock.answers && i < SC_COUNTS; i++) {
         add_assoc_long(&totals, sc_count_names[i], (zend_long)(state->totals[i] & ZEND_LONG_MAX));
     }
     add_assoc_zval(&server, "totals", &totals);
@@ -108,8 +108,8 @@ ZEND_METHOD(SelectCache_Hosts, setPaused)
     }
     sc_engine *engine = engine_with_servers();
     if (engine != NULL) {
-        sc_roster_begin(engine->roster, sc_engine_now(engine));
-        RETURN_BOOL(sc_pause(&engine->cluster, paused));
+        sc_agreement_begin(engine->agreement, sc_engine_now(engine));
+        RETURN_BOOL(sc_clocks_pause(engine->cluster.clocks, paused));
     }
 }
 

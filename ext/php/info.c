@@ -13,8 +13,16 @@ const char *sc_info_obstacle(sc_engine *engine, sc_error *cause)
     if (!sc_engine_has_servers(engine)) {
         return "selectcache.servers is empty";
     }
-    return sc_roster_inspect(engine->roster, engine->settings.require_follower, cause) ? NULL
-                                                                                       : cause->message;
+    sc_error lists;
+    if (sc_agreement_is_broken(engine->agreement, &lists)) {
+        SC_ERROR_SET(cause, "hosts have no clock server in common: %.210s", lists.message);
+        return cause->message;
+    }
+    if (!sc_clocks_state(engine->cluster.clocks).answers) {
+        return "no clock server answers";
+    }
+    sc_reason halt = sc_engine_halt(engine);
+    return halt != SC_REASON_NONE ? sc_reason_text(halt) : NULL;
 }
 
 static void print_state(const char *title, const char *obstacle)

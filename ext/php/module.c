@@ -5,6 +5,7 @@
 
 #include <SAPI.h>
 #include <ext/spl/spl_exceptions.h>
+#include <pthread.h>
 #include <zend_attributes.h>
 #include <zend_enum.h>
 
@@ -132,8 +133,17 @@ static PHP_GSHUTDOWN_FUNCTION(selectcache)
     }
 }
 
+/* A child's copy of a socket would keep its dead parent's announcements open. */
+static void leave_parents_connections(void)
+{
+    if (has_globals) {
+        sc_pool_claim(SELECTCACHE_G(engine)->cluster.pool);
+    }
+}
+
 static PHP_MINIT_FUNCTION(selectcache)
 {
+    pthread_atfork(NULL, NULL, leave_parents_connections);
     sc_ini_startup(type, module_number);
 
     zend_class_entry *exception = register_class_SelectCache_Exception(spl_ce_RuntimeException);
@@ -213,7 +223,7 @@ static PHP_RSHUTDOWN_FUNCTION(selectcache)
     sc_scope_end_request();
     sc_rows_stop_counting(SELECTCACHE_G(engine)->local);
     if (strcmp(sapi_module.name, "cli") == 0) {
-        sc_roster_finish(SELECTCACHE_G(engine)->roster);
+        sc_agreement_finish(SELECTCACHE_G(engine)->agreement);
         sc_statistics_send(SELECTCACHE_G(engine)->statistics);
     }
     return SUCCESS;

@@ -1,15 +1,16 @@
-/* Numbers that the workers of a host post for each other in shared memory, each with a time. A key has one
- * slot, which another key may take over. There is no lock: a slot carries a check of its key and contents, so
- * one that is half written, even by a worker that died, reads as empty. */
+/* The memory that the workers of a host share. There is no lock, and a worker may die at any point.
+ *
+ * A *posting* is a number with a time. A key has one slot, which another key may take over. A slot carries a
+ * check of its key and contents, so one that is half written reads as empty. */
 #ifndef SC_BASE_BOARD_H
 #define SC_BASE_BOARD_H
 
-#include <stdbool.h>
-
+#include "lib/base/feed.h"
 #include "lib/base/moment.h"
 
 enum {
     SC_BOARD_SLOTS = 16384,
+    SC_BOARD_CELLS = 4096,
 };
 
 typedef struct {
@@ -23,10 +24,17 @@ typedef struct {
     struct {
         _Atomic uint64_t number, time, check;
     } slots[SC_BOARD_SLOTS];
+    struct {
+        _Atomic uint64_t key, value;
+    } cells[SC_BOARD_CELLS];
+    sc_feed log_replies, debts;
 } sc_board;
 
-/* `key` is a hash. A NULL board keeps nothing. The first gives zeros if nothing is posted. */
+/* `key` is a hash. The first gives zeros if nothing is posted. */
 sc_posting sc_board_read(sc_board *board, uint64_t key);
 void sc_board_post(sc_board *board, uint64_t key, sc_posting posting);
+
+/* A number that is the key's own for good, and starts as 0. NULL if all are taken. */
+_Atomic uint64_t *sc_board_cell(sc_board *board, uint64_t key);
 
 #endif

@@ -1,11 +1,12 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * Under its seal (seal.h) it is: clocks, uses and stamps (fields), found rows, traits, TTL and the
+ * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, found rows, traits, TTL and the
  * microseconds that the query took (numbers), and the packed result. It holds no date, since hosts' clocks
  * disagree; its age follows from the TTL that the server says is left. */
 #ifndef SC_CACHE_ENTRY_H
 #define SC_CACHE_ENTRY_H
 
+#include "lib/memcached/request.h"
 #include "lib/notes/basis.h"
 
 enum {

@@ -28,7 +28,7 @@ struct sc_local_entry {
     void *value;
     size_t value_size;
     TAILQ_ENTRY(sc_local_entry) by_value_use;
-    char bytes[]; /* the stamps come first */
+    char bytes[];
 };
 
 struct sc_local {
@@ -145,7 +145,7 @@ static sc_text copy_to(char **out, sc_text text)
 sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source)
 {
     sc_local_drop(sc_map_get(&local->entries, source->identity));
-    size_t own_size = sizeof(sc_local_entry) + source->basis.stamps.length + source->basis.clocks.length +
+    size_t own_size = sizeof(sc_local_entry) + source->basis.tokens.length + source->basis.clocks.length +
                       source->basis.uses.length + source->result.length;
     size_t size = own_size + source->identity.length + BOOKKEEPING;
     if (size > local->budget / 8 || !shrink_to(local, local->budget - size, NULL)) {
@@ -154,7 +154,7 @@ sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source)
     sc_local_entry *entry = sc_reallocate(NULL, own_size);
     *entry = (sc_local_entry){.local = local, .kept = *source, .size = size};
     char *out = entry->bytes;
-    entry->kept.basis.stamps = copy_to(&out, source->basis.stamps);
+    entry->kept.basis.tokens = copy_to(&out, source->basis.tokens);
     entry->kept.basis.clocks = copy_to(&out, source->basis.clocks);
     entry->kept.basis.uses = copy_to(&out, source->basis.uses);
     entry->kept.result = copy_to(&out, source->result);
@@ -179,22 +179,22 @@ const sc_entry *sc_local_entry_of(const sc_local_entry *entry)
     return &entry->kept;
 }
 
-static sc_verdict renew(sc_local_entry *entry, const sc_readings *readings, sc_verdict verdict)
+static sc_verdict renew(sc_local_entry *entry, const sc_clocks *clocks, sc_verdict verdict)
 {
     if (verdict.kind == SC_VERDICT_RENEWED) {
-        sc_readings_stamp(readings, entry->kept.basis.clocks, (sc_stamp *)entry->bytes);
+        sc_clocks_renew(clocks, &entry->kept.basis.stamp);
     }
     return verdict;
 }
 
-sc_verdict sc_local_check(sc_local_entry *entry, sc_readings *readings)
+sc_verdict sc_local_check(sc_local_entry *entry, sc_clocks *clocks)
 {
-    return renew(entry, readings, sc_readings_check(readings, entry->kept.basis, SC_RULES_ALL));
+    return renew(entry, clocks, sc_clocks_check(clocks, &entry->kept.basis, SC_RULES_ALL));
 }
 
-sc_verdict sc_local_judge(sc_local_entry *entry, sc_readings *readings)
+sc_verdict sc_local_judge(sc_local_entry *entry, sc_clocks *clocks)
 {
-    return renew(entry, readings, sc_readings_judge(readings, entry->kept.basis, SC_RULES_ALL));
+    return renew(entry, clocks, sc_clocks_judge(clocks, &entry->kept.basis, SC_RULES_ALL));
 }
 
 static bool may_lend(const sc_local *local, size_t size)

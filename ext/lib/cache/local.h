@@ -11,7 +11,7 @@
 #define SC_CACHE_LOCAL_H
 
 #include "lib/cache/entry.h"
-#include "lib/clocks/readings.h"
+#include "lib/clocks/clocks.h"
 
 typedef struct sc_local sc_local;
 typedef struct sc_local_entry sc_local_entry;
@@ -61,9 +61,9 @@ sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source);
 sc_local_entry *sc_local_find(sc_local *local, sc_text identity);
 const sc_entry *sc_local_entry_of(const sc_local_entry *entry);
 
-/* Each holds the entry against a reading, as its namesake in readings.h does, and renews it if it can. */
-sc_verdict sc_local_check(sc_local_entry *entry, sc_readings *readings);
-sc_verdict sc_local_judge(sc_local_entry *entry, sc_readings *readings);
+/* Each holds the entry against a reading, as its namesake in clocks.h does, and renews it if it can. */
+sc_verdict sc_local_check(sc_local_entry *entry, sc_clocks *clocks);
+sc_verdict sc_local_judge(sc_local_entry *entry, sc_clocks *clocks);
 
 /* It takes NULL. */
 void sc_local_drop(sc_local_entry *entry);

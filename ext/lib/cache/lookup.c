@@ -25,12 +25,12 @@ static sc_lookup_status status_of(sc_verdict verdict)
 
 static bool is_halted(const sc_lookup *lookup)
 {
-    return !lookup->is_of_catalog && sc_readings_obstacle(lookup->cluster->readings) != NULL;
+    return !lookup->is_of_catalog && sc_cluster_is_halted(lookup->cluster);
 }
 
 sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
 {
-    sc_readings *readings = lookup->cluster->readings;
+    sc_clocks *clocks = lookup->cluster->clocks;
     lookup->local = sc_local_find(lookup->memory, sc_buffer_text(&lookup->identity));
     const sc_entry *entry = lookup->found = lookup->local != NULL ? sc_local_entry_of(lookup->local) : NULL;
     uint32_t ttl = entry != NULL ? sc_lookup_ttl(lookup, entry->labels) : 0;
@@ -40,12 +40,12 @@ sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
     if (now >= entry->expires || !sc_entry_is_within(entry, ttl, now)) {
         return SC_LOOKUP_EXPIRED;
     }
-    lookup->is_excused = sc_entry_may_be_stale(entry, lookup->max_stale, now) &&
-                         sc_readings_allow_stale(readings, entry->basis);
+    lookup->is_excused =
+        sc_entry_may_be_stale(entry, lookup->max_stale, now) && sc_clocks_allow_stale(clocks, entry->basis);
     if (lookup->is_excused) {
         return SC_LOOKUP_FOUND;
     }
-    lookup->verdict = sc_local_check(lookup->local, readings);
+    lookup->verdict = sc_local_check(lookup->local, clocks);
     if (lookup->verdict.kind == SC_VERDICT_UNANSWERED) {
         return SC_LOOKUP_NO_CLOCKS;
     }
@@ -54,7 +54,7 @@ sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
 
 static sc_lookup_status try_entry(sc_lookup *lookup, const sc_reply *reply)
 {
-    sc_readings *readings = lookup->cluster->readings;
+    sc_clocks *clocks = lookup->cluster->clocks;
     sc_entry *entry = &lookup->entry;
     sc_moment now = sc_pool_now(lookup->cluster->pool);
     if (!sc_seal_open(&lookup->seal, reply->value, &lookup->opened) ||
@@ -65,16 +65,14 @@ static sc_lookup_status try_entry(sc_lookup *lookup, const sc_reply *reply)
     if (!sc_entry_is_within(entry, sc_lookup_ttl(lookup, lookup->labels), now)) {
         return SC_LOOKUP_EXPIRED;
     }
-    lookup->verdict = sc_readings_check(readings, entry->basis, SC_RULES_ALL);
+    lookup->verdict = sc_clocks_check(clocks, &entry->basis, SC_RULES_ALL);
     lookup->is_excused = sc_entry_may_be_stale(entry, lookup->max_stale, now);
     if (!sc_verdict_holds(lookup->verdict) &&
-        !(lookup->is_excused && sc_readings_allow_stale(readings, entry->basis))) {
+        !(lookup->is_excused && sc_clocks_allow_stale(clocks, entry->basis))) {
         return status_of(lookup->verdict);
     }
     if (lookup->verdict.kind == SC_VERDICT_RENEWED) {
-        sc_buffer_assign(&lookup->stamps, entry->basis.stamps);
-        sc_readings_stamp(readings, entry->basis.clocks, (sc_stamp *)lookup->stamps.data);
-        entry->basis.stamps = sc_buffer_text(&lookup->stamps);
+        sc_clocks_renew(clocks, &entry->basis.stamp);
     }
     return sc_unpack(entry->result, SC_LARGEST_RESULT, &lookup->bytes, &entry->result) ? SC_LOOKUP_FOUND
                                                                                        : SC_LOOKUP_ABSENT;
@@ -95,7 +93,7 @@ static sc_lookup_status take(sc_lookup *lookup)
         return SC_LOOKUP_HALTED;
     }
     if (!lookup->is_of_catalog) {
-        sc_readings_end_reuse(lookup->cluster->readings);
+        sc_clocks_end_reuse(lookup->cluster->clocks);
     }
     keep(lookup);
     return SC_LOOKUP_FOUND;
@@ -159,10 +157,9 @@ static void address(sc_lookup *lookup, sc_operation operation)
 static bool take_reading(sc_lookup *lookup, sc_batch *company)
 {
     const sc_cluster *cluster = lookup->cluster;
-    sc_readings_take(cluster->readings,
-                     (sc_reading_order){.clocks = sc_buffer_text(&lookup->basis.clocks), .company = company});
+    sc_clocks_read(cluster->clocks, sc_buffer_text(&lookup->basis.clocks), company);
     lookup->asked = sc_pool_now(cluster->pool);
-    return sc_readings_stamp_anew(cluster->readings, &lookup->basis);
+    return sc_clocks_stamp_basis(cluster->clocks, &lookup->basis);
 }
 
 static sc_lookup_status fetch_from_home(sc_lookup *lookup)
@@ -211,16 +208,16 @@ static bool accepts(void *work, const sc_reply *reply)
     return try_entry(((claim *)work)->lookup, reply) == SC_LOOKUP_FOUND;
 }
 
-/* A holder's label is its stamps. Nobody should wait for rows that a write has outdated already, so those who
+/* A holder's label is its stamp. Nobody should wait for rows that a write has outdated already, so those who
  * find that they are all go on to one other lease. */
 static bool awaits(void *context, sc_text label)
 {
     claim *work = context;
     const sc_lookup *lookup = work->lookup;
     sc_basis basis = sc_basis_of(&lookup->basis);
-    basis.stamps = label;
+    sc_basis_read_stamp(&basis, &(sc_reader){.rest = label});
     if (lookup->max_stale > 0 || label.length == 0 ||
-        sc_verdict_holds(sc_readings_check(lookup->cluster->readings, basis, SC_RULES_ALL))) {
+        sc_verdict_holds(sc_clocks_check(lookup->cluster->clocks, &basis, SC_RULES_ALL))) {
         return true;
     }
     sc_key_from_hash(&work->next_lease, lookup->cluster->key_namespace, SC_KEY_LEASE,
@@ -231,17 +228,17 @@ static bool awaits(void *context, sc_text label)
 sc_lookup_status sc_lookup_claim(sc_lookup *lookup)
 {
     const sc_cluster *cluster = lookup->cluster;
-    if (sc_readings_in_doubt(cluster->readings, sc_buffer_text(&lookup->basis.clocks))) {
-        return SC_LOOKUP_IN_DOUBT;
-    }
     if (!lookup->is_shared) {
         return SC_LOOKUP_ABSENT;
     }
+    sc_buffer label = {0};
+    sc_basis own = sc_basis_of(&lookup->basis);
+    sc_basis_write_stamp(&own, &label);
     claim work = {.lookup = lookup};
     sc_lease_terms terms = {.accepts = accepts,
                             .awaits = awaits,
                             .context = &work,
-                            .label = sc_buffer_text(&lookup->basis.stamps),
+                            .label = sc_buffer_text(&label),
                             .deadline = sc_pool_now(cluster->pool) + cluster->lease_ms * SC_MILLISECOND};
     name_key(lookup, SC_KEY_LEASE, &work.next_lease);
     sc_lease_status status = SC_LEASE_DECLINED;
@@ -249,6 +246,7 @@ sc_lookup_status sc_lookup_claim(sc_lookup *lookup)
         lookup->lease.lease_key = work.next_lease;
         status = sc_lease_await(&lookup->lease, lookup->batch, &terms);
     }
+    sc_buffer_free(&label);
     lookup->asked = sc_pool_now(cluster->pool);
     return status == SC_LEASE_ACCEPTED ? take(lookup) : SC_LOOKUP_ABSENT;
 }
@@ -325,7 +323,6 @@ void sc_lookup_free(sc_lookup *lookup)
     sc_batch_destroy(lookup->batch);
     sc_buffer_free(&lookup->identity);
     sc_basis_free(&lookup->basis);
-    sc_buffer_free(&lookup->stamps);
     sc_buffer_free(&lookup->opened);
     sc_buffer_free(&lookup->bytes);
 }

@@ -4,7 +4,7 @@
  *     recall   from the worker's memory
  *     fetch    from the entry's cache server, with a new reading
  *     claim    take the lease, or wait for whoever has it
- *     store    the answer that the caller then computed, with the stamps of that reading; or abandon
+ *     store    the answer that the caller then computed, with the stamp of that reading; or abandon
  *
  * What is fetched or stored is kept in the worker's memory too. */
 #ifndef SC_CACHE_LOOKUP_H
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t max_stale;
     /* These are needed from the fetch on. */
     bool is_shared; /* nobody else can guess the identity; any other entry stays off the cache servers */
-    sc_owned_basis basis; /* the uses are needed from the claim on, and the fetch sets the stamps */
+    sc_owned_basis basis; /* the uses are needed from the claim on, and the fetch sets the stamp */
     sc_entry_labels labels;
     sc_moment asked; /* when the computing began; the fetch and the claim set it */
     uint32_t age;    /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
@@ -41,7 +41,7 @@ typedef struct {
     sc_lease lease;
     sc_seal seal;
     sc_batch *batch;
-    sc_buffer stamps, opened, bytes;
+    sc_buffer opened, bytes;
     bool is_untidy; /* those may hold an entry */
 } sc_lookup;
 
@@ -53,8 +53,7 @@ typedef enum {
     SC_LOOKUP_UNDER_WAY, /* a write that may outdate it is announced */
     SC_LOOKUP_NO_SERVER, /* the entry's own did not answer */
     SC_LOOKUP_NO_CLOCKS, /* nothing may be stored after this one or those below */
-    SC_LOOKUP_HALTED,    /* see sc_readings_obstacle() */
-    SC_LOOKUP_IN_DOUBT,
+    SC_LOOKUP_HALTED,    /* see sc_cluster_is_halted() */
 } sc_lookup_status;
 
 /* An entry that does not hold stays in the memory, for the caller to drop. */

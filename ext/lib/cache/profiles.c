@@ -165,7 +165,7 @@ static bool fetch(search *work)
 static bool probe(search *work)
 {
     sc_lookup *lookup = &work->lookup;
-    bool is_stamped = sc_readings_stamp_anew(lookup->cluster->readings, &lookup->basis);
+    bool is_stamped = sc_clocks_stamp_basis(lookup->cluster->clocks, &lookup->basis);
     lookup->asked = sc_pool_now(lookup->cluster->pool);
     sc_buffer bytes = {0};
     bool answered = sc_probe(work->link, &bytes);
@@ -227,6 +227,6 @@ bool sc_profiles_know_schema(sc_profiles *profiles, sc_link *link, sc_moment now
     if (sc_local_value(local) == NULL || !is_younger(&work, local, work.ttl)) {
         return false;
     }
-    sc_verdict verdict = sc_local_judge(local, profiles->cluster->readings);
+    sc_verdict verdict = sc_local_judge(local, profiles->cluster->clocks);
     return sc_verdict_holds(verdict) || verdict.kind == SC_VERDICT_UNANSWERED;
 }

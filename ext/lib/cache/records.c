@@ -162,8 +162,7 @@ static sc_load_status load(const sc_record_cache *cache, sc_lookup *lookup, sc_t
                            sc_record_source source, bool is_stamped)
 {
     if (source.before_snapshot != NULL) {
-        sc_buffer_assign(&lookup->basis.stamps,
-                         (sc_text){(const char *)source.before_snapshot, sizeof(sc_stamp)});
+        lookup->basis.stamp = *source.before_snapshot;
         source.occasion = SC_LOAD_IN_AUTOCOMMIT;
         is_stamped = false;
     }
@@ -270,7 +269,7 @@ static sc_verdict_kind confirm(sc_record_set *set, sc_text key)
     }
     sc_verdict verdict = {.kind = SC_VERDICT_CHANGED};
     if (held != NULL) {
-        verdict = sc_local_judge(entry, set->cache->cluster->readings);
+        verdict = sc_local_judge(entry, set->cache->cluster->clocks);
     }
     if (sc_verdict_holds(verdict) || verdict.kind == SC_VERDICT_UNANSWERED) {
         return SC_VERDICT_FRESH;

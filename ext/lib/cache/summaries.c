@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/cache/packing.h"
+#include "lib/memcached/keys.h"
 
 enum {
     SLOTS = 1024,
@@ -65,14 +66,19 @@ bool sc_summaries_send(const sc_cluster *cluster, sc_named_totals increments, un
     return true;
 }
 
-void sc_summaries_read_totals(const sc_cluster *cluster, sc_node *node, sc_named_totals totals)
+bool sc_summaries_read_totals(const sc_cluster *cluster, sc_node *node, sc_named_totals totals)
 {
     sc_batch *batch = sc_batch_create(cluster->pool);
-    for (size_t i = 0; i < totals.count; i++) {
-        add(cluster, batch, SC_KEY_TOTAL, totals.names[i],
-            (sc_request){.operation = SC_OPERATION_GET, .node = node});
+    sc_reply_status status = SC_REPLY_RESET; /* as an old connection may be */
+    for (int tries = 0; tries < 2 && status == SC_REPLY_RESET; tries++) {
+        sc_batch_clear(batch);
+        for (size_t i = 0; i < totals.count; i++) {
+            add(cluster, batch, SC_KEY_TOTAL, totals.names[i],
+                (sc_request){.operation = SC_OPERATION_GET, .node = node});
+        }
+        sc_batch_wait(batch);
+        status = sc_batch_reply(batch, 0).status;
     }
-    sc_batch_wait(batch);
     for (size_t i = 0; i < totals.count; i++) {
         sc_reply reply = sc_batch_reply(batch, i);
         if (reply.status != SC_REPLY_DONE ||
@@ -81,6 +87,7 @@ void sc_summaries_read_totals(const sc_cluster *cluster, sc_node *node, sc_named
         }
     }
     sc_batch_destroy(batch);
+    return status == SC_REPLY_DONE || status == SC_REPLY_NO;
 }
 
 void sc_summaries_visit(const sc_cluster *cluster, void (*visit)(void *context, sc_summary summary),

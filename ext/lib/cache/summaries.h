@@ -18,8 +18,8 @@ typedef struct {
 /* Does not wait. `slot` may be any number. False if no clock server is up. */
 bool sc_summaries_send(const sc_cluster *cluster, sc_named_totals increments, unsigned slot, sc_text summary);
 
-/* Fills in the amounts that a server has. */
-void sc_summaries_read_totals(const sc_cluster *cluster, sc_node *node, sc_named_totals totals);
+/* Fills in the amounts that a server has. False if it did not answer. */
+bool sc_summaries_read_totals(const sc_cluster *cluster, sc_node *node, sc_named_totals totals);
 
 typedef struct {
     sc_text text;

@@ -1,10 +1,10 @@
-/* Which servers keep the clocks, and under which keys. */
-#include "lib/clocks/clocks_private.h"
-
+/* Which servers keep the clocks. */
 #include <assert.h>
 #include <sodium.h>
+#include <xxhash.h>
 
 #include "lib/base/memory.h"
+#include "lib/clocks/trip.h"
 #include "lib/memcached/ring.h"
 
 sc_clocks *sc_clocks_create(sc_pool *pool)
@@ -15,51 +15,57 @@ sc_clocks *sc_clocks_create(sc_pool *pool)
     sc_clocks *clocks = sc_allocate(sizeof(*clocks));
     clocks->pool = pool;
     clocks->batch = sc_batch_create(pool);
+    clocks->hurried = sc_batch_create(pool);
     return clocks;
 }
 
-static void free_server(void *value)
+/* What is still owed after a last try stays with the host. */
+static void leave_servers(sc_clocks *clocks)
 {
-    sc_clock_server *server = value;
-    sc_changes_free(&server->debt);
-    free(server);
+    sc_trip_collect(clocks);
+    if (sc_clocks_owe(clocks)) {
+        sc_trip_run(clocks, &(sc_trip){0});
+    }
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        sc_log_copy_free(&clocks->servers[i].log);
+        sc_token_copy_free(&clocks->servers[i].tokens);
+    }
+    free(clocks->key_namespace);
+    sc_buffer_free(&clocks->reply);
+    *clocks = (sc_clocks){
+        .pool = clocks->pool, .batch = clocks->batch, .hurried = clocks->hurried, .reuse = clocks->reuse};
 }
 
 void sc_clocks_destroy(sc_clocks *clocks)
 {
-    if (clocks != NULL) {
-        sc_map_free(&clocks->known_servers, free_server);
-        sc_batch_destroy(clocks->batch);
-        free(clocks->key_namespace);
-        free(clocks);
-    }
+    leave_servers(clocks);
+    sc_batch_destroy(clocks->batch);
+    sc_batch_destroy(clocks->hurried);
+    free(clocks);
 }
 
-static sc_clock_server *server_at(sc_clocks *clocks, sc_node *node)
+static uint64_t hash_of(const char *text, uint64_t seed)
 {
-    sc_buffer name = {0};
-    sc_buffer_printf(&name, "%s %s", clocks->key_namespace, sc_node_name(node));
-    sc_clock_server *server = sc_map_get(&clocks->known_servers, sc_buffer_text(&name));
-    if (server == NULL) {
-        server = sc_allocate(sizeof(*server));
-        sc_map_put(&clocks->known_servers, sc_buffer_text(&name), server);
-    }
+    return XXH3_64bits_withSeed(text, strlen(text), seed);
+}
+
+static void add_server(sc_clocks *clocks, sc_node *node)
+{
+    sc_board *board = sc_pool_board(clocks->pool);
+    sc_clock_server *server = &clocks->servers[clocks->server_count++];
+    uint64_t key = hash_of(sc_node_name(node), hash_of(clocks->key_namespace, 0));
+    _Atomic uint64_t *cell = sc_board_cell(board, key);
     server->node = node;
-    sc_buffer_free(&name);
-    return server;
+    server->debts = (sc_debts){&board->debts, cell != NULL ? cell : &server->unshared_debts};
+    clocks->board_key = XXH3_64bits_withSeed(&key, sizeof(key), clocks->board_key);
 }
 
 void sc_clocks_configure(sc_clocks *clocks, const sc_clock_settings *settings)
 {
-    if (sc_clocks_owe(clocks)) {
-        sc_clocks_exchange(clocks, NULL, NULL, NULL); /* these servers may not be spoken to again */
-    }
-    free(clocks->key_namespace);
+    leave_servers(clocks);
+    sc_clocks_end_reuse(clocks);
     clocks->key_namespace = sc_text_copy(sc_text_of(settings->key_namespace));
-    clocks->ignores_journals = settings->ignores_journals;
     clocks->log = settings->log;
-    clocks->ticked = 0;
-    clocks->server_count = 0;
 
     sc_text named = sc_text_of(settings->clock_servers != NULL ? settings->clock_servers : "");
     sc_text rest = named;
@@ -69,7 +75,7 @@ void sc_clocks_configure(sc_clocks *clocks, const sc_clock_settings *settings)
     sc_ring *ring = sc_ring_create(clocks->pool, list, SC_DISTRIBUTION_MODULO, &error);
     if (ring != NULL) {
         for (size_t i = 0; i < SC_CLOCK_SERVERS && i < sc_ring_size(ring); i++) {
-            clocks->servers[clocks->server_count++] = server_at(clocks, sc_ring_node(ring, i));
+            add_server(clocks, sc_ring_node(ring, i));
         }
         sc_ring_destroy(ring);
     }
@@ -83,42 +89,20 @@ size_t sc_clocks_server_count(const sc_clocks *clocks)
 sc_node *sc_clocks_server(const sc_clocks *clocks, size_t index)
 {
     assert(index < clocks->server_count);
-    return clocks->servers[index]->node;
+    return clocks->servers[index].node;
 }
 
 bool sc_clocks_are_local(const sc_clocks *clocks)
 {
     sc_place farthest = SC_PLACE_UNKNOWN;
     for (size_t i = 0; i < clocks->server_count; i++) {
-        sc_place place = sc_node_place(clocks->servers[i]->node);
+        sc_place place = sc_node_place(clocks->servers[i].node);
         farthest = place > farthest ? place : farthest;
     }
     return farthest == SC_PLACE_LOOPBACK;
 }
 
-bool sc_clocks_has_journals(const sc_clocks *clocks, size_t server)
+bool sc_clocks_use_tokens(const sc_clocks *clocks)
 {
-    const sc_clock_server *keeper = clocks->servers[server];
-    return !clocks->ignores_journals &&
-           !(keeper->lacks_journals && keeper->breaks == sc_node_breaks(keeper->node));
-}
-
-void sc_clocks_key(const sc_clocks *clocks, const char *kind, sc_text name, sc_key *key)
-{
-    sc_key_from_name(key, clocks->key_namespace, kind, name);
-}
-
-sc_journal sc_clocks_journal(const sc_clocks *clocks, size_t server, const sc_key *key)
-{
-    return (sc_journal){clocks->servers[server]->node, sc_key_text(key), clocks->server_count == 1};
-}
-
-bool sc_clocks_owe(const sc_clocks *clocks)
-{
-    for (size_t i = 0; i < clocks->server_count; i++) {
-        if (clocks->servers[i]->debt.count > 0) {
-            return true;
-        }
-    }
-    return false;
+    return clocks->servers[0].uses_tokens || clocks->servers[1].uses_tokens;
 }

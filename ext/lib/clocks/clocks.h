@@ -1,20 +1,20 @@
-/* The writers' side of the clocks, which the follower shares; readings.h is the readers'.
+/* The clock servers, as readers, writers and the follower see them. selectcached keeps a log of notes for
+ * each namespace (log.h), and stock memcached a token for each clock (tokens.h); nothing here tells them
+ * apart.
  *
- * A write announces what it may change, runs, and ticks what it did change. A clock server with journals is
- * told both as notes. Any other, and one that missed something, has the clock set to a random token, which
- * stands for a change to the whole table. */
+ * A write announces what it may change, runs, and ticks what it did change. A reading asks both servers where
+ * they stand, in one wait, and replaces the reading before it whole.
+ *
+ * A page never sees a newer state and then an older one, because whatever may show it something newer ends
+ * the reuse of a reading: a statement that reaches the database, and an entry that arrives from a cache
+ * server, whose rows may be newer than its stamp. */
 #ifndef SC_CLOCKS_CLOCKS_H
 #define SC_CLOCKS_CLOCKS_H
 
-#include "lib/memcached/keys.h"
-#include "lib/notes/changes.h"
-
-/* Keys beside the clocks that mean something by being there: some table is in doubt; a follower is up to
- * date; hosts disagree on the clock servers; an operator has paused the cache. */
-#define SC_SIGN_DOUBT SC_TEXT("doubt")
-#define SC_SIGN_FOLLOWER SC_TEXT("follower")
-#define SC_SIGN_CONFLICT SC_TEXT("conflict")
-#define SC_SIGN_PAUSED SC_TEXT("paused")
+#include "lib/base/moment.h"
+#include "lib/clocks/verdict.h"
+#include "lib/memcached/batch.h"
+#include "lib/notes/overlap.h"
 
 typedef struct sc_clocks sc_clocks;
 
@@ -22,16 +22,13 @@ typedef struct {
     const char *servers;
     const char *clock_servers; /* NULL or empty: the first two of `servers` */
     const char *key_namespace;
-    bool ignores_journals;
     sc_logger log;
 } sc_clock_settings;
 
-/* It has no server until it is configured. */
+/* It has no server until it is configured, which copies the settings and forgets the reading. */
 sc_clocks *sc_clocks_create(sc_pool *pool);
-void sc_clocks_destroy(sc_clocks *clocks);
-
-/* Copies the settings. What is owed to a server stays owed, whether or not they still name it. */
 void sc_clocks_configure(sc_clocks *clocks, const sc_clock_settings *settings);
+void sc_clocks_destroy(sc_clocks *clocks);
 
 size_t sc_clocks_server_count(const sc_clocks *clocks);
 sc_node *sc_clocks_server(const sc_clocks *clocks, size_t index);
@@ -39,66 +36,119 @@ sc_node *sc_clocks_server(const sc_clocks *clocks, size_t index);
 /* Whether only this host is known to reach them. No I/O: a name is looked up at its first use. */
 bool sc_clocks_are_local(const sc_clocks *clocks);
 
-/* True until the server has shown that it keeps none, and again on each new connection. */
-bool sc_clocks_has_journals(const sc_clocks *clocks, size_t server);
+/* Whether one of them has shown that it keeps no log. */
+bool sc_clocks_use_tokens(const sc_clocks *clocks);
 
-/* `kind` is SC_KEY_CLOCK or SC_KEY_DOUBT. */
-void sc_clocks_key(const sc_clocks *clocks, const char *kind, sc_text name, sc_key *key);
+/* readings.c */
 
-/* The journal that belongs to a clock's key. */
-sc_journal sc_clocks_journal(const sc_clocks *clocks, size_t server, const sc_key *key);
+/* For how long later statements may use a reading. */
+void sc_clocks_set_reuse(sc_clocks *clocks, sc_moment reuse);
 
-/* One write's announcement. A zeroed one has not been made. */
+void sc_clocks_begin_request(sc_clocks *clocks);
+
+/* Ends the reuse if its time is over. Within one statement a reading is always reused. */
+void sc_clocks_begin_statement(sc_clocks *clocks, sc_moment now);
+
+void sc_clocks_end_reuse(sc_clocks *clocks);
+
+/* Takes a new reading, which is about to be used for the catalog's clock and for `names`. `company` is NULL
+ * or holds other requests for that wait. False if no clock server answered. */
+bool sc_clocks_read(sc_clocks *clocks, sc_text names, sc_batch *company);
+
+/* Takes one only if the latest may not be reused. */
+void sc_clocks_refresh(sc_clocks *clocks, sc_text names);
+
+/* When the latest reading was asked for; 0 before the first. */
+sc_moment sc_clocks_read_at(const sc_clocks *clocks);
+
+/* By the latest reading, however old. No I/O. Every server that answered must agree. */
+sc_verdict sc_clocks_judge(sc_clocks *clocks, const sc_basis *basis, sc_rules rules);
+
+/* By a reading that may be reused, or else a new one. It never says NEEDS_READING. */
+sc_verdict sc_clocks_check(sc_clocks *clocks, const sc_basis *basis, sc_rules rules);
+
+/* For a reader that accepts stale rows: whether the catalog's clock still allows even those. A grant, a DDL
+ * on their tables and a pause end that, within a second. */
+bool sc_clocks_allow_stale(sc_clocks *clocks, sc_basis basis);
+
+/* By the latest reading, for what is about to be read. The first is all that the catalog's clock needs. The
+ * second is false if no server answered. */
+sc_stamp sc_clocks_stamp(const sc_clocks *clocks);
+bool sc_clocks_stamp_basis(const sc_clocks *clocks, sc_owned_basis *basis);
+
+/* Moves on a stamp that holds by the latest reading. */
+void sc_clocks_renew(const sc_clocks *clocks, sc_stamp *stamp);
+
+/* Whether the latest reading shows the announcement of every write that was under way. */
+bool sc_clocks_know_all_writes(const sc_clocks *clocks);
+
+/* Whether it shows some trace of a recent write to these tables, where there are no announcements. */
+bool sc_clocks_suspect_write(const sc_clocks *clocks, sc_text names);
+
+/* announcements.c */
+
+/* One write's. A zeroed one has not been made. */
 typedef struct {
+    sc_changes changes; /* for the writer to add to */
     uint64_t id;
-    bool is_heard_by[SC_CLOCK_SERVERS];
+    sc_moment asked;
+    uint64_t heard_on[SC_CLOCK_SERVERS]; /* the number of the connection that confirmed it, or 0 */
+    bool is_given_up;
 } sc_announcement;
 
-typedef enum {
-    SC_MESSAGE_TICK,
-    SC_MESSAGE_ANNOUNCE,  /* again with the same announcement, it must cover what it did before */
-    SC_MESSAGE_LAST_TICK, /* closes the announcement, all of whose clocks it must mention */
-} sc_message_kind;
+/* From now on no entry that overlaps its changes is served. The same wait takes a reading. Call it again
+ * after adding to them. */
+void sc_clocks_announce(sc_clocks *clocks, sc_announcement *announcement);
 
 typedef struct {
-    sc_message_kind kind;
-    const sc_changes *changes;
-    sc_announcement *announcement; /* NULL for a write that was made elsewhere */
-    bool is_seen_by_all;           /* no reader can still get the old rows, so tables' notes need no repeat */
-} sc_message;
+    bool is_last;        /* so it closes and frees the announcement */
+    bool is_seen_by_all; /* no reader can still get the old rows, so tables' notes need no repeat */
+    bool may_hurry;      /* the announcement's reading has shown that no DDL touches its records */
+} sc_tick_terms;
 
-/* Further requests for the clock servers, to share a wait with a message. `add` is called for each attempt,
- * and `take` for each server that is paid up and so may be believed. */
-typedef struct {
-    void (*add)(void *context, sc_batch *batch, size_t server);
-    sc_reply_status (*take)(void *context, const sc_batch *batch, size_t server);
-    void *context;
-} sc_clock_errand;
+/* Ticks what the write did change, and takes a reading in the same wait. If it hurries instead, which shows
+ * that no DDL came in between, it returns false. */
+bool sc_clocks_conclude(sc_clocks *clocks, sc_announcement *announcement, sc_changes *done,
+                        sc_tick_terms terms);
 
-/* Sends the message and runs the errand, either of which may be NULL, and waits; `company` is NULL or holds
- * other requests for that wait. A tick that a server did not confirm is owed to it, and goes ahead of
- * whatever is sent to it next. False if every server is owed something. */
-bool sc_clocks_exchange(sc_clocks *clocks, const sc_message *message, const sc_clock_errand *errand,
-                        sc_batch *company);
+/* For a write whose outcome is not known: the announcement stays open for a minute, and then counts as its
+ * tick. */
+void sc_clocks_give_up(sc_clocks *clocks, sc_announcement *announcement);
 
-/* Ticks for a write that was made elsewhere, and waits. With no changes it only pays what is owed. */
+void sc_announcement_free(sc_announcement *announcement);
+
+/* Ticks for a write that was made elsewhere, and waits. With no changes it only pays what is owed. False if
+ * every server is owed something. */
 bool sc_clocks_tick(sc_clocks *clocks, const sc_changes *changes);
+bool sc_clocks_tick_whole(sc_clocks *clocks, sc_text names);
 
+/* Waits for the reply to a tick that hurried. */
+void sc_clocks_end_request(sc_clocks *clocks);
+
+/* Whether some server has yet to confirm a tick of this host's. */
 bool sc_clocks_owe(const sc_clocks *clocks);
 
-/* Announces without waiting if no server keeps journals, and otherwise does nothing and returns false. */
-bool sc_clocks_announce_plainly(sc_clocks *clocks, const sc_changes *changes);
+/* flags.c */
 
-/* signs.c */
+typedef struct {
+    bool answers, keeps_log;
+    bool is_paused, has_conflict, has_follower;
+} sc_clock_state;
 
-/* Forbids, for a minute, storing what depends on these clocks. Tick them next. */
-void sc_clocks_doubt(sc_clocks *clocks, const sc_changes *changes);
+/* By the latest reading: of one server, and of all together. */
+sc_clock_state sc_clocks_server_state(const sc_clocks *clocks, size_t index);
+sc_clock_state sc_clocks_state(const sc_clocks *clocks);
 
-/* Whether any of the clocks is in doubt, or no server can tell. It takes a wait. */
-bool sc_clocks_are_in_doubt(sc_clocks *clocks, sc_text names);
+/* While it is paused nothing is served or stored, and resuming invalidates everything. False unless every
+ * clock server confirmed. */
+bool sc_clocks_pause(sc_clocks *clocks, bool paused);
 
 /* Tells readers, for `seconds`, that a follower has ticked for all that the database has done. A server hears
  * it only if it has been paid, so tick first. */
 void sc_clocks_vouch(sc_clocks *clocks, uint32_t seconds);
+
+/* Adds the requests that stop the hosts for which `node` is a clock server, and invalidate everything. The
+ * key of kind SC_KEY_CLOCK and name "conflict" then holds `cause`. */
+void sc_clocks_add_conflict(const sc_clocks *clocks, sc_batch *batch, sc_node *node, sc_text cause);
 
 #endif

@@ -1,204 +1,224 @@
-/* Which clocks a reading asks for, and for how long it is reused. */
-#include "lib/clocks/readings_private.h"
+/* When a reading is taken, and what it says of a basis. */
+#include <xxhash.h>
 
-#include "lib/base/memory.h"
-#include "lib/clocks/asking.h"
+#include "lib/clocks/trip.h"
 
 enum {
-    RECENT_REQUESTS = 100, /* a clock that this many requests have not used is no longer read ahead */
-    MOST_KNOWN = 4096,
-    MOST_WINDOW_BYTES = 2 * 1024 * 1024, /* over all clocks; twice this at worst */
+    /* One in place of a reading that cannot be reused, and more for the notes that then turn out to be
+     * wanted.
+     */
+    MOST_READINGS = 2,
 };
 
-sc_readings *sc_readings_create(sc_pool *pool, sc_clocks *clocks)
+#define STALE_READING_TIME SC_SECOND
+
+void sc_clocks_set_reuse(sc_clocks *clocks, sc_moment reuse)
 {
-    sc_readings *readings = sc_allocate(sizeof(*readings));
-    readings->pool = pool;
-    readings->clocks = clocks;
-    readings->number = 1;
-    return readings;
+    clocks->reuse = reuse;
+    sc_clocks_end_reuse(clocks);
 }
 
-static void free_clock(void *value)
+void sc_clocks_end_reuse(sc_clocks *clocks)
 {
-    sc_known_clock *clock = value;
-    for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
-        sc_view_free(&clock->views[i]);
+    clocks->is_reusable = false;
+    clocks->needed_after = sc_pool_now(clocks->pool);
+}
+
+void sc_clocks_begin_request(sc_clocks *clocks)
+{
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        clocks->servers[i].tokens.request++;
     }
-    free(clock);
+    sc_clocks_end_reuse(clocks);
 }
 
-static void forget_clocks(sc_readings *readings)
+void sc_clocks_begin_statement(sc_clocks *clocks, sc_moment now)
 {
-    sc_map_free(&readings->known, free_clock);
-    readings->recent_count = readings->asked_count = 0;
-    readings->time = 0;
-    readings->is_reusable = false;
+    sc_moment oldest = now - clocks->reuse;
+    clocks->is_reusable &= clocks->read_at > oldest;
+    clocks->needed_after = oldest > clocks->needed_after ? oldest : clocks->needed_after;
 }
 
-void sc_readings_destroy(sc_readings *readings)
+sc_moment sc_clocks_read_at(const sc_clocks *clocks)
 {
-    forget_clocks(readings);
-    free(readings->asked);
-    free(readings);
+    return clocks->read_at;
 }
 
-void sc_readings_reset(sc_readings *readings)
+static size_t count_answers(const sc_clocks *clocks)
 {
-    forget_clocks(readings);
-    const sc_text names[] = {[SC_SEEN_DOUBT] = SC_SIGN_DOUBT,
-                             [SC_SEEN_CONFLICT] = SC_SIGN_CONFLICT,
-                             [SC_SEEN_PAUSED] = SC_SIGN_PAUSED,
-                             [SC_SEEN_FOLLOWER] = SC_SIGN_FOLLOWER};
-    for (size_t i = 0; i < SC_SIGN_COUNT; i++) {
-        sc_clocks_key(readings->clocks, SC_KEY_CLOCK, names[i], &readings->sign_keys[i]);
+    size_t count = 0;
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        count += clocks->servers[i].answered;
+    }
+    return count;
+}
+
+/* A log's position tells all that a reader learns from it. */
+static uint64_t hash_of_positions(const sc_clocks *clocks)
+{
+    sc_stamp stamp = sc_clocks_stamp(clocks);
+    return XXH3_64bits(&stamp, sizeof(stamp));
+}
+
+static void adopt(sc_clocks *clocks, sc_moment asked)
+{
+    clocks->read_at = asked;
+    clocks->is_reusable = true;
+    sc_flags_keep_pause(clocks);
+}
+
+bool sc_reading_take(sc_clocks *clocks, sc_trip *trip)
+{
+    sc_trip_overhear(clocks);
+    sc_moment asked = sc_pool_now(clocks->pool);
+    trip->reads = true;
+    sc_trip_run(clocks, trip);
+    if (count_answers(clocks) == clocks->server_count && !sc_clocks_use_tokens(clocks)) {
+        sc_board_post(sc_pool_board(clocks->pool), clocks->board_key,
+                      (sc_posting){hash_of_positions(clocks), asked});
+    }
+    adopt(clocks, asked);
+    return count_answers(clocks) > 0;
+}
+
+bool sc_clocks_read(sc_clocks *clocks, sc_text names, sc_batch *company)
+{
+    return sc_reading_take(clocks, &(sc_trip){.names = names, .company = company});
+}
+
+/* Another worker's reading is as good, if it is late enough and the copies can be brought to its positions.
+ * They only move forward, so a request never goes back to an older one. */
+static bool borrow_reading(sc_clocks *clocks)
+{
+    sc_posting posted = sc_board_read(sc_pool_board(clocks->pool), clocks->board_key);
+    if (posted.time <= clocks->needed_after || posted.time <= clocks->read_at ||
+        sc_clocks_use_tokens(clocks) || clocks->hurried_write.changes.count > 0) {
+        return false;
+    }
+    sc_trip_overhear(clocks);
+    if (posted.number != hash_of_positions(clocks)) {
+        return false;
+    }
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        clocks->servers[i].answered = true;
+    }
+    adopt(clocks, posted.time);
+    return true;
+}
+
+void sc_clocks_refresh(sc_clocks *clocks, sc_text names)
+{
+    if (!clocks->is_reusable && !borrow_reading(clocks)) {
+        sc_clocks_read(clocks, names, NULL);
     }
 }
 
-void sc_readings_configure(sc_readings *readings, sc_reading_settings settings)
+/* One server that agrees would not do, as it may be the one that missed a tick. */
+sc_verdict sc_clocks_judge(sc_clocks *clocks, const sc_basis *basis, sc_rules rules)
 {
-    readings->settings = settings;
-    sc_readings_end_reuse(readings);
-}
-
-void sc_readings_end_reuse(sc_readings *readings)
-{
-    readings->is_reusable = false;
-}
-
-void sc_readings_begin_request(sc_readings *readings)
-{
-    readings->request++;
-    sc_readings_end_reuse(readings);
-}
-
-static void measure_windows(void *bytes, sc_text name, void *value)
-{
-    (void)name;
-    sc_known_clock *clock = value;
-    for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
-        if (*(size_t *)bytes + clock->views[i].notes.capacity > MOST_WINDOW_BYTES) {
-            sc_view_drop_window(&clock->views[i]);
-        }
-        *(size_t *)bytes += clock->views[i].notes.capacity;
-    }
-}
-
-void sc_readings_begin_statement(sc_readings *readings, sc_moment now)
-{
-    if (now - readings->time >= readings->settings.reuse) {
-        sc_readings_end_reuse(readings);
-    }
-    if (readings->known.count > MOST_KNOWN) {
-        forget_clocks(readings);
-    }
-    if (readings->note_bytes > MOST_WINDOW_BYTES / 2) {
-        readings->note_bytes = 0;
-        sc_map_each(&readings->known, measure_windows, &(size_t){0});
-    }
-}
-
-static void make_recent(sc_readings *readings, sc_known_clock *clock)
-{
-    size_t place = readings->recent_count;
-    if (place < SC_MOST_RECENT_CLOCKS) {
-        readings->recent_count++;
-    } else {
-        place = 0;
-        for (size_t i = 1; i < SC_MOST_RECENT_CLOCKS; i++) {
-            place = readings->recent[i]->request < readings->recent[place]->request ? i : place;
-        }
-        readings->recent[place]->is_recent = false;
-    }
-    readings->recent[place] = clock;
-    clock->is_recent = true;
-}
-
-sc_known_clock *sc_readings_use(sc_readings *readings, sc_text name)
-{
-    sc_known_clock *clock = sc_map_get(&readings->known, name);
-    if (clock == NULL) {
-        clock = sc_allocate(sizeof(*clock));
-        sc_clocks_key(readings->clocks, SC_KEY_CLOCK, name, &clock->key);
-        clock->name = sc_map_put(&readings->known, name, clock);
-    }
-    clock->request = readings->request;
-    if (!clock->is_recent) {
-        make_recent(readings, clock);
-    }
-    return clock;
-}
-
-static void ask(sc_readings *readings, sc_known_clock *clock)
-{
-    if (clock->reading == readings->number) {
-        return;
-    }
-    clock->reading = readings->number;
-    for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
-        clock->views[i].answered = clock->views[i].is_missing = false;
-    }
-    if (readings->asked_count == readings->asked_capacity) {
-        readings->asked =
-            sc_grow(readings->asked, &readings->asked_capacity, readings->asked_count + 1, sizeof(void *));
-    }
-    readings->asked[readings->asked_count++] = clock;
-}
-
-static void read_ahead(sc_readings *readings)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < readings->recent_count; i++) {
-        sc_known_clock *clock = readings->recent[i];
-        clock->is_recent = readings->request - clock->request <= RECENT_REQUESTS;
-        if (clock->is_recent) {
-            readings->recent[kept++] = clock;
-            ask(readings, clock);
+    sc_verdict verdict = {.kind = count_answers(clocks) > 0 ? SC_VERDICT_FRESH : SC_VERDICT_UNANSWERED,
+                          .clock = SC_CLOCK_EVERYTHING};
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        sc_clock_server *server = &clocks->servers[i];
+        if (server->answered && server->uses_tokens) {
+            sc_token_copy_judge(&server->tokens, *basis, i, &verdict);
+        } else if (server->answered) {
+            sc_log_copy_judge(&server->log, *basis, basis->stamp.on[i], rules, &verdict);
         }
     }
-    readings->recent_count = kept;
+    return verdict;
 }
 
-bool sc_readings_take(sc_readings *readings, sc_reading_order order)
+sc_verdict sc_clocks_check(sc_clocks *clocks, const sc_basis *basis, sc_rules rules)
 {
-    readings->number++;
-    readings->time = sc_pool_now(readings->pool);
-    readings->is_reusable = true;
-    memset(readings->signs, 0, sizeof(readings->signs));
-    readings->asked_count = 0;
-
-    ask(readings, sc_readings_use(readings, SC_CLOCK_CATALOG));
-    for (sc_text name; sc_tables_next(&order.clocks, &name);) {
-        ask(readings, sc_readings_use(readings, name));
+    sc_clocks_refresh(clocks, basis->clocks);
+    sc_verdict verdict = sc_clocks_judge(clocks, basis, rules);
+    for (int i = 0; i < MOST_READINGS && verdict.kind == SC_VERDICT_NEEDS_READING; i++) {
+        sc_clocks_read(clocks, basis->clocks, NULL);
+        verdict = sc_clocks_judge(clocks, basis, rules);
     }
-    /* The statement that follows an announcement ends the reuse anyway. */
-    bool announces = order.message != NULL && order.message->kind == SC_MESSAGE_ANNOUNCE;
-    if (order.reads_ahead || (readings->settings.reuse > 0 && !announces)) {
-        read_ahead(readings);
-    }
-    return sc_asking_run(readings, order.message, order.company);
+    verdict.kind = verdict.kind == SC_VERDICT_NEEDS_READING ? SC_VERDICT_UNEXPLAINED : verdict.kind;
+    return verdict;
 }
 
-sc_moment sc_readings_time(const sc_readings *readings)
+bool sc_clocks_allow_stale(sc_clocks *clocks, sc_basis basis)
 {
-    return readings->time;
+    basis.clocks = SC_CLOCKS_CATALOG; /* the first of every basis */
+    if (sc_pool_now(clocks->pool) - clocks->read_at > STALE_READING_TIME) {
+        sc_clocks_read(clocks, basis.clocks, NULL);
+    }
+    sc_verdict verdict = sc_clocks_judge(clocks, &basis, SC_RULES_ALL);
+    if (verdict.kind == SC_VERDICT_NEEDS_READING) {
+        verdict = sc_clocks_check(clocks, &basis, SC_RULES_ALL);
+    }
+    return sc_verdict_holds(verdict) || verdict.kind == SC_VERDICT_UNANSWERED;
 }
 
-const char *sc_readings_obstacle(const sc_readings *readings)
+/* An old position is as safe as a new one, so a log that has not answered gives the last that is known. */
+sc_stamp sc_clocks_stamp(const sc_clocks *clocks)
 {
-    if (readings->signs[SC_SEEN_PAUSED]) {
-        return SC_REASON_PAUSED;
+    sc_stamp stamp = {0};
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        const sc_clock_server *server = &clocks->servers[i];
+        stamp.on[i] = server->log.position;
+        if (server->uses_tokens && server->answered) {
+            stamp.on[i].epoch = sc_token_copy_find(&server->tokens, SC_CLOCK_CATALOG);
+        }
     }
-    if (readings->signs[SC_SEEN_CONFLICT]) {
-        return "hosts of this namespace disagree on the clock servers; PHP's error log has both lists";
-    }
-    if (readings->settings.requires_follower && !readings->signs[SC_SEEN_FOLLOWER]) {
-        return "selectcache.require_follower is on and no follower is up to date";
-    }
-    return NULL;
+    return stamp;
 }
 
-bool sc_readings_in_doubt(sc_readings *readings, sc_text clocks)
+bool sc_clocks_stamp_basis(const sc_clocks *clocks, sc_owned_basis *basis)
 {
-    return readings->signs[SC_SEEN_DOUBT] && sc_clocks_are_in_doubt(readings->clocks, clocks);
+    basis->stamp = sc_clocks_stamp(clocks);
+    basis->tokens.length = 0;
+    sc_text names = sc_clocks_use_tokens(clocks) ? sc_buffer_text(&basis->clocks) : SC_TEXT("");
+    for (sc_text name; sc_tables_next(&names, &name);) {
+        sc_tokens tokens = {0};
+        for (size_t i = 0; i < clocks->server_count; i++) {
+            tokens.on[i] =
+                clocks->servers[i].answered ? sc_token_copy_find(&clocks->servers[i].tokens, name) : 0;
+        }
+        sc_buffer_append(&basis->tokens, &tokens, sizeof(tokens));
+    }
+    return count_answers(clocks) > 0;
+}
+
+void sc_clocks_renew(const sc_clocks *clocks, sc_stamp *stamp)
+{
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        if (clocks->servers[i].answered && !clocks->servers[i].uses_tokens) {
+            stamp->on[i] = clocks->servers[i].log.position;
+        }
+    }
+}
+
+/* A young server lacks the announcements from before it started, which only the other can make up for. */
+bool sc_clocks_know_all_writes(const sc_clocks *clocks)
+{
+    size_t sound = 0;
+    bool is_young = false;
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        const sc_clock_server *server = &clocks->servers[i];
+        if (server->answered && server->uses_tokens) {
+            return false;
+        }
+        if (server->answered && !sc_flag_is_up(server->log.flags, SC_FLAG_LOSSY)) {
+            sound++;
+            is_young = sc_flag_is_up(server->log.flags, SC_FLAG_YOUNG);
+        }
+    }
+    return sound > (is_young ? 1 : 0);
+}
+
+bool sc_clocks_suspect_write(const sc_clocks *clocks, sc_text names)
+{
+    for (sc_text name; sc_tables_next(&names, &name);) {
+        for (size_t i = 0; i < clocks->server_count; i++) {
+            if (clocks->servers[i].answered && sc_token_copy_is_recent(&clocks->servers[i].tokens, name)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

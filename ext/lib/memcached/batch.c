@@ -134,6 +134,11 @@ bool sc_batch_glance(sc_batch *batch)
     return true;
 }
 
+size_t sc_batch_count(const sc_batch *batch)
+{
+    return batch->replies.count;
+}
+
 sc_reply sc_batch_reply(const sc_batch *batch, size_t index)
 {
     return batch->replies.items[index];

@@ -22,13 +22,14 @@ size_t sc_batch_add(sc_batch *batch, const sc_request *request);
 void sc_batch_send(sc_batch *batch);
 
 /* Sends what is unsent, and waits up to the timeout for the replies. A server that was backed off from is
- * waited for only if it got an urgent request and no other server answered this batch.
+ * waited for only if it got an urgent request, is not silent, and no other server answered this batch.
  * The timeout grows by a quarter of a second for each megabyte that travels. */
 void sc_batch_wait(sc_batch *batch);
 
 /* Sends what can be sent and takes the replies that have come, and never waits. True once none is pending. */
 bool sc_batch_glance(sc_batch *batch);
 
+size_t sc_batch_count(const sc_batch *batch);
 sc_reply sc_batch_reply(const sc_batch *batch, size_t index);
 
 /* Makes the batch empty. Replies that are still to come are dropped when they arrive. */

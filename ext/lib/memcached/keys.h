@@ -5,14 +5,13 @@
 
 #include "lib/base/text.h"
 
-/* Clock names never change, so that one release's writes reach another's readers.
- * The digit in an entry's kind is the version of its format. */
+/* The digit in a kind is the version of its format. */
 #define SC_KEY_CLOCK "clock"
-#define SC_KEY_DOUBT "doubt"
-#define SC_KEY_ENTRY "entry3"
+#define SC_KEY_OPEN "open"
+#define SC_KEY_ENTRY "entry4"
 #define SC_KEY_LEASE "lease"
 #define SC_KEY_ROSTER "roster"
-#define SC_KEY_BADGE "badge"
+#define SC_KEY_BADGE "badge2"
 #define SC_KEY_TOTAL "total"
 #define SC_KEY_SUMMARY "summary1"
 #define SC_KEY_VALUE "value1"

@@ -56,6 +56,11 @@ pid_t sc_pool_owner(const sc_pool *pool)
     return pool->owner;
 }
 
+sc_board *sc_pool_board(const sc_pool *pool)
+{
+    return pool->shared.transport->board;
+}
+
 sc_moment sc_pool_now(const sc_pool *pool)
 {
     return sc_transport_now(pool->shared.transport);

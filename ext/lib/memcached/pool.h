@@ -35,6 +35,11 @@ sc_pool_counters sc_pool_count(const sc_pool *pool);
 /* The process that used it last, which tells of a fork without a system call. */
 pid_t sc_pool_owner(const sc_pool *pool);
 
+/* Lets go of the connections that were inherited through a fork. Every use of one does this first. */
+void sc_pool_claim(sc_pool *pool);
+
+sc_board *sc_pool_board(const sc_pool *pool);
+
 /* The time, for all who use the pool. */
 sc_moment sc_pool_now(const sc_pool *pool);
 bool sc_pool_may_sleep(const sc_pool *pool);

@@ -21,9 +21,6 @@ sc_node *sc_pool_node(sc_pool *pool, const sc_address *address);
 
 void sc_pool_forget_rings(sc_pool *pool);
 
-/* To be called before any connection is used: it lets go of those that were inherited through a fork. */
-void sc_pool_claim(sc_pool *pool);
-
 /* Lets each node probe its server. The pool must be claimed, and its round empty. */
 void sc_pool_probe(sc_pool *pool);
 

@@ -50,12 +50,8 @@ static char *put_command(char *out, const sc_request *request)
         out = put_text(put_text(out, SC_TEXT(" v D")), request->value);
         out = put_text(put_text(out, SC_TEXT(" J")), request->value);
         return put_number(out, SC_TEXT(" N"), request->ttl);
-    case SC_OPERATION_JOURNAL_GET:
-        return put_text(put_text(put_text(out, SC_TEXT("jg ")), request->key), request->value);
-    case SC_OPERATION_JOURNAL_ANNOUNCE:
-        return put_text(put_text(put_text(out, SC_TEXT("ja ")), request->key), request->value);
-    case SC_OPERATION_JOURNAL_TICK:
-        return put_text(put_text(put_text(out, SC_TEXT("jt ")), request->key), request->value);
+    case SC_OPERATION_LOG:
+        return put_text(out, request->value);
     }
     return out;
 }
@@ -125,7 +121,6 @@ static sc_text take_word(sc_text *line)
 }
 
 #define BIT(operation) (1U << SC_OPERATION_##operation)
-#define JOURNAL_BITS (BIT(JOURNAL_GET) | BIT(JOURNAL_ANNOUNCE) | BIT(JOURNAL_TICK))
 
 typedef struct {
     char name[2];
@@ -136,9 +131,9 @@ typedef struct {
 } reply_code;
 
 static const reply_code codes[] = {
-    {{'V', 'A'}, BIT(GET) | BIT(INCREMENT) | BIT(JOURNAL_GET), SC_REPLY_DONE, true, true},
+    {{'V', 'A'}, BIT(GET) | BIT(INCREMENT) | BIT(LOG), SC_REPLY_DONE, true, true},
     {{'E', 'N'}, BIT(GET), SC_REPLY_NO, false, false},
-    {{'H', 'D'}, BIT(SET) | BIT(ADD) | BIT(DELETE) | JOURNAL_BITS, SC_REPLY_DONE, false, true},
+    {{'H', 'D'}, BIT(SET) | BIT(ADD) | BIT(DELETE) | BIT(LOG), SC_REPLY_DONE, false, true},
     {{'N', 'S'}, BIT(ADD), SC_REPLY_NO, false, true},
     {{'N', 'S'}, BIT(SET) | BIT(INCREMENT), SC_REPLY_REFUSED, false, false},
     {{'N', 'F'}, BIT(DELETE), SC_REPLY_NO, false, true},
@@ -198,7 +193,7 @@ static sc_parse_status read_error(sc_text line, sc_operation operation, sc_reply
         reply->status = SC_REPLY_REFUSED;
         return SC_PARSE_COMPLETE;
     }
-    if ((JOURNAL_BITS & (1U << operation)) != 0 && sc_text_equal(line, SC_TEXT("ERROR"))) {
+    if (operation == SC_OPERATION_LOG && sc_text_equal(line, SC_TEXT("ERROR"))) {
         reply->status = SC_REPLY_UNKNOWN_COMMAND;
         return SC_PARSE_COMPLETE;
     }

@@ -62,7 +62,8 @@ static bool must_wait(const sc_round *round, sc_round_goal goal)
 {
     bool wants_any = goal == SC_ROUND_ANSWERED && !round->answered;
     for (size_t i = 0; i < round->count; i++) {
-        if (round->seats[i].active && (wants_any || !round->seats[i].backed_off)) {
+        const sc_seat *seat = &round->seats[i];
+        if (seat->active && (!seat->backed_off || (wants_any && seat->node->health.silence->until == 0))) {
             return true;
         }
     }

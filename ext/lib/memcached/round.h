@@ -9,7 +9,7 @@
 
 typedef enum {
     SC_ROUND_SENT,     /* until healthy nodes have taken their requests, and are not too far behind */
-    SC_ROUND_ANSWERED, /* until healthy nodes have answered; if none has, until one of the others has */
+    SC_ROUND_ANSWERED, /* until healthy nodes have answered; if none has, until one that is not silent has */
     SC_ROUND_GLANCED,  /* only as far as it goes without waiting */
 } sc_round_goal;
 

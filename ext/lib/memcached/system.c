@@ -119,12 +119,13 @@ static struct {
 static void map_shared(void)
 {
     void *memory = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory != MAP_FAILED) {
-        shared = memory;
-        randombytes_buf(&shared->board.id, sizeof(shared->board.id));
-        system_transport.silences = &shared->silences;
-        system_transport.board = &shared->board;
+    if (memory == MAP_FAILED) {
+        abort(); /* as when any other memory is out */
     }
+    shared = memory;
+    randombytes_buf(&shared->board.id, sizeof(shared->board.id));
+    system_transport.silences = &shared->silences;
+    system_transport.board = &shared->board;
 }
 
 const sc_transport *sc_system_transport(void)

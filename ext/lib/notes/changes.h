@@ -5,7 +5,7 @@
 #include "lib/base/map.h"
 #include "lib/notes/basis.h"
 
-/* A journal holds each note behind its *author*: a hash of the shape of the first write that it tells of, or
+/* The log holds each note behind its *author*: a hash of the shape of the first write that it tells of, or
  * 0. That only lets an operator see which writes cost the hits. */
 typedef uint32_t sc_author;
 
@@ -31,7 +31,7 @@ void sc_changes_add_all(sc_changes *changes, const sc_changes *others);
 /* Gives an author to the changes that have none. */
 void sc_changes_sign(sc_changes *changes, sc_author author);
 
-/* A change as a journal holds it, and the note and author in such bytes. */
+/* A change as the log holds it, and the note and author in such bytes. */
 void sc_change_write(const sc_clock_change *change, sc_buffer *out);
 sc_text sc_change_read(sc_text bytes, sc_author *author);
 

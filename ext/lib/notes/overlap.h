@@ -10,7 +10,7 @@
 #include "lib/notes/region_format.h"
 
 enum {
-    SC_LARGEST_NOTE = 2996, /* with its author, all that a journal takes */
+    SC_LARGEST_NOTE = 2996, /* with its author, all that the log takes */
     SC_LARGEST_USES = 16384,
 };
 

@@ -1,14 +1,11 @@
 #include "lib/observe/survey.h"
 
-/* One server at a time, so that each is waited for. */
-static sc_server_state examine(const sc_cluster *cluster, sc_node *node, bool keeps_clocks)
+static sc_server_state examine(const sc_cluster *cluster, sc_node *node)
 {
-    sc_server_state state = {
-        .node = node, .keeps_clocks = keeps_clocks, .signs = sc_cluster_examine(cluster, node)};
-    state.is_local = sc_node_place(node) == SC_PLACE_LOOPBACK;
-    if (keeps_clocks && state.signs.answers) {
+    sc_server_state state = {.node = node};
+    state.clock.answers =
         sc_summaries_read_totals(cluster, node, (sc_named_totals){sc_count_names, state.totals, SC_COUNTS});
-    }
+    state.is_local = sc_node_place(node) == SC_PLACE_LOOPBACK;
     return state;
 }
 
@@ -16,32 +13,19 @@ void sc_survey(const sc_cluster *cluster, void (*visit)(void *context, const sc_
                void *context)
 {
     sc_node *clock_servers[SC_CLOCK_SERVERS] = {0};
+    sc_clocks_read(cluster->clocks, SC_TEXT(""), NULL);
     for (size_t i = 0; i < sc_clocks_server_count(cluster->clocks); i++) {
         clock_servers[i] = sc_clocks_server(cluster->clocks, i);
-        sc_server_state state = examine(cluster, clock_servers[i], true);
+        sc_server_state state = examine(cluster, clock_servers[i]);
+        state.keeps_clocks = true;
+        state.clock = sc_clocks_server_state(cluster->clocks, i);
         visit(context, &state);
     }
     for (size_t i = 0; i < sc_ring_size(cluster->ring); i++) {
         sc_node *node = sc_ring_node(cluster->ring, i);
         if (node != clock_servers[0] && node != clock_servers[1]) {
-            sc_server_state state = examine(cluster, node, false);
+            sc_server_state state = examine(cluster, node);
             visit(context, &state);
         }
     }
-}
-
-static bool tick_all(const sc_cluster *cluster)
-{
-    return sc_cluster_tick(cluster, SC_CLOCKS_ALL) && !sc_clocks_owe(cluster->clocks);
-}
-
-/* Both tick while the sign is up: a pause for the readers that accept stale rows, and a resumption for
- * whatever was written unseen meanwhile. So the sign stays unless every server has taken that tick. */
-bool sc_pause(const sc_cluster *cluster, bool paused)
-{
-    if (!paused) {
-        return tick_all(cluster) && sc_cluster_set_paused(cluster, false);
-    }
-    bool is_confirmed = sc_cluster_set_paused(cluster, true);
-    return tick_all(cluster) && is_confirmed;
 }

@@ -7,17 +7,13 @@
 typedef struct {
     const sc_node *node;
     bool keeps_clocks;
-    bool is_local; /* no other host reaches it by this address */
-    sc_server_signs signs;
+    bool is_local;              /* no other host reaches it by this address */
+    sc_clock_state clock;       /* of another server, only whether it answers */
     uint64_t totals[SC_COUNTS]; /* if it keeps clocks and answers */
 } sc_server_state;
 
 /* Visits the clock servers, and then the other servers. */
 void sc_survey(const sc_cluster *cluster, void (*visit)(void *context, const sc_server_state *state),
                void *context);
-
-/* While it is paused nothing is served or stored, and resuming invalidates everything. False unless every
- * clock server confirmed. */
-bool sc_pause(const sc_cluster *cluster, bool paused);
 
 #endif

@@ -14,17 +14,15 @@ void sc_verify_expect(sc_expectation *expected, const sc_codec *codec, sc_text r
     expected->is_set = true;
     expected->codec = codec;
     expected->fingerprint = sc_fingerprint(codec, result);
-    sc_buffer_assign(&expected->basis.clocks, basis.clocks);
-    sc_buffer_assign(&expected->basis.uses, basis.uses);
-    sc_buffer_assign(&expected->basis.stamps, basis.stamps);
+    sc_basis_assign(&expected->basis, basis);
 }
 
 /* By a reading from after the database's rows. */
 static bool may_have_met_write(const sc_cluster *cluster, sc_basis basis)
 {
     return basis.clocks.length > 0 &&
-           (!sc_verdict_holds(sc_readings_check(cluster->readings, basis, SC_RULES_ALL)) ||
-            sc_cluster_may_hide_write(cluster, basis.clocks));
+           (!sc_verdict_holds(sc_clocks_check(cluster->clocks, &basis, SC_RULES_ALL)) ||
+            sc_clocks_suspect_write(cluster->clocks, basis.clocks));
 }
 
 sc_comparison sc_verify_compare(const sc_expectation *expected, const sc_cluster *cluster, sc_text result)

@@ -12,7 +12,6 @@ sc_engine *sc_engine_create(const sc_transport *transport)
     sc_cluster *cluster = &engine->cluster;
     cluster->pool = sc_pool_create(transport);
     cluster->clocks = sc_clocks_create(cluster->pool);
-    cluster->readings = sc_readings_create(cluster->pool, cluster->clocks);
     engine->local = sc_local_create();
     engine->board = transport->board;
     engine->statistics = sc_statistics_create(cluster);
@@ -23,8 +22,8 @@ sc_engine *sc_engine_create(const sc_transport *transport)
 
 static void leave_cluster(sc_engine *engine)
 {
-    sc_roster_destroy(engine->roster);
-    engine->roster = NULL;
+    sc_agreement_destroy(engine->agreement);
+    engine->agreement = NULL;
     if (engine->cluster.ring != NULL) {
         sc_ring_destroy(engine->cluster.ring);
         engine->cluster.ring = NULL;
@@ -38,9 +37,7 @@ static void join_cluster(sc_engine *engine)
     sc_clocks_configure(cluster->clocks, &(sc_clock_settings){.servers = settings->servers,
                                                               .clock_servers = settings->clock_servers,
                                                               .key_namespace = settings->key_namespace,
-                                                              .ignores_journals = !settings->invalidates_rows,
                                                               .log = settings->log});
-    sc_readings_reset(cluster->readings);
     sc_error error;
     cluster->ring =
         sc_ring_create(cluster->pool, sc_text_of(settings->servers), settings->distribution, &error);
@@ -49,8 +46,8 @@ static void join_cluster(sc_engine *engine)
         leave_cluster(engine);
     }
     if (cluster->ring != NULL) {
-        engine->roster = sc_roster_create(cluster->pool, cluster->clocks, cluster->ring,
-                                          settings->key_namespace, settings->log);
+        engine->agreement = sc_agreement_create(cluster->pool, cluster->clocks, cluster->ring,
+                                                settings->key_namespace, settings->log);
     }
 }
 
@@ -67,7 +64,6 @@ void sc_engine_destroy(sc_engine *engine)
     sc_local_destroy(engine->local);
     sc_record_cache_free(&engine->records);
     sc_profiles_free(&engine->profiles);
-    sc_readings_destroy(engine->cluster.readings);
     sc_clocks_destroy(engine->cluster.clocks);
     sc_pool_destroy(engine->cluster.pool);
     sc_buffer_free(&engine->setting_texts);
@@ -133,8 +129,8 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
     engine->cluster.key_namespace = copy.key_namespace;
     engine->cluster.lease_ms = copy.lease_ms;
     engine->cluster.catalog_ttl = copy.ttl;
-    sc_readings_configure(engine->cluster.readings,
-                          (sc_reading_settings){copy.clock_reuse_ms * SC_MILLISECOND, copy.require_follower});
+    engine->cluster.requires_follower = copy.require_follower;
+    sc_clocks_set_reuse(engine->cluster.clocks, copy.clock_reuse_ms * SC_MILLISECOND);
 }
 
 void sc_engine_begin_request(sc_engine *engine)
@@ -142,12 +138,21 @@ void sc_engine_begin_request(sc_engine *engine)
     engine->totals = (sc_totals){0};
     engine->counters_before = sc_pool_count(engine->cluster.pool);
     engine->has_last = false;
-    sc_readings_begin_request(engine->cluster.readings);
+    sc_clocks_begin_request(engine->cluster.clocks);
 }
 
+/* Nobody may ever learn the outcome of a write that is still under way. */
 void sc_engine_end_request(sc_engine *engine)
 {
-    sc_roster_follow(engine->roster);
+    sc_session_state *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (session->announcement->changes.count > 0 && !session->announcement->is_given_up) {
+            sc_clocks_give_up(engine->cluster.clocks, session->announcement);
+        }
+    }
+    sc_clocks_end_request(engine->cluster.clocks);
+    sc_agreement_follow(engine->agreement);
     sc_statistics_end_request(engine->statistics);
     sc_pool_attend(engine->cluster.pool);
 }
@@ -155,8 +160,8 @@ void sc_engine_end_request(sc_engine *engine)
 sc_moment sc_engine_begin_statement(sc_engine *engine)
 {
     sc_moment now = sc_engine_now(engine);
-    sc_readings_begin_statement(engine->cluster.readings, now);
-    sc_roster_begin(engine->roster, now);
+    sc_clocks_begin_statement(engine->cluster.clocks, now);
+    sc_agreement_begin(engine->agreement, now);
     return now;
 }
 
@@ -168,12 +173,12 @@ void sc_engine_conclude(sc_engine *engine, const sc_sample *sample)
     if (engine->observer != NULL) {
         engine->observer(&engine->last);
     }
-    sc_roster_follow(engine->roster);
+    sc_agreement_follow(engine->agreement);
 }
 
 void sc_engine_end_reuse(sc_engine *engine)
 {
-    sc_readings_end_reuse(engine->cluster.readings);
+    sc_clocks_end_reuse(engine->cluster.clocks);
 }
 
 bool sc_engine_tick(sc_engine *engine, sc_text names)
@@ -182,9 +187,9 @@ bool sc_engine_tick(sc_engine *engine, sc_text names)
         return false;
     }
     engine->totals.ticks++;
-    sc_roster_begin(engine->roster, sc_engine_now(engine));
-    bool confirmed = sc_cluster_tick(&engine->cluster, names);
-    sc_roster_follow(engine->roster);
+    sc_agreement_begin(engine->agreement, sc_engine_now(engine));
+    bool confirmed = sc_clocks_tick_whole(engine->cluster.clocks, names);
+    sc_agreement_follow(engine->agreement);
     return confirmed;
 }
 
@@ -202,16 +207,12 @@ sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables)
 
 static void explain_change(const sc_engine *engine, sc_verdict verdict, sc_report *report)
 {
-    const sc_clocks *clocks = engine->cluster.clocks;
-    bool has_journals = true;
-    for (size_t i = 0; i < sc_clocks_server_count(clocks); i++) {
-        has_journals = has_journals && sc_clocks_has_journals(clocks, i);
-    }
     sc_reason reason = verdict.kind == SC_VERDICT_UNDER_WAY ? SC_REASON_CHANGE_UNDER_WAY
+                       : verdict.kind != SC_VERDICT_CHANGED && !sc_clocks_use_tokens(engine->cluster.clocks)
+                           ? SC_REASON_CHANGE_MISSED
+                       : !engine->settings.invalidates_rows ? SC_REASON_CHANGED_BY_TABLE
                        : verdict.kind == SC_VERDICT_CHANGED ? SC_REASON_CHANGED
-                       : has_journals                       ? SC_REASON_CHANGE_MISSED
-                       : engine->settings.invalidates_rows  ? SC_REASON_CHANGED_WITHOUT_JOURNALS
-                                                            : SC_REASON_CHANGED_BY_TABLE;
+                                                            : SC_REASON_CHANGED_WITHOUT_LOG;
     sc_cause *cause = &report->cause;
     cause->author = verdict.author;
     (void)snprintf(cause->clock, sizeof(cause->clock), "%.*s", SC_TEXT_ARGUMENTS(verdict.clock));
@@ -222,12 +223,13 @@ static void explain_change(const sc_engine *engine, sc_verdict verdict, sc_repor
     }
 }
 
-static sc_reason reason_for_halt(const sc_readings *readings)
+sc_reason sc_engine_halt(const sc_engine *engine)
 {
-    const char *obstacle = sc_readings_obstacle(readings);
-    return strcmp(obstacle, sc_reason_text(SC_REASON_CACHE_PAUSED)) == 0  ? SC_REASON_CACHE_PAUSED
-           : strcmp(obstacle, sc_reason_text(SC_REASON_NO_FOLLOWER)) == 0 ? SC_REASON_NO_FOLLOWER
-                                                                          : SC_REASON_HOSTS_DISAGREE;
+    sc_clock_state state = sc_clocks_state(engine->cluster.clocks);
+    return !sc_cluster_is_halted(&engine->cluster) ? SC_REASON_NONE
+           : state.is_paused                       ? SC_REASON_CACHE_PAUSED
+           : state.has_conflict                    ? SC_REASON_HOSTS_DISAGREE
+                                                   : SC_REASON_NO_FOLLOWER;
 }
 
 void sc_engine_explain(const sc_engine *engine, sc_lookup_status status, sc_verdict verdict,
@@ -240,8 +242,7 @@ void sc_engine_explain(const sc_engine *engine, sc_lookup_status status, sc_verd
     report->reason = status == SC_LOOKUP_EXPIRED     ? SC_REASON_EXPIRED
                      : status == SC_LOOKUP_NO_SERVER ? SC_REASON_SERVER_DOWN
                      : status == SC_LOOKUP_NO_CLOCKS ? SC_REASON_NO_CLOCKS
-                     : status == SC_LOOKUP_IN_DOUBT  ? SC_REASON_IN_DOUBT
-                     : status == SC_LOOKUP_HALTED    ? reason_for_halt(engine->cluster.readings)
+                     : status == SC_LOOKUP_HALTED    ? sc_engine_halt(engine)
                                                      : report->reason;
 }
 

@@ -8,7 +8,7 @@
 #include "lib/cache/admission.h"
 #include "lib/cache/profiles.h"
 #include "lib/cache/records.h"
-#include "lib/clocks/roster.h"
+#include "lib/observe/agreement.h"
 #include "lib/statement/report.h"
 #include "lib/statement/settings.h"
 
@@ -17,9 +17,10 @@ typedef struct sc_session_state {
     LIST_ENTRY(sc_session_state) siblings;
     sc_link link;
     struct sc_writes *writes;
-    bool is_put_away;        /* it is a persistent link that no code holds just now */
-    bool is_running;         /* a statement, on the database */
-    sc_digest outer_context; /* the link's, after the latest statement outside any memo */
+    sc_announcement *announcement; /* of those */
+    bool is_put_away;              /* it is a persistent link that no code holds just now */
+    bool is_running;               /* a statement, on the database */
+    sc_digest outer_context;       /* the link's, after the latest statement outside any memo */
     bool has_outer_context;
 } sc_session_state;
 
@@ -31,8 +32,8 @@ typedef struct sc_engine {
     sc_observer observer;
 
     sc_cluster cluster;
-    sc_roster *roster; /* NULL while no server is named */
-    sc_local *local;   /* results and memos */
+    sc_agreement *agreement; /* NULL while no server is named */
+    sc_local *local;         /* results and memos */
     sc_record_cache records;
     sc_profiles profiles;
     sc_board *board; /* the host's */
@@ -90,6 +91,9 @@ bool sc_engine_tick(sc_engine *engine, sc_text names);
 
 /* The first of `tables` that selectcache.exclude_tables names, or an empty text. */
 sc_text sc_engine_find_excluded(const sc_engine *engine, sc_text tables);
+
+/* Why no rows are served or stored, by the latest reading. */
+sc_reason sc_engine_halt(const sc_engine *engine);
 
 /* Puts into the report why a look-up found nothing to serve, unless that is because there was nothing. */
 void sc_engine_explain(const sc_engine *engine, sc_lookup_status status, sc_verdict verdict,

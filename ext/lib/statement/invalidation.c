@@ -20,7 +20,7 @@ static sc_planner plan_ahead(sc_engine *engine, sc_link *link, sc_text sql)
     sc_planner planner = {.engine = engine, .link = link};
     sc_query query = {.sql = sql};
     sc_planner_begin(&planner, &query, sc_engine_now(engine));
-    sc_readings_take(engine->cluster.readings, (sc_reading_order){0});
+    sc_clocks_read(engine->cluster.clocks, SC_TEXT(""), NULL);
     while (!planner.progress.is_planned) {
         sc_planner_plan(&planner);
         sc_planner_confirm(&planner);

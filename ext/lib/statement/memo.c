@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "lib/base/memory.h"
-#include "lib/clocks/gathering.h"
 #include "lib/link/transaction.h"
 #include "lib/statement/write.h"
 
@@ -16,7 +15,7 @@ struct sc_memo {
     int unfinished_reads;
     sc_moment started, expires;
     sc_memo_scope scope;
-    sc_gathering gathering;
+    sc_basis_union reads;
     sc_lookup lookup;
     sc_report report;
 };
@@ -153,7 +152,7 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
         sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
         bypass(memo, memo->report.reason);
     } else {
-        sc_gathering_add(&memo->gathering, sc_basis_of(&lookup->basis));
+        sc_basis_union_add(&memo->reads, sc_basis_of(&lookup->basis));
     }
 }
 
@@ -174,7 +173,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
         bypass(memo, refusal);
         return memo;
     }
-    sc_readings_begin_statement(engine->cluster.readings, memo->started);
+    sc_clocks_begin_statement(engine->cluster.clocks, memo->started);
     look_up(memo, request, value);
     return memo;
 }
@@ -195,7 +194,7 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
     if (!memo->is_open) {
         return false;
     }
-    sc_gathering_finish(&memo->gathering, &memo->lookup.basis);
+    sc_basis_union_finish(&memo->reads, &memo->lookup.basis);
     sc_reason failure = memo->is_spoiled ? SC_REASON_NONE : value.data != NULL ? store(memo, value) : reason;
     memo->report.reason = failure != SC_REASON_NONE ? failure : memo->report.reason;
     sc_lookup_abandon(&memo->lookup);
@@ -257,7 +256,7 @@ void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
 {
     for (size_t i = 0; i < memos.count; i++) {
         if (sc_memo_may_store(memos.items[i])) {
-            sc_gathering_add(&memos.items[i]->gathering, basis);
+            sc_basis_union_add(&memos.items[i]->reads, basis);
         }
     }
     limit_lives(memos, expires);
@@ -297,7 +296,6 @@ void sc_memos_await(sc_memos memos, int change)
     }
 }
 
-/* Another tenant's code may begin in the same scope, and then connect to its own database. */
 /* Another tenant's code may begin in the same scope, and then connect to its own database. */
 void sc_memos_check_connection(sc_memos memos, const sc_link *link)
 {

@@ -1,5 +1,5 @@
-/* A memoized value is an entry whose basis is that of every read that ran while it was computed, each with
- * the stamps that it had. It lives no longer than the shortest of them. Its identity is its scope
+/* A memoized value is an entry whose basis is that of every read that ran while it was computed, with
+ * the earliest of their stamps. It lives no longer than the shortest of them. Its identity is its scope
  * (memo_scope.h) and its key.
  *
  *     sc_memo *memo = sc_memo_begin(engine, key, ttl, &value);

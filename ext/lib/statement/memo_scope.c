@@ -75,7 +75,7 @@ bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text p
     }
     sc_text members = {(const char *)scope->members, scope->count * sizeof(*scope->members)};
     /* The workers that share a board see any change of instance, and then invalidate everything. */
-    uint64_t pool = knows_instances || engine->board == NULL ? 0 : engine->board->id;
+    uint64_t pool = knows_instances ? 0 : engine->board->id;
     sc_text parts[] = {SC_TEXT("memo"), place[0], place[1], members, {(const char *)&pool, sizeof(pool)}};
     scope->digest = sc_digest_of(secret, parts, SC_COUNT(parts));
     return true;

@@ -1,6 +1,5 @@
 #include "lib/statement/planner.h"
 
-#include "lib/clocks/gathering.h"
 #include "lib/link/diagnostics.h"
 #include "lib/link/probe.h"
 #include "lib/link/transaction.h"

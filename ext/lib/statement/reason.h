@@ -23,8 +23,8 @@
     X(SERVER_DOWN, "its cache server is down") \
     X(CHANGED, "a change to %s invalidated it") \
     X(CHANGED_BY_TABLE, "a change to %s invalidated it, by table") \
-    X(CHANGED_WITHOUT_JOURNALS, "a change to %s invalidated it, by table, as a clock server keeps no journals") \
-    X(CHANGE_MISSED, "a change to %s may have been missed, as a journal does not reach back to it") \
+    X(CHANGED_WITHOUT_LOG, "a change to %s invalidated it, by table, as a clock server keeps no log") \
+    X(CHANGE_MISSED, "a change to %s may have been missed, as the log does not reach back to it") \
     X(CHANGE_UNDER_WAY, "a change to %s is under way") \
     X(EVERYTHING_CHANGED, "%s") /* one of those five, of everything or the catalog */ \
     /* The settings and the servers. */ \
@@ -34,7 +34,6 @@
     X(CACHE_PAUSED, "the cache is paused; selectcache resume ends that") \
     X(HOSTS_DISAGREE, "hosts of this namespace disagree on the clock servers; PHP's error log has both lists") \
     X(NO_FOLLOWER, "selectcache.require_follower is on and no follower is up to date") \
-    X(IN_DOUBT, "a recent write to its tables has an unknown outcome") \
     X(EXCLUDED, "%s is in selectcache.exclude_tables") \
     X(KEEPS_MISSING, "queries of this shape keep missing, so only a few are tried for now") \
     /* The database and the connection. */ \
@@ -64,7 +63,6 @@
     X(OWN_CHANGE, "its transaction may have changed what it reads") \
     X(OWN_WRITE, "its transaction has written to a table that it reads") \
     X(SNAPSHOT_ON_REPLICA, "in a transaction on a replica, whose changes arrive unannounced") \
-    X(SNAPSHOT_UNSTAMPED, "this worker had not read its tables lately when the transaction began") \
     X(SNAPSHOT_UNANNOUNCED, "in a transaction, while a write to its tables may be under way unannounced") \
     X(SNAPSHOT_CHANGED, "its rows may have changed since the transaction began") \
     X(SNAPSHOT_TOO_OLD, "its transaction is older than the TTL") \

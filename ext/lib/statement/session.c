@@ -48,10 +48,11 @@ sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_dat
     sc_link_start(link, origin, sc_engine_secret(engine), database,
                   (sc_link_listener){report_own, engine, engine->cluster.pool});
     session->state.writes = &session->writes;
+    session->state.announcement = &session->writes.announcement;
     LIST_INSERT_HEAD(&engine->sessions, &session->state, siblings);
     session->engine = engine;
     session->planner =
-        (sc_planner){engine, link, &session->writes.postponed, .before_snapshot = &session->snapshot.catalog};
+        (sc_planner){engine, link, &session->writes.postponed, .before_snapshot = &session->snapshot.before};
     session->read = (sc_read){&session->planner, &session->snapshot, &session->writes, &session->report,
                               .lookup = {.cluster = &engine->cluster, .memory = engine->local}};
     return session;
@@ -291,7 +292,7 @@ static void follow(sc_session *session, const sc_ending *ending)
     if (planner->plan.effects.touches_data) {
         sc_engine_end_reuse(session->engine);
     }
-    sc_write_end(&session->writes, planner, ending); /* a tick takes a new reading along */
+    sc_write_end(&session->writes, planner, ending); /* a tick that is waited for takes a reading along */
     if (ending->kind == SC_ENDING_MORE) {
         sc_engine_end_reuse(session->engine);
     }
@@ -336,7 +337,7 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
 bool sc_session_may_defer(const sc_session *session)
 {
     return session->engine->settings.caches_transactions && sc_engine_has_servers(session->engine) &&
-           session->writes.announced.count == 0 &&
+           session->writes.announcement.changes.count == 0 &&
            sc_link_may_defer(&session->state.link, &session->planner.plan);
 }
 

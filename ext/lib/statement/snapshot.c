@@ -60,21 +60,14 @@ void sc_snapshot_anticipate(sc_snapshot *snapshot, const sc_planner *planner)
         return;
     }
     snapshot->phase = SC_SNAPSHOT_POSSIBLE;
-    snapshot->before.clocks.length = 0;
-    snapshot->catalog = (sc_stamp){0};
-    if (!sc_engine_has_servers(planner->engine)) {
-        return;
+    sc_clocks *clocks = planner->engine->cluster.clocks;
+    bool may_hit = planner->engine->settings.caches_transactions &&
+                   sc_levels_present(&planner->link->levels) != SC_ISOLATION_READ_COMMITTED;
+    if (sc_engine_has_servers(planner->engine) && (may_hit || sc_clocks_read_at(clocks) == 0)) {
+        sc_clocks_refresh(clocks, sc_buffer_text(&planner->plan.footprint.reads));
     }
-    sc_readings *readings = planner->engine->cluster.readings;
-    if (planner->engine->settings.caches_transactions &&
-        sc_levels_present(&planner->link->levels) != SC_ISOLATION_READ_COMMITTED) {
-        sc_readings_copy(readings, sc_buffer_text(&planner->plan.footprint.reads), &snapshot->before);
-        snapshot->before_at = sc_readings_time(readings);
-    }
-    if (sc_readings_time(readings) == 0) {
-        sc_readings_take(readings, (sc_reading_order){0});
-    }
-    sc_readings_stamp(readings, SC_CLOCKS_CATALOG, &snapshot->catalog);
+    snapshot->before = sc_clocks_stamp(clocks);
+    snapshot->before_at = sc_clocks_read_at(clocks);
 }
 
 static sc_reason run_stand_in(sc_snapshot *snapshot, const sc_planner *planner)
@@ -100,32 +93,14 @@ sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, uns
     return failure;
 }
 
-/* Gives the basis the stamps from before. False if that reading lacks one of its clocks. */
-static bool backdate(sc_snapshot *snapshot, sc_basis *basis)
-{
-    snapshot->stamps.length = 0;
-    for (sc_text rest = basis->clocks, name; sc_tables_next(&rest, &name);) {
-        sc_basis before = sc_basis_of(&snapshot->before);
-        sc_dependency then;
-        do {
-            if (!sc_basis_next(&before, &then)) {
-                return false;
-            }
-        } while (!sc_text_equal(then.clock, name));
-        sc_buffer_append(&snapshot->stamps, then.stamp, sizeof(sc_stamp));
-    }
-    basis->stamps = sc_buffer_text(&snapshot->stamps);
-    return true;
-}
-
-static bool holds_where_written(const sc_snapshot *snapshot, sc_readings *readings, sc_basis basis)
+static bool holds_where_written(const sc_snapshot *snapshot, sc_clocks *clocks, sc_basis basis)
 {
     sc_text written = sc_buffer_text(&snapshot->written);
     sc_basis one = basis;
     for (sc_dependency on; written.length > 0 && sc_basis_next(&basis, &on); one = basis) {
         one.clocks.length -= basis.clocks.length;
         if (sc_tables_hold(written, on.clock) &&
-            !sc_verdict_holds(sc_readings_check(readings, one, SC_RULES_ONLY_VALUES))) {
+            !sc_verdict_holds(sc_clocks_check(clocks, &one, SC_RULES_ONLY_VALUES))) {
             return false;
         }
     }
@@ -133,25 +108,24 @@ static bool holds_where_written(const sc_snapshot *snapshot, sc_readings *readin
 }
 
 /* A row that a result no longer shows may be one that the snapshot still has, so that excuses nothing. */
-static sc_reason objection_since_before(sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis)
+static sc_reason objection_since_before(const sc_snapshot *snapshot, const sc_planner *planner,
+                                        sc_basis basis)
 {
-    sc_readings *readings = planner->engine->cluster.readings;
+    sc_clocks *clocks = planner->engine->cluster.clocks;
     if (planner->link->instance & SC_INSTANCE_REPLICA) {
         return SC_REASON_SNAPSHOT_ON_REPLICA;
     }
-    if (!backdate(snapshot, &basis)) {
-        return SC_REASON_SNAPSHOT_UNSTAMPED;
-    }
-    sc_verdict verdict = sc_readings_check(readings, basis, SC_RULES_WITHOUT_SHOWN);
-    if (!sc_readings_know_all_writes(readings, basis.clocks)) {
+    basis.stamp = snapshot->before;
+    sc_verdict verdict = sc_clocks_check(clocks, &basis, SC_RULES_WITHOUT_SHOWN);
+    if (!sc_clocks_know_all_writes(clocks)) {
         return SC_REASON_SNAPSHOT_UNANNOUNCED;
     }
-    return sc_verdict_holds(verdict) && holds_where_written(snapshot, readings, basis)
+    return sc_verdict_holds(verdict) && holds_where_written(snapshot, clocks, basis)
                ? SC_REASON_NONE
                : SC_REASON_SNAPSHOT_CHANGED;
 }
 
-sc_reason sc_snapshot_objection(sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis)
+sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis)
 {
     if (read_may_open(snapshot, planner)) {
         return SC_REASON_SNAPSHOT_UNSURE;
@@ -161,13 +135,13 @@ sc_reason sc_snapshot_objection(sc_snapshot *snapshot, const sc_planner *planner
     }
     sc_reason objection = objection_since_before(snapshot, planner, basis);
     if (objection == SC_REASON_NONE &&
-        !sc_verdict_holds(sc_readings_check(planner->engine->cluster.readings, basis, SC_RULES_ALL))) {
+        !sc_verdict_holds(sc_clocks_check(planner->engine->cluster.clocks, &basis, SC_RULES_ALL))) {
         return SC_REASON_SNAPSHOT_CHANGED;
     }
     return objection;
 }
 
-sc_reason sc_snapshot_stamp(sc_snapshot *snapshot, const sc_planner *planner, sc_lookup *lookup)
+sc_reason sc_snapshot_stamp(const sc_snapshot *snapshot, const sc_planner *planner, sc_lookup *lookup)
 {
     if (!repeats_reads(planner->link)) {
         return SC_REASON_NONE;
@@ -184,7 +158,7 @@ sc_reason sc_snapshot_stamp(sc_snapshot *snapshot, const sc_planner *planner, sc
         return objection != SC_REASON_NONE ? objection : SC_REASON_SNAPSHOT_TOO_OLD;
     }
     lookup->age = (uint32_t)age;
-    sc_buffer_assign(&lookup->basis.stamps, sc_buffer_text(&snapshot->stamps));
+    lookup->basis.stamp = snapshot->before;
     return SC_REASON_NONE;
 }
 
@@ -219,7 +193,5 @@ void sc_snapshot_follow(sc_snapshot *snapshot, const sc_planner *planner, bool i
 
 void sc_snapshot_free(sc_snapshot *snapshot)
 {
-    sc_basis_free(&snapshot->before);
-    sc_buffer_free(&snapshot->stamps);
     sc_buffer_free(&snapshot->written);
 }

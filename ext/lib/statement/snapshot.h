@@ -17,11 +17,9 @@ typedef struct {
         SC_SNAPSHOT_POSSIBLE,
         SC_SNAPSHOT_OPEN
     } phase;
-    sc_owned_basis before; /* the clocks and stamps of a reading from before it can have opened */
-    sc_moment before_at;   /* when that was taken */
-    sc_stamp catalog;      /* where that clock stood before, whether or not transactions are cached */
-    sc_buffer stamps;      /* picked from those for one basis */
-    sc_tables written;     /* the transaction may have written to these, if only the values that they had */
+    sc_stamp before;     /* of a reading from before it can have opened */
+    sc_moment before_at; /* when that was asked for */
+    sc_tables written;   /* the transaction may have written to these, if only the values that they had */
 } sc_snapshot;
 
 /* Whether an entry can be judged only once the statement is planned. */
@@ -35,11 +33,11 @@ void sc_snapshot_anticipate(sc_snapshot *snapshot, const sc_planner *planner);
 sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, unsigned traits);
 
 /* Why an entry that was valid when it was found is not the snapshot. It may read the clocks. */
-sc_reason sc_snapshot_objection(sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis);
+sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis);
 
-/* Gives a result that is about to be read the stamps and age of the snapshot, or says why it cannot be
+/* Gives a result that is about to be read the stamp and age of the snapshot, or says why it cannot be
  * stored. */
-sc_reason sc_snapshot_stamp(sc_snapshot *snapshot, const sc_planner *planner, sc_lookup *lookup);
+sc_reason sc_snapshot_stamp(const sc_snapshot *snapshot, const sc_planner *planner, sc_lookup *lookup);
 
 /* For a read that may be stored, and so takes no lock: whether its result surely came from a snapshot. With
  * LIMIT 0 or WHERE 1 = 0 the database opens none. */

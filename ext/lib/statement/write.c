@@ -91,19 +91,16 @@ static bool stays_hidden(const sc_planner *planner)
 /* Again if it is planned again. */
 static void announce(sc_writes *writes, const sc_planner *planner)
 {
-    const sc_cluster *cluster = &planner->engine->cluster;
+    sc_changes *announced = &writes->announcement.changes;
     effect may = effect_of(planner, 0, planner->plan.part_count, NULL);
-    sc_changes_add_all(&writes->announced, &may.instant);
+    sc_changes_add_all(announced, &may.instant);
     if (!stays_hidden(planner)) {
-        sc_changes_add_all(&writes->announced, &may.deferred);
-        sc_changes_add_all(&writes->announced, &writes->uncommitted);
+        sc_changes_add_all(announced, &may.deferred);
+        sc_changes_add_all(announced, &writes->uncommitted);
     }
     free_effect(&may);
-    if (writes->announced.count > 0 && !sc_clocks_announce_plainly(cluster->clocks, &writes->announced)) {
-        sc_message message = {.kind = SC_MESSAGE_ANNOUNCE,
-                              .changes = &writes->announced,
-                              .announcement = &writes->announcement};
-        sc_readings_take(cluster->readings, (sc_reading_order){.message = &message});
+    if (announced->count > 0) {
+        sc_clocks_announce(planner->engine->cluster.clocks, &writes->announcement);
     }
 }
 
@@ -126,11 +123,11 @@ static sc_verdict_kind announce_and_confirm(sc_writes *writes, sc_planner *plann
         sc_plan_distrust(&planner->plan);
     }
     announce(writes, planner);
-    sc_readings *readings = planner->engine->cluster.readings;
-    sc_moment age = planner->started - sc_readings_time(readings);
+    sc_clocks *clocks = planner->engine->cluster.clocks;
+    sc_moment age = planner->started - sc_clocks_read_at(clocks);
     bool is_overdue = age > (planner->plan.footprint.through_code ? 0 : UNCONFIRMED_TIME);
-    if (writes->announced.count == 0 && is_overdue && planner->records.found.length > 0) {
-        sc_readings_take(readings, (sc_reading_order){0});
+    if (writes->announcement.changes.count == 0 && is_overdue && planner->records.found.length > 0) {
+        sc_clocks_read(clocks, SC_TEXT(""), NULL);
     }
     return sc_planner_confirm(planner);
 }
@@ -147,13 +144,50 @@ static void note_sources(sc_writes *writes, sc_planner *planner, bool records_ar
     if (!plan->effects.writes) {
         return;
     }
-    if (writes->subjects.length == 0 || !records_are_confirmed) {
+    if (!records_are_confirmed) {
         writes->stamp = (sc_stamp){0};
-    }
-    if (writes->subjects.length == 0 && records_are_confirmed) {
-        sc_readings_stamp(planner->engine->cluster.readings, SC_CLOCKS_CATALOG, &writes->stamp);
+    } else if (writes->subjects.length == 0) {
+        writes->stamp = sc_clocks_stamp(planner->engine->cluster.clocks);
     }
     sc_record_set_subjects(&planner->records, &writes->subjects);
+}
+
+static bool is_announced(const sc_writes *writes)
+{
+    return writes->announcement.changes.count > 0;
+}
+
+static bool covers_everything(const sc_changes *changes)
+{
+    const sc_clock_change *everything = sc_changes_find(changes, SC_CLOCK_EVERYTHING);
+    return everything != NULL && !everything->is_nothing;
+}
+
+typedef sc_verdict (*judge)(sc_clocks *clocks, const sc_basis *basis, sc_rules rules);
+
+/* The tables came from records that were confirmed before the write. If a DDL has touched those since, or is
+ * about to, a new trigger or key may change others. */
+static bool may_reach_further(const sc_writes *writes, sc_clocks *clocks, judge by)
+{
+    if (writes->subjects.length == 0) {
+        return false;
+    }
+    sc_owned_basis owned = {.stamp = writes->stamp};
+    sc_basis_on_catalog(&owned, sc_buffer_text(&writes->subjects));
+    sc_basis basis = sc_basis_of(&owned);
+    bool holds = sc_verdict_holds(by(clocks, &basis, SC_RULES_ALL));
+    sc_basis_free(&owned);
+    return !holds;
+}
+
+/* Whether that has widened the announcement. */
+static bool allow_for_definitions(sc_writes *writes, sc_clocks *clocks, judge by)
+{
+    bool widens = !covers_everything(&writes->announcement.changes) && may_reach_further(writes, clocks, by);
+    if (widens) {
+        sc_changes_add(&writes->announcement.changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+    }
+    return widens;
 }
 
 bool sc_write_begin(sc_writes *writes, sc_planner *planner)
@@ -171,67 +205,37 @@ bool sc_write_begin(sc_writes *writes, sc_planner *planner)
         }
     } while (!planner->progress.is_planned || sc_planner_lacks_schema(planner));
     note_sources(writes, planner, verdict != SC_VERDICT_CHANGED);
-    return planner->plan.effects.writes || planner->plan.effects.writes_unknown ||
-           writes->announced.count > 0;
-}
-
-/* The tables came from records that were confirmed before the write. If a DDL has touched those since, a new
- * trigger or key may have changed others. */
-static bool may_have_reached_further(const sc_writes *writes, sc_readings *readings)
-{
-    if (writes->subjects.length == 0) {
-        return false;
+    sc_clocks *clocks = planner->engine->cluster.clocks;
+    bool is_ddl = sc_changes_find(&writes->announcement.changes, SC_CLOCK_CATALOG) != NULL;
+    if (is_announced(writes) && !is_ddl && sc_clocks_state(clocks).answers &&
+        allow_for_definitions(writes, clocks, sc_clocks_judge)) {
+        sc_clocks_announce(clocks, &writes->announcement);
     }
-    sc_owned_basis basis = {0};
-    sc_basis_on_catalog(&basis, sc_buffer_text(&writes->subjects));
-    sc_buffer_append(&basis.stamps, &writes->stamp, sizeof(writes->stamp));
-    bool holds = sc_verdict_holds(sc_readings_check(readings, sc_basis_of(&basis), SC_RULES_ALL));
-    sc_basis_free(&basis);
-    return !holds;
-}
-
-static void send_ticks(const sc_cluster *cluster, sc_message message, bool is_in_doubt)
-{
-    if (is_in_doubt) {
-        sc_clocks_doubt(cluster->clocks, message.changes);
-    }
-    sc_readings_take(cluster->readings, (sc_reading_order){.message = &message});
-}
-
-static bool ticks_everything(const sc_changes *changes)
-{
-    const sc_clock_change *everything = sc_changes_find(changes, SC_CLOCK_EVERYTHING);
-    return everything != NULL && !everything->is_nothing;
+    return planner->plan.effects.writes || planner->plan.effects.writes_unknown || is_announced(writes);
 }
 
 static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, const sc_ending *ending)
 {
-    const sc_cluster *cluster = &planner->engine->cluster;
+    sc_engine *engine = planner->engine;
+    sc_clocks *clocks = engine->cluster.clocks;
     bool is_last = ending->kind != SC_ENDING_MORE;
-    for (size_t i = 0; i < due->count; i++) {
-        if (sc_changes_find(&writes->announced, due->items[i]->clock) == NULL) {
-            writes->announcement = (sc_announcement){0}; /* so the servers learn of a write without one */
-        }
-    }
-    for (size_t i = 0; is_last && i < writes->announced.count; i++) {
-        sc_changes_add_nothing(due, writes->announced.items[i]->clock);
-    }
-    if (due->count == 0 || !sc_engine_has_servers(planner->engine)) {
+    if ((due->count == 0 && !(is_last && is_announced(writes))) || !sc_engine_has_servers(engine)) {
         return;
     }
-    planner->engine->totals.ticks++;
-    bool is_in_doubt = ending->kind == SC_ENDING_UNKNOWN || planner->plan.effects.lands_later;
-    bool is_settled = ending->kind == SC_ENDING_DONE && !is_in_doubt;
-    sc_message message = {.kind = is_last ? SC_MESSAGE_LAST_TICK : SC_MESSAGE_TICK,
-                          .changes = due,
-                          .announcement = &writes->announcement,
-                          .is_seen_by_all = is_settled && planner->engine->settings.assume_no_replicas};
-    send_ticks(cluster, message, is_in_doubt);
-    if (!ticks_everything(due) && may_have_reached_further(writes, cluster->readings)) {
-        sc_changes everything = {0};
-        sc_changes_add(&everything, SC_CLOCK_EVERYTHING, SC_TEXT(""));
-        send_ticks(cluster, (sc_message){.kind = SC_MESSAGE_TICK, .changes = &everything}, is_in_doubt);
-        sc_changes_free(&everything);
+    engine->totals.ticks++;
+    if (ending->kind == SC_ENDING_UNKNOWN || planner->plan.effects.lands_later) {
+        sc_changes_add_all(&writes->announcement.changes, due);
+        allow_for_definitions(writes, clocks, sc_clocks_check);
+        sc_clocks_give_up(clocks, &writes->announcement);
+        return;
+    }
+    sc_tick_terms terms = {
+        .is_last = is_last,
+        .is_seen_by_all = ending->kind == SC_ENDING_DONE && engine->settings.assume_no_replicas,
+        .may_hurry = planner->plan.part_count == 1 && !may_reach_further(writes, clocks, sc_clocks_judge)};
+    if (sc_clocks_conclude(clocks, &writes->announcement, due, terms) && !covers_everything(due) &&
+        may_reach_further(writes, clocks, sc_clocks_check)) {
+        sc_clocks_tick_whole(clocks, SC_TEXT("everything\0"));
     }
 }
 
@@ -316,8 +320,7 @@ void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *endin
         writes->subjects.length = ending->kind == SC_ENDING_MORE ? writes->subjects.length : 0;
     }
     if (ending->kind != SC_ENDING_MORE) {
-        sc_changes_free(&writes->announced);
-        writes->announcement = (sc_announcement){0};
+        sc_announcement_free(&writes->announcement);
         writes->results = 0;
     }
 }
@@ -341,12 +344,12 @@ void sc_writes_close(sc_writes *writes, const sc_engine *engine, const sc_link *
 {
     if (link->locks == SC_LOCKS_CONCURRENT && writes->uncommitted.count > 0 &&
         sc_engine_has_servers(engine)) {
-        send_ticks(&engine->cluster, (sc_message){.kind = SC_MESSAGE_TICK, .changes = &writes->uncommitted},
-                   true);
+        sc_changes_add_all(&writes->announcement.changes, &writes->uncommitted);
+        sc_clocks_give_up(engine->cluster.clocks, &writes->announcement);
     }
     forget_presumed(writes, INT64_MAX);
     sc_changes_free(&writes->uncommitted);
-    sc_changes_free(&writes->announced);
+    sc_announcement_free(&writes->announcement);
     sc_buffer_free(&writes->subjects);
     sc_buffer_free(&writes->postponed);
 }

@@ -31,7 +31,6 @@ typedef struct sc_writes {
     size_t presumed_count;
 
     /* The statement under way. */
-    sc_changes announced;
     sc_announcement announcement;
     size_t results;
     bool is_within_part;     /* the next result need not be the first of a statement */

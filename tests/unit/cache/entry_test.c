@@ -15,12 +15,13 @@
 static sc_buffer encoded(sc_text result)
 {
     sc_buffer bytes = {0};
-    sc_entry entry = {.basis = {SC_TEXT("shop.item\0"), SC_TEXT("uses"), SC_TEXT("tokens")},
-                      .result = result,
-                      .found_rows = 77,
-                      .traits = SC_ENTRY_PROVES_READING,
-                      .ttl = 60,
-                      .query_time = 2 * SC_SECOND};
+    sc_entry entry = {
+        .basis = {SC_TEXT("shop.item\0"), SC_TEXT("uses"), {{{1, 2}, {3, 4}}}, SC_TEXT("tokens")},
+        .result = result,
+        .found_rows = 77,
+        .traits = SC_ENTRY_PROVES_READING,
+        .ttl = 60,
+        .query_time = 2 * SC_SECOND};
     sc_entry_encode(&entry, &bytes);
     return bytes;
 }
@@ -34,7 +35,8 @@ static void an_entry_reads_back_and_shrinks_where_it_can(void **state)
     sc_entry entry;
     assert_true(bytes.length < 1000);
     assert_true(sc_entry_decode(sc_buffer_text(&bytes), 60, NOW, &entry));
-    assert_true(sc_text_equal(entry.basis.stamps, SC_TEXT("tokens")));
+    assert_true(sc_text_equal(entry.basis.tokens, SC_TEXT("tokens")));
+    assert_int_equal(entry.basis.stamp.on[1].sequence, 4);
     assert_int_equal(entry.found_rows, 77);
     assert_int_equal(entry.traits, SC_ENTRY_PROVES_READING);
     assert_false(sc_unpack(entry.result, sizeof(rows) - 1, &scratch, &entry.result));

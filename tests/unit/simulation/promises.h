@@ -9,7 +9,7 @@
 /* With a log, an announcement stays open while its writer lives, and for a minute more. Writers that
  * invalidate by tables announce too, owed ticks belong to the host, and a full server tells that it turned
  * someone away. */
-#define HAS_LOG false
+#define HAS_LOG true
 
 /* A write is overtaken if DDL gives it another table after it was planned, as by a new trigger. That table is
  * not in its announcement, so it is invalidated only as the write returns, and not at all if the writer is
@@ -18,7 +18,7 @@
 
 /* A known fault: a transaction's first write can be stamped by a newer reading than the one that confirmed
  * its records, so that DDL in between goes unnoticed. */
-#define STAMPS_WRITES_BY_THEIR_RECORDS false
+#define STAMPS_WRITES_BY_THEIR_RECORDS true
 
 /* How late a write may commit: from its start, if its writer is killed and only timers cover it; and from the
  * loss of its connection. */
