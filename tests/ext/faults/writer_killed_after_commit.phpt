@@ -8,7 +8,7 @@ selectcache.ttl=3600
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{Door, Programs, Time, Wait};
+use Harness\{Door, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{awaitHit, awaitStatement, expect, logToFile, otherProcess, write};
@@ -24,14 +24,12 @@ foreach (Door::names() as $index => $name) {
     $writer = otherProcess($name, $schema->login());
     awaitHit($schema, $reader);
 
-    // The old rows are cached between the writer's first tick and its commit, and its second tick never comes.
+    // The old rows are read between the writer's first tick and its commit, and its second tick never comes.
     $schema->sql('BEGIN; ' . READ . ' FOR UPDATE');
     $writer->begin('$door->execute($sql)', ['sql' => write(6)]);
     awaitStatement($schema, write(6));
     $writer->process->pause();
-    // selectcached gives no hits for the first 6 s of a write. Stock memcached covers no commit after them.
-    Programs::usesStockMemcached() || Time::passRepeats();
-    awaitHit($schema, $reader);
+    expect([5, 5], [$reader->value(READ), $reader->value(READ)], "$name, before the commit");
     $schema->sql('COMMIT');
     Wait::until(fn () => $schema->sql(READ) === [['qty' => 6]], 'the commit');
     $writer->kill();
