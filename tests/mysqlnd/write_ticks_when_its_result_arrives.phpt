@@ -10,11 +10,10 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/door.inc';
 
-use Harness\{PhpProcess, Programs, Time, Wait};
+use Harness\{PhpProcess, Programs, Wait};
 
 use function Tests\{awaitHit, show};
 
-Time::control();
 $schema = items();
 $reader = $schema->pdo();
 $read = fn () => value($reader);
@@ -41,8 +40,8 @@ foreach ($writes as $name => [$code, $sql]) {
     $schema->sql('BEGIN; ' . Q . ' FOR UPDATE');
     $writer->begin('$link = $connect(""); ' . $code, ['sql' => $sql]);
     Wait::until(fn () => $schema->sql($waiting) !== [], 'the write to wait');
-    Programs::usesStockMemcached() || Time::passRepeats(); // selectcached gives no hits for a write's first 6 s
-    $before = awaitHit($schema, $read);
+    // selectcached gives no hit on a row while its write is announced.
+    $before = Programs::usesStockMemcached() ? awaitHit($schema, $read) : $read();
     $schema->sql('COMMIT');
     $writer->finish();
     // Being a hit again shows that the outcome did not count as unknown.
