@@ -1,7 +1,19 @@
 #!/bin/bash
-# Succeeds if one of the named clock servers holds the key that a follower keeps alive while it is caught up.
+# Succeeds if one of the named clock servers has the flag up that a follower raises while it is caught up.
+
+# The flags are the fifth number in the reply that docs/log.md specifies. A byte below 128 ends a number.
+has_follower() (
+    exec 3<>"/dev/tcp/$1/11211" && printf 'lg sc:log\r\n' >&3 && read -rt 1 status size <&3 &&
+        [[ $status == VA ]] || exit
+    numbers=0
+    for byte in $(timeout 1 head -c "${size%$'\r'}" <&3 | od -An -v -tu1); do
+        ((numbers == 4)) && exit $((!(byte & 8)))
+        ((numbers += byte < 128))
+    done
+    exit 1
+)
+
 for host in "$@"; do
-    (exec 3<>"/dev/tcp/$host/11211" && printf 'mg sc:clock:follower\r\n' >&3 && read -rt 1 reply <&3 &&
-        [[ $reply == HD* ]]) && exit 0
+    has_follower "$host" && exit 0
 done
 exit 1

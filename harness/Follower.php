@@ -33,15 +33,6 @@ final class Follower extends Service
         ], $password ?? $database->password);
     }
 
-    /** A function that tells whether the clock has been ticked since now, with journals or without. */
-    public static function watchClock(CacheServer $server, string $clock): \Closure
-    {
-        $server->command("add sc:clock:$clock 0 0 8\r\nunticked");
-        $before = $server->command("mg sc:clock:$clock v");
-
-        return static fn (): bool => $server->command("mg sc:clock:$clock v") !== $before;
-    }
-
     protected function launch(): void
     {
         $this->process = new Process($this->command, ['SELECTCACHE_DB_PASSWORD' => $this->password]);

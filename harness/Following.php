@@ -37,11 +37,11 @@ final class Following
     /** Returns once all that is committed has been ticked: the second vouch from now was begun after now. */
     public function catchUp(): void
     {
+        $clocks = new Clocks($this->servers[0]);
         foreach ([1, 2] as $vouch) {
-            $this->servers[0]->command('delete sc:clock:follower');
+            $clocks->lower('follower');
             Time::isControlled() && Time::advance(0.5); // to the follower's next check
-            $isVouched = fn () => str_starts_with($this->servers[0]->command('get sc:clock:follower'), 'VALUE');
-            $this->follower->process->waitUntil($isVouched, "vouch $vouch");
+            $this->follower->process->waitUntil(fn () => $clocks->isUp('follower'), "vouch $vouch");
         }
     }
 

@@ -3,7 +3,7 @@ DDL invalidates what depends on the names that it touches, and later writes go b
 --SKIPIF--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
-echo Harness\Programs::usesStockMemcached() ? 'skip without journals DDL invalidates everything' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip without a log DDL invalidates everything' : '';
 ?>
 --FILE--
 <?php

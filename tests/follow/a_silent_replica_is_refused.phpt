@@ -4,7 +4,7 @@ A database that becomes a replica, and does not log what it replicates, is not v
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{DatabaseFiles, Follower, Following, Scratch, Wait};
+use Harness\{Clocks, DatabaseFiles, Follower, Following, Scratch, Wait};
 
 $following = new Following('CREATE TABLE item (qty INT); INSERT INTO item VALUES (0)', ['log-slave-updates=0']);
 $database = $following->database;
@@ -17,11 +17,12 @@ $database->sql(DatabaseFiles::isMariaDb()
     : 'CHANGE REPLICATION SOURCE TO ' . str_replace('MASTER', 'SOURCE', $source));
 $database->sql('START REPLICA SQL_THREAD');
 $process->waitForOutput('trying again');
-$following->servers[0]->command('delete sc:clock:follower');
+$clocks = new Clocks($following->servers[0]);
+$clocks->lower('follower');
 
 $newcomer = Follower::start($database, $following->servers)->process;
 echo $newcomer->wait(), ' ', $newcomer->output();
-echo 'the vouch: ', trim($following->servers[0]->command('mg sc:clock:follower')), "\n";
+echo 'vouched: ', json_encode($clocks->isUp('follower')), "\n";
 
 echo 'once it is promoted: ';
 $database->sql('STOP REPLICA');
@@ -30,5 +31,5 @@ $following->expectToSee(1);
 ?>
 --EXPECTF--
 1 %s the writes that it replicates out of its binlog. Give --dsn the primary, or set log_%s_updates = ON %s
-the vouch: EN
+vouched: false
 once it is promoted: 1

@@ -4,7 +4,7 @@ Behind a balancer all the follower's connections reach one server, and it leaves
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, DatabaseServer, Follower, PhpProcess, Scratch, Wait};
+use Harness\{CacheServer, Clocks, DatabaseServer, Follower, PhpProcess, Scratch, Wait};
 
 $server = CacheServer::start();
 $databases = [DatabaseServer::start(binlog: true), DatabaseServer::start(binlog: true)];
@@ -45,8 +45,8 @@ $balance = <<<'PHP'
 $expectTick = function (DatabaseServer $database, string $table) use ($server): void {
     $database->sql("CREATE TABLE test.$table (qty INT)");
     Wait::until(function () use ($database, $server, $table): bool {
-        $own = Follower::watchClock($server, "test.$table");
-        $everything = Follower::watchClock($server, 'everything');
+        $own = (new Clocks($server))->watch("test.$table");
+        $everything = (new Clocks($server))->watch('everything');
         $database->sql("INSERT INTO test.$table VALUES (1); DO SLEEP(0.2)");
 
         return $own() && !$everything();

@@ -4,7 +4,7 @@ A follower that is connected but behind the binlog says so, and stops vouching u
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, DatabaseServer, Follower, PhpProcess, Schema, Scratch, Wait};
+use Harness\{CacheServer, Clocks, DatabaseServer, Follower, PhpProcess, Schema, Scratch, Wait};
 
 $server = CacheServer::start();
 $schema = Schema::create('CREATE TABLE item (qty INT)', server: DatabaseServer::start(binlog: true));
@@ -32,17 +32,17 @@ $relay->begin(<<<'PHP'
 
 $follower = Follower::start(DatabaseServer::at($port, $schema->server->folder), [$server]);
 $follower->process->waitForOutput('following');
-$has = fn (string $clock) => str_starts_with($server->command("get sc:clock:$clock"), 'VALUE');
+$clocks = new Clocks($server);
 
-$isTicked = Follower::watchClock($server, 'test.item');
+$isTicked = $clocks->watch('test.item');
 touch($hold);
 $schema->sql('DO SLEEP(0.1); INSERT INTO item VALUES (1)');
-Wait::until(fn () => !$has('follower'), 'the vouch to lapse', 8);
-echo 'behind: ', json_encode(['ticked' => $isTicked(), 'vouched' => $has('follower')]), "\n";
+Wait::until(fn () => !$clocks->isUp('follower'), 'the vouch to end', 8);
+echo 'behind: ', json_encode(['ticked' => $isTicked(), 'vouched' => $clocks->isUp('follower')]), "\n";
 
 unlink($hold);
-Wait::until(fn () => $has('follower'), 'a vouch');
-echo 'caught up: ', json_encode(['ticked' => $isTicked(), 'vouched' => $has('follower')]), "\n";
+Wait::until(fn () => $clocks->isUp('follower'), 'a vouch');
+echo 'caught up: ', json_encode(['ticked' => $isTicked(), 'vouched' => $clocks->isUp('follower')]), "\n";
 $follower->process->waitForOutput('caught up');
 echo strstr($follower->process->output(), 'is more');
 ?>

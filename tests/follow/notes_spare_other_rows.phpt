@@ -3,7 +3,7 @@ In each binlog format a write reaches the reads that it changes and spares other
 --SKIPIF--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
-echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no journals' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no log' : '';
 ?>
 --FILE--
 <?php

@@ -4,7 +4,7 @@ A tick that no cache server could be reached for is delivered when one can, with
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, DatabaseServer, Follower, Schema, Scratch, Wait};
+use Harness\{CacheServer, DatabaseServer, Follower, Log, Programs, Schema, Scratch, Wait};
 
 $passwords = Scratch::folder() . '/passwords';
 file_put_contents($passwords, "shop:secret\n");
@@ -18,11 +18,13 @@ $server->kill();
 $schema->sql('INSERT INTO item VALUES (1)');
 $follower->process->waitForOutput('did not confirm');
 $server->restart();
-// Nothing reads here, so only a tick can have made the key.
+// Nothing else reads here, so only a tick can have made a token.
 $connection = $server->connect();
 fwrite($connection, "set login 0 0 11\r\nshop secret\r\n");
 echo trim(fgets($connection)), "\n";
-$isTicked = fn () => fwrite($connection, "mg shop:clock:test.item\r\n") && trim(fgets($connection)) === 'HD';
+$isTicked = fn () => Programs::usesStockMemcached()
+    ? fwrite($connection, "mg shop:clock:test.item\r\n") && trim(fgets($connection)) === 'HD'
+    : Log::read($connection, ['test.item'], 'shop')->notes('test.item') !== [];
 var_dump(Wait::until($isTicked));
 ?>
 --EXPECT--

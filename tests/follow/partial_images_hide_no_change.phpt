@@ -3,7 +3,7 @@ With MINIMAL and NOBLOB images, a column that REPLACE resets or an upsert's trig
 --SKIPIF--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
-echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no journals' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no log' : '';
 ?>
 --FILE--
 <?php

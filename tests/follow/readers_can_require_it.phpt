@@ -4,7 +4,7 @@ With require_follower, readers bypass the cache within 5 s of the follower dying
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{Following, Time, Wait};
+use Harness\{Clocks, Following, Time, Wait};
 use SelectCache\Outcome;
 
 Time::control();
@@ -16,14 +16,18 @@ $outcome = function () use ($db): Outcome {
 
     return SelectCache\lastQuery()->outcome;
 };
-$sign = fn () => $following->servers[0]->command('mg sc:clock:follower t');
-$livesUnder5Seconds = fn () => preg_match('/^(EN|HD t[0-4])\b/', $sign()) === 1;
+$clocks = new Clocks($following->servers[0]);
+$endsWithin5Seconds = function () use ($clocks): bool {
+    usleep(200_000); // for a vouch that is on its way
+    Time::advance(4.8);
+
+    return !$clocks->isUp('follower');
+};
 
 Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit');
 $following->follower->kill();
-var_dump($livesUnder5Seconds());
 $following->schema->sql('UPDATE item SET qty = 6');
-Time::advance(5);
+var_dump($endsWithin5Seconds());
 var_dump($outcome() === Outcome::Bypass && str_contains(SelectCache\lastQuery()->reason, 'follower'));
 echo json_encode($db->query('SELECT qty FROM item')), "\n";
 
@@ -33,9 +37,7 @@ echo json_encode($db->query('SELECT qty FROM item')), "\n";
 
 // The follower is alive and still connected, but can learn nothing.
 $following->database->pause();
-var_dump($livesUnder5Seconds());
-Time::advance(5);
-var_dump(Wait::until(fn () => $sign() === "EN\r\n", 'the vouch to lapse', 10));
+var_dump($clocks->isUp('follower'), $endsWithin5Seconds());
 $following->database->resume();
 var_dump(Wait::until(fn () => $outcome() === Outcome::Hit, 'a hit after the pause'));
 ?>

@@ -4,7 +4,7 @@ Repeated lists of servers add up, and a second value for any other flag is refus
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, DatabaseServer, Follower};
+use Harness\{CacheServer, Clocks, DatabaseServer, Follower};
 
 $database = DatabaseServer::start(binlog: true);
 [$first, $second, $third] = $servers = CacheServer::cluster(3);
@@ -13,7 +13,7 @@ $lists = [
     ['--clock-servers', $second->address, '--clock-servers', $third->address],
 ];
 foreach ($lists as $flags) {
-    $isTicked = array_map(fn ($server) => Follower::watchClock($server, 'everything'), $servers);
+    $isTicked = array_map(fn ($server) => (new Clocks($server))->watch('everything'), $servers);
     $follower = Follower::start($database, [$first], [...$flags, '--timeout-ms', 5000, '--timeout-ms', 5000]);
     $follower->process->waitForOutput('following');
     $follower->stop();

@@ -4,7 +4,7 @@ The follower names the flag, setting or grant that is wrong, and takes secrets o
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, DatabaseServer, Follower, Process, Programs, Schema, Wait};
+use Harness\{CacheServer, Clocks, DatabaseServer, Follower, Process, Programs, Schema, Wait};
 
 function ending(Process $process): void
 {
@@ -40,8 +40,8 @@ $process->waitForOutput('GRANT');
 // The advice works without a restart.
 $schema->sql('GRANT SELECT, SHOW VIEW, TRIGGER ON *.* TO `a@b`');
 Wait::until(function () use ($schema, $servers): bool {
-    $table = Follower::watchClock($servers[0], 'test.item');
-    $everything = Follower::watchClock($servers[0], 'everything');
+    $table = (new Clocks($servers[0]))->watch('test.item');
+    $everything = (new Clocks($servers[0]))->watch('everything');
     $schema->sql('UPDATE item SET qty = qty + 1; DO SLEEP(0.2)');
 
     return $table() && !$everything();

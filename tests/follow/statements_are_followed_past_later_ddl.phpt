@@ -3,7 +3,7 @@ A statement's triggers are not lost to DDL that follows it, and a table that was
 --SKIPIF--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
-echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no journals' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no log' : '';
 ?>
 --FILE--
 <?php

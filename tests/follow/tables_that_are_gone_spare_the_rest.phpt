@@ -3,7 +3,7 @@ A write to a table that is gone when the follower reads of it invalidates what i
 --SKIPIF--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
-echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no journals' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no log' : '';
 ?>
 --FILE--
 <?php

@@ -3,7 +3,7 @@ A statement that writes a temporary table with the name of a real one invalidate
 --SKIPIF--
 <?php
 require __DIR__ . '/../../harness/autoload.php';
-echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no journals' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip stock memcached keeps no log' : '';
 ?>
 --FILE--
 <?php

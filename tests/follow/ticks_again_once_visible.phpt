@@ -4,7 +4,7 @@ A change whose event arrives long before it is visible is ticked again when it i
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{DatabaseFiles, Follower, Following, PhpProcess, Time, Wait};
+use Harness\{Clocks, DatabaseFiles, Following, PhpProcess, Time, Wait};
 
 Time::control();
 $plugin = DatabaseFiles::isMariaDb() ? [] : ['plugin-load-add=semisync_source.so'];
@@ -25,7 +25,7 @@ $changes = [];
 foreach ($kinds as $kind) {
     $following->database->sql("SET {$semiSync}_enabled = 1");
     $old = $read();
-    $isTicked = Follower::watchClock($following->servers[0], 'test.item');
+    $isTicked = (new Clocks($following->servers[0]))->watch('test.item');
     $writer->begin(
         '$pdo = new PDO(...$login); $pdo->exec($kind); $pdo->exec("UPDATE item SET qty = qty + 1");',
         ['login' => $following->schema->login(), 'kind' => $kind],

@@ -4,7 +4,7 @@ The follower ticks over TLS with a certificate of its own, and says why a handsh
 <?php
 require __DIR__ . '/../../harness/autoload.php';
 
-use Harness\{CacheServer, DatabaseFiles, DatabaseServer, Follower, Schema, Scratch, Wait};
+use Harness\{CacheServer, Clocks, DatabaseFiles, DatabaseServer, Follower, Schema, Scratch, Wait};
 
 DatabaseFiles::writeCertificates($folder = Scratch::folder());
 $server = CacheServer::startWithTls($folder, ['-o', "ssl_verify_mode=2,ssl_ca_cert=$folder/ca.pem"]);
@@ -17,7 +17,7 @@ $follower->stop();
 
 array_push($flags, '--cache-tls-cert', "$folder/server.pem", '--cache-tls-key', "$folder/server.key");
 Follower::start($schema->server, [$server], $flags)->process->waitForOutput('following');
-$isTicked = Follower::watchClock($server, 'test.item');
+$isTicked = (new Clocks($server))->watch('test.item');
 $schema->sql('INSERT INTO item VALUES (1)');
 var_dump(Wait::until($isTicked));
 ?>

@@ -13,7 +13,7 @@ selectcache.mysqlnd=all
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{DatabaseFiles, DatabaseServer, Door};
+use Harness\{Clocks, DatabaseFiles, DatabaseServer, Door};
 use Tests\Fixture;
 
 use function Tests\show;
@@ -28,11 +28,9 @@ Fixture::eachDoor(function (Fixture $fixture, Door $door) {
 
     // In an upgrade, a newer replica's readers go by these clocks.
     $clocks = fn () => array_map(
-        fn ($name) => Fixture::$servers[0]->command("get sc:clock:$name"),
+        (new Clocks(Fixture::$servers[0]))->mark(...),
         ['everything', "{$fixture->schema->name}.item"],
     );
-    Fixture::$servers[0]->command("add sc:clock:{$fixture->schema->name}.item 0 0 1\r\nx");
-    Fixture::$servers[0]->command("add sc:clock:everything 0 0 1\r\nx");
     $before = $clocks();
     show('its write', $door->execute(WRITE), $clocks() !== $before);
 }, Fixture::all(server: $old));

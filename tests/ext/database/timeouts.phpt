@@ -19,7 +19,7 @@ warm(fn () => $reader->query(READ));
 
 $schema->sql('BEGIN; ' . READ . ' FOR UPDATE');
 show('timed out', errorOf(fn () => $db->execute('UPDATE item SET qty = qty + 1 WHERE id = 1')));
-show('in doubt', $reader->query(READ), $reader->query(READ));
+show('given up', $reader->query(READ), $reader->query(READ));
 $schema->sql('COMMIT');
 Wait::until(fn () => !$schema->sql("SELECT 1 FROM information_schema.PROCESSLIST WHERE info LIKE 'UPDATE%'"));
 // A server may notice that the client has gone, and roll back.
@@ -35,7 +35,7 @@ show('attempts', $attempts);
 ?>
 --EXPECT--
 timed out: 2013
-in doubt: [{"qty":5}] [{"qty":5}]
+given up: [{"qty":5}] [{"qty":5}]
 at most once: true true true
 no greeting: 2013
 attempts: 1

@@ -3,7 +3,7 @@ A forked child does not keep the write of its dead parent open
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.ttl=3600

@@ -3,7 +3,7 @@ A tick that a server missed is paid, with its note, by another worker of the poo
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 
 echo Harness\Programs::fpm() === null ? 'skip this PHP has no FPM' : '';
 ?>

@@ -1,5 +1,5 @@
 --TEST--
-A forked child has connections and tokens of its own
+A forked child has connections and ticks of its own
 --SKIPIF--
 <?php echo extension_loaded('pcntl') ? '' : 'skip needs the pcntl extension'; ?>
 --INI--
@@ -27,16 +27,16 @@ $child = $inChild(fn () => min($mixUps('child', 'C'), 100));
 var_dump($mixUps('parent', 'P'), $exitCode($child), SelectCache\stats()['failures']);
 
 $tick = fn () => (int) !SelectCache\invalidate('test.item');
-$tokens = [];
+$marks = [];
 foreach ([$tick, fn () => $exitCode($inChild($tick)), fn () => $exitCode($inChild($tick)), $tick] as $step) {
     $step();
-    $tokens[] = $server->command('mg sc:clock:test.item v');
+    $marks[] = (new Harness\Clocks($server))->mark('test.item');
 }
-echo count(array_unique($tokens)), " tokens\n";
+echo count(array_unique($marks)), " ticks\n";
 ?>
 --EXPECT--
 string(1) "P"
 int(0)
 int(0)
 int(0)
-4 tokens
+4 ticks

@@ -3,7 +3,7 @@ A write that commits long after its process was killed or stopped is seen at onc
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

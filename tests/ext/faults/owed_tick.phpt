@@ -5,7 +5,7 @@ A tick that a server missed is paid before that server is trusted again
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Relay, Time, Wait};
+use Harness\{CacheServer, Clocks, Relay, Time, Wait};
 use Tests\Fixture;
 
 use function Tests\{awaitHit, doors, logToFile, write};
@@ -21,12 +21,11 @@ ini_set('selectcache.clock_servers', "$relay->address,$second->address");
 $schema = Fixture::schema();
 $door = doors($schema)['Database'];
 awaitHit($schema, $door);
-$token = fn () => $first->command('mg sc:clock:test.item v');
-$old = $token();
+$isTicked = (new Clocks($first))->watch('test.item');
 
 $relay->become(Relay::HANGING_UP);
 $door->execute(write(6));
-var_dump($token() === $old);
+var_dump($isTicked());
 
 $relay->become(Relay::SOUND);
 Time::advance(2); // the back-off
@@ -36,9 +35,9 @@ Wait::until(function () use ($door) {
     return str_contains(file_get_contents(ini_get('error_log')), 'available again');
 });
 $second->kill();
-var_dump($token() === $old, $door->value(READ));
+var_dump($isTicked(), $door->value(READ));
 ?>
 --EXPECT--
-bool(true)
 bool(false)
+bool(true)
 int(6)

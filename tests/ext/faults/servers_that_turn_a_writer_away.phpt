@@ -3,7 +3,7 @@ Connected readers serve no old row when both clock servers have no room for a wr
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.ttl=3600

@@ -29,7 +29,7 @@ foreach (Door::names() as $index => $name) {
     $relay->become(Relay::HANGING_UP);
     expect('lost', $writer->finish(), "$name, the write");
 
-    // Another writer's tick must not end the doubt.
+    // Another writer's tick must not close the announcement.
     SelectCache\invalidate("$schema->name.item");
     expect([5, 5], [$reader->value(READ), $reader->value(READ)], "$name, before the commit");
     $schema->sql('COMMIT');

@@ -3,7 +3,7 @@ Rows that nobody writes are hits within 2 s of a clock server's pause or restart
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.ttl=3600

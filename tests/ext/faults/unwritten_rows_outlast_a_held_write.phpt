@@ -3,7 +3,7 @@ Other rows of a table stay hits after a killed writer, an FPM reload during a wr
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 
 echo Harness\Programs::fpm() === null ? 'skip this PHP has no FPM' : '';
 ?>

@@ -7,7 +7,7 @@ A hung clock server costs a pool of 128 lightly loaded workers a few timeouts, a
 
 require __DIR__ . '/../fixture.inc';
 
-use Harness\{CacheServer, Time, Wait, WebServer};
+use Harness\{CacheServer, Clocks, Time, Wait, WebServer};
 use Tests\Fixture;
 
 use function Tests\{expect, show};
@@ -28,10 +28,9 @@ $web->script('index.php', '$db = new SelectCache\Database(...' . var_export($sch
     echo json_encode(['qty' => $qty, 'worker' => getmypid(), 'failures' => SelectCache\stats()['failures']]);
     PHP);
 $page = fn (string $query = '') => json_decode($web->get("/$query")->body, true, flags: JSON_THROW_ON_ERROR);
-$token = fn () => $hung->command('mg sc:clock:test.item v');
 
 $page();
-$before = $token();
+$isTicked = (new Clocks($hung))->watch('test.item');
 $hung->pause();
 $start = hrtime(true);
 $pages = [];
@@ -48,7 +47,7 @@ show('few timeouts', $timeouts >= 1 && $timeouts <= $allowed ?: $timeouts);
 
 // No page runs meanwhile, so the ticks were sent during the back-off.
 $hung->resume();
-Wait::until(fn () => $token() !== $before, 'the ticks to arrive');
+Wait::until($isTicked, 'the ticks to arrive');
 
 // Five pages in a row, and so several workers, read from it again.
 Time::advance(16); // the longest back-off

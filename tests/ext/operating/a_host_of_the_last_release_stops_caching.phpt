@@ -3,7 +3,7 @@ A host of the last release and one of this both stop caching, on the cache serve
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 
 Harness\Release::skipUnlessBuilt();
 ?>

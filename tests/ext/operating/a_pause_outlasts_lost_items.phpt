@@ -16,12 +16,12 @@ logToFile();
 $losses = [
     'flush_all' => fn (CacheServer $server) => $server->command('flush_all'),
     'eviction' => function (CacheServer $server) {
-        $server->command("ms sc:clock:witness 8\r\nwitnesss");
+        $server->command("ms sc:witness 8\r\nwitnesss");
         for ($round = 0; $round < 200; $round++) {
             $store = fn (int $n) => "ms sc:filler:$round:$n " . $n % 64 . " q\r\n" . str_repeat('x', $n % 64);
             $server->command(implode("\r\n", array_map($store, range(1, 1000))));
         }
-        $server->command('mg sc:clock:witness') === "EN\r\n" or print "Nothing was evicted.\n";
+        $server->command('mg sc:witness') === "EN\r\n" or print "Nothing was evicted.\n";
     },
 ];
 // Stock memcached would otherwise set aside what has been read twice.

@@ -6,7 +6,7 @@ selectcache doctor passes a sound set-up, and for each fault says what to change
 <?php
 require __DIR__ . '/command.inc';
 
-use Harness\{CacheServer, Programs, Scratch, Wait};
+use Harness\{CacheServer, Clocks, Programs, Scratch, Wait};
 use Tests\Fixture;
 
 use function Tests\{command, inWorker, metrics};
@@ -60,7 +60,7 @@ $examine('other SAPIs', php: ['-c', "$php/cli/php.ini", ...Programs::phpArgument
 
 $paused = ['selectcache.namespace' => 'paused', 'display_errors' => 0];
 echo command(['pause'], $paused + ['selectcache.ttl' => '5m'])[1];
-Fixture::$servers[1]->command('delete paused:clock:paused');
+(new Clocks(Fixture::$servers[1], 'paused'))->lower('paused');
 $examine('a pause hides no fault', ini: $paused + ['selectcache.ttl' => '5m', 'selectcache.require_follower' => 1]);
 
 $settings = ['selectcache.mysqlnd' => 'all', 'selectcache.invalidation' => 'tables'];
@@ -70,8 +70,8 @@ $examine('other hosts', ini: ['selectcache.mysqlnd' => 'off']);
 ?>
 --EXPECTF--
 ok       The settings are sound, and all hosts have a clock server in common.
-ok       Clock server 127.0.0.1:%d answers, and keeps journals.
-ok       Clock server 127.0.0.1:%d answers, and keeps journals.
+ok       Clock server 127.0.0.1:%d answers, and keeps a log.
+ok       Clock server 127.0.0.1:%d answers, and keeps a log.
 warning  No follower is up to date, so writes from outside PHP show only after selectcache.ttl.
          Run selectcache-follow, unless PHP makes all writes.
 ok       No other PHP was found to compare with.
@@ -98,7 +98,7 @@ PROBLEM  selectcache.servers is empty
 PROBLEM  Nothing is cached: selectcache.tll is invalid: there is no such setting
          Correct that on every host.
 -- stock memcached: 0
-warning  Clock server 127.0.0.1:%d keeps no journals, so a write invalidates whole tables.
+warning  Clock server 127.0.0.1:%d keeps no log, so a write invalidates whole tables.
          Run selectcached 1.1.0 or later there.
 -- a server is down: 1
 selectcache: cache server 127.0.0.1:%d is unavailable: Connection refused

@@ -1,17 +1,17 @@
 --TEST--
-Without journals a write ticks before and after its statement, but a rapid run of writes to one table needs fewer ticks
---INI--
-selectcache.invalidation=tables
+Without a log a write ticks before and after its statement, but a rapid run of writes to one table needs fewer ticks
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';
 
+use Harness\CacheServer;
 use Tests\Fixture;
 
 use function Tests\show;
 
 use const Tests\WRITE;
 
+Fixture::$servers = CacheServer::cluster(2, program: 'memcached');
 $db = Fixture::schema()->database();
 $ticksOf = function (array $writes, int $pause = 0) use ($db): int {
     usleep(20_000);

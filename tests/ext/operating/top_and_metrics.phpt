@@ -1,7 +1,7 @@
 --TEST--
 selectcache top and metrics show what all workers did, name the write that costs the hits, and hold no value
 --SKIPIF--
-<?php getenv('SELECTCACHE_MEMCACHED') && exit('skip without journals, no write is named') ?>
+<?php getenv('SELECTCACHE_MEMCACHED') && exit('skip without a log, no write is named') ?>
 --FILE--
 <?php
 require __DIR__ . '/command.inc';

@@ -3,7 +3,7 @@ The upgrade from the last release, hosts first and cache servers last, gives no 
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 
 Harness\Release::skipUnlessBuilt();
 ?>

@@ -4,7 +4,7 @@ selectcache.verify checks all reads of a memo that it picks, and takes no unfini
 <?php
 require __DIR__ . '/command.inc';
 
-use Harness\Wait;
+use Harness\{Programs, Wait};
 use Tests\Fixture;
 
 use function SelectCache\{lastMemo, memoize, stats};
@@ -47,15 +47,17 @@ $schema->sql('DROP TABLE gone');
 ini_set('selectcache.verify', '1');
 show('a verified read fails', memoize('apology', fn () => errorOf($read)), lastMemo()->reason);
 
-// The write is held up until the old rows are cached again, and its process is stopped before it can tick.
+// The write is held up while the old rows are read, and its process is stopped before it can tick. Only a log keeps
+// them from being cached again.
 ini_set('selectcache.invalidation', 'tables');
+warm(fn () => $db->queryValue(READ));
 $lock = $schema->pdo();
 $lock->exec('BEGIN');
 $lock->query(READ . ' FOR UPDATE');
 $writer = otherProcess('Database', $schema->login());
 $writer->begin('$door->query($sql);', ['sql' => write(6)]);
 awaitStatement($schema, write(6));
-warm(fn () => $db->queryValue(READ));
+Programs::usesStockMemcached() ? warm(fn () => $db->queryValue(READ)) : $db->queryValue(READ);
 $writer->process->pause();
 $lock->exec('COMMIT');
 Wait::until(fn () => $db->queryValue(READ) === 6, 'the commit');

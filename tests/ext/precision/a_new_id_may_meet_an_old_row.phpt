@@ -1,7 +1,7 @@
 --TEST--
 An upsert or REPLACE shows where its generated id is one that a row has, and spares other rows where it cannot be
 --SKIPIF--
-<?php require __DIR__ . '/skip_without_journals.inc'; ?>
+<?php require __DIR__ . '/skip_without_log.inc'; ?>
 --INI--
 selectcache.mysqlnd=all
 --FILE--

@@ -1,7 +1,7 @@
 --TEST--
 A search that lost a row to an update of another FULLTEXT index is not kept, and other updates spare it
 --SKIPIF--
-<?php require __DIR__ . '/skip_without_journals.inc'; ?>
+<?php require __DIR__ . '/skip_without_log.inc'; ?>
 --INI--
 selectcache.mysqlnd=all
 selectcache.transactions=1

@@ -3,7 +3,7 @@ A write shows in every read whose rows it changes, however either names them
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,7 +3,7 @@ DDL invalidates the tables that it touches and what depends on them, and no othe
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,7 +3,7 @@ The loser of a race to insert changes nothing, and still finds the winner's row 
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

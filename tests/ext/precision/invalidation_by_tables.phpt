@@ -3,7 +3,7 @@ With invalidation = tables on either host, a write invalidates its whole table a
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,7 +3,7 @@ lastQuery() tells a change from an expiry, and names the table that changed
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

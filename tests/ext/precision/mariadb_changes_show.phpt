@@ -3,7 +3,7 @@ MariaDB's own ways to change rows show
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 
 Harness\DatabaseFiles::isMariaDb() || exit('skip needs MariaDB');
 ?>

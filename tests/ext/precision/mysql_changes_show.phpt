@@ -3,7 +3,7 @@ MySQL's own ways to reach another row show
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 
 Harness\DatabaseFiles::isMariaDb() && exit('skip needs MySQL');
 ?>

@@ -3,7 +3,7 @@ Values that are equal only to the server, and keys, engines and triggers that re
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,7 +3,7 @@ A read stays a hit across writes that cannot change it
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

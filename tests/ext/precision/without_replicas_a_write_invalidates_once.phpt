@@ -3,7 +3,7 @@ A write invalidates its rows again after six seconds, unless selectcache.assume_
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --FILE--
 <?php
@@ -32,7 +32,7 @@ ini_set('selectcache.assume_no_replicas', '0');
 $db->execute("UPDATE shelf SET label = 'east' WHERE id = 1");
 show('without it', warm($label));
 
-$repeats = fn () => array_map(fn ($server) => (int) $server->stats()['journal_repeats'], Fixture::$servers);
+$repeats = fn () => array_map(fn ($server) => (int) $server->stats()['log_repeats'], Fixture::$servers);
 Time::passRepeats();
 show('SELECTs for the second row', $schema->server->countDuring($label) > 0);
 show('repeats', $repeats());

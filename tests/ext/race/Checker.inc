@@ -103,7 +103,7 @@ final class Checker
             'board' => $this->board->key,
             'login' => $isFar ? $this->detour->divert($this->schema) : $this->schema->login(),
             'folder' => $this->folder,
-            'journals' => !Programs::usesStockMemcached(),
+            'keepsLog' => !Programs::usesStockMemcached(),
         ]]);
     }
 

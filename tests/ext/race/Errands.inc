@@ -63,7 +63,7 @@ final class Errands
         $version = $this->valueOf('twin' . ($before + 1) % Board::TWINS);
         if ($version > $before) {
             $isOlder = $this->valueOf('head') < $version;
-            $mustKnow = $this->racer->setting['journals'] || $this->board->hadTwinWriteReturned($version, $time);
+            $mustKnow = $this->racer->setting['keepsLog'] || $this->board->hadTwinWriteReturned($version, $time);
             $this->tally->count(Tally::AFTER_A_NEWER_TABLE, $isOlder && $mustKnow);
         }
     }

@@ -51,6 +51,10 @@ final class Faults
         $kinds[$this->course === Course::Calm ? 0 : $round % self::KINDS](mt_rand(0, $round < self::KINDS ? 1 : 2));
         $failedTwice = $round % self::KINDS > 0 && microtime(true) - $start > self::FIRST_BACK_OFF;
         $this->letRace($failedTwice ? self::LATER_BACK_OFF : self::FIRST_BACK_OFF);
+        // A log cannot be made to forget one clock, so it forgets all, once the fault has had time to show.
+        if ($this->course !== Course::Calm && !Programs::usesStockMemcached()) {
+            $this->servers[mt_rand(0, 1)]->command('flush_all');
+        }
     }
 
     /** Its statement waits for a row, outlives it, and commits with nobody left to tick. */
@@ -99,7 +103,7 @@ final class Faults
         $this->servers[$victim]->restart();
     }
 
-    /** @param ?int $spared a server that cannot be asked to lose a clock */
+    /** @param ?int $spared a server that cannot be asked to lose a token */
     private function letRace(float $seconds, ?int $spared = null): void
     {
         for ($end = microtime(true) + $seconds; microtime(true) < $end; usleep(100_000)) {
@@ -108,7 +112,8 @@ final class Faults
                 unset($this->deadlines[$version]);
             }
             $table = mt_rand(0, Board::TABLES - 1);
-            foreach ($this->course === Course::Calm ? [] : array_diff([0, 1], [$spared]) as $index) {
+            $losesTokens = $this->course !== Course::Calm && Programs::usesStockMemcached();
+            foreach ($losesTokens ? array_diff([0, 1], [$spared]) : [] as $index) {
                 $this->servers[$index]->command("md sc:clock:{$this->schema->name}.t$table");
             }
         }

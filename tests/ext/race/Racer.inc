@@ -26,7 +26,7 @@ final class Racer
     /** @var array<string, Door> */
     private array $doors = [];
 
-    /** @param array{board: int, login: array{string, string, string}, folder: string, journals: bool} $setting */
+    /** @param array{board: int, login: array{string, string, string}, folder: string, keepsLog: bool} $setting */
     public function __construct(public readonly array $setting)
     {
         $this->board = new Board((int) $setting['board']);

@@ -4,7 +4,7 @@ No read is stale while entries outlive writes to other rows
 <?php
 require __DIR__ . '/race.inc';
 echo extension_loaded('shmop') ? '' : 'skip needs the shmop extension';
-echo Harness\Programs::usesStockMemcached() ? 'skip needs journals' : '';
+echo Harness\Programs::usesStockMemcached() ? 'skip needs a log' : '';
 ?>
 --FILE--
 <?php

@@ -106,7 +106,7 @@ final class Audit
         ]);
     }
 
-    /** The server keeps its journals and its auditors, and hears nothing of the transfers. */
+    /** The server keeps its log and its auditors, and hears nothing of the transfers. */
     private function cutOff(int $victim): void
     {
         $this->relays[$victim]->become(Relay::HANGING_UP);

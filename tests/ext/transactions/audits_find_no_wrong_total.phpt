@@ -3,7 +3,7 @@ Transactions that audit accounts find the right total, while transfers go on and
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --FILE--
 <?php

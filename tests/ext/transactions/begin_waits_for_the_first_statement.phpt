@@ -3,7 +3,7 @@ A BEGIN is sent with the first statement, so hits add no statement, and nothing 
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --EXTENSIONS--
 mysqli

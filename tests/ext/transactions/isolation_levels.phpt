@@ -3,7 +3,7 @@ Each isolation level keeps its meaning, however it is set
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

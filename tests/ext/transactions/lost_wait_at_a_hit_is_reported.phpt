@@ -3,7 +3,7 @@ If opening the snapshot for a hit loses a deadlock or is killed, the read fails 
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --EXTENSIONS--
 mysqli

@@ -3,7 +3,7 @@ A hit needs no stand-in to open the snapshot once a miss has surely read a row o
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,7 +3,7 @@ What a transaction stores is as old as its snapshot, so the TTL still ends rows 
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.transactions=1

@@ -3,7 +3,7 @@ Under REPEATABLE READ a transaction sees one snapshot, whether its reads hit or 
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

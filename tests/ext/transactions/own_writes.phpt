@@ -3,7 +3,7 @@ A transaction sees its own writes, and shares none of them before its commit
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,7 +3,7 @@ A transaction that has written sees the latest version of those rows among its s
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

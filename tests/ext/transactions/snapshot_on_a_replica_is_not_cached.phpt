@@ -3,7 +3,7 @@ A snapshot on a replica has changes that no clock has told of, so its reads go t
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../precision/skip_without_journals.inc';
+require __DIR__ . '/../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.transactions=1

@@ -3,7 +3,7 @@ Reads that stay hits across random writes, which only a follower sees, equal dir
 --SKIPIF--
 <?php
 
-require __DIR__ . '/../../precision/skip_without_journals.inc';
+require __DIR__ . '/../../precision/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all

@@ -3,5 +3,5 @@
 require __DIR__ . '/../../../harness/autoload.php';
 
 if (Harness\Programs::usesStockMemcached()) {
-    exit('skip stock memcached keeps no journals');
+    exit('skip stock memcached keeps no log');
 }

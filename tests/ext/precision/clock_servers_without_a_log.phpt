@@ -1,9 +1,9 @@
 --TEST--
-A clock server without journals costs precision and nothing else, alone or beside one that has them
+A clock server without a log costs precision and nothing else, alone or beside one that has one
 --SKIPIF--
 <?php
 
-require __DIR__ . '/skip_without_journals.inc';
+require __DIR__ . '/skip_without_log.inc';
 ?>
 --INI--
 selectcache.mysqlnd=all
