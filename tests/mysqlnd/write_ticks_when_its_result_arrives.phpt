@@ -44,8 +44,10 @@ foreach ($writes as $name => [$code, $sql]) {
     $before = Programs::usesStockMemcached() ? awaitHit($schema, $read) : $read();
     $schema->sql('COMMIT');
     $writer->finish();
-    // Being a hit again shows that the outcome did not count as unknown.
-    show($name, $before, $read(), awaitHit($schema, $read));
+    $after = $read();
+    // Being a hit again, once no result is left unread, shows that the outcome did not count as unknown.
+    $writer->run('$rows = $link = null');
+    show($name, $before, $after, awaitHit($schema, $read));
 }
 
 // Nothing waits for these, so no read of their table is stored while they may still commit.

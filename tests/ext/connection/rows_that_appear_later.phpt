@@ -34,11 +34,12 @@ Fixture::eachDoor(function (Fixture $fixture, Door $reader) {
     }
 
     // Nothing tells when this one lands.
+    $why = fn () => preg_replace('/\w+\./', '', SelectCache\lastQuery()->reason);
     $writer = $fixture->open();
     $writer->execute('INSERT DELAYED INTO late VALUES (1)');
-    show('delayed', $fixture->caches('SELECT COUNT(*) FROM late'), SelectCache\lastQuery()->reason);
+    show('delayed', $fixture->caches('SELECT COUNT(*) FROM late'), $why());
     $writer->execute('CALL defer()');
-    show('in a procedure', $fixture->caches('SELECT COUNT(*) FROM later'), SelectCache\lastQuery()->reason);
+    show('in a procedure', $fixture->caches('SELECT COUNT(*) FROM later'), $why());
 }, <<<'SQL'
     CREATE TABLE visit (n INT) ENGINE=MyISAM; CREATE TABLE late LIKE visit; CREATE TABLE later LIKE visit;
     CREATE PROCEDURE defer() INSERT DELAYED INTO later VALUES (1)
@@ -49,5 +50,5 @@ UNLOCK TABLES: 0 1
 BEGIN: 1 2
 LOCK TABLES shelf READ: 2 3
 closing: 3 4
-delayed: false "a recent write to its tables has an unknown outcome"
-in a procedure: false "a recent write to its tables has an unknown outcome"
+delayed: false "a change to late is under way"
+in a procedure: false "a change to later is under way"

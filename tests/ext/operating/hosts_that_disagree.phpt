@@ -43,7 +43,7 @@ final class Host
 
     public static function brief(string $text): string
     {
-        return strtr($text, array_flip(self::names()) + [' on ' . gethostname() => '']);
+        return strtr($text, array_flip(self::names()) + [' on ' . gethostname() => '', ' (protocol 2)' => '']);
     }
 
     public function read(): int
@@ -133,13 +133,13 @@ show('one of two shared servers died', $reader->conflicts(), $writer->conflicts(
 show('all died', (new Host('none', 'A'))->state());
 ?>
 --EXPECTF--
-reversed: "inactive: hosts have no clock server in common: D,C (protocol 2) against A,B (protocol 2)" false false ["D,C (protocol 2) against A,B (protocol 2)"]
-entries: "inactive: hosts have no clock server in common: C,D (protocol 2) against A,B (protocol 2)" false false ["C,D (protocol 2) against A,B (protocol 2)"]
+reversed: "inactive: hosts have no clock server in common: D,C against A,B" false false ["D,C against A,B"]
+entries: "inactive: hosts have no clock server in common: C,D against A,B" false false ["C,D against A,B"]
 spelling: "active" true true []
 replacing: "active" true true []
-the other side: ["A,B (protocol 2) against D,C (protocol 2)"] "inactive: hosts have no clock server in common: %s"
-a script that writes once: true ["C,D (protocol 2) against A,B (protocol 2)"]
+the other side: ["A,B against D,C"] "inactive: hosts have no clock server in common: %s"
+a script that writes once: true ["C,D against A,B"]
 further waits while lists differ, at most one: true
-the shared server died: ["A,B (protocol 2) against A,C (protocol 2)"] false
+the shared server died: ["A,B against A,C"] false
 one of two shared servers died: [] []
 all died: "inactive: no clock server answers"

@@ -153,18 +153,17 @@ TEST(an_urgent_request_reaches_a_backed_off_server_without_waiting_for_it)
     peer_expect(&first, "ms k 1 T0 O1\r\n1\r\n");
 }
 
-TEST(a_backed_off_server_is_waited_for_when_no_other_answers)
+TEST(a_silent_server_is_not_waited_for_though_no_other_answers)
 {
     time_out(&first);
     peer_close(&second);
     add_urgent_set(first.node, SC_TEXT("1"));
     add_urgent_set(second.node, SC_TEXT("1"));
-    sc_batch_send(batch);
-    peer_accept(&first);
-    peer_say(&first, "HD O1\r\n");
     sc_batch_wait(batch);
-    assert_status(0, SC_REPLY_DONE);
+    assert_status(0, SC_REPLY_PENDING);
     assert_status(1, SC_REPLY_FAILED);
+    peer_accept(&first);
+    peer_expect(&first, "ms k 1 T0 O1\r\n1\r\n");
 }
 
 TEST(urgent_requests_to_a_silent_server_take_bounded_memory)
@@ -214,7 +213,7 @@ int main(void)
         PEER_TEST(only_a_connection_that_had_worked_is_reset),
         PEER_TEST(a_request_that_is_not_waited_for_avoids_a_closed_connection),
         PEER_TEST(an_urgent_request_reaches_a_backed_off_server_without_waiting_for_it),
-        PEER_TEST(a_backed_off_server_is_waited_for_when_no_other_answers),
+        PEER_TEST(a_silent_server_is_not_waited_for_though_no_other_answers),
         PEER_TEST(urgent_requests_to_a_silent_server_take_bounded_memory),
         PEER_TEST(an_oversized_value_is_refused_unsent),
         PEER_TEST(a_refused_password_is_logged_without_the_password),
