@@ -189,6 +189,7 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
     end_session(proxy);
     proxy->broken = proxy->busy = proxy->is_reused = proxy->may_keep_role = false;
     proxy->connected = sc_now();
+    sc_engine_look_ahead(sc_mysqlnd_extension.engine(), 0);
     proxy->client_flags = flags;
     sc_buffer_assign(&proxy->address, text_of(address));
 

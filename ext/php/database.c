@@ -226,7 +226,7 @@ static void run_query(INTERNAL_FUNCTION_PARAMETERS, converter convert)
     ZEND_PARSE_PARAMETERS_END();
 
     sc_client *client = sc_database_client(ZEND_THIS);
-    sc_query query = {.sql = sc_php_text(sql)};
+    sc_query query = {.sql = sc_php_text(sql), .keeps_values = true};
     sc_php_apply_scope(&query, true);
     smart_str storage = {0};
     if (client != NULL && (no_ttl || take_seconds("ttl", ttl, 1, &query.ttl)) &&
@@ -283,7 +283,7 @@ ZEND_METHOD(SelectCache_Database, execute)
     ZEND_PARSE_PARAMETERS_END();
 
     sc_client *client = sc_database_client(ZEND_THIS);
-    sc_query query = {.sql = sc_php_text(sql)};
+    sc_query query = {.sql = sc_php_text(sql), .keeps_values = true};
     smart_str storage = {0};
     uint64_t affected;
     if (client != NULL && take_parameters(&query, parameters, &storage) &&

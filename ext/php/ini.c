@@ -3,6 +3,7 @@
 #include "php/globals.h"
 
 #include <SAPI.h>
+#include <sys/mman.h>
 
 #include "lib/base/memory.h"
 #include "php/ini_lines.h"
@@ -167,7 +168,9 @@ SETTING("ttl", "300", settings.ttl, sc_ini_read_number, SECONDS(1, SC_LONGEST_TT
 SETTING("timeout_ms", "250", settings.timeout_ms, sc_ini_read_number, MILLISECONDS(1, 60000))
 SETTING("lease_ms", "3000", settings.lease_ms, sc_ini_read_number, MILLISECONDS(0, 600000))
 SETTING("clock_reuse_ms", "auto", settings.clock_reuse_ms, sc_ini_read_clock_reuse)
-SETTING("local_size", "16M", settings.local_size, sc_ini_read_size)
+SETTING("local_size", "16M", settings.local_size, sc_ini_read_size, .detail = &(size_t){1024})
+ROW("shared_size", "64M", PHP_INI_SYSTEM, update, NULL, settings.shared_size, sc_ini_read_size,
+    .detail = &(size_t){SC_SMALLEST_SHARED_SIZE})
 SETTING("exclude_tables", "", settings.exclude_tables, read_text, CHECK(sc_table_names_check_patterns))
 SETTING("invalidation", "rows", settings.invalidates_rows, sc_ini_read_invalidation)
 SETTING("transactions", "0", settings.caches_transactions, sc_ini_read_switch)
@@ -187,11 +190,35 @@ PHP_INI_END()
 
 /* Written only during start-up. */
 static sc_error unknown_name;
+static void *shared_memory;
+static size_t shared_size;
+
+/* Before any worker is forked. Its pages cost nothing until they are used. */
+static void map_host_tier(void)
+{
+    shared_size = SELECTCACHE_G(settings).shared_size;
+    void *memory = shared_size == 0 ? NULL
+                                    : mmap(NULL, shared_size, PROT_READ | PROT_WRITE,
+                                           MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) {
+        warn("selectcache.shared_size", strerror(errno));
+    }
+    shared_memory = memory != MAP_FAILED ? memory : NULL;
+}
+
+/* Apache unloads and loads the extension at each graceful restart. */
+__attribute__((destructor)) static void unmap_host_tier(void)
+{
+    if (shared_memory != NULL) {
+        munmap(shared_memory, shared_size);
+    }
+}
 
 void sc_ini_startup(int type, int module_number)
 {
     sc_ini_files_mend();
     REGISTER_INI_ENTRIES();
+    map_host_tier();
     const zend_string *name = sc_ini_files_find_unknown();
     unknown_name = (sc_error){0};
     if (name != NULL) {
@@ -214,6 +241,9 @@ static void take_fault(void *context, sc_text name, void *fault)
 sc_settings sc_ini_settings(void)
 {
     sc_settings settings = SELECTCACHE_G(settings);
+    /* A pool of FPM's can only turn it off. */
+    settings.shared_memory = settings.shared_size > 0 ? shared_memory : NULL;
+    settings.shared_size = shared_size;
     sc_error *fault = &SELECTCACHE_G(fault);
     *fault = unknown_name;
     sc_text servers = sc_text_of(settings.servers);

@@ -87,8 +87,10 @@ bool sc_ini_read_size(sc_text value, void *field, const void *detail, sc_error *
         size = -1;
     }
     /* No entry fits in a few bytes: the unit was forgotten. */
-    if (size != 0 && size < 1024) {
-        return refuse(error, "it must be a size such as 16M, 512K or 0");
+    if (size != 0 && size < (zend_long) * (const size_t *)detail) {
+        return refuse(error, *(const size_t *)detail > 1024
+                                 ? "it must be a size such as 64M, at least 1M, or 0"
+                                 : "it must be a size such as 16M, 512K or 0");
     }
     *(size_t *)field = (size_t)size;
     return true;

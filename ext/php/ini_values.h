@@ -16,7 +16,7 @@ typedef struct {
 
 sc_ini_read sc_ini_read_number;       /* a uint32_t; `detail` is its sc_ini_range */
 sc_ini_read sc_ini_read_switch;       /* a bool */
-sc_ini_read sc_ini_read_size;         /* a size_t */
+sc_ini_read sc_ini_read_size;         /* a size_t; `detail` points to the smallest besides 0 */
 sc_ini_read sc_ini_read_share;        /* a double */
 sc_ini_read sc_ini_read_clock_reuse;  /* a uint32_t, which may be SC_INI_AUTO */
 sc_ini_read sc_ini_read_distribution; /* an sc_distribution */

@@ -138,6 +138,7 @@ static void leave_parents_connections(void)
 {
     if (has_globals) {
         sc_pool_claim(SELECTCACHE_G(engine)->cluster.pool);
+        SELECTCACHE_G(settings_changed) = true; /* it may become another user */
     }
 }
 

@@ -11,12 +11,19 @@
 enum {
     SC_BOARD_SLOTS = 16384,
     SC_BOARD_CELLS = 4096,
+    SC_BOARD_FEED_SIZE = 512 * 1024,
 };
 
 typedef struct {
     uint64_t number;
     sc_moment time;
 } sc_posting;
+
+typedef enum {
+    SC_BOARD_LOG_REPLIES,
+    SC_BOARD_DEBTS,
+    SC_BOARD_FEEDS,
+} sc_board_topic;
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -27,8 +34,13 @@ typedef struct {
     struct {
         _Atomic uint64_t key, value;
     } cells[SC_BOARD_CELLS];
-    sc_feed log_replies, debts;
+    _Alignas(uint64_t) char feeds[SC_BOARD_FEEDS][SC_BOARD_FEED_SIZE];
 } sc_board;
+
+static inline sc_feed sc_board_feed(sc_board *board, sc_board_topic topic)
+{
+    return sc_feed_open(board->feeds[topic], SC_BOARD_FEED_SIZE);
+}
 
 /* `key` is a hash. The first gives zeros if nothing is posted. */
 sc_posting sc_board_read(sc_board *board, uint64_t key);

@@ -6,21 +6,27 @@
 
 #include "lib/base/buffer.h"
 
-enum {
-    SC_FEED_SIZE = 512 * 1024,
-    SC_LONGEST_FEED_TEXT = SC_FEED_SIZE / 8,
-};
-
-/* A zeroed one is empty. */
+/* A worker's way to one. Zeroed memory is an empty feed. */
 typedef struct {
-    _Atomic uint64_t end; /* the place of the next text */
-    char bytes[SC_FEED_SIZE];
+    _Atomic uint64_t *end; /* the place of the next text */
+    char *bytes;
+    size_t size;
 } sc_feed;
 
+static inline sc_feed sc_feed_open(void *memory, size_t size)
+{
+    return (sc_feed){memory, (char *)memory + sizeof(uint64_t), size - sizeof(uint64_t)};
+}
+
+static inline size_t sc_feed_longest(sc_feed feed)
+{
+    return feed.size / 8;
+}
+
 /* Returns its place. */
-uint64_t sc_feed_append(sc_feed *feed, sc_text text);
+uint64_t sc_feed_append(sc_feed feed, sc_text text);
 
 /* Replaces the contents of `out` with the text at `place`, and moves that on. False if it cannot be read. */
-bool sc_feed_read(const sc_feed *feed, uint64_t *place, sc_buffer *out);
+bool sc_feed_read(sc_feed feed, uint64_t *place, sc_buffer *out);
 
 #endif

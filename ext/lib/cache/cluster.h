@@ -2,6 +2,7 @@
 #ifndef SC_CACHE_CLUSTER_H
 #define SC_CACHE_CLUSTER_H
 
+#include "lib/cache/host.h"
 #include "lib/clocks/clocks.h"
 #include "lib/memcached/ring.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     sc_pool *pool;
     sc_ring *ring; /* NULL while no server is named */
     sc_clocks *clocks;
+    sc_host host;
     const char *key_namespace;
     uint32_t lease_ms;
     uint32_t catalog_ttl; /* of records and profiles */

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t ttl;
     sc_moment query_time;
     sc_moment born;    /* its query began no earlier */
+    sc_moment arrived; /* on this host, after its rows were read */
     sc_moment expires; /* the server drops it no earlier */
 } sc_entry;
 

@@ -11,6 +11,10 @@ enum {
     MOST_LEASES = 4,
 };
 
+/* The oldest reading that stamps a quick query. An older one would be as safe, but its entry more likely
+ * outdated from the start, and a view may have been made to write since. */
+#define OLDEST_STAMP SC_SECOND
+
 typedef struct {
     sc_lookup *lookup;
     sc_key next_lease; /* after a holder was declined */
@@ -28,11 +32,53 @@ static bool is_halted(const sc_lookup *lookup)
     return !lookup->is_of_catalog && sc_cluster_is_halted(lookup->cluster);
 }
 
-sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
+static bool find_on_host(sc_lookup *lookup)
+{
+    bool is_found = !lookup->is_private &&
+                    sc_host_find(&lookup->cluster->host, sc_buffer_text(&lookup->identity), &lookup->copy);
+    lookup->local = NULL;
+    lookup->found = is_found ? &lookup->copy.entry : NULL;
+    return is_found;
+}
+
+const sc_entry *sc_lookup_peek(sc_lookup *lookup)
+{
+    lookup->local = sc_local_find(lookup->memory, sc_buffer_text(&lookup->identity));
+    lookup->found = lookup->local != NULL ? sc_local_entry_of(lookup->local) : NULL;
+    if (lookup->found == NULL && !lookup->is_of_catalog) {
+        find_on_host(lookup);
+    }
+    return lookup->found;
+}
+
+/* Its rows can be newer than its stamp, and a page must not see older ones after them. Notes that are at hand
+ * may spare the wait for a reading. */
+static sc_verdict check_on_host(sc_lookup *lookup)
 {
     sc_clocks *clocks = lookup->cluster->clocks;
-    lookup->local = sc_local_find(lookup->memory, sc_buffer_text(&lookup->identity));
-    const sc_entry *entry = lookup->found = lookup->local != NULL ? sc_local_entry_of(lookup->local) : NULL;
+    sc_basis *basis = &lookup->copy.entry.basis;
+    sc_clocks_renew_to(clocks, &basis->stamp, &lookup->copy.renewed);
+    if (!sc_clocks_may_reuse(clocks)) {
+        sc_verdict known = sc_clocks_judge(clocks, basis, SC_RULES_ALL);
+        if (known.kind == SC_VERDICT_CHANGED) {
+            return known;
+        }
+        lookup->waited = true;
+        sc_clocks_refresh(clocks, basis->clocks);
+        sc_clocks_renew_to(clocks, &basis->stamp, &lookup->copy.renewed);
+    }
+    sc_verdict verdict = sc_clocks_check(clocks, basis, SC_RULES_ALL);
+    if (sc_verdict_holds(verdict)) {
+        sc_clocks_renew(clocks, &basis->stamp);
+        sc_host_renew(&lookup->cluster->host, &lookup->copy);
+    }
+    return verdict;
+}
+
+static sc_lookup_status judge_found(sc_lookup *lookup, sc_moment now)
+{
+    sc_clocks *clocks = lookup->cluster->clocks;
+    const sc_entry *entry = lookup->found;
     uint32_t ttl = entry != NULL ? sc_lookup_ttl(lookup, entry->labels) : 0;
     if (ttl == 0) {
         return SC_LOOKUP_ABSENT;
@@ -40,16 +86,52 @@ sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
     if (now >= entry->expires || !sc_entry_is_within(entry, ttl, now)) {
         return SC_LOOKUP_EXPIRED;
     }
+    if (lookup->local == NULL && !lookup->is_of_catalog) {
+        sc_clocks_require_after(clocks, entry->arrived);
+    }
     lookup->is_excused =
         sc_entry_may_be_stale(entry, lookup->max_stale, now) && sc_clocks_allow_stale(clocks, entry->basis);
     if (lookup->is_excused) {
         return SC_LOOKUP_FOUND;
     }
-    lookup->verdict = sc_local_check(lookup->local, clocks);
+    lookup->waited = lookup->local != NULL && !sc_clocks_may_reuse(clocks);
+    lookup->verdict = lookup->local != NULL ? sc_local_check(lookup->local, clocks) : check_on_host(lookup);
     if (lookup->verdict.kind == SC_VERDICT_UNANSWERED) {
         return SC_LOOKUP_NO_CLOCKS;
     }
     return is_halted(lookup) ? SC_LOOKUP_HALTED : status_of(lookup->verdict);
+}
+
+static sc_lookup_status judge_on_host(sc_lookup *lookup, sc_moment now)
+{
+    sc_lookup_status status = judge_found(lookup, now);
+    if (status == SC_LOOKUP_FOUND && lookup->wants_memory) {
+        lookup->local = sc_local_keep(lookup->memory, lookup->found);
+    } else if (status == SC_LOOKUP_OUTDATED && lookup->verdict.kind == SC_VERDICT_CHANGED) {
+        sc_host_drop(&lookup->copy);
+    }
+    return status;
+}
+
+/* Another worker may have put a newer entry on the host than the one in this worker's memory. */
+sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now)
+{
+    lookup->waited = false;
+    if (sc_lookup_peek(lookup) == NULL || lookup->local == NULL) {
+        return judge_on_host(lookup, now);
+    }
+    sc_lookup_status status = judge_found(lookup, now);
+    if (lookup->is_of_catalog || (status != SC_LOOKUP_EXPIRED && status != SC_LOOKUP_OUTDATED)) {
+        return status;
+    }
+    sc_local_entry *local = lookup->local;
+    if (find_on_host(lookup)) {
+        sc_local_drop(local);
+        return judge_on_host(lookup, now);
+    }
+    lookup->local = local;
+    lookup->found = sc_local_entry_of(local);
+    return status;
 }
 
 static sc_lookup_status try_entry(sc_lookup *lookup, const sc_reply *reply)
@@ -83,7 +165,11 @@ static void keep(sc_lookup *lookup)
     lookup->entry.identity = sc_buffer_text(&lookup->identity);
     lookup->entry.labels = lookup->labels;
     lookup->found = &lookup->entry;
-    lookup->local = sc_local_keep(lookup->memory, &lookup->entry);
+    lookup->entry.arrived = sc_pool_now(lookup->cluster->pool);
+    bool is_on_host = !lookup->is_private && sc_host_keep(&lookup->cluster->host, &lookup->entry);
+    sc_local_drop(sc_local_find(lookup->memory, lookup->entry.identity));
+    lookup->local =
+        is_on_host && !lookup->wants_memory ? NULL : sc_local_keep(lookup->memory, &lookup->entry);
 }
 
 /* Rows from a cache server may be newer than their stamp, and a page must not see older ones after them. */
@@ -178,15 +264,46 @@ static sc_lookup_status fetch_from_home(sc_lookup *lookup)
     return status == SC_LOOKUP_FOUND || answered ? status : SC_LOOKUP_NO_CLOCKS;
 }
 
-sc_lookup_status sc_lookup_fetch(sc_lookup *lookup)
+static void begin_miss(sc_lookup *lookup)
 {
     assert(lookup->cluster->ring != NULL && !lookup->lease.held);
     lookup->age = 0;
     lookup->local = NULL;
     lookup->labels.node = NULL;
-    sc_lookup_status status;
+    lookup->lease.lease_key.length = 0;
+    lookup->asked = sc_pool_now(lookup->cluster->pool);
     if (lookup->is_shared) {
         name_entry(lookup);
+        lookup->labels.node = lookup->lease.node = home_of(lookup);
+    }
+}
+
+bool sc_lookup_skip(sc_lookup *lookup)
+{
+    const sc_cluster *cluster = lookup->cluster;
+    begin_miss(lookup);
+    if (cluster->host.slots == NULL ||
+        !sc_clocks_read_freely(cluster->clocks, sc_buffer_text(&lookup->basis.clocks),
+                               lookup->asked - OLDEST_STAMP) ||
+        is_halted(lookup)) {
+        return false;
+    }
+    sc_clocks_stamp_basis(cluster->clocks, &lookup->basis);
+    sc_basis basis = sc_basis_of(&lookup->basis);
+    /* The tick of a write that is announced would outdate it at once. */
+    return sc_verdict_holds(sc_clocks_judge(cluster->clocks, &basis, SC_RULES_ALL));
+}
+
+sc_lookup_status sc_lookup_fetch(sc_lookup *lookup)
+{
+    begin_miss(lookup);
+    if (lookup->is_of_catalog && find_on_host(lookup) &&
+        judge_on_host(lookup, sc_pool_now(lookup->cluster->pool)) == SC_LOOKUP_FOUND) {
+        return SC_LOOKUP_FOUND;
+    }
+    lookup->local = NULL;
+    sc_lookup_status status;
+    if (lookup->is_shared) {
         status = fetch_from_home(lookup);
     } else {
         status = take_reading(lookup, NULL) ? SC_LOOKUP_ABSENT : SC_LOOKUP_NO_CLOCKS;
@@ -302,6 +419,9 @@ void sc_lookup_discard(sc_lookup *lookup)
 {
     assert(!lookup->lease.held);
     sc_local_drop(sc_local_find(lookup->memory, sc_buffer_text(&lookup->identity)));
+    if (find_on_host(lookup)) {
+        sc_host_drop(&lookup->copy);
+    }
     name_entry(lookup);
     address(lookup, SC_OPERATION_DELETE);
     sc_batch_send(lookup->batch);
@@ -310,6 +430,7 @@ void sc_lookup_discard(sc_lookup *lookup)
 
 void sc_lookup_tidy(sc_lookup *lookup)
 {
+    sc_buffer_clear(&lookup->copy.bytes);
     if (lookup->is_untidy) {
         lookup->is_untidy = false;
         sc_batch_clear(lookup->batch);
@@ -324,6 +445,7 @@ void sc_lookup_free(sc_lookup *lookup)
     sc_buffer_free(&lookup->identity);
     sc_basis_free(&lookup->basis);
     sc_buffer_free(&lookup->opened);
+    sc_buffer_free(&lookup->copy.bytes);
     sc_buffer_free(&lookup->bytes);
 }
 

@@ -1,12 +1,13 @@
 /* The one way to all that is cached: results, memos, records and profiles. Its steps, until one finds an
  * entry whose basis holds:
  *
- *     recall   from the worker's memory
+ *     recall   from the worker's memory, or from the host tier
  *     fetch    from the entry's cache server, with a new reading
  *     claim    take the lease, or wait for whoever has it
  *     store    the answer that the caller then computed, with the stamp of that reading; or abandon
  *
- * What is fetched or stored is kept in the worker's memory too. */
+ * A quick query *skips* the fetch and the claim, and has the stamp of whatever reading is at hand. What is
+ * fetched or stored is kept on the host too. */
 #ifndef SC_CACHE_LOOKUP_H
 #define SC_CACHE_LOOKUP_H
 
@@ -22,6 +23,8 @@ typedef struct {
     /* A record or profile, which holds no rows. It is served during a pause, and a clock server keeps it
      * while its own server is down. */
     bool is_of_catalog;
+    bool wants_memory; /* its entries belong in the worker's memory, even if the host tier has them */
+    bool is_private;   /* it is kept nowhere else */
     sc_buffer identity;
     uint32_t ttl, now_ttl; /* the second, if shorter, for an entry that uses the present time */
     uint32_t max_stale;
@@ -32,11 +35,13 @@ typedef struct {
     sc_moment asked; /* when the computing began; the fetch and the claim set it */
     uint32_t age;    /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
 
-    const sc_entry *found; /* or stored. One that was recalled lasts as long as `local` */
+    const sc_entry *found; /* or stored. One that was recalled lasts as long as `local`, or `copy` */
     sc_local_entry *local; /* the entry in the memory, whether or not it holds, until that changes; or NULL */
     bool is_excused;       /* it is within `max_stale` */
+    bool waited;           /* the recall needed a new reading */
     sc_verdict verdict;    /* after OUTDATED or UNDER_WAY */
 
+    sc_host_copy copy;
     sc_entry entry;
     sc_lease lease;
     sc_seal seal;
@@ -56,8 +61,21 @@ typedef enum {
     SC_LOOKUP_HALTED,    /* see sc_cluster_is_halted() */
 } sc_lookup_status;
 
-/* An entry that does not hold stays in the memory, for the caller to drop. */
+/* The entry that a recall would judge, or NULL. No I/O. */
+const sc_entry *sc_lookup_peek(sc_lookup *lookup);
+
+/* An entry that does not hold stays in the worker's memory, for the caller to drop. */
 sc_lookup_status sc_lookup_recall(sc_lookup *lookup, sc_moment now);
+
+static inline bool sc_lookup_is_from_host(const sc_lookup *lookup)
+{
+    return lookup->found == &lookup->copy.entry;
+}
+
+/* In place of the fetch and the claim; false if that will not do. It never waits. */
+bool sc_lookup_skip(sc_lookup *lookup);
+
+/* For a record or profile, it tries the host tier first. */
 sc_lookup_status sc_lookup_fetch(sc_lookup *lookup);
 sc_lookup_status sc_lookup_claim(sc_lookup *lookup);
 
@@ -79,7 +97,7 @@ sc_moment sc_lookup_expiry(const sc_lookup *lookup);
 /* After a fetch that said OUTDATED, and before the claim: what the entry held. */
 bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result);
 
-/* Removes the entry from the memory and from its cache server, without waiting. */
+/* Removes the entry from the worker, the host and its cache server, without waiting. */
 void sc_lookup_discard(sc_lookup *lookup);
 
 /* Gives back the memory of a large entry. */

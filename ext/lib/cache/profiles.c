@@ -77,6 +77,7 @@ static void identify(search *work)
     sc_buffer_append_byte(identity, (char)link->is_reused);
     sc_buffer_put_number(identity, is_common ? 0 : (uint64_t)link->logged_in);
     sc_buffer_append_text(identity, sc_buffer_text(host));
+    work->lookup.is_private = !is_common;
     work->lookup.is_shared = is_common && link->login_is_secret;
 }
 
@@ -88,7 +89,7 @@ static void start(search *work, sc_profiles *profiles, sc_link *link, sc_moment 
     *work = (search){profiles, link, now, .ttl = ttl < SC_LONGEST_TTL ? ttl : SC_LONGEST_TTL};
     work->lookup.cluster = profiles->cluster;
     work->lookup.memory = profiles->memory;
-    work->lookup.is_of_catalog = true;
+    work->lookup.is_of_catalog = work->lookup.wants_memory = true;
     work->lookup.ttl = SC_LONGEST_TTL;
     identify(work);
 }

@@ -172,6 +172,7 @@ static sc_load_status load(const sc_record_cache *cache, sc_lookup *lookup, sc_t
     if (made != NULL) {
         lookup->ttl = sc_record_life(made->record, lookup->ttl);
         lookup->is_shared &= is_stamped;
+        lookup->is_private = !is_stamped;
         sc_basis_on_catalog(&lookup->basis, sc_buffer_text(&made->subjects));
         sc_lookup_store(lookup, sc_buffer_text(&bytes), 0, 0);
         keep(cache, lookup, made, lookup->asked + (is_stamped ? lookup->ttl * SC_SECOND : UNSTAMPED_LIFE));
@@ -186,6 +187,7 @@ static sc_load_status fetch(const sc_record_cache *cache, sc_lookup *lookup, sc_
 {
     lookup->ttl = cache->cluster->catalog_ttl;
     lookup->is_shared = source.is_shared;
+    lookup->is_private = false;
     /* Its subjects are not known before it is loaded, and a DDL on another table is no reason not to wait. */
     sc_basis_on_catalog(&lookup->basis, SC_TEXT(""));
     sc_lookup_status status = sc_lookup_fetch(lookup);
@@ -231,7 +233,10 @@ static sc_load_status fetch_unless_set_back(sc_record_cache *cache, sc_lookup *l
 
 bool sc_record_set_fetch(sc_record_set *set, sc_record_source source)
 {
-    sc_lookup lookup = {.cluster = set->cache->cluster, .memory = set->cache->memory, .is_of_catalog = true};
+    sc_lookup lookup = {.cluster = set->cache->cluster,
+                        .memory = set->cache->memory,
+                        .is_of_catalog = true,
+                        .wants_memory = true};
     bool failed = false;
     for (sc_reader reader = {.rest = sc_buffer_text(&set->lacking)}; reader.rest.length > 0;) {
         sc_text key = sc_reader_field(&reader);

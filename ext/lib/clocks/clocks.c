@@ -16,6 +16,7 @@ sc_clocks *sc_clocks_create(sc_pool *pool)
     clocks->pool = pool;
     clocks->batch = sc_batch_create(pool);
     clocks->hurried = sc_batch_create(pool);
+    clocks->ahead = sc_batch_create(pool);
     return clocks;
 }
 
@@ -32,8 +33,11 @@ static void leave_servers(sc_clocks *clocks)
     }
     free(clocks->key_namespace);
     sc_buffer_free(&clocks->reply);
-    *clocks = (sc_clocks){
-        .pool = clocks->pool, .batch = clocks->batch, .hurried = clocks->hurried, .reuse = clocks->reuse};
+    *clocks = (sc_clocks){.pool = clocks->pool,
+                          .batch = clocks->batch,
+                          .hurried = clocks->hurried,
+                          .ahead = clocks->ahead,
+                          .reuse = clocks->reuse};
 }
 
 void sc_clocks_destroy(sc_clocks *clocks)
@@ -41,6 +45,7 @@ void sc_clocks_destroy(sc_clocks *clocks)
     leave_servers(clocks);
     sc_batch_destroy(clocks->batch);
     sc_batch_destroy(clocks->hurried);
+    sc_batch_destroy(clocks->ahead);
     free(clocks);
 }
 
@@ -56,7 +61,8 @@ static void add_server(sc_clocks *clocks, sc_node *node)
     uint64_t key = hash_of(sc_node_name(node), hash_of(clocks->key_namespace, 0));
     _Atomic uint64_t *cell = sc_board_cell(board, key);
     server->node = node;
-    server->debts = (sc_debts){&board->debts, cell != NULL ? cell : &server->unshared_debts};
+    server->debts =
+        (sc_debts){sc_board_feed(board, SC_BOARD_DEBTS), cell != NULL ? cell : &server->unshared_debts};
     clocks->board_key = XXH3_64bits_withSeed(&key, sizeof(key), clocks->board_key);
 }
 

@@ -58,6 +58,24 @@ bool sc_clocks_read(sc_clocks *clocks, sc_text names, sc_batch *company);
 /* Takes one only if the latest may not be reused. */
 void sc_clocks_refresh(sc_clocks *clocks, sc_text names);
 
+/* For a moment after which a hit may come, such as the end of a statement. If that is likely, it asks for a
+ * reading and does not wait. Returns whether one from the last such moment would have served. */
+bool sc_clocks_ask_ahead(sc_clocks *clocks, bool is_likely);
+
+/* For rows that were read no later than `moment`: ends the reuse of any reading that was not asked for later.
+ */
+void sc_clocks_require_after(sc_clocks *clocks, sc_moment moment);
+
+/* Never waits. It takes the newest reading that is at hand, and says whether that was asked for after
+ * `moment` and can stamp an entry with these clocks. */
+bool sc_clocks_read_freely(sc_clocks *clocks, sc_text names, sc_moment moment);
+
+/* How long a reading takes. */
+sc_moment sc_clocks_wait(const sc_clocks *clocks);
+
+/* Whether a check would use the latest reading. */
+bool sc_clocks_may_reuse(const sc_clocks *clocks);
+
 /* When the latest reading was asked for; 0 before the first. */
 sc_moment sc_clocks_read_at(const sc_clocks *clocks);
 
@@ -78,6 +96,9 @@ bool sc_clocks_stamp_basis(const sc_clocks *clocks, sc_owned_basis *basis);
 
 /* Moves on a stamp that holds by the latest reading. */
 void sc_clocks_renew(const sc_clocks *clocks, sc_stamp *stamp);
+
+/* Moves it on towards a place up to which it is known to have held, but not past the latest reading. */
+void sc_clocks_renew_to(const sc_clocks *clocks, sc_stamp *stamp, const sc_stamp *held);
 
 /* Whether the latest reading shows the announcement of every write that was under way. */
 bool sc_clocks_know_all_writes(const sc_clocks *clocks);

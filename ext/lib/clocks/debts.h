@@ -7,7 +7,7 @@
 #include "lib/clocks/message.h"
 
 typedef struct {
-    sc_feed *feed;
+    sc_feed feed;
     _Atomic uint64_t *latest; /* 0 if nothing is owed, or else 1 + the place of a text that holds it all */
 } sc_debts;
 

@@ -34,9 +34,7 @@ void sc_clocks_begin_request(sc_clocks *clocks)
 
 void sc_clocks_begin_statement(sc_clocks *clocks, sc_moment now)
 {
-    sc_moment oldest = now - clocks->reuse;
-    clocks->is_reusable &= clocks->read_at > oldest;
-    clocks->needed_after = oldest > clocks->needed_after ? oldest : clocks->needed_after;
+    sc_clocks_require_after(clocks, now - clocks->reuse);
 }
 
 sc_moment sc_clocks_read_at(const sc_clocks *clocks)
@@ -60,25 +58,38 @@ static uint64_t hash_of_positions(const sc_clocks *clocks)
     return XXH3_64bits(&stamp, sizeof(stamp));
 }
 
-static void adopt(sc_clocks *clocks, sc_moment asked)
+static void adopt(sc_clocks *clocks, sc_moment asked, bool is_reusable)
 {
     clocks->read_at = asked;
-    clocks->is_reusable = true;
+    clocks->is_reusable = is_reusable;
     sc_flags_keep_pause(clocks);
 }
 
+static void share(sc_clocks *clocks, sc_moment asked)
+{
+    if (count_answers(clocks) == clocks->server_count && !sc_clocks_use_tokens(clocks)) {
+        sc_board_post(sc_pool_board(clocks->pool), clocks->board_key,
+                      (sc_posting){hash_of_positions(clocks), asked});
+    }
+}
+
+/* The time that it takes is quick to fall and slow to rise, since a busy host only ever adds to it. */
 bool sc_reading_take(sc_clocks *clocks, sc_trip *trip)
 {
     sc_trip_overhear(clocks);
     sc_moment asked = sc_pool_now(clocks->pool);
     trip->reads = true;
     sc_trip_run(clocks, trip);
-    if (count_answers(clocks) == clocks->server_count && !sc_clocks_use_tokens(clocks)) {
-        sc_board_post(sc_pool_board(clocks->pool), clocks->board_key,
-                      (sc_posting){hash_of_positions(clocks), asked});
-    }
-    adopt(clocks, asked);
+    sc_moment longer_by = sc_pool_now(clocks->pool) - asked - clocks->wait;
+    clocks->wait += clocks->wait == 0 ? longer_by : longer_by < 0 ? longer_by / 2 : longer_by / 16;
+    share(clocks, asked);
+    adopt(clocks, asked, true);
     return count_answers(clocks) > 0;
+}
+
+sc_moment sc_clocks_wait(const sc_clocks *clocks)
+{
+    return clocks->wait;
 }
 
 bool sc_clocks_read(sc_clocks *clocks, sc_text names, sc_batch *company)
@@ -88,10 +99,10 @@ bool sc_clocks_read(sc_clocks *clocks, sc_text names, sc_batch *company)
 
 /* Another worker's reading is as good, if it is late enough and the copies can be brought to its positions.
  * They only move forward, so a request never goes back to an older one. */
-static bool borrow_reading(sc_clocks *clocks)
+static bool borrow_reading(sc_clocks *clocks, sc_moment after)
 {
     sc_posting posted = sc_board_read(sc_pool_board(clocks->pool), clocks->board_key);
-    if (posted.time <= clocks->needed_after || posted.time <= clocks->read_at ||
+    if (posted.time <= after || posted.time <= clocks->read_at || posted.time < clocks->ahead_at ||
         sc_clocks_use_tokens(clocks) || clocks->hurried_write.changes.count > 0) {
         return false;
     }
@@ -102,15 +113,69 @@ static bool borrow_reading(sc_clocks *clocks)
     for (size_t i = 0; i < clocks->server_count; i++) {
         clocks->servers[i].answered = true;
     }
-    adopt(clocks, posted.time);
+    adopt(clocks, posted.time, posted.time > clocks->needed_after);
     return true;
+}
+
+static bool take_reading_ahead(sc_clocks *clocks, sc_moment after, bool waits)
+{
+    sc_moment asked = clocks->ahead_at;
+    if (asked <= after || !sc_trip_take_ahead(clocks, waits)) {
+        return false;
+    }
+    share(clocks, asked);
+    adopt(clocks, asked, asked > clocks->needed_after);
+    return true;
+}
+
+bool sc_clocks_ask_ahead(sc_clocks *clocks, bool is_likely)
+{
+    bool would_have_served = clocks->would_have_served;
+    clocks->would_have_served = false;
+    clocks->offered_at = sc_pool_now(clocks->pool);
+    if (is_likely && clocks->reuse > 0 && !clocks->is_reusable && clocks->ahead_at <= clocks->needed_after) {
+        sc_trip_ask_ahead(clocks);
+    }
+    return would_have_served;
+}
+
+void sc_clocks_require_after(sc_clocks *clocks, sc_moment moment)
+{
+    clocks->is_reusable &= clocks->read_at > moment;
+    clocks->needed_after = moment > clocks->needed_after ? moment : clocks->needed_after;
+}
+
+bool sc_clocks_may_reuse(const sc_clocks *clocks)
+{
+    return clocks->is_reusable;
 }
 
 void sc_clocks_refresh(sc_clocks *clocks, sc_text names)
 {
-    if (!clocks->is_reusable && !borrow_reading(clocks)) {
+    if (clocks->is_reusable) {
+        return;
+    }
+    clocks->would_have_served |= clocks->offered_at >= clocks->needed_after;
+    if (!take_reading_ahead(clocks, clocks->needed_after, true) &&
+        !borrow_reading(clocks, clocks->needed_after)) {
         sc_clocks_read(clocks, names, NULL);
     }
+}
+
+bool sc_clocks_read_freely(sc_clocks *clocks, sc_text names, sc_moment moment)
+{
+    if (!clocks->is_reusable && !take_reading_ahead(clocks, moment, false) &&
+        clocks->ahead_at <= clocks->needed_after) {
+        borrow_reading(clocks, moment);
+    }
+    bool can_stamp = clocks->read_at > moment && count_answers(clocks) > 0;
+    for (sc_text name; sc_clocks_use_tokens(clocks) && sc_tables_next(&names, &name);) {
+        for (size_t i = 0; i < clocks->server_count; i++) {
+            const sc_clock_server *server = &clocks->servers[i];
+            can_stamp &= !server->uses_tokens || sc_token_copy_find(&server->tokens, name) != 0;
+        }
+    }
+    return can_stamp;
 }
 
 /* One server that agrees would not do, as it may be the one that missed a tick. */
@@ -189,6 +254,17 @@ void sc_clocks_renew(const sc_clocks *clocks, sc_stamp *stamp)
     for (size_t i = 0; i < clocks->server_count; i++) {
         if (clocks->servers[i].answered && !clocks->servers[i].uses_tokens) {
             stamp->on[i] = clocks->servers[i].log.position;
+        }
+    }
+}
+
+void sc_clocks_renew_to(const sc_clocks *clocks, sc_stamp *stamp, const sc_stamp *held)
+{
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        sc_position latest = clocks->servers[i].log.position;
+        uint64_t sequence = held->on[i].sequence < latest.sequence ? held->on[i].sequence : latest.sequence;
+        if (stamp->on[i].epoch == latest.epoch && sequence > stamp->on[i].sequence) {
+            stamp->on[i].sequence = sequence;
         }
     }
 }

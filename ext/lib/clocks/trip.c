@@ -84,9 +84,10 @@ static sc_reply_status take_reading(sc_clocks *clocks, sc_clock_server *server, 
     if (!sc_log_copy_take(&server->log, reply.value)) {
         return SC_REPLY_FAILED;
     }
+    sc_feed feed = sc_board_feed(sc_pool_board(clocks->pool), SC_BOARD_LOG_REPLIES);
     if (before.epoch == server->log.position.epoch && before.sequence < server->log.position.sequence &&
-        reply.value.length <= SC_LONGEST_FEED_TEXT) {
-        sc_feed_append(&sc_pool_board(clocks->pool)->log_replies, reply.value);
+        reply.value.length <= sc_feed_longest(feed)) {
+        sc_feed_append(feed, reply.value);
     }
     return SC_REPLY_DONE;
 }
@@ -230,10 +231,48 @@ void sc_trip_collect(sc_clocks *clocks)
     sc_announcement_free(write);
 }
 
+/* What is owed, and tokens, may need several attempts. */
+void sc_trip_ask_ahead(sc_clocks *clocks)
+{
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        const sc_clock_server *server = &clocks->servers[i];
+        if (server->uses_tokens || *server->debts.latest != 0 || !server->answered ||
+            sc_node_is_backed_off(server->node)) {
+            return;
+        }
+    }
+    sc_trip_overhear(clocks);
+    sc_batch_clear(clocks->ahead);
+    for (size_t i = 0; i < clocks->server_count; i++) {
+        sc_clock_server *server = &clocks->servers[i];
+        sc_log_add_reading(destination(clocks, server, clocks->ahead), &server->log);
+    }
+    clocks->ahead_at = sc_pool_now(clocks->pool);
+    sc_batch_post(clocks->ahead);
+}
+
+bool sc_trip_take_ahead(sc_clocks *clocks, bool waits)
+{
+    if (clocks->ahead_at == 0 || (!sc_batch_glance(clocks->ahead) && !waits)) {
+        return false;
+    }
+    sc_batch_wait(clocks->ahead);
+    clocks->ahead_at = 0;
+    bool answered = status_of(clocks->ahead, 0, clocks->server_count) == SC_REPLY_DONE;
+    for (size_t i = 0; answered && i < clocks->server_count; i++) {
+        sc_clock_server *server = &clocks->servers[i];
+        answered = server->answered =
+            !server->uses_tokens && take_reading(clocks, server, clocks->ahead, i) == SC_REPLY_DONE;
+    }
+    sc_trip_collect(clocks);
+    return answered;
+}
+
 void sc_trip_overhear(sc_clocks *clocks)
 {
-    const sc_feed *feed = &sc_pool_board(clocks->pool)->log_replies;
-    uint64_t end = feed->end;
+    sc_feed feed = sc_board_feed(sc_pool_board(clocks->pool), SC_BOARD_LOG_REPLIES);
+    uint64_t end = *feed.end;
+    clocks->ahead_at = 0; /* its reply would lead on from an older position */
     while (clocks->read_at != 0 && clocks->overheard < end &&
            sc_feed_read(feed, &clocks->overheard, &clocks->reply)) {
         for (size_t i = 0; i < clocks->server_count; i++) {

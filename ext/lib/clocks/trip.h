@@ -36,6 +36,14 @@ struct sc_clocks {
     uint64_t overheard; /* the place in the host's feed of replies */
     sc_buffer reply;
 
+    sc_moment wait; /* what a reading has lately taken */
+
+    /* A reading that was asked for ahead of its use. */
+    sc_batch *ahead;
+    sc_moment ahead_at;   /* 0 if none is under way */
+    sc_moment offered_at; /* when one could last have been asked for */
+    bool would_have_served;
+
     /* A tick that was not waited for. */
     sc_batch *hurried;
     sc_announcement hurried_write;
@@ -66,7 +74,13 @@ void sc_trip_send(sc_clocks *clocks, sc_batch *batch, const sc_message *message)
 /* Takes the reply to a tick that hurried, if there is one. */
 void sc_trip_collect(sc_clocks *clocks);
 
-/* Takes in the replies that other workers of the host have had. */
+/* Asks for a reading, and does not wait. The second takes it in, if `waits` or it has arrived, and is true if
+ * every server answered. No other trip heeds it. */
+void sc_trip_ask_ahead(sc_clocks *clocks);
+bool sc_trip_take_ahead(sc_clocks *clocks, bool waits);
+
+/* Takes in the replies that other workers of the host have had, and forgets a reading that was asked for
+ * ahead. */
 void sc_trip_overhear(sc_clocks *clocks);
 
 /* The number of the server's present connection, from 1. */

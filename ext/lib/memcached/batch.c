@@ -114,6 +114,12 @@ void sc_batch_send(sc_batch *batch)
     sc_round_run(&batch->pool->round, SC_ROUND_SENT);
 }
 
+void sc_batch_post(sc_batch *batch)
+{
+    fill_round(batch, SC_ROUND_ANSWERED);
+    sc_round_run(&batch->pool->round, SC_ROUND_SENT);
+}
+
 void sc_batch_wait(sc_batch *batch)
 {
     fill_round(batch, SC_ROUND_ANSWERED);

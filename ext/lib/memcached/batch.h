@@ -21,6 +21,9 @@ size_t sc_batch_add(sc_batch *batch, const sc_request *request);
  * accept the connection and the bytes. */
 void sc_batch_send(sc_batch *batch);
 
+/* The same without looking whether the connections are still up, for a caller that will learn of that. */
+void sc_batch_post(sc_batch *batch);
+
 /* Sends what is unsent, and waits up to the timeout for the replies. A server that was backed off from is
  * waited for only if it got an urgent request, is not silent, and no other server answered this batch.
  * The timeout grows by a quarter of a second for each megabyte that travels. */

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "lib/base/memory.h"
 
@@ -14,6 +15,7 @@ sc_engine *sc_engine_create(const sc_transport *transport)
     cluster->clocks = sc_clocks_create(cluster->pool);
     engine->local = sc_local_create();
     engine->board = transport->board;
+    engine->admission = engine->own_admission = sc_allocate(sizeof(sc_admission));
     engine->statistics = sc_statistics_create(cluster);
     sc_record_cache_reset(&engine->records, cluster);
     sc_profiles_reset(&engine->profiles, cluster);
@@ -66,6 +68,7 @@ void sc_engine_destroy(sc_engine *engine)
     sc_profiles_free(&engine->profiles);
     sc_clocks_destroy(engine->cluster.clocks);
     sc_pool_destroy(engine->cluster.pool);
+    free(engine->own_admission);
     sc_buffer_free(&engine->setting_texts);
     sc_buffer_free(&engine->excluded);
     sc_buffer_free(&engine->last.clocks);
@@ -84,7 +87,7 @@ static sc_buffer gather_texts(sc_settings *settings)
         sc_buffer_append(&gathered, *texts[i], strlen(*texts[i]) + 1);
     }
     sc_buffer_put_number(&gathered, settings->distribution);
-    sc_buffer_put_number(&gathered, settings->local_size);
+    sc_buffer_put_number(&gathered, geteuid()); /* by which a socket may log a user in */
     sc_buffer_put_number(&gathered, settings->invalidates_rows);
     sc_buffer_put_number(&gathered, settings->assume_no_hidden_effects);
     const char *copy = gathered.data;
@@ -103,11 +106,25 @@ static void read_exclusions(sc_engine *engine)
     }
 }
 
+/* The figures by shape come first in the shared memory. */
+static void join_host(sc_engine *engine)
+{
+    const sc_settings *settings = &engine->settings;
+    sc_admission *shared = settings->shared_memory;
+    engine->scope = XXH3_64bits(engine->setting_texts.data, engine->setting_texts.length);
+    engine->admission = shared != NULL ? shared : engine->own_admission;
+    engine->cluster.host = shared != NULL ? sc_host_open(shared + 1, settings->shared_size - sizeof(*shared),
+                                                         engine->scope, engine->cluster.ring)
+                                          : (sc_host){0};
+}
+
 void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
 {
     sc_settings copy = *settings;
     sc_buffer texts = gather_texts(&copy);
-    bool changed = !sc_text_equal(sc_buffer_text(&texts), sc_buffer_text(&engine->setting_texts));
+    bool changed = !sc_text_equal(sc_buffer_text(&texts), sc_buffer_text(&engine->setting_texts)) ||
+                   copy.local_size != engine->settings.local_size ||
+                   copy.shared_memory != engine->settings.shared_memory;
     if (changed) {
         sc_statistics_send(engine->statistics); /* to where its counts belong */
     }
@@ -122,7 +139,7 @@ void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
         sc_local_reset(engine->local, copy.local_size);
         sc_record_cache_reset(&engine->records, &engine->cluster);
         sc_profiles_reset(&engine->profiles, &engine->cluster);
-        memset(&engine->admission, 0, sizeof(engine->admission));
+        join_host(engine);
         engine->secret = sc_digest_of(NULL, &(sc_text){copy.secret, strlen(copy.secret)}, 1);
         read_exclusions(engine);
     }
@@ -179,6 +196,17 @@ void sc_engine_conclude(sc_engine *engine, const sc_sample *sample)
 void sc_engine_end_reuse(sc_engine *engine)
 {
     sc_clocks_end_reuse(engine->cluster.clocks);
+}
+
+void sc_engine_look_ahead(sc_engine *engine, uint64_t shape)
+{
+    if (sc_engine_has_servers(engine) && engine->settings.clock_reuse_ms > 0) {
+        shape ^= engine->scope;
+        bool was_needed =
+            sc_clocks_ask_ahead(engine->cluster.clocks, sc_admission_expects_hit(engine->admission, shape));
+        sc_admission_note_sequel(engine->admission, engine->last_shape, was_needed);
+        engine->last_shape = shape;
+    }
 }
 
 bool sc_engine_tick(sc_engine *engine, sc_text names)

@@ -38,7 +38,10 @@ typedef struct sc_engine {
     sc_profiles profiles;
     sc_board *board; /* the host's */
     bool has_asked_for_single_host;
-    sc_admission admission;
+    sc_admission *admission; /* the host's, or else `own_admission` */
+    sc_admission *own_admission;
+    uint64_t scope;      /* a hash of the settings that cached data depends on */
+    uint64_t last_shape; /* that reached the database */
     sc_statistics *statistics;
     LIST_HEAD(, sc_session_state) sessions;
     bool is_abandoned; /* it ends with the last of them */
@@ -85,6 +88,10 @@ void sc_engine_conclude(sc_engine *engine, const sc_sample *sample);
 
 /* The application may have heard from another process, so its next read must read the clocks anew. */
 void sc_engine_end_reuse(sc_engine *engine);
+
+/* For when a statement of this shape has ended on the database, or with 0 before a login: asks for the next
+ * reading at once, if a hit is likely to follow. */
+void sc_engine_look_ahead(sc_engine *engine, uint64_t shape);
 
 /* Ticks whole clocks and waits. False if no server confirmed. */
 bool sc_engine_tick(sc_engine *engine, sc_text names);

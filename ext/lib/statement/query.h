@@ -31,6 +31,7 @@ typedef struct {
     sc_reason refusal;     /* why the door or the application will not have this one cached */
     sc_memos memos;        /* that it runs inside */
     const sc_preparation *preparation; /* for a prepared statement */
+    bool keeps_values; /* the door keeps what it makes of a hit with the entry, in the local tier */
     bool describes; /* it is only being prepared: its "result" is the reply to that, and it has no effect */
 } sc_query;
 

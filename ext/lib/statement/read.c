@@ -23,6 +23,12 @@ static decision bypass(sc_read *read, sc_reason reason)
     return BYPASS;
 }
 
+/* By which the host keeps its figures. */
+static uint64_t shape_of(const sc_planner *planner)
+{
+    return sc_planner_shape(planner) ^ planner->engine->scope;
+}
+
 /* The part of the SQL that tells entries apart. */
 static sc_text text_of(const sc_planner *planner)
 {
@@ -69,7 +75,7 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
             return bypass(read, objection);
         }
     }
-    sc_admission_note_hit(&planner->engine->admission, entry->labels.shape);
+    sc_admission_note_hit(planner->engine->admission, entry->labels.shape ^ planner->engine->scope);
     if (!planner->describes) {
         sc_diagnostics_note_hit(planner->link, entry->found_rows, entry->traits & SC_ENTRY_COUNTS_FOUND_ROWS);
         if (planner->query->memos.count > 0) {
@@ -89,7 +95,7 @@ static decision serve_fetched(sc_read *read, sc_reason source, sc_answer *answer
     return failure != SC_REASON_NONE ? bypass(read, failure) : serve(read, source, answer);
 }
 
-/* Looks in the worker's memory. */
+/* Looks in the worker's memory and on the host. */
 static decision recall(sc_read *read, sc_answer *answer)
 {
     const sc_planner *planner = read->planner;
@@ -101,28 +107,36 @@ static decision recall(sc_read *read, sc_answer *answer)
     identify(planner, &lookup->identity);
     lookup->ttl = is_capped ? engine->settings.replica_ttl : query->ttl;
     lookup->now_ttl = query->now_ttl;
+    lookup->wants_memory = query->keeps_values;
     lookup->max_stale = sc_link_is_transactional(planner->link) ? 0 : query->max_stale;
 
     /* The snapshot is opened first, since another connection may change the memory while that takes. */
     if (sc_snapshot_needs_plan(read->snapshot, planner)) {
-        const sc_local_entry *local = sc_local_find(engine->local, sc_buffer_text(&lookup->identity));
-        sc_reason failure = local != NULL
-                                ? sc_snapshot_open(read->snapshot, planner, sc_local_entry_of(local)->traits)
-                                : SC_REASON_NONE;
+        const sc_entry *entry = sc_lookup_peek(lookup);
+        sc_reason failure =
+            entry != NULL ? sc_snapshot_open(read->snapshot, planner, entry->traits) : SC_REASON_NONE;
         if (failure != SC_REASON_NONE) {
             return bypass(read, failure);
         }
     }
     sc_lookup_status status = sc_lookup_recall(lookup, planner->started);
     if (status == SC_LOOKUP_FOUND) {
-        decision served =
-            serve(read, lookup->is_excused ? SC_REASON_FROM_WORKER_STALE : SC_REASON_FROM_WORKER, answer);
+        sc_reason source = sc_lookup_is_from_host(lookup)
+                               ? (lookup->is_excused ? SC_REASON_FROM_HOST_STALE : SC_REASON_FROM_HOST)
+                           : lookup->is_excused ? SC_REASON_FROM_WORKER_STALE
+                                                : SC_REASON_FROM_WORKER;
+        decision served = serve(read, source, answer);
         answer->local = served == HIT ? lookup->local : NULL;
         engine->totals.local_hits += served == HIT && !planner->describes;
         return served;
     }
     sc_engine_explain(engine, status, lookup->verdict, read->report);
     if (status == SC_LOOKUP_EXPIRED || status == SC_LOOKUP_OUTDATED) {
+        read->known_time = lookup->found->query_time;
+        read->miss = (sc_miss){.waited = lookup->waited};
+        if (status == SC_LOOKUP_OUTDATED && !planner->describes) {
+            sc_verify_expect(&read->expected, query->codec, lookup->found->result, (sc_basis){0});
+        }
         sc_local_drop(lookup->local);
     }
     return status <= SC_LOOKUP_OUTDATED ? UNDECIDED : bypass(read, SC_REASON_NONE);
@@ -137,6 +151,21 @@ static decision confirm_plan(sc_read *read)
     return read->planner->progress.is_planned ? bypass(read, SC_REASON_DEFINITION_CHANGING) : UNDECIDED;
 }
 
+/* A quick query goes straight to the database. One through stored code needs its records to be current. */
+static bool may_skip_servers(sc_read *read)
+{
+    sc_planner *planner = read->planner;
+    sc_engine *engine = planner->engine;
+    bool is_worth_it = read->lookup.is_shared &&
+                       sc_admission_should_fetch(engine->admission, shape_of(planner), read->known_time,
+                                                 sc_clocks_wait(engine->cluster.clocks));
+    if (is_worth_it || planner->plan.footprint.through_code) {
+        return false;
+    }
+    sc_planner_basis(planner, &read->lookup.basis);
+    return sc_lookup_skip(&read->lookup);
+}
+
 /* Asks the entry's cache server, and after a miss takes the lease or waits for its holder. */
 static decision fetch(sc_read *read, sc_answer *answer)
 {
@@ -145,8 +174,18 @@ static decision fetch(sc_read *read, sc_answer *answer)
     lookup->is_shared = planner->link->login_is_secret;
     lookup->labels.shape = sc_planner_shape(planner);
     lookup->labels.uses_present_time = planner->plan.footprint.uses_present_time;
+    if (may_skip_servers(read)) {
+        decision by_plan = confirm_plan(read);
+        read->is_claimed = by_plan == FILL;
+        read->report->outcome = by_plan == BYPASS ? SC_OUTCOME_BYPASS : SC_OUTCOME_MISS;
+        read->report->node = lookup->labels.node;
+        return by_plan == BYPASS ? BYPASS : UNDECIDED;
+    }
     sc_planner_clocks(planner, &lookup->basis.clocks);
     sc_lookup_status status = sc_lookup_fetch(lookup);
+    if (status < SC_LOOKUP_UNDER_WAY) {
+        sc_admission_note_fetch(planner->engine->admission, shape_of(planner), status == SC_LOOKUP_FOUND);
+    }
     if (status == SC_LOOKUP_FOUND) {
         return serve_fetched(read, SC_REASON_FROM_SERVER, answer);
     }
@@ -160,7 +199,7 @@ static decision fetch(sc_read *read, sc_answer *answer)
     }
     read->report->outcome = SC_OUTCOME_MISS;
     read->report->node = lookup->labels.node;
-    read->entry_was_absent = status == SC_LOOKUP_ABSENT;
+    read->miss.cold &= status == SC_LOOKUP_ABSENT;
     sc_text outdated;
     if (status == SC_LOOKUP_OUTDATED && !planner->describes && sc_lookup_outdated_result(lookup, &outdated)) {
         sc_verify_expect(&read->expected, planner->query->codec, outdated, (sc_basis){0});
@@ -248,8 +287,8 @@ static decision advance(sc_read *read, sc_answer *answer)
         return bypass(read, obstacle);
     }
     read->is_admitted = read->is_admitted || query->memos.count > 0 ||
-                        sc_admission_admit(&planner->engine->admission, sc_planner_shape(planner),
-                                           text_of(planner), query->parameters, planner->started);
+                        sc_admission_admit(planner->engine->admission, shape_of(planner), text_of(planner),
+                                           query->parameters, planner->started);
     if (!read->is_admitted) {
         return bypass(read, SC_REASON_KEEPS_MISSING);
     }
@@ -294,6 +333,8 @@ sc_step sc_read_begin(sc_read *read, sc_answer *answer)
 {
     sc_lookup_tidy(&read->lookup);
     read->is_admitted = read->is_claimed = read->expected.is_set = false;
+    read->known_time = 0;
+    read->miss = (sc_miss){.cold = true};
     read->report->reason = read->planner->link->login_is_secret ? SC_REASON_NOT_CACHED : SC_REASON_NOT_SHARED;
     read->report->cause.clock[0] = '\0';
     if (may_recall_unplanned(read) && recall(read, answer) == HIT) {
@@ -356,9 +397,9 @@ sc_comparison sc_read_end_fill(sc_read *read, const sc_ending *ending, sc_memos 
         sc_lookup_abandon(lookup);
         sc_memos_spoil(memos, SC_REASON_MEMO_READ_NOT_STORED, sc_reason_text(failure));
     }
-    sc_miss miss = {.query_time = now - lookup->asked,
-                    .cold = read->entry_was_absent && failure == SC_REASON_NONE};
-    sc_admission_note_miss(&engine->admission, sc_planner_shape(read->planner), miss, now);
+    read->miss.query_time = now - lookup->asked;
+    read->miss.cold &= failure == SC_REASON_NONE;
+    sc_admission_note_miss(engine->admission, shape_of(read->planner), read->miss, now);
     return sc_verify_compare(&read->expected, &engine->cluster, ending->result);
 }
 

@@ -1,4 +1,4 @@
-/* The way of a read: from the worker's memory, from a cache server, or from the database and then stored. */
+/* The way of a read: from this host, from a cache server, or from the database and then stored. */
 #ifndef SC_STATEMENT_READ_H
 #define SC_STATEMENT_READ_H
 
@@ -14,8 +14,9 @@ typedef struct {
 
     sc_lookup lookup;
     bool is_admitted;
-    bool is_claimed; /* the look-up has missed, and the statement is to fill it */
-    bool entry_was_absent;
+    bool is_claimed;      /* the look-up has missed, and the statement is to fill it */
+    sc_moment known_time; /* that the query took for an entry that no longer holds, or 0 */
+    sc_miss miss;
     sc_expectation expected; /* the outdated rows of a miss, or those of a hit that is verified */
 } sc_read;
 

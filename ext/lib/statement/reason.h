@@ -9,6 +9,8 @@
     /* Hits, and statements that are not the application's. */ \
     X(FROM_WORKER, "from the local tier") \
     X(FROM_WORKER_STALE, "from the local tier, within maxStale") \
+    X(FROM_HOST, "from the host tier") \
+    X(FROM_HOST_STALE, "from the host tier, within maxStale") \
     X(FROM_SERVER, "from a cache server") \
     X(FROM_SERVER_AFTER_WAIT, "from a cache server, after waiting for another process") \
     X(COUNT_WITH_ROWS, "the count came with the rows") \
@@ -18,7 +20,7 @@
     X(OWN_FAILED, "the cache's own statement, which failed") \
     /* Misses. */ \
     X(NOT_CACHED, "not in the cache") \
-    X(NOT_SHARED, "not in this worker; to share the entries of a login with no password, set selectcache.secret") \
+    X(NOT_SHARED, "not on this host; to share the entries of a login with no password, set selectcache.secret") \
     X(EXPIRED, "the entry expired") \
     X(SERVER_DOWN, "its cache server is down") \
     X(CHANGED, "a change to %s invalidated it") \
@@ -105,7 +107,7 @@
     X(PACKETS_TOO_LARGE, "not stored: the result is larger than 8 MB") \
     X(ENTRY_TOO_LARGE, "not stored: the result is too large for a cache server") \
     /* Memos. */ \
-    X(MEMO_NOT_SHARED, "not in this worker; to share values where no login has a password, set selectcache.secret") \
+    X(MEMO_NOT_SHARED, "not on this host; to share values where no login has a password, set selectcache.secret") \
     X(MEMO_IN_TRANSACTION, "a transaction is open") \
     X(MEMO_UNKNOWN_SCHEMA, "the schema of an open connection is not known") \
     X(MEMO_VERIFIED, "computed again, for selectcache.verify") \

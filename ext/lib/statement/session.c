@@ -332,6 +332,9 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
     if (is_last && !describes) {
         conclude(session, sc_buffer_text(&session->report.clocks));
     }
+    if (is_last && !describes && session->planner.plan.effects.touches_data) {
+        sc_engine_look_ahead(session->engine, session->sample.shape);
+    }
 }
 
 bool sc_session_may_defer(const sc_session *session)

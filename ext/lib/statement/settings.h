@@ -10,6 +10,7 @@
 
 enum {
     SC_LONGEST_NAMESPACE = 64,
+    SC_SMALLEST_SHARED_SIZE = 1024 * 1024,
 };
 
 typedef struct {
@@ -26,6 +27,9 @@ typedef struct {
     uint32_t lease_ms;
     uint32_t clock_reuse_ms;
     size_t local_size;
+    void *
+        shared_memory; /* the host tier's: zeroed at first, and the same for the workers of a host; or NULL */
+    size_t shared_size;
     bool require_follower;
     bool assume_no_hidden_effects;
     bool assume_no_replicas;
