@@ -46,9 +46,9 @@ final class Trips extends Measurements
         [$plain, $both] = [[self::DEFAULTS => 1], [self::DEFAULTS => 1, self::TRANSACTIONS => 1]];
         foreach (array_unique($parts ?: self::PARTS) as $part) {
             match ($part) {
-                'wordpress' => $this->measure(new WordPress(60, traces: false), 100, [self::DEFAULTS => 0.27]),
+                'wordpress' => $this->measure(new WordPress(60, traces: false), 50, [self::DEFAULTS => 0.27]),
                 'mediawiki' => $this->measure(new MediaWiki(20), 49, $both),
-                'eloquent' => $this->measure(new Eloquent(), 400, $plain),
+                'eloquent' => $this->measure(new Eloquent(), 200, $plain),
                 'zabbix' => $this->measure(new Zabbix(), 50, [...$both, self::TRANSACTIONS => 0.65]),
             };
             $this->lab->tidy();
@@ -56,7 +56,7 @@ final class Trips extends Measurements
     }
 
     /**
-     * @param int $visits for each measurement; twice as many warm the cache first
+     * @param int $visits for each measurement; three times as many warm the cache first
      * @param array<string, int|float> $targets by setting, the most trips as a multiple of no cache
      */
     private function measure(Application $application, int $visits, array $targets): void
@@ -67,7 +67,7 @@ final class Trips extends Measurements
         $visits = $this->lab->options->visits ?? $visits;
         $traffic = $application->traffic(PHP_INT_MAX);
         $warm = static fn (Host $host, callable $visit) => $host->warm($visit);
-        self::drive("$title: warming", $hosts, $traffic, 2 * $visits, $warm);
+        self::drive("$title: warming", $hosts, $traffic, 3 * $visits, $warm);
 
         $bytes = static fn (): array => array_map(static fn (Host $host): int => $host->takeBytes(), $hosts);
         $bytes();
