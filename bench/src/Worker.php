@@ -16,6 +16,8 @@ final class Worker
     /** @param array<string, scalar> $ini */
     public function __construct(ShopStack $stack, Variant $variant, array $ini)
     {
+        // Loops needs the extension's functions, but a peer's writes must not wait for the cache servers.
+        $ini = $variant->usesExtension() ? $ini : ['selectcache.mysqlnd' => 'off'] + $ini;
         $ini += $variant->ini() + [
             'selectcache.servers' => CacheServer::addresses($stack->servers),
             'apc.enable_cli' => 1,
