@@ -105,6 +105,7 @@ bool sc_clocks_conclude(sc_clocks *clocks, sc_announcement *announcement, sc_cha
             sc_trip_collect(clocks);
             sc_trip_send(clocks, clocks->hurried, &message);
             clocks->hurried_write = *announcement;
+            clocks->hurried_by = sc_pool_owner(clocks->pool);
             *announcement = (sc_announcement){0};
             return false;
         }

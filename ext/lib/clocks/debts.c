@@ -9,7 +9,7 @@
 #include "lib/base/memory.h"
 
 enum {
-    LARGEST_SET = 16 * 1024, /* a larger one is replaced by the two clocks that cover all others */
+    LARGEST_SET = 16 * 1024,
     /* The earliest are kept, since those announcements were made before the server failed. One that stays
      * open costs the hits on its rows for a minute. */
     MOST_CLOSING_BYTES = 2048,
@@ -55,19 +55,26 @@ static void free_ledger(ledger *owed)
     sc_buffer_free(&owed->closings);
 }
 
+/* A set that is too large loses its longest notes, by steps, and then gives way to the two clocks that cover
+ * all others. */
 static void put_set(sc_buffer *out, sc_message_kind kind, const sc_changes *set)
 {
     size_t start = out->length;
-    for (size_t i = 0; i < set->count; i++) {
-        if (!set->items[i]->is_nothing) {
-            put_change(out, kind, 0, set->items[i]->clock, sc_buffer_text(&set->items[i]->note));
+    for (size_t longest = LARGEST_SET; longest > 0; longest /= 8) {
+        for (size_t i = 0; i < set->count; i++) {
+            const sc_clock_change *change = set->items[i];
+            if (!change->is_nothing) {
+                put_change(out, kind, 0, change->clock,
+                           change->note.length < longest ? sc_buffer_text(&change->note) : SC_TEXT(""));
+            }
         }
-    }
-    if (out->length - start > LARGEST_SET) {
+        if (out->length - start <= LARGEST_SET) {
+            return;
+        }
         out->length = start;
-        put_change(out, kind, 0, SC_CLOCK_CATALOG, SC_TEXT(""));
-        put_change(out, kind, 0, SC_CLOCK_EVERYTHING, SC_TEXT(""));
     }
+    put_change(out, kind, 0, SC_CLOCK_CATALOG, SC_TEXT(""));
+    put_change(out, kind, 0, SC_CLOCK_EVERYTHING, SC_TEXT(""));
 }
 
 void sc_debts_add(sc_debts debts, const sc_message *message)

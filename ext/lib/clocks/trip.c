@@ -221,7 +221,7 @@ void sc_trip_collect(sc_clocks *clocks)
     if (!sc_batch_glance(clocks->hurried)) {
         sc_batch_wait(clocks->hurried);
     }
-    for (size_t i = 0; i < clocks->server_count; i++) {
+    for (size_t i = 0; i < clocks->server_count && clocks->hurried_by == sc_pool_owner(clocks->pool); i++) {
         if (status_of(clocks->hurried, i * count, (i + 1) * count) != SC_REPLY_DONE) {
             sc_debts_add(clocks->servers[i].debts,
                          &(sc_message){.kind = SC_MESSAGE_TICK, .changes = &write->changes, .id = write->id});

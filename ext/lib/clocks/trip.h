@@ -39,6 +39,7 @@ struct sc_clocks {
     /* A tick that was not waited for. */
     sc_batch *hurried;
     sc_announcement hurried_write;
+    pid_t hurried_by; /* a child of it leaves the reply to it */
 
     /* The latest tick, if every server confirmed it. */
     uint64_t ticked; /* a hash of its clocks */

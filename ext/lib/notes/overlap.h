@@ -44,4 +44,9 @@ void sc_uses_merge(sc_buffer *uses, sc_text other);
 void sc_note_of_names(sc_text names, sc_buffer *out);
 void sc_uses_of_names(sc_text names, sc_buffer *out);
 
+/* The same, but these two do not overlap each other: a DDL that gives no write another table to change, and a
+ * write that only cares whether it has got one. */
+void sc_note_of_alteration(sc_text names, sc_buffer *out);
+void sc_uses_of_reach(sc_text names, sc_buffer *out);
+
 #endif

@@ -290,12 +290,17 @@ void sc_uses_merge(sc_buffer *uses, sc_text other)
     merge(uses, other, uses_kind);
 }
 
-/* As if the names were the values of a table with one column. */
-static void list_names(sc_text names, unsigned traits, unsigned side, list_kind list, sc_buffer *out)
+/* Two more columns of such a table, which a DDL updates. */
+enum {
+    DEFINITION = 1 << 1,
+    REACH = 1 << 2,
+};
+
+/* As if the names were the values of a table's first column. */
+static void list_names(sc_text names, sc_region region, unsigned sides, list_kind list, sc_buffer *out)
 {
-    sc_region region = {.traits = traits};
     for (sc_text name; sc_tables_next(&names, &name);) {
-        sc_region_pin(&region, side, 0, (uint32_t)XXH3_64bits(name.data, name.length));
+        sc_region_pin(&region, sides, 0, (uint32_t)XXH3_64bits(name.data, name.length));
     }
     sc_regions_start(out, LAYOUT_OF_NAMES);
     if (region.value_count > 0) {
@@ -304,12 +309,28 @@ static void list_names(sc_text names, unsigned traits, unsigned side, list_kind 
     sc_region_free(&region);
 }
 
+static void note_names(sc_text names, uint64_t columns, sc_buffer *out)
+{
+    list_names(names, (sc_region){.traits = SC_CHANGE_UPDATE, .columns = columns},
+               SC_PIN_BEFORE | SC_PIN_AFTER, note_kind, out);
+}
+
 void sc_note_of_names(sc_text names, sc_buffer *out)
 {
-    list_names(names, SC_CHANGE_INSERT, SC_PIN_AFTER, note_kind, out);
+    note_names(names, DEFINITION | REACH, out);
+}
+
+void sc_note_of_alteration(sc_text names, sc_buffer *out)
+{
+    note_names(names, DEFINITION, out);
 }
 
 void sc_uses_of_names(sc_text names, sc_buffer *out)
 {
-    list_names(names, 0, SC_PIN_WANTED, uses_kind, out);
+    list_names(names, (sc_region){.columns = DEFINITION}, SC_PIN_WANTED, uses_kind, out);
+}
+
+void sc_uses_of_reach(sc_text names, sc_buffer *out)
+{
+    list_names(names, (sc_region){.columns = REACH}, SC_PIN_WANTED, uses_kind, out);
 }

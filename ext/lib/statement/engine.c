@@ -103,12 +103,25 @@ static void read_exclusions(sc_engine *engine)
     }
 }
 
+/* For when the clock servers may never hear the outcome of the writes that are still under way. */
+static void give_up_writes(sc_engine *engine)
+{
+    sc_session_state *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (session->announcement->changes.count > 0 && !session->announcement->is_given_up) {
+            sc_clocks_give_up(engine->cluster.clocks, session->announcement);
+        }
+    }
+}
+
 void sc_engine_configure(sc_engine *engine, const sc_settings *settings)
 {
     sc_settings copy = *settings;
     sc_buffer texts = gather_texts(&copy);
     bool changed = !sc_text_equal(sc_buffer_text(&texts), sc_buffer_text(&engine->setting_texts));
     if (changed) {
+        give_up_writes(engine);
         sc_statistics_send(engine->statistics); /* to where its counts belong */
     }
     sc_buffer_free(&engine->setting_texts);
@@ -141,16 +154,9 @@ void sc_engine_begin_request(sc_engine *engine)
     sc_clocks_begin_request(engine->cluster.clocks);
 }
 
-/* Nobody may ever learn the outcome of a write that is still under way. */
 void sc_engine_end_request(sc_engine *engine)
 {
-    sc_session_state *session = NULL;
-    LIST_FOREACH(session, &engine->sessions, siblings)
-    {
-        if (session->announcement->changes.count > 0 && !session->announcement->is_given_up) {
-            sc_clocks_give_up(engine->cluster.clocks, session->announcement);
-        }
-    }
+    give_up_writes(engine);
     sc_clocks_end_request(engine->cluster.clocks);
     sc_agreement_follow(engine->agreement);
     sc_statistics_end_request(engine->statistics);
@@ -161,6 +167,13 @@ sc_moment sc_engine_begin_statement(sc_engine *engine)
 {
     sc_moment now = sc_engine_now(engine);
     sc_clocks_begin_statement(engine->cluster.clocks, now);
+    const sc_session_state *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (session->is_running) {
+            sc_engine_end_reuse(engine); /* the application may just have seen more of its rows */
+        }
+    }
     sc_agreement_begin(engine->agreement, now);
     return now;
 }

@@ -162,7 +162,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->engine = engine;
     memo->holders = 1;
     memo->is_open = true;
-    memo->started = sc_engine_now(engine);
+    memo->started = sc_engine_begin_statement(engine);
     memo->expires = INT64_MAX;
     memo->report.outcome = SC_OUTCOME_MISS;
     *value = (sc_text){0};
@@ -173,7 +173,6 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
         bypass(memo, refusal);
         return memo;
     }
-    sc_clocks_begin_statement(engine->cluster.clocks, memo->started);
     look_up(memo, request, value);
     return memo;
 }

@@ -36,6 +36,14 @@ static void add_tables(effect *all, const sc_plan_part *part, const sc_narrowing
     sc_buffer_free(&note);
 }
 
+/* Such as CREATE INDEX, which may take long while the table goes on being written. */
+static bool only_alters(const sc_plan *plan)
+{
+    const sc_statement *ddl = &plan->statement;
+    return plan->part_count == 1 && ddl->name_count == 1 && ddl->names[0].flags == SC_NAME_ALTERED &&
+           !ddl->changes_keys && !ddl->links_table;
+}
+
 static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part, bool counts_unknown)
 {
     if (part->is_postponed) {
@@ -50,7 +58,8 @@ static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part
         sc_changes_add(&all->instant, SC_CLOCK_CATALOG, SC_TEXT(""));
     } else if (part->defines && plan->footprint.touched.length > 0) {
         sc_buffer note = {0};
-        sc_note_of_names(sc_buffer_text(&plan->footprint.touched), &note);
+        (only_alters(plan) ? sc_note_of_alteration
+                           : sc_note_of_names)(sc_buffer_text(&plan->footprint.touched), &note);
         sc_changes_add(&all->instant, SC_CLOCK_CATALOG, sc_buffer_text(&note));
         sc_buffer_free(&note);
     }
@@ -157,37 +166,45 @@ static bool is_announced(const sc_writes *writes)
     return writes->announcement.changes.count > 0;
 }
 
-static bool covers_everything(const sc_changes *changes)
-{
-    const sc_clock_change *everything = sc_changes_find(changes, SC_CLOCK_EVERYTHING);
-    return everything != NULL && !everything->is_nothing;
-}
-
 typedef sc_verdict (*judge)(sc_clocks *clocks, const sc_basis *basis, sc_rules rules);
 
-/* The tables came from records that were confirmed before the write. If a DDL has touched those since, or is
- * about to, a new trigger or key may change others. */
-static bool may_reach_further(const sc_writes *writes, sc_clocks *clocks, judge by)
+static bool holds(const sc_writes *writes, sc_clocks *clocks, judge by, void (*uses_of)(sc_text, sc_buffer *))
 {
-    if (writes->subjects.length == 0) {
-        return false;
-    }
-    sc_owned_basis owned = {.stamp = writes->stamp};
-    sc_basis_on_catalog(&owned, sc_buffer_text(&writes->subjects));
-    sc_basis basis = sc_basis_of(&owned);
-    bool holds = sc_verdict_holds(by(clocks, &basis, SC_RULES_ALL));
-    sc_basis_free(&owned);
-    return !holds;
+    sc_buffer uses = {0};
+    sc_buffer field = {0};
+    uses_of(sc_buffer_text(&writes->subjects), &uses);
+    sc_buffer_put_field(&field, sc_buffer_text(&uses));
+    sc_verdict verdict =
+        by(clocks, &(sc_basis){SC_CLOCKS_CATALOG, sc_buffer_text(&field), writes->stamp, {0}}, SC_RULES_ALL);
+    sc_buffer_free(&uses);
+    sc_buffer_free(&field);
+    return sc_verdict_holds(verdict);
 }
 
-/* Whether that has widened the announcement. */
-static bool allow_for_definitions(sc_writes *writes, sc_clocks *clocks, judge by)
+/* The notes came from records that were confirmed before the write. If a DDL has touched those since, or is
+ * about to, the notes may be wrong, and a new trigger or key may change other tables. */
+static bool is_overtaken(const sc_writes *writes, sc_clocks *clocks, judge by)
 {
-    bool widens = !covers_everything(&writes->announcement.changes) && may_reach_further(writes, clocks, by);
-    if (widens) {
-        sc_changes_add(&writes->announcement.changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+    return writes->subjects.length > 0 && !holds(writes, clocks, by, sc_uses_of_names);
+}
+
+/* Widens the changes if the write is overtaken, and says whether it did. */
+static bool allow_for_ddl(const sc_writes *writes, sc_clocks *clocks, judge by, sc_changes *changes)
+{
+    const sc_clock_change *everything = sc_changes_find(changes, SC_CLOCK_EVERYTHING);
+    if ((everything != NULL && !everything->is_nothing) || !is_overtaken(writes, clocks, by)) {
+        return false;
     }
-    return widens;
+    if (!holds(writes, clocks, by, sc_uses_of_reach)) {
+        sc_changes_add(changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+        return true;
+    }
+    for (size_t i = 0; i < changes->count; i++) {
+        if (!sc_text_equal(changes->items[i]->clock, SC_CLOCK_CATALOG)) {
+            sc_changes_add(changes, changes->items[i]->clock, SC_TEXT(""));
+        }
+    }
+    return true;
 }
 
 bool sc_write_begin(sc_writes *writes, sc_planner *planner)
@@ -208,7 +225,7 @@ bool sc_write_begin(sc_writes *writes, sc_planner *planner)
     sc_clocks *clocks = planner->engine->cluster.clocks;
     bool is_ddl = sc_changes_find(&writes->announcement.changes, SC_CLOCK_CATALOG) != NULL;
     if (is_announced(writes) && !is_ddl && sc_clocks_state(clocks).answers &&
-        allow_for_definitions(writes, clocks, sc_clocks_judge)) {
+        allow_for_ddl(writes, clocks, sc_clocks_judge, &writes->announcement.changes)) {
         sc_clocks_announce(clocks, &writes->announcement);
     }
     return planner->plan.effects.writes || planner->plan.effects.writes_unknown || is_announced(writes);
@@ -225,17 +242,17 @@ static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, 
     engine->totals.ticks++;
     if (ending->kind == SC_ENDING_UNKNOWN || planner->plan.effects.lands_later) {
         sc_changes_add_all(&writes->announcement.changes, due);
-        allow_for_definitions(writes, clocks, sc_clocks_check);
+        allow_for_ddl(writes, clocks, sc_clocks_check, &writes->announcement.changes);
         sc_clocks_give_up(clocks, &writes->announcement);
         return;
     }
     sc_tick_terms terms = {
         .is_last = is_last,
         .is_seen_by_all = ending->kind == SC_ENDING_DONE && engine->settings.assume_no_replicas,
-        .may_hurry = planner->plan.part_count == 1 && !may_reach_further(writes, clocks, sc_clocks_judge)};
-    if (sc_clocks_conclude(clocks, &writes->announcement, due, terms) && !covers_everything(due) &&
-        may_reach_further(writes, clocks, sc_clocks_check)) {
-        sc_clocks_tick_whole(clocks, SC_TEXT("everything\0"));
+        .may_hurry = planner->plan.part_count == 1 && !is_overtaken(writes, clocks, sc_clocks_judge)};
+    if (sc_clocks_conclude(clocks, &writes->announcement, due, terms) &&
+        allow_for_ddl(writes, clocks, sc_clocks_check, due)) {
+        sc_clocks_tick(clocks, due);
     }
 }
 
