@@ -12,13 +12,13 @@ TEST(a_write_spares_other_rows_and_tables)
     assert_false(hits(&reader, ROW(0)));
 }
 
-TEST(a_write_waits_a_fixed_number_of_times)
+TEST(a_quick_write_waits_once)
 {
     worker_run(&writer, SET_ROW(0, 7));
     worker_next_page(&writer);
     uint64_t before = waits_of(&writer);
     worker_run(&writer, SET_ROW(0, 8));
-    assert_int_equal(waits_of(&writer) - before, HAS_LOG ? 1 : 2);
+    assert_int_equal(waits_of(&writer) - before, 1);
     warm(&reader, ROW(0));
 }
 
@@ -77,14 +77,14 @@ static void read_until_commit(void)
     while (history_latest() == 0) {
         worker_next_page(&reader);
         worker_run(&reader, ROW(0));
-        world_sleep(LONGEST_ORPHAN / 20);
+        world_sleep(LOSS_COVER / 20);
     }
     expect_anew(&reader, ROW(0), "7 ;");
 }
 
 TEST(a_killed_writer_is_seen_however_late_it_may_commit)
 {
-    writer.link.slowness = LONGEST_ORPHAN - 200 * SC_MILLISECOND;
+    writer.link.slowness = LOSS_COVER - 200 * SC_MILLISECOND;
     begin_running(&writer, SET_ROW(0, 7));
     world_sleep(100 * SC_MILLISECOND);
     worker_kill(&writer);
@@ -93,9 +93,6 @@ TEST(a_killed_writer_is_seen_however_late_it_may_commit)
 
 TEST(a_living_writer_is_seen_however_late_it_commits)
 {
-    if (!HAS_LOG) {
-        skip();
-    }
     writer.link.slowness = writer.link.lateness = LONGEST_STOP;
     begin_running(&writer, SET_ROW(0, 7));
     read_until_commit();
@@ -103,9 +100,6 @@ TEST(a_living_writer_is_seen_however_late_it_commits)
 
 TEST(a_writer_that_both_servers_turn_away_is_seen)
 {
-    if (!HAS_LOG) {
-        skip();
-    }
     warm(&reader, ROW(0));
     server_become(0, SERVER_FULL);
     server_become(1, SERVER_FULL);
@@ -145,9 +139,6 @@ TEST(a_paid_tick_reaches_the_other_hosts)
 
 TEST(any_worker_of_the_host_pays_a_missed_tick)
 {
-    if (!HAS_LOG) {
-        skip();
-    }
     warm(&other, ROW(0));
     warm(&other, ROW_OF_B(0));
     miss_a_write_and_fail_over(&reader);
@@ -199,7 +190,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_write_spares_other_rows_and_tables),
-        SCENE_TEST(a_write_waits_a_fixed_number_of_times),
+        SCENE_TEST(a_quick_write_waits_once),
         SCENE_TEST(a_write_of_nothing_costs_only_its_own_connection_a_second),
         SCENE_TEST(a_write_under_way_holds_back_only_what_it_overlaps),
         SCENE_TEST(a_tick_is_repeated_once_after_six_seconds),

@@ -10,6 +10,7 @@ uint64_t database_reads, database_long_waits;
 
 static const database_link *lock_holder;
 static size_t last_change[TABLES][IDS]; /* versions */
+static sc_moment definition_sent;       /* the latest time when DDL that has run was sent */
 
 void database_begin(void)
 {
@@ -20,6 +21,7 @@ void database_begin(void)
     }
     history_begin(&first);
     lock_holder = NULL;
+    definition_sent = 0;
     database_reads = database_long_waits = 0;
     memset(last_change, 0, sizeof(last_change));
 }
@@ -100,21 +102,15 @@ static void roll_back(database_link *link)
     link->depended_on = (commits){0};
 }
 
-bool database_is_beyond_announcement(const database_link *link)
-{
-    return link->is_overtaken && !COVERS_OVERTAKEN_WRITES;
-}
-
 static bool is_announced(const database_link *link)
 {
-    return link->announces && (HAS_LOG || world_now() - link->started < TIMER_COVER) &&
-           !database_is_beyond_announcement(link) && !network_may_lack_announcement(link->started);
+    return link->announces && !link->is_beyond_announcement && !network_may_lack_announcement(link->started);
 }
 
 static void commit(database_link *link)
 {
     spend(&link->slowness);
-    if (link->deadline != 0 && (world_now() >= link->deadline || database_is_beyond_announcement(link))) {
+    if (link->deadline != 0 && (world_now() >= link->deadline || link->is_beyond_announcement)) {
         roll_back(link);
     }
     size_t version = history_latest() + 1;
@@ -145,19 +141,31 @@ static void lock(database_link *link)
     }
 }
 
-static bool change(database_link *link, statement write)
+/* Of an overtaken write. A transaction announces only its commit, and tokens do not show DDL that is under
+ * way. */
+static bool escapes_announcement(const database_link *link)
+{
+    bool has_stalled = definition_sent > link->announced && world_now() - link->announced > OVERTAKING_COVER;
+    return !link->announces || (!link->in_transaction && has_stalled);
+}
+
+static bool change(database_link *link, statement write, sc_moment sent)
 {
     lock(link);
     contents before = link->written;
     bool changed = statement_apply(write, &link->written);
     if (is_definition(write)) {
         link->has_defined = changed;
+        definition_sent = changed && sent > definition_sent ? sent : definition_sent;
         return false;
     }
     for (int table = 0; table < TABLES; table++) {
         bool differs = !rows_equal(before.rows[table][write.id], link->written.rows[table][write.id]);
         link->has_changed[table][write.id] |= differs;
-        link->is_overtaken |= differs && table != write.table && !history_was_defined_by(link->started);
+        if (differs && table != write.table && !history_was_defined_by(link->started)) {
+            link->is_overtaken = true;
+            link->is_beyond_announcement |= escapes_announcement(link);
+        }
     }
     if (!changed && write.verb == INSERT_IGNORE && !link->has_changed[write.table][write.id]) {
         link->depended_on.tables[last_change[write.table][write.id]] |= 1U << write.table;
@@ -167,9 +175,10 @@ static bool change(database_link *link, statement write)
 
 uint64_t database_execute(database_link *link, statement other)
 {
+    sc_moment sent = world_now();
     travel();
     spend(&link->lag);
-    bool changed = (is_write(other) || is_definition(other)) && change(link, other);
+    bool changed = (is_write(other) || is_definition(other)) && change(link, other, sent);
     if (other.verb == SET_PRECISION) {
         link->precision = other.precision;
     } else if (other.verb == READ_COMMITTED) {

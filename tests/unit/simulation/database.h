@@ -12,16 +12,17 @@ typedef struct {
     bool reads_committed;     /* or else REPEATABLE READ */
     bool has_account_of_host; /* in place of the one for all hosts; it has another default precision */
     int precision;
-    bool announces;     /* its client's writes, to clock servers that all keep announcements */
-    sc_moment lag;      /* of its next statement, before that takes any lock */
-    sc_moment slowness; /* of its next read or commit */
-    sc_moment lateness; /* of its next reply */
-    sc_moment started;  /* when the application began the present statement */
-    sc_moment deadline; /* 0, or its client is gone, and the promise covers no later commit */
+    bool announces;      /* its client's writes, to clock servers that all keep announcements */
+    sc_moment lag;       /* of its next statement, before that takes any lock */
+    sc_moment slowness;  /* of its next read or commit */
+    sc_moment lateness;  /* of its next reply */
+    sc_moment started;   /* when the application began the present statement */
+    sc_moment announced; /* when the cache last began to announce that, or else the same */
+    sc_moment deadline;  /* 0, or its client is gone, and the promise covers no later commit */
 
-    /* DDL may have given one of its writes a table that its client could not foresee. The client resets it.
-     */
-    bool is_overtaken;
+    /* DDL may have given one of its writes a table that its client could not foresee, and even one that need
+     * not be announced. The client resets both. */
+    bool is_overtaken, is_beyond_announcement;
 
     bool in_transaction;
     bool has_snapshot;
@@ -50,8 +51,6 @@ void database_disconnect(database_link *link);
 /* What a read would give without running one, by the definitions of that version. */
 result database_peek(const database_link *link, statement read, size_t defined_in);
 bool database_has_changed_tables_of(const database_link *link, statement read);
-
-bool database_is_beyond_announcement(const database_link *link);
 
 sc_database database_for_core(database_link *link);
 

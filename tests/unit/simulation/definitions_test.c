@@ -1,6 +1,5 @@
 /* DDL that changes what a read or a write means. */
 #include "fixture.h"
-#include "promises.h"
 
 #define ROW_OF_VIEW ((statement){.verb = READ_ROW, .table = VIEW})
 #define VIEW_B ((statement){.verb = DEFINE_VIEW, .table = 1})
@@ -27,8 +26,8 @@ TEST(a_write_announces_what_an_earlier_trigger_reaches)
     expect_anew(&reader, ROW_OF_B(0), "7 ;");
 }
 
-/* Returns when the DDL has. The write was announced before it, and reaches the lock after it. */
-static void overtake_write(sc_moment lag)
+/* So that the race is not slowed by records that have to be loaded. */
+static void prepare_race(void)
 {
     worker_run(&writer, SET_ROW(0, 6));
     worker_run(&other, JUST(DROP_TRIGGER));
@@ -36,6 +35,12 @@ static void overtake_write(sc_moment lag)
     worker_run(&writer, SET_ROW(1, 6));
     worker_run(&other, SET_ROW(1, 5));
     warm(&reader, ROW_OF_B(0));
+}
+
+/* Returns when the DDL has. The write is announced before it, and takes so long to reach the lock. */
+static void overtake_write(sc_moment lag)
+{
+    prepare_race();
     writer.link.lag = lag;
     begin_running(&writer, SET_ROW(0, 7));
     world_sleep(SC_MILLISECOND);
@@ -49,34 +54,30 @@ TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns)
     expect_anew(&reader, ROW_OF_B(0), "7 ;");
 }
 
-/* Either may come first. */
-TEST(a_quick_write_that_races_a_trigger_is_seen_when_it_returns)
+TEST(a_definition_lets_a_quick_write_go_first)
 {
-    overtake_write(5 * SC_MILLISECOND);
+    overtake_write(9 * SC_MILLISECOND);
     world_join();
-    worker_next_page(&reader);
-    result truth = statement_evaluate(ROW_OF_B(0), history_at(history_latest()));
-    assert_string_equal(worker_run(&reader, ROW_OF_B(0)).text, truth.text);
+    expect_anew(&reader, ROW_OF_B(0), "0 ;");
+    assert_true(history_at(history_latest())->defined.has_trigger);
+    assert_int_equal(scene.overtaken_writes, 0);
 }
 
-TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_commits)
+TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits)
 {
-    if (!COVERS_OVERTAKEN_WRITES) {
-        skip();
-    }
-    overtake_write(100 * SC_MILLISECOND);
+    prepare_race();
+    other.link.slowness = 100 * SC_MILLISECOND;
+    begin_running(&other, JUST(CREATE_TRIGGER));
+    world_sleep(20 * SC_MILLISECOND);
     writer.link.lateness = SC_SECOND;
-    world_sleep(200 * SC_MILLISECOND);
-    expect_anew(&reader, ROW(0), "7 ;");
-    assert_string_equal(worker_run(&reader, ROW_OF_B(0)).text, "7 ;");
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(300 * SC_MILLISECOND);
+    expect_anew(&reader, ROW_OF_B(0), "7 ;");
 }
 
 /* Its records are confirmed by a reading from before the trigger, and its snapshot then needs a new one. */
 TEST(a_transaction_follows_a_trigger_from_just_before_it)
 {
-    if (!STAMPS_WRITES_BY_THEIR_RECORDS) {
-        skip();
-    }
     cache_transactions(&writer);
     worker_run(&writer, SET_ROW(1, 6));
     warm(&writer, ROW(0));
@@ -95,8 +96,8 @@ int main(void)
         SCENE_TEST(a_read_follows_its_view_to_another_table),
         SCENE_TEST(a_write_announces_what_an_earlier_trigger_reaches),
         SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns),
-        SCENE_TEST(a_quick_write_that_races_a_trigger_is_seen_when_it_returns),
-        SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_commits),
+        SCENE_TEST(a_definition_lets_a_quick_write_go_first),
+        SCENE_TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits),
         SCENE_TEST(a_transaction_follows_a_trigger_from_just_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

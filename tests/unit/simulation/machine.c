@@ -4,13 +4,9 @@
 #include <stdio.h>
 
 #include "lib/base/memory.h"
-#include "promises.h"
 #include "server/protocol/session.h"
-#include "world.h"
-
-#if HAS_LOG
 #include "server/store/logs.h"
-#endif
+#include "world.h"
 
 enum {
     PAGES = 8,
@@ -82,16 +78,14 @@ void machine_hang_up(machine *server, struct session *session)
 sc_text machine_turn_away(machine *server)
 {
     tell_time(server);
-#if HAS_LOG
     logs_turn_away(store_client(server->service.store, 0));
-#endif
     return SC_TEXT("ERROR Too many open connections\r\n");
 }
 
 /* Sealed values are random bytes, so one in billions has such a line in it. */
 void machine_hide_own_commands(sc_buffer *requests, size_t from)
 {
-    static const char *const names[] = {"jg ", "ja ", "jt ", "lg ", "la ", "lt ", "lf "};
+    static const char *const names[] = {"lg ", "la ", "lt ", "lf "};
     for (size_t at = from; at + 3 <= requests->length; at++) {
         char *line = requests->data + at;
         bool begins_line = at == 0 || (at >= 2 && line[-1] == '\n' && line[-2] == '\r');

@@ -70,7 +70,7 @@ static void endanger_commit(player *self, statement asked)
     worker *runner = &self->worker;
     if (plot.has_kills && world_one_in(3)) {
         runner->dies_in_next_write = true;
-        runner->link.slowness += up_to(world_one_in(2) ? 20 * SC_MILLISECOND : LONGEST_ORPHAN);
+        runner->link.slowness += up_to(world_one_in(2) ? 20 * SC_MILLISECOND : LOSS_COVER);
     } else if (plot.has_kills && world_one_in(3)) {
         world_at(world_now() + world_delay(SC_MILLISECOND, 10 * SC_MILLISECOND), kill_soon, self, 0);
     } else if (plot.losses_left > 0 && is_write(asked) && world_one_in(2)) {
@@ -171,7 +171,7 @@ static void begin_page(player *self)
     worker_end_page(&self->worker);
     world_sleep(world_delay(SC_MILLISECOND, 500 * SC_MILLISECOND));
     if (plot.is_leisurely && self->writes_left == 0) {
-        world_sleep(up_to(LONGEST_ORPHAN / 2));
+        world_sleep(up_to(LOSS_COVER / 2));
     }
     worker_next_page(&self->worker);
     if (world_one_in(3)) {
@@ -186,7 +186,7 @@ static void end_page(player *self)
 {
     worker_end_page(&self->worker);
     self->worker.process.steps_to_fate = 0;
-    bool is_replaced = plot.fills_both || (HAS_LOG && plot.mix == MIX_FAILOVER);
+    bool is_replaced = plot.fills_both || plot.mix == MIX_FAILOVER;
     if (self->worker.process.is_killed || (is_replaced && world_one_in(3))) {
         player_stop(self);
         player_start(self);

@@ -1,7 +1,6 @@
 #include "plot.h"
 
 #include "lib/base/memory.h"
-#include "promises.h"
 
 enum {
     MOST_LOST_WRITES = 2,
@@ -97,7 +96,7 @@ static void choose_trouble(void)
         return;
     }
     plot.has_faults = world_one_in(2);
-    plot.fills_both = HAS_LOG && plot.mix == MIX_ROWS && world_one_in(6);
+    plot.fills_both = plot.mix == MIX_ROWS && world_one_in(6);
     bool is_calm = world_one_in(4); /* so entries outlive the writes that spare them */
     if (has_spare && !plot.fills_both && !is_calm) {
         plot.has_kills = world_one_in(3);

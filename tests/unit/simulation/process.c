@@ -83,11 +83,16 @@ static void simulated_sleep(void *self, sc_moment duration)
     process_sleep(self, duration);
 }
 
-/* Each host has a clock of its own. A process may be stopped with the time in its hand. */
+sc_moment host_clock_lead(unsigned host)
+{
+    return host * 7777 * SC_SECOND;
+}
+
+/* A process may be stopped with the time in its hand. */
 static sc_moment simulated_now(void *context)
 {
     process *self = context;
-    sc_moment now = world_now() + self->afterlife + self->host * 7777 * SC_SECOND;
+    sc_moment now = world_now() + self->afterlife + host_clock_lead(self->host);
     process_step(self);
     return now;
 }

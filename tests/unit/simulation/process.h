@@ -25,6 +25,9 @@ typedef struct process {
 /* Empties their shared memory. */
 void hosts_begin(void);
 
+/* Each has a clock of its own, which is this far ahead of the world's. */
+sc_moment host_clock_lead(unsigned host);
+
 /* It must not move afterwards. */
 void process_start(process *started, unsigned host, const char *name);
 

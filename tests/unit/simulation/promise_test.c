@@ -25,7 +25,8 @@ typedef struct {
     X(renewals)                                                                                              \
     X(transaction_hits)                                                                                      \
     X(memos)                                                                                                 \
-    X(memo_hits) X(writes) X(empty_writes) X(lost_writes) X(overtaken_writes) X(definitions) X(kills)        \
+    X(memo_hits)                                                                                             \
+    X(writes) X(empty_writes) X(lost_writes) X(overtaken_writes) X(excused_writes) X(definitions) X(kills)   \
         X(stops) X(long_waits) X(broken_connections)
 
 static void add(tally *sum, const tally *one)
@@ -107,6 +108,7 @@ TEST(while_definitions_change)
 {
     tally sum = expect_promise(MIX_DEFINITIONS);
     expect_share(sum.overtaken_writes, sum.definitions, 5);
+    expect_share(sum.overtaken_writes - sum.excused_writes, sum.overtaken_writes, 25);
 }
 
 TEST(after_a_failover_to_a_server_that_missed_writes)

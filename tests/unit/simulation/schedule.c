@@ -4,7 +4,6 @@
 
 #include "lib/base/memory.h"
 #include "player.h"
-#include "promises.h"
 
 enum {
     MOST_PLAYERS = 4,
@@ -77,7 +76,7 @@ static void play_plainly(void)
 static unsigned find_debtors(void)
 {
     unsigned debtors = 1;
-    for (size_t i = 0; HAS_LOG && i < player_count; i++) {
+    for (size_t i = 0; i < player_count; i++) {
         debtors |= (unsigned)(players[i].host == players[0].host) << i;
     }
     return debtors;

@@ -110,8 +110,7 @@ void worker_configure(worker *self, const sc_settings *settings)
 {
     process_enter(&self->process);
     self->settings = *settings;
-    self->link.announces =
-        (HAS_LOG || settings->invalidates_rows) && !server_is_stock(0) && !server_is_stock(1);
+    self->link.announces = !server_is_stock(0) && !server_is_stock(1);
     sc_engine_configure(self->engine, settings);
 }
 
@@ -156,12 +155,11 @@ void worker_next_page(worker *self)
 void worker_kill(worker *victim)
 {
     database_link *link = &victim->link;
-    bool stays_open = HAS_LOG && link->announces;
     bool is_too_late =
-        !stays_open && victim->is_in_statement && world_now() - link->started > OLDEST_KILLED_STATEMENT;
+        !link->announces && victim->is_in_statement && world_now() - link->started > OLDEST_KILLED_STATEMENT;
     if (!victim->process.is_killed && !victim->loses_next_write && !is_too_late &&
-        !database_is_beyond_announcement(link)) {
-        link->deadline = stays_open ? world_now() + LOSS_COVER : link->started + TIMER_COVER;
+        !link->is_beyond_announcement) {
+        link->deadline = link->announces ? world_now() + LOSS_COVER : link->started + TIMER_COVER;
         process_kill(&victim->process);
         scene.kills++;
     }
@@ -261,7 +259,8 @@ static void run_other(worker *self, statement other)
         }
         link->depended_on = (commits){0};
         scene.overtaken_writes += link->is_overtaken;
-        link->is_overtaken = false;
+        scene.excused_writes += link->is_beyond_announcement;
+        link->is_overtaken = link->is_beyond_announcement = false;
     }
 }
 
@@ -287,8 +286,9 @@ static void lose_write(worker *self, statement write)
     stray *lost = sc_allocate(sizeof(*lost));
     *lost = (stray){.nobody.name = "a lost write",
                     .link = {.client = &lost->nobody,
-                             .announces = HAS_LOG && self->link.announces,
+                             .announces = self->link.announces,
                              .started = self->link.started,
+                             .announced = self->link.announced,
                              .deadline = world_now() + LOSS_COVER},
                     .write = write};
     sc_session_end(self->session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
@@ -304,6 +304,13 @@ void worker_begin_call(worker *self, const char *what)
     sc_moment oldest_reading = world_now() - self->settings.clock_reuse_ms * SC_MILLISECOND;
     self->page.since = oldest_reading > self->page.since ? oldest_reading : self->page.since;
     TRACE("%s: %s", self->process.name, what);
+}
+
+static void note_announcement(worker *self)
+{
+    const sc_announcement *made = LIST_FIRST(&self->engine->sessions)->announcement;
+    self->link.announced =
+        made->changes.count > 0 ? made->asked - host_clock_lead(self->process.host) : self->link.started;
 }
 
 result worker_run(worker *self, statement asked)
@@ -323,6 +330,7 @@ result worker_run(worker *self, statement asked)
     sc_answer answer;
     result given = {""};
     sc_step step = sc_session_begin(self->session, &query, &answer);
+    note_announcement(self);
     process_step(&self->process);
     if (step == SC_STEP_HIT) {
         given = take_hit(self, asked, answer.result);
