@@ -97,7 +97,9 @@ static sc_reason objection(const sc_memo *memo, sc_basis basis)
     const sc_session_state *session = NULL;
     LIST_FOREACH(session, &memo->engine->sessions, siblings)
     {
-        found = found != SC_REASON_NONE ? found : sc_writes_objection(session->writes, basis, memo->started);
+        found = found != SC_REASON_NONE ? found
+                                        : sc_writes_objection(session->writes, memo->engine->cluster.clocks,
+                                                              basis, memo->started);
     }
     return found;
 }

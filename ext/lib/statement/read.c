@@ -61,7 +61,8 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
     const sc_planner *planner = read->planner;
     const sc_entry *entry = read->lookup.found;
     if (!read->lookup.is_excused) {
-        sc_reason objection = sc_writes_objection(read->writes, entry->basis, planner->started);
+        sc_reason objection = sc_writes_objection(read->writes, planner->engine->cluster.clocks, entry->basis,
+                                                  planner->started);
         if (objection == SC_REASON_NONE && !planner->describes) {
             objection = sc_snapshot_objection(read->snapshot, planner, entry->basis);
         }
@@ -188,7 +189,8 @@ static decision prepare_fill(sc_read *read)
     }
     sc_planner_basis(planner, &lookup->basis);
     lookup->labels.uses_present_time = planner->plan.footprint.uses_present_time;
-    if (sc_changes_overlap(&read->writes->uncommitted, sc_basis_of(&lookup->basis)).length > 0) {
+    if (sc_writes_may_have_changed(read->writes, planner->engine->cluster.clocks,
+                                   sc_basis_of(&lookup->basis))) {
         return bypass(read, SC_REASON_OWN_CHANGE);
     }
     sc_reason objection =

@@ -342,9 +342,17 @@ void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *endin
     }
 }
 
-sc_reason sc_writes_objection(sc_writes *writes, sc_basis basis, sc_moment now)
+/* Tokens do not show DDL that is under way, only that some was begun lately. */
+bool sc_writes_may_have_changed(const sc_writes *writes, sc_clocks *clocks, sc_basis basis)
 {
-    if (sc_changes_overlap(&writes->uncommitted, basis).length > 0) {
+    return sc_changes_overlap(&writes->uncommitted, basis).length > 0 ||
+           is_overtaken(writes, clocks, sc_clocks_judge) ||
+           (writes->subjects.length > 0 && sc_clocks_suspect_write(clocks, SC_CLOCKS_CATALOG));
+}
+
+sc_reason sc_writes_objection(sc_writes *writes, sc_clocks *clocks, sc_basis basis, sc_moment now)
+{
+    if (sc_writes_may_have_changed(writes, clocks, basis)) {
         return SC_REASON_OWN_CHANGE;
     }
     forget_presumed(writes, now);

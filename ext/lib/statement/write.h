@@ -43,8 +43,12 @@ bool sc_write_begin(sc_writes *writes, sc_planner *planner);
 /* For each result of any statement, which the link has yet to take in. */
 void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *ending);
 
-/* Why this link's own writes rule out what has this basis. */
-sc_reason sc_writes_objection(sc_writes *writes, sc_basis basis, sc_moment now);
+/* Whether what this link has yet to commit may overlap the basis. The latest reading must be from after those
+ * writes, since DDL may have widened them. */
+bool sc_writes_may_have_changed(const sc_writes *writes, sc_clocks *clocks, sc_basis basis);
+
+/* Why this link's own writes rule out what has this basis, likewise. */
+sc_reason sc_writes_objection(sc_writes *writes, sc_clocks *clocks, sc_basis basis, sc_moment now);
 
 /* Frees them, for a connection that ends. */
 void sc_writes_close(sc_writes *writes, const sc_engine *engine, const sc_link *link);

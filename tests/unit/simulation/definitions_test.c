@@ -75,6 +75,36 @@ TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits)
     expect_anew(&reader, ROW_OF_B(0), "7 ;");
 }
 
+/* The DDL keeps the lock for 100 ms, and hears of its end a second later. */
+static void write_in_transaction_behind_trigger(void)
+{
+    cache_transactions(&writer);
+    worker_run(&writer, JUST(READ_COMMITTED));
+    prepare_race();
+    warm(&writer, ROW_OF_B(0));
+    other.link.slowness = 100 * SC_MILLISECOND;
+    other.link.lateness = SC_SECOND;
+    begin_running(&other, JUST(CREATE_TRIGGER));
+    world_sleep(20 * SC_MILLISECOND);
+    warm(&writer, ROW_OF_B(0));
+    worker_run(&writer, JUST(BEGIN));
+    worker_run(&writer, SET_ROW(0, 7));
+}
+
+TEST(a_transaction_sees_what_a_new_trigger_has_changed_for_it)
+{
+    write_in_transaction_behind_trigger();
+    assert_string_equal(worker_run(&writer, ROW_OF_B(0)).text, "7 ;");
+}
+
+TEST(a_transaction_does_not_share_what_a_new_trigger_has_changed_for_it)
+{
+    statement kind_of_b = {.verb = READ_KIND, .table = 1};
+    write_in_transaction_behind_trigger();
+    worker_run(&writer, kind_of_b);
+    assert_int_equal(writer.engine->last.outcome, SC_OUTCOME_BYPASS);
+}
+
 /* Its records are confirmed by a reading from before the trigger, and its snapshot then needs a new one. */
 TEST(a_transaction_follows_a_trigger_from_just_before_it)
 {
@@ -98,6 +128,9 @@ int main(void)
         SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns),
         SCENE_TEST(a_definition_lets_a_quick_write_go_first),
         SCENE_TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits),
+        SCENE_TEST(a_transaction_sees_what_a_new_trigger_has_changed_for_it),
+        STOCK_TEST(a_transaction_sees_what_a_new_trigger_has_changed_for_it),
+        SCENE_TEST(a_transaction_does_not_share_what_a_new_trigger_has_changed_for_it),
         SCENE_TEST(a_transaction_follows_a_trigger_from_just_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

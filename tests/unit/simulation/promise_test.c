@@ -26,8 +26,9 @@ typedef struct {
     X(transaction_hits)                                                                                      \
     X(memos)                                                                                                 \
     X(memo_hits)                                                                                             \
-    X(writes) X(empty_writes) X(lost_writes) X(overtaken_writes) X(excused_writes) X(definitions) X(kills)   \
-        X(stops) X(long_waits) X(broken_connections)
+    X(writes)                                                                                                \
+    X(empty_writes) X(lost_writes) X(overtaken_writes) X(excused_writes) X(definitions) X(kills) X(stops)    \
+        X(long_waits) X(broken_connections)
 
 static void add(tally *sum, const tally *one)
 {
