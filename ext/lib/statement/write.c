@@ -246,10 +246,14 @@ static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, 
         sc_clocks_give_up(clocks, &writes->announcement);
         return;
     }
-    sc_tick_terms terms = {
-        .is_last = is_last,
-        .is_seen_by_all = ending->kind == SC_ENDING_DONE && engine->settings.assume_no_replicas,
-        .may_hurry = planner->plan.part_count == 1 && !is_overtaken(writes, clocks, sc_clocks_judge)};
+    bool overtaken = is_overtaken(writes, clocks, sc_clocks_judge);
+    if (overtaken) {
+        sc_changes_add_all(due, &writes->announcement.changes); /* which was widened for that */
+    }
+    sc_tick_terms terms = {.is_last = is_last,
+                           .is_seen_by_all =
+                               ending->kind == SC_ENDING_DONE && engine->settings.assume_no_replicas,
+                           .may_hurry = planner->plan.part_count == 1 && !overtaken};
     if (sc_clocks_conclude(clocks, &writes->announcement, due, terms) &&
         allow_for_ddl(writes, clocks, sc_clocks_check, due)) {
         sc_clocks_tick(clocks, due);

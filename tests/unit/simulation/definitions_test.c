@@ -63,29 +63,48 @@ TEST(a_definition_lets_a_quick_write_go_first)
     assert_int_equal(scene.overtaken_writes, 0);
 }
 
-TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits)
+/* It keeps the lock for 100 ms. */
+static void begin_slow_trigger(void)
 {
-    prepare_race();
     other.link.slowness = 100 * SC_MILLISECOND;
     begin_running(&other, JUST(CREATE_TRIGGER));
     world_sleep(20 * SC_MILLISECOND);
+}
+
+TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits)
+{
+    prepare_race();
+    begin_slow_trigger();
     writer.link.lateness = SC_SECOND;
     begin_running(&writer, SET_ROW(0, 7));
     world_sleep(300 * SC_MILLISECOND);
     expect_anew(&reader, ROW_OF_B(0), "7 ;");
 }
 
-/* The DDL keeps the lock for 100 ms, and hears of its end a second later. */
+TEST(such_a_write_is_seen_if_its_writer_dies_as_it_ticks)
+{
+    prepare_race();
+    begin_slow_trigger();
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(10 * SC_MILLISECOND);
+    uint64_t ticks = writer.engine->totals.ticks;
+    while (writer.engine->totals.ticks == ticks) {
+        world_sleep(10 * MICROSECOND);
+    }
+    worker_kill(&writer); /* its first tick has been sent, and no other will be */
+    world_sleep(SC_MILLISECOND);
+    expect_anew(&reader, ROW_OF_B(0), "7 ;");
+}
+
+/* The DDL has yet to tick when the write returns. */
 static void write_in_transaction_behind_trigger(void)
 {
     cache_transactions(&writer);
     worker_run(&writer, JUST(READ_COMMITTED));
     prepare_race();
     warm(&writer, ROW_OF_B(0));
-    other.link.slowness = 100 * SC_MILLISECOND;
     other.link.lateness = SC_SECOND;
-    begin_running(&other, JUST(CREATE_TRIGGER));
-    world_sleep(20 * SC_MILLISECOND);
+    begin_slow_trigger();
     warm(&writer, ROW_OF_B(0));
     worker_run(&writer, JUST(BEGIN));
     worker_run(&writer, SET_ROW(0, 7));
@@ -128,6 +147,7 @@ int main(void)
         SCENE_TEST(a_write_that_a_trigger_overtakes_is_seen_when_it_returns),
         SCENE_TEST(a_definition_lets_a_quick_write_go_first),
         SCENE_TEST(a_write_that_waits_for_a_new_trigger_is_seen_when_it_commits),
+        SCENE_TEST(such_a_write_is_seen_if_its_writer_dies_as_it_ticks),
         SCENE_TEST(a_transaction_sees_what_a_new_trigger_has_changed_for_it),
         STOCK_TEST(a_transaction_sees_what_a_new_trigger_has_changed_for_it),
         SCENE_TEST(a_transaction_does_not_share_what_a_new_trigger_has_changed_for_it),
