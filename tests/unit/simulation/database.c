@@ -1,5 +1,6 @@
 #include "database.h"
 
+#include "lib/link/link.h"
 #include "promises.h"
 #include "schema.h"
 
@@ -193,6 +194,11 @@ uint64_t database_execute(database_link *link, statement other)
     spend(&link->lateness);
     travel();
     return changed;
+}
+
+uint16_t database_status(const database_link *link)
+{
+    return SC_STATUS_AUTOCOMMIT | (link->in_transaction ? SC_STATUS_IN_TRANSACTION : 0);
 }
 
 void database_disconnect(database_link *link)

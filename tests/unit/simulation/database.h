@@ -46,6 +46,7 @@ result database_read(database_link *link, statement read);
 /* Any other statement. Returns the rows that it changed. */
 uint64_t database_execute(database_link *link, statement other);
 
+uint16_t database_status(const database_link *link);
 void database_disconnect(database_link *link);
 
 /* What a read would give without running one, by the definitions of that version. */

@@ -3,34 +3,15 @@
 #include <assert.h>
 #include <errno.h>
 
-#include "lib/base/buffer.h"
+#include "connection.h"
 #include "lib/base/memory.h"
 #include "machine.h"
 
 /* Far below any timeout, as a sound server that is given up on would be a second fault. */
-static const sc_moment USUAL_LATENCY = 100 * MICROSECOND;
 static const sc_moment LONGEST_LATENCY = 20 * SC_MILLISECOND;
-static const sc_moment LONGEST_STALL = 600 * SC_MILLISECOND;
 
 static const sc_moment START_UP_TIME = 20 * SC_MILLISECOND;
 static const sc_moment KEEP_ALIVE_TIME = 20 * SC_SECOND; /* until both ends give a silent connection up */
-
-/* One direction of a connection. */
-typedef struct {
-    sc_buffer bytes; /* all that were ever sent */
-    size_t arrived, taken;
-    sc_moment last_arrival;
-    bool is_broken; /* no more bytes set out */
-} stream;
-
-typedef struct {
-    process *client; /* NULL once it has closed */
-    unsigned host, server;
-    struct session *session; /* NULL until it is accepted, and once the server has let go of it */
-    sc_moment latency;
-    int failure;
-    stream requests, replies;
-} connection;
 
 static struct {
     machine *machines[SERVERS]; /* NULL while dead */
@@ -165,6 +146,40 @@ static void shake_hands(void *subject, size_t unused)
     }
 }
 
+int connection_open(process *client, unsigned server)
+{
+    connection *link = sc_allocate(sizeof(*link));
+    *link = (connection){.client = client, .host = client->host, .server = server};
+    network.connections = sc_grow(network.connections, &network.capacity, network.count + 1, sizeof(link));
+    network.connections[network.count] = link;
+    link->latency = world_rarely(6) ? 30 * USUAL_LATENCY : USUAL_LATENCY;
+    world_at(after_latency(link), shake_hands, link, 0);
+    return (int)network.count++;
+}
+
+connection *connection_at(int socket)
+{
+    return socket >= 0 && (size_t)socket < network.count ? network.connections[socket] : NULL;
+}
+
+void connection_send(connection *link, sc_text bytes)
+{
+    size_t from = link->requests.bytes.length;
+    sc_buffer_append_text(&link->requests.bytes, bytes);
+    if (network.is_stock[link->server]) {
+        machine_hide_own_commands(&link->requests.bytes, from);
+    }
+    transmit(link, &link->requests, from, requests_arrive);
+}
+
+void connection_close(connection *link)
+{
+    if (link->client != NULL) {
+        link->client = NULL;
+        send_close(link);
+    }
+}
+
 static void reset_connections(unsigned server)
 {
     for (size_t i = 0; i < network.count; i++) {
@@ -271,123 +286,4 @@ void network_end(void)
     for (unsigned server = 0; server < SERVERS; server++) {
         machine_stop(network.machines[server]);
     }
-}
-
-static const char *simulated_resolve(void *context, const sc_address *address, sc_endpoints *found)
-{
-    (void)context;
-    found->items[found->count++].length = (socklen_t)(address->host[1] - '0');
-    return NULL;
-}
-
-static int simulated_connect(void *context, const sc_endpoint *endpoint)
-{
-    process *client = context;
-    if (client->is_killed) {
-        return -ECONNREFUSED;
-    }
-    connection *link = sc_allocate(sizeof(*link));
-    *link = (connection){.client = client, .host = client->host, .server = endpoint->length};
-    network.connections = sc_grow(network.connections, &network.capacity, network.count + 1, sizeof(link));
-    network.connections[network.count] = link;
-    link->latency = world_rarely(6) ? 30 * USUAL_LATENCY : USUAL_LATENCY;
-    world_at(after_latency(link), shake_hands, link, 0);
-    return (int)network.count++;
-}
-
-/* A process may lose its processor at any time. */
-static void maybe_stall(process *client)
-{
-    process_step(client);
-    if (world_rarely(16)) {
-        process_sleep(client, world_delay(USUAL_LATENCY, LONGEST_STALL));
-    }
-}
-
-static ssize_t simulated_write(void *context, int socket, sc_text bytes)
-{
-    process *client = context;
-    connection *link = network.connections[socket];
-    maybe_stall(client);
-    if (client->is_killed || link->session == NULL) {
-        return client->is_killed ? -EPIPE : link->failure != 0 ? -link->failure : -EAGAIN;
-    }
-    size_t from = link->requests.bytes.length;
-    sc_buffer_append_text(&link->requests.bytes, bytes);
-    if (network.is_stock[link->server]) {
-        machine_hide_own_commands(&link->requests.bytes, from);
-    }
-    transmit(link, &link->requests, from, requests_arrive);
-    return (ssize_t)bytes.length;
-}
-
-static ssize_t simulated_read(void *context, int socket, char *room, size_t size)
-{
-    process_step(context);
-    connection *link = network.connections[socket];
-    stream *replies = &link->replies;
-    size_t count = replies->arrived - replies->taken < size ? replies->arrived - replies->taken : size;
-    if (((process *)context)->is_killed || count == 0) {
-        return ((process *)context)->is_killed ? -ECONNRESET : link->failure != 0 ? -link->failure : -EAGAIN;
-    }
-    memcpy(room, replies->bytes.data + replies->taken, count);
-    replies->taken += count;
-    return (ssize_t)count;
-}
-
-static void simulated_close(void *context, int socket)
-{
-    (void)context;
-    connection *link = network.connections[socket];
-    if (link->client != NULL) {
-        link->client = NULL;
-        send_close(link);
-    }
-}
-
-void network_close_all(const process *client)
-{
-    for (size_t i = 0; i < network.count; i++) {
-        if (network.connections[i]->client == client) {
-            simulated_close(NULL, (int)i);
-        }
-    }
-}
-
-static bool find_ready(const process *client, struct pollfd *sockets, size_t count)
-{
-    bool any = false;
-    for (struct pollfd *each = sockets; each < sockets + count; each++) {
-        const connection *link = each->fd >= 0 ? network.connections[each->fd] : NULL;
-        bool ready = link != NULL && (client->is_killed || link->failure != 0 ||
-                                      link->replies.arrived > link->replies.taken ||
-                                      (link->session != NULL && (each->events & POLLOUT) != 0));
-        each->revents = ready ? each->events : 0;
-        any |= ready;
-    }
-    return any;
-}
-
-static void simulated_poll(void *context, struct pollfd *sockets, size_t count, int milliseconds)
-{
-    process *client = context;
-    sc_moment deadline = world_now() + milliseconds * SC_MILLISECOND;
-    client->waiter = world_self();
-    while (!find_ready(client, sockets, count) && world_now() < deadline) {
-        world_doze(deadline - world_now());
-    }
-    client->waiter = NULL;
-    if (milliseconds > 0) {
-        maybe_stall(client);
-    }
-}
-
-sc_transport network_transport(void)
-{
-    return (sc_transport){.resolve = simulated_resolve,
-                          .connect = simulated_connect,
-                          .write = simulated_write,
-                          .read = simulated_read,
-                          .close = simulated_close,
-                          .poll = simulated_poll};
 }

@@ -25,7 +25,7 @@ typedef enum {
 void network_begin(void);
 void network_end(void);
 
-/* Its functions for sockets, whose context is a process. */
+/* sockets.c: its functions for sockets, whose context is a process. */
 sc_transport network_transport(void);
 void network_close_all(const process *client);
 

@@ -29,7 +29,8 @@ typedef struct {
     uint64_t writes, empty_writes, lost_writes, definitions;
     uint64_t overtaken_writes, excused_writes; /* the second are those beyond their announcement */
     uint64_t kills, stops, long_waits, broken_connections;
-    char violation[512]; /* the first; empty for none */
+    size_t read_at[READ_JOINED + 1][VIEW + 1][IDS][KINDS]; /* the version that each read last found */
+    char violation[512];                                   /* the first; empty for none */
 } tally;
 
 extern tally scene;
@@ -53,14 +54,18 @@ void worker_log_in(worker *self, const char *user);
 void worker_end_page(worker *self);
 void worker_next_page(worker *self);
 
-/* Runs any statement. The result is a read's. */
-result worker_run(worker *self, statement asked);
-
 /* It takes effect wherever the worker is, unless the promise would not cover that. */
 void worker_kill(worker *victim);
 
-/* For other calls than statements: the first goes before one, and the second after each result of it. */
+/* door.c */
+
+/* Runs any statement. The result is a read's. */
+result worker_run(worker *self, statement asked);
+
+/* Goes before any other call than a statement. */
 void worker_begin_call(worker *self, const char *what);
+
+/* judge.c: notes the first violation in `scene`. */
 void worker_judge(worker *self, statement read, const result *given, const char *source);
 
 #endif
