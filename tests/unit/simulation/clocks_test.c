@@ -147,6 +147,14 @@ TEST(any_worker_of_the_host_pays_a_missed_tick)
     assert_string_equal(worker_run(&other, ROW(0)).text, "7 ;");
 }
 
+TEST(a_debt_that_was_overwritten_counts_as_everything)
+{
+    miss_a_write_and_fail_over(&writer);
+    overwrite_feed(&writer.engine->board->debts);
+    expect_anew(&writer, ROW(0), "7 ;");
+    assert_false(hits_anew(&writer, ROW_OF_B(0)));
+}
+
 TEST(a_restart_revives_nothing)
 {
     warm(&reader, ROW(0));
@@ -201,6 +209,7 @@ int main(void)
         SCENE_TEST(a_missed_tick_is_paid_before_its_server_is_believed),
         SCENE_TEST(a_paid_tick_reaches_the_other_hosts),
         SCENE_TEST(any_worker_of_the_host_pays_a_missed_tick),
+        SCENE_TEST(a_debt_that_was_overwritten_counts_as_everything),
         SCENE_TEST(a_restart_revives_nothing),
         SCENE_TEST(a_writer_can_choose_to_invalidate_whole_tables),
         STOCK_TEST(a_token_invalidates_its_whole_table),

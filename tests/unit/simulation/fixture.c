@@ -124,3 +124,11 @@ uint64_t waits_of(const worker *self)
 {
     return sc_pool_count(self->engine->cluster.pool).waits;
 }
+
+void overwrite_feed(sc_feed *feed)
+{
+    static const char zeros[SC_LONGEST_FEED_TEXT];
+    for (size_t written = 0; written < SC_FEED_SIZE; written += sizeof(zeros)) {
+        sc_feed_append(feed, (sc_text){zeros, sizeof(zeros)});
+    }
+}

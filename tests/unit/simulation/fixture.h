@@ -49,4 +49,7 @@ void expect_anew(worker *self, statement read, const char *rows);
 
 uint64_t waits_of(const worker *self);
 
+/* As the other workers of a busy host would. */
+void overwrite_feed(sc_feed *feed);
+
 #endif

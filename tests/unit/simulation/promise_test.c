@@ -29,8 +29,7 @@ typedef struct {
     X(writes)                                                                                                \
     X(empty_writes)                                                                                          \
     X(lost_writes)                                                                                           \
-    X(overtaken_writes) X(excused_writes) X(definitions) X(kills) X(stops) X(long_waits)                     \
-        X(broken_connections)
+    X(overtaken_writes) X(excused_writes) X(definitions) X(kills) X(stops) X(long_waits) X(broken_connections)
 
 static void add(tally *sum, const tally *one)
 {

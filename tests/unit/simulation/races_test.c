@@ -37,14 +37,45 @@ TEST(a_lost_race_to_insert_shows_a_winner_whose_announcement_was_lost)
     lose_the_race_to_insert();
 }
 
-TEST(a_snapshot_shows_a_commit_that_was_not_announced)
+/* The write commits within 100 ms, and is not ticked yet. */
+static void expect_commit_in_snapshot(void)
 {
     cache_transactions(&reader);
-    begin_slow_write(SET_ROW(0, 7));
     warm(&reader, ROW(0));
+    assert_int_equal(history_latest(), 0);
     world_sleep(100 * SC_MILLISECOND);
     worker_run(&reader, JUST(BEGIN));
     assert_string_equal(worker_run(&reader, ROW(0)).text, "7 ;");
+}
+
+TEST(a_snapshot_shows_a_commit_that_was_not_announced)
+{
+    begin_slow_write(SET_ROW(0, 7));
+    expect_commit_in_snapshot();
+}
+
+TEST(a_snapshot_shows_a_commit_that_a_young_server_never_heard_of)
+{
+    use_servers_everywhere("s1", "s0");
+    begin_slow_write(SET_ROW(0, 7));
+    server_become(0, SERVER_DEAD);
+    server_become(0, SERVER_SOUND);
+    expect_commit_in_snapshot();
+}
+
+TEST(a_snapshot_shows_a_commit_whose_writer_was_turned_away)
+{
+    use_servers_everywhere("s2", "s0,s1");
+    world_sleep(61 * SC_SECOND);
+    cache_transactions(&reader);
+    warm(&reader, ROW(0));
+    server_become(0, SERVER_FULL);
+    server_become(1, SERVER_FULL);
+    writer.link.slowness = 100 * SC_MILLISECOND;
+    writer.link.lateness = SC_SECOND;
+    begin_running(&writer, SET_ROW(0, 7));
+    world_sleep(20 * SC_MILLISECOND);
+    expect_commit_in_snapshot();
 }
 
 TEST(a_killed_writer_on_stock_memcached_is_seen_after_six_seconds)
@@ -161,6 +192,8 @@ int main(void)
         STOCK_TEST(a_lost_race_to_insert_shows_a_winner_on_stock_memcached),
         SCENE_TEST(a_lost_race_to_insert_shows_a_winner_whose_announcement_was_lost),
         STOCK_TEST(a_snapshot_shows_a_commit_that_was_not_announced),
+        SCENE_TEST(a_snapshot_shows_a_commit_that_a_young_server_never_heard_of),
+        SCENE_TEST(a_snapshot_shows_a_commit_whose_writer_was_turned_away),
         STOCK_TEST(a_killed_writer_on_stock_memcached_is_seen_after_six_seconds),
         SCENE_TEST(either_clock_server_may_be_the_one_that_missed_a_tick),
         SCENE_TEST(an_entry_that_shows_a_commit_ends_the_reuse_of_an_older_reading),

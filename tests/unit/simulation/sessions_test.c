@@ -97,6 +97,7 @@ int main(void)
         SCENE_TEST(nor_does_one_that_reads_committed_rows),
         SCENE_TEST(a_snapshot_does_not_share_its_old_rows),
         SCENE_TEST(nothing_is_stored_for_a_minute_after_a_lost_write),
+        STOCK_TEST(nothing_is_stored_for_a_minute_after_a_lost_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
