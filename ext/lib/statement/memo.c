@@ -97,7 +97,9 @@ static sc_reason objection(const sc_memo *memo, sc_basis basis)
     const sc_session_state *session = NULL;
     LIST_FOREACH(session, &memo->engine->sessions, siblings)
     {
-        found = found != SC_REASON_NONE ? found : sc_writes_objection(session->writes, basis, memo->started);
+        found = found != SC_REASON_NONE ? found
+                                        : sc_writes_objection(session->writes, memo->engine->cluster.clocks,
+                                                              basis, memo->started);
     }
     return found;
 }
@@ -166,7 +168,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->engine = engine;
     memo->holders = 1;
     memo->is_open = true;
-    memo->started = sc_engine_now(engine);
+    memo->started = sc_engine_begin_statement(engine);
     memo->expires = INT64_MAX;
     memo->report.outcome = SC_OUTCOME_MISS;
     *value = (sc_text){0};
@@ -177,7 +179,6 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
         bypass(memo, refusal);
         return memo;
     }
-    sc_clocks_begin_statement(engine->cluster.clocks, memo->started);
     look_up(memo, request, value);
     return memo;
 }

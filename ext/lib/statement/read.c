@@ -67,7 +67,8 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
     const sc_planner *planner = read->planner;
     const sc_entry *entry = read->lookup.found;
     if (!read->lookup.is_excused) {
-        sc_reason objection = sc_writes_objection(read->writes, entry->basis, planner->started);
+        sc_reason objection = sc_writes_objection(read->writes, planner->engine->cluster.clocks, entry->basis,
+                                                  planner->started);
         if (objection == SC_REASON_NONE && !planner->describes) {
             objection = sc_snapshot_objection(read->snapshot, planner, entry->basis);
         }
@@ -151,7 +152,8 @@ static decision confirm_plan(sc_read *read)
     return read->planner->progress.is_planned ? bypass(read, SC_REASON_DEFINITION_CHANGING) : UNDECIDED;
 }
 
-/* A quick query goes straight to the database. One through stored code needs its records to be current. */
+/* A quick query goes straight to the database. One through stored code needs its records to be current, and
+ * one in a transaction that has written needs a reading from after that. */
 static bool may_skip_servers(sc_read *read)
 {
     sc_planner *planner = read->planner;
@@ -159,7 +161,8 @@ static bool may_skip_servers(sc_read *read)
     bool is_worth_it = read->lookup.is_shared &&
                        sc_admission_should_fetch(engine->admission, shape_of(planner), read->known_time,
                                                  sc_clocks_wait(engine->cluster.clocks));
-    if (is_worth_it || planner->plan.footprint.through_code) {
+    if (is_worth_it || planner->plan.footprint.through_code ||
+        (read->writes->subjects.length > 0 && !sc_clocks_may_reuse(engine->cluster.clocks))) {
         return false;
     }
     sc_planner_basis(planner, &read->lookup.basis);
@@ -227,7 +230,8 @@ static decision prepare_fill(sc_read *read)
     }
     sc_planner_basis(planner, &lookup->basis);
     lookup->labels.uses_present_time = planner->plan.footprint.uses_present_time;
-    if (sc_changes_overlap(&read->writes->uncommitted, sc_basis_of(&lookup->basis)).length > 0) {
+    if (sc_writes_may_have_changed(read->writes, planner->engine->cluster.clocks,
+                                   sc_basis_of(&lookup->basis))) {
         return bypass(read, SC_REASON_OWN_CHANGE);
     }
     sc_reason objection =
