@@ -98,6 +98,12 @@ static void call_testing_file(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wr
     sc_contact_judge_file(first_argument(execute_data), true);
 }
 
+static void call_on_file_object(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
+{
+    run(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
+    sc_contact_judge_file(ZEND_THIS, false);
+}
+
 static void call_database(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
     if (sc_php_mysqlnd_obstacle() == NULL) {
@@ -139,6 +145,7 @@ zif_handler sc_contact_wrap(zif_handler inner, sc_contact_kind kind, const zend_
         [SC_CONTACT_UNKNOWN] = call_unknown,
         [SC_CONTACT_READS_FILE] = call_reading_file,
         [SC_CONTACT_TESTS_FILE] = call_testing_file,
+        [SC_CONTACT_FILE_OBJECT] = call_on_file_object,
         [SC_CONTACT_DATABASE] = call_database,
         [SC_CONTACT_OPENS_PDO] = call_opening_pdo,
         [SC_CONTACT_STARTS_PROCESS] = call_starting_process,

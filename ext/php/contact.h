@@ -56,7 +56,8 @@ typedef enum {
     SC_CONTACT_STARTS_PROCESS,   /* always, and at any moment while the resource that it returns is open */
     SC_CONTACT_STARTS_COROUTINE, /* always, and a value that is being memoized may get rows from it unseen */
     SC_CONTACT_READS_FILE,       /* if the file or stream in its first argument is news */
-    SC_CONTACT_TESTS_FILE, /* the same, except that PHP source is never news, which spares autoloaders */
+    SC_CONTACT_TESTS_FILE,  /* the same, except that PHP source is never news, which spares autoloaders */
+    SC_CONTACT_FILE_OBJECT, /* if the file or folder that its SplFileInfo stands for is news */
     SC_CONTACT_DATABASE,  /* unless the mysqlnd door is open, which sees for itself what reaches the server */
     SC_CONTACT_OPENS_PDO, /* the same, and it blinds if its driver does not go through that door */
 } sc_contact_kind;
@@ -72,8 +73,8 @@ const char *sc_contact_cover_replacements(void);
 /* contact_kinds.c */
 sc_contact_kind sc_contact_kind_of(const zend_internal_function *function);
 
-/* contact_files.c: the first counts a contact if the path or stream that was just used could tell of
- * something that happened during this request. The second, for the end of start-up, has that done for
+/* contact_files.c: the first counts a contact if the path, stream or SplFileInfo that was just used could
+ * tell of something that happened during this request. The second, for the end of start-up, has that done for
  * included files. */
 void sc_contact_judge_file(const zval *file, bool spares_source);
 void sc_contact_watch_includes(void);

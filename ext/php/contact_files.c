@@ -3,6 +3,8 @@
 #include "php/contact.h"
 
 #include <SAPI.h>
+#include <dirent.h>
+#include <ext/spl/spl_directory.h>
 #include <php_memory_streams.h>
 
 #include "php/globals.h"
@@ -78,18 +80,28 @@ static bool path_is_news(const zend_string *path, bool spares_source)
     return has_changed(&status);
 }
 
-static bool stream_is_news(const zend_resource *resource)
+static bool stream_is_news(php_stream *stream)
 {
-    if (resource->type != php_file_le_stream() && resource->type != php_file_le_pstream()) {
-        return true;
-    }
-    php_stream *stream = resource->ptr;
     if (php_stream_is(stream, PHP_STREAM_IS_MEMORY) || php_stream_is(stream, PHP_STREAM_IS_TEMP)) {
         return false;
     }
     php_stream_statbuf status;
+    if (stream->wrapper == &php_plain_files_wrapper && strcmp(stream->ops->label, "dir") == 0) {
+        return fstat(dirfd(stream->abstract), &status.sb) != 0 || has_changed(&status.sb);
+    }
     return !php_stream_is(stream, PHP_STREAM_IS_STDIO) || php_stream_stat(stream, &status) != 0 ||
            has_changed(&status.sb);
+}
+
+/* An iterator has the name of its present file only once that has been asked about. */
+static bool file_object_is_news(zend_object *object)
+{
+    const spl_filesystem_object *file = (const void *)((char *)object - offsetof(spl_filesystem_object, std));
+    if (file->type == SPL_FS_FILE ||
+        (file->type == SPL_FS_DIR && (file->u.dir.dirp == NULL || stream_is_news(file->u.dir.dirp)))) {
+        return true;
+    }
+    return file->file_name != NULL && path_is_news(file->file_name, false);
 }
 
 static bool is_news(const zval *file, bool spares_source)
@@ -98,7 +110,11 @@ static bool is_news(const zval *file, bool spares_source)
     case IS_STRING:
         return path_is_news(Z_STR_P(file), spares_source);
     case IS_RESOURCE:
-        return stream_is_news(Z_RES_P(file));
+        return (Z_RES_TYPE_P(file) != php_file_le_stream() && Z_RES_TYPE_P(file) != php_file_le_pstream()) ||
+               stream_is_news(Z_RES_VAL_P(file));
+    case IS_OBJECT:
+        return !instanceof_function(Z_OBJCE_P(file), spl_ce_SplFileInfo) ||
+               file_object_is_news(Z_OBJ_P(file));
     default:
         return true;
     }

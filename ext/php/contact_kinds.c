@@ -22,8 +22,7 @@ static const struct {
      " SelectCache\\Cache dl sleep usleep time_nanosleep time_sleep_until"
      " exec system passthru shell_exec pclose proc_close proc_get_status proc_terminate mail mb_send_mail"
      " flock file_put_contents mkdir rmdir rename copy link symlink unlink touch move_uploaded_file"
-     " dir opendir readdir Directory SplFileInfo SplFileObject DirectoryIterator FilesystemIterator"
-     " RecursiveDirectoryIterator GlobIterator"
+     " Directory SplFileObject GlobIterator"
      " fsockopen pfsockopen get_headers stream_select stream_socket_client stream_socket_server"
      " stream_socket_accept stream_socket_recvfrom stream_socket_enable_crypto"
      " gethostbyaddr gethostbyname gethostbynamel dns_check_record checkdnsrr dns_get_record dns_get_mx "
@@ -38,11 +37,12 @@ static const struct {
      " OpenSwoole\\Coroutine::create OpenSwoole\\Coroutine\\Scheduler::start "},
     {SC_CONTACT_READS_FILE,
      " fopen file file_get_contents readfile fread fgets fgetc fgetcsv fscanf feof fpassthru fstat"
-     " stream_get_contents stream_get_line stream_copy_to_stream scandir glob readlink"
+     " stream_get_contents stream_get_line stream_copy_to_stream scandir glob dir opendir readdir readlink"
      " parse_ini_file md5_file sha1_file getimagesize get_meta_tags mime_content_type simplexml_load_file "},
     {SC_CONTACT_TESTS_FILE,
      " file_exists is_file is_dir is_link is_readable is_writable is_writeable is_executable realpath"
      " stat lstat filemtime filectime fileatime filesize fileinode filetype fileperms fileowner filegroup "},
+    {SC_CONTACT_FILE_OBJECT, " SplFileInfo DirectoryIterator FilesystemIterator RecursiveDirectoryIterator "},
     {SC_CONTACT_OPENS_PDO, " PDO::__construct PDO::connect "},
     /* Frameworks call these on most pages. */
     {SC_CONTACT_NEVER,

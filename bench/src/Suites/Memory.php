@@ -18,7 +18,7 @@ final class Memory extends Measurements
     public function run(int $requests): void
     {
         $scale = $this->lab->options->quick ? 10 : 1;
-        $ini = ['selectcache.local_size' => self::LOCAL_SIZE];
+        $ini = ['selectcache.local_size' => self::LOCAL_SIZE, 'selectcache.shared_size' => '1M'];
         $rows = [
             number_format($requests / $scale) . ' requests' => $this->underFpm($ini, $requests / $scale),
             number_format(self::QUERIES / $scale) . ' CLI queries' => $this->inOneProcess($ini, self::QUERIES / $scale),

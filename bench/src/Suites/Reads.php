@@ -17,7 +17,10 @@ final class Reads extends Measurements
         $workers = [
             'local hit' => $this->lab->worker(Variant::Database, self::AS_IN_FPM),
             'apcu_fetch' => $this->lab->worker(Variant::Apcu),
-            'hit from a server' => $this->lab->worker(Variant::Database, ['selectcache.local_size' => 0]),
+            'hit from a server' => $this->lab->worker(Variant::Database, [
+                'selectcache.local_size' => 0,
+                'selectcache.shared_size' => 0,
+            ]),
             'php-memcached get' => $this->lab->worker(Variant::Memcached),
             'PDO, warm' => $this->lab->worker(Variant::Pdo, self::AS_IN_FPM),
             'PDO, no cache' => $this->lab->worker(Variant::NoCache),

@@ -51,7 +51,8 @@ final class WorkerLoop extends Measurements
 
     private function watchMemory(int $requests): void
     {
-        $worker = $this->lab->worker(Variant::Database, ['selectcache.local_size' => '2M']);
+        $sizes = ['selectcache.local_size' => '2M', 'selectcache.shared_size' => '1M'];
+        $worker = $this->lab->worker(Variant::Database, $sizes);
         $serve = $worker->measurement('churnRequests', $requests / self::STEPS);
         $name = number_format($requests) . ' requests';
         $row = Memory::watch('Requests', [$worker->pid()], static fn () => $serve()['local_bytes']);

@@ -84,6 +84,13 @@ void sc_admission_note_hit(sc_admission *admission, uint64_t shape)
     }
 }
 
+void sc_admission_note_outdated(sc_admission *admission, uint64_t shape, bool waited)
+{
+    sc_shape_figures *figures = figures_of(admission, shape);
+    figures->cold = false;
+    move(&figures->debt, waited && figures->query_time * MICROSECOND < SLOW_QUERY, SC_ADMISSION_DEBT_LIMIT);
+}
+
 void sc_admission_note_miss(sc_admission *admission, uint64_t shape, sc_miss miss, sc_moment now)
 {
     sc_shape_figures *figures = figures_of(admission, shape);
@@ -92,7 +99,7 @@ void sc_admission_note_miss(sc_admission *admission, uint64_t shape, sc_miss mis
     figures->query_time = after / MICROSECOND < UINT32_MAX ? (uint32_t)(after / MICROSECOND) | 1 : UINT32_MAX;
     figures->last_trial = milliseconds_of(now);
     figures->cold = miss.cold;
-    move(&figures->debt, miss.query_time >= SLOW_QUERY ? -1 : miss.waited ? 2 : 1, SC_ADMISSION_DEBT_LIMIT);
+    move(&figures->debt, miss.query_time >= SLOW_QUERY ? -1 : 1, SC_ADMISSION_DEBT_LIMIT);
 }
 
 bool sc_admission_should_fetch(sc_admission *admission, uint64_t shape, sc_moment query_time, sc_moment wait)

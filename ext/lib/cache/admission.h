@@ -38,13 +38,14 @@ typedef struct {
 
 typedef struct {
     sc_moment query_time;
-    bool cold;   /* there was no entry, and now there is: a repeat would have hit, for all we know */
-    bool waited; /* for a reading, to learn that its entry was outdated */
+    bool cold; /* there was no entry, and now there is: a repeat would have hit, for all we know */
 } sc_miss;
 
 bool sc_admission_admit(sc_admission *admission, uint64_t shape, sc_text sql, sc_text parameters,
                         sc_moment now);
 void sc_admission_note_hit(sc_admission *admission, uint64_t shape);
+/* For an entry on the host that no longer holds. A wait to learn that counts as a miss of its own. */
+void sc_admission_note_outdated(sc_admission *admission, uint64_t shape, bool waited);
 void sc_admission_note_miss(sc_admission *admission, uint64_t shape, sc_miss miss, sc_moment now);
 
 /* Whether a query that the host lacks is worth a wait for its cache server: it is slow beside that wait, or

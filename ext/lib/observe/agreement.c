@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "lib/base/memory.h"
 #include "lib/memcached/batch.h"
@@ -33,6 +34,7 @@ struct sc_agreement {
     sc_node **servers; /* the clock servers first */
     size_t server_count, clock_count;
     sc_buffer list;
+    uint64_t board_key;
 
     enum {
         IDLE,
@@ -94,6 +96,8 @@ sc_agreement *sc_agreement_create(sc_pool *pool, sc_clocks *clocks, const sc_rin
         add_server(check, sc_ring_node(ring, i));
     }
     write_list(check);
+    check->board_key = XXH3_64bits_withSeed(check->list.data, check->list.length,
+                                            XXH3_64bits(key_namespace, strlen(key_namespace)));
     return check;
 }
 
@@ -264,6 +268,13 @@ void sc_agreement_begin(sc_agreement *check, sc_moment now)
     if (check->phase != IDLE) {
         advance(check, true);
     }
+    sc_board *board = sc_pool_board(check->pool);
+    sc_posting latest = sc_board_read(board, check->board_key);
+    if (latest.number != 0 && now - latest.time < CHECK_INTERVAL) {
+        check->next_check = latest.time + CHECK_INTERVAL; /* one worker checks for its host */
+        return;
+    }
+    sc_board_post(board, check->board_key, (sc_posting){1, now});
     check->next_check = now + CHECK_INTERVAL;
     ask_for_rosters(check);
     publish(check);

@@ -1,6 +1,6 @@
 /* Finds out when hosts of one namespace have no clock server in common, so that one's ticks miss the other.
  *
- * About once a second, a busy worker swaps its list of clock servers for the *roster*, the list that was left
+ * About once a second, a busy host swaps its list of clock servers for the *roster*, the list that was left
  * last on each of its servers. It also leaves a *badge* for its list on its own clock servers. Another list
  * is harmless if its badge is on one of ours: that server is shared, however each host spells it. If not,
  * there is a conflict: the worker raises its flag, ticks everything, and logs both lists.

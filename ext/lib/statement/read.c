@@ -134,7 +134,9 @@ static decision recall(sc_read *read, sc_answer *answer)
     sc_engine_explain(engine, status, lookup->verdict, read->report);
     if (status == SC_LOOKUP_EXPIRED || status == SC_LOOKUP_OUTDATED) {
         read->known_time = lookup->found->query_time;
-        read->miss = (sc_miss){.waited = lookup->waited};
+        read->miss.cold = false;
+        sc_admission_note_outdated(engine->admission, lookup->found->labels.shape ^ engine->scope,
+                                   lookup->waited);
         if (status == SC_LOOKUP_OUTDATED && !planner->describes) {
             sc_verify_expect(&read->expected, query->codec, lookup->found->result, (sc_basis){0});
         }

@@ -64,6 +64,7 @@ selectcache: nothing is cached, since the clock servers are on this host, and th
 exit 0
 its writes still invalidate: 6
 6 from the local tier
+6 from the host tier
 exit 0
 doctor:
          Give --dsn to check. If it serves no other web host, set selectcache.single_host = 1.

@@ -32,6 +32,9 @@ $quiet = [
     'an autoloader' => ['', 'file_exists("$new/Missing.php") || is_file("$new/Other.php")'],
     'an old file' => ['', 'file_get_contents(PHP_BINARY, length: 9) . fread(fopen(PHP_BINARY, "r"), 9)'],
     'an old absence' => ['', 'file_exists("$old/missing/deeper.json") || glob("$old/*.json")'],
+    'an old folder' => ['', 'readdir(opendir($old))'],
+    'a walk of one' => ['', 'foreach (new RecursiveDirectoryIterator($old) as $file) { break; }'],
+    'an old file as an object' => ['', '(new SplFileInfo(PHP_BINARY))->getSize()'],
     'including an old file' => ['', 'ob_start(); include $licence; ob_end_clean()'],
     'a stream in memory' => ['', 'fread(fopen("php://temp", "w+"), 9)'],
     'a line in a log' => ['$log = fopen("$new/log", "a")', 'fwrite($log, "line")'],
@@ -45,6 +48,9 @@ $contacts = [
     'a lock through an object' => ['$file = new SplFileObject(PHP_BINARY)', '$file->flock(LOCK_SH)'],
     'a folder as a lock' => ['', '@mkdir("$new/lock")'],
     'a new file' => ['touch("$new/flag")', 'file_exists("$new/flag")'],
+    'a new folder' => ['$folder = opendir($new)', 'readdir($folder)'],
+    'a walk of a new folder' => ['$walk = new RecursiveDirectoryIterator($new)', '$walk->next()'],
+    'a new file as an object' => ['touch("$new/flag"); $file = new SplFileInfo("$new/flag")', '$file->getSize()'],
     'a new absence' => ['touch("$new/flag"); unlink("$new/flag")', 'file_exists("$new/flag")'],
     'a new link to an old file' => ['symlink(PHP_BINARY, "$new/link")', 'file_exists("$new/link")'],
     'a new source file' => ['touch("$new/data.php")', 'file_get_contents("$new/data.php")'],
@@ -123,8 +129,8 @@ foreach (['PDO native', 'mysqli query'] as $name) {
 }
 ?>
 --EXPECT--
-interpreted: cases, and the wrong ones: 30 []
-with opcache: cases, and the wrong ones: 30 []
+interpreted: cases, and the wrong ones: 36 []
+with opcache: cases, and the wrong ones: 36 []
 FFI: true
 another PDO driver: true
 a fiber that waits inside a call: true

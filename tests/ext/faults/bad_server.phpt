@@ -2,6 +2,7 @@
 Whatever one cache server does, every query succeeds and sees every write
 --INI--
 selectcache.mysqlnd=all
+selectcache.shared_size=0
 --FILE--
 <?php
 

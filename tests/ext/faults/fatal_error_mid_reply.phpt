@@ -8,6 +8,7 @@ echo Harness\Programs::fpm() === null ? 'skip this PHP has no PHP-FPM' : '';
 --INI--
 selectcache.mysqlnd=all
 selectcache.local_size=0
+selectcache.shared_size=0
 --FILE--
 <?php
 

@@ -3,6 +3,7 @@ A large result is compressed if that makes it fit, and otherwise returned whole 
 --INI--
 selectcache.mysqlnd=all
 selectcache.local_size=0
+selectcache.shared_size=0
 --FILE--
 <?php
 

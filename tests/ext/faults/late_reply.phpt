@@ -3,6 +3,7 @@ A reply that comes after its timeout is not taken for the next query's
 --INI--
 selectcache.mysqlnd=all
 selectcache.local_size=0
+selectcache.shared_size=0
 --FILE--
 <?php
 

@@ -95,4 +95,4 @@ ArgumentException: login must be a list of a DSN, a user and a password, each a 
 ArgumentException: login must be a list of a DSN, a user and a password, each a string or null
 ArgumentException: login must be a list of a DSN, a user and a password, each a string or null
 in a trace: true false
-no user or password: 1 "not in this worker; to share values where no login has a password, set selectcache.secret"
+no user or password: 1 "not on this host; to share values where no login has a password, set selectcache.secret"

@@ -56,8 +56,8 @@ showError(fn () => memoize('key', fn () => 1, ttl: 0));
 ?>
 --EXPECTF--
 before the first: null
-no read: 1 "hit" "from the local tier"
-settings: 1 "hit" "from the local tier"
+no read: 1 "hit" "from the host tier"
+settings: 1 "hit" "from the host tier"
 a write: 2 "miss" "not stored: a statement inside it may have written: a write"
 the time: 2 "miss" "not stored: a statement inside it was not cached: it uses the present time%S"
 chance: 2 "miss" "not stored: a statement inside it was not cached: it calls a function %s"

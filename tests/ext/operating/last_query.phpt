@@ -42,6 +42,6 @@ miss: "a change to test.item invalidated it%S" ["test.item"] true true
 miss: "not stored: it raised warnings" ["test.item"] true true
 bypass: "information_schema is a system schema" [] null true
 bypass: "inside uncached()" ["test.item"] null true
-hit: "from a cache server" ["test.item"] true true
+hit: "from the host tier" ["test.item"] true true
 with no servers: [{"qty":6}] "selectcache.servers is empty"
-totals: {"hits":2,"local_hits":1,"misses":3,"bypasses":4,"ticks":1}
+totals: {"hits":2,"local_hits":2,"misses":3,"bypasses":4,"ticks":1}

@@ -31,6 +31,6 @@ var_dump(preg_match('/hunter|= ?4711/', file_get_contents($log)));
 --EXPECTF--
 selectcache;dur=%f;desc="hits=1 misses=1 bypasses=1"
 %d-%d-%dT%d:%d:%dZ|%d|miss|%d|not in the cache|SELECT id FROM shelf WHERE label IN %s
-%s|%d|hit|%d|from the local tier|SELECT id FROM shelf WHERE label IN %s
+%s|%d|hit|%d|from the host tier|SELECT id FROM shelf WHERE label IN %s
 %s|%d|bypass|%d|a write|UPDATE item SET qty%s?
 int(0)

@@ -71,7 +71,7 @@ final class Checker
         $this->start('$racer->keepWriting(0)', $relayed);
         $this->start('$racer->keepWriting(1)', $relayed);
         $this->start('$racer->keepReading(0)');
-        $this->start('$racer->keepReading(1)', ['selectcache.local_size' => 0]);
+        $this->start('$racer->keepReading(1)', ['selectcache.local_size' => 0, 'selectcache.shared_size' => 0]);
         $this->detour->become(Relay::SLOW);
         $this->start('$racer->keepRereading()', isFar: true);
         $this->start('$errands->keepCreating()');

@@ -1,5 +1,5 @@
 --TEST--
-The entries of a login with no password stay in the worker until selectcache.secret is set
+The entries of a login with no password stay on the host until selectcache.secret is set
 --FILE--
 <?php
 require __DIR__ . '/servers.inc';
@@ -34,7 +34,7 @@ Fixture::eachDoor(function (Fixture $test) use ($server) {
 });
 ?>
 --EXPECT--
-first: 5 "not in this worker; to share the entries of a login with no password, set selectcache.secret"
+first: 5 "not on this host; to share the entries of a login with no password, set selectcache.secret"
 hits in the worker: true
 on the server: 0
 after a write: 6

@@ -2,6 +2,7 @@
 A cache server holds no row, query value or definition in clear, and an entry that was changed or moved is a miss
 --INI--
 selectcache.local_size=0
+selectcache.shared_size=0
 --FILE--
 <?php
 require __DIR__ . '/servers.inc';

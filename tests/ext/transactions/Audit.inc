@@ -35,7 +35,7 @@ final class Audit
 
         $relayed = ['selectcache.clock_servers' => implode(',', array_column($this->relays, 'address'))];
         $this->hire('keepAuditing("$folder/hits")');
-        $this->hire('keepAuditing("$folder/hits")', ['selectcache.local_size' => 0]);
+        $this->hire('keepAuditing("$folder/hits")', ['selectcache.local_size' => 0, 'selectcache.shared_size' => 0]);
         $this->hire('keepAuditing("$folder/hits")', ['selectcache.clock_reuse_ms' => 50]);
         $this->hire('keepTransferring(0, "$folder/teller0")', $relayed);
         $this->hire('keepTransferring(1, "$folder/teller1")', $relayed);

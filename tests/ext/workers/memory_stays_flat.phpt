@@ -6,6 +6,7 @@ echo getenv('SELECTCACHE_VALGRIND') ? 'skip valgrind keeps freed memory' : '';
 ?>
 --INI--
 selectcache.local_size=128K
+selectcache.shared_size=1M
 --FILE--
 <?php
 require __DIR__ . '/../fixture.inc';

@@ -24,7 +24,7 @@ static int miss(uint64_t shape, int count, sc_moment query_time)
     int admitted = 0;
     for (int i = 0; i < count; i++) {
         if (admit(shape, ++value, 0)) {
-            sc_admission_note_miss(&admission, shape, (sc_miss){query_time, true, false}, 0);
+            sc_admission_note_miss(&admission, shape, (sc_miss){query_time, true}, 0);
             admitted++;
         }
     }
