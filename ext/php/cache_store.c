@@ -95,10 +95,11 @@ typedef struct {
     sc_lease lease;
 } remembering;
 
-static bool accept_sound_value(void *context, const sc_reply *reply)
+static sc_offer accept_sound_value(void *context, const sc_reply *reply)
 {
     remembering *call = context;
-    return sc_value_decode(reply->value, &call->store->scratch, &call->arrived);
+    return sc_value_decode(reply->value, &call->store->scratch, &call->arrived) ? SC_OFFER_ACCEPTED
+                                                                                : SC_OFFER_NONE;
 }
 
 static void await_value(remembering *call, sc_text key)
@@ -107,11 +108,14 @@ static void await_value(remembering *call, sc_text key)
     sc_lease *lease = &call->lease;
     lease->node = sc_ring_locate(call->store->ring, key);
     sc_key_from_name(&lease->value_key, settings->key_namespace, SC_KEY_VALUE, key);
-    sc_key_from_hash(&lease->lease_key, settings->key_namespace, SC_KEY_LEASE, SC_TEXT(SC_KEY_VALUE), key);
+    sc_key_from_hash(&lease->key, settings->key_namespace, SC_KEY_LEASE, SC_TEXT(SC_KEY_VALUE), key);
     lease->pool = sc_php_pool();
+    lease->batch = call->store->batch;
+    lease->milliseconds = settings->lease_ms;
     sc_moment deadline = sc_pool_now(lease->pool) + settings->lease_ms * SC_MILLISECOND;
-    sc_lease_await(lease, call->store->batch,
-                   &(sc_lease_terms){.accepts = accept_sound_value, .context = call, .deadline = deadline});
+    sc_lease_await(lease,
+                   &(sc_lease_terms){.examine = accept_sound_value, .context = call, .deadline = deadline});
+    sc_lease_free(lease);
 }
 
 static void compute_and_store(remembering *call, zend_fcall_info *compute, zend_fcall_info_cache *resolved,
@@ -126,10 +130,10 @@ static void compute_and_store(remembering *call, zend_fcall_info *compute, zend_
         bytes = sc_value_encode(result, &call->store->scratch);
     }
     if (bytes != NULL) {
-        sc_lease_fulfil(&call->lease, call->store->batch, sc_php_text(bytes), ttl);
+        sc_lease_fulfil(&call->lease, sc_php_text(bytes), ttl);
         zend_string_release(bytes);
     } else {
-        sc_lease_abandon(&call->lease, call->store->batch);
+        sc_lease_waive(&call->lease);
     }
 }
 
@@ -152,7 +156,7 @@ void sc_store_remember(sc_store *store, zend_string *key, zend_fcall_info *compu
     }
     zend_catch
     {
-        sc_lease_abandon(&call.lease, store->batch);
+        sc_lease_waive(&call.lease);
         zend_bailout();
     }
     zend_end_try();

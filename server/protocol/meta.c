@@ -1,4 +1,4 @@
-/* The meta commands: mg, ms, md, ma, me and mn. */
+/* The meta commands: mg, ms, md, ma, me and mn; and tie, which is ours. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -219,6 +219,18 @@ enum session_status meta_debug(struct session *session, struct command *command)
     output_format(&session->output, " la=%" PRIu32 " cas=%" PRIu64 " fetch=%s cls=%u size=%zu",
                   view.idle_seconds, view.cas, view.fetched ? "yes" : "no", view.class_id, view.size);
     return text_reply(session, "");
+}
+
+enum session_status meta_tie(struct session *session, struct command *command)
+{
+    struct meta_flags flags;
+    const char *error = read_request(&flags, session, command, TOO_MANY_FLAGS, BAD_FLAG);
+    if (error)
+        return text_reply(session, error);
+    enum store_status status = ties_add(session->client, &session->ties, flags.key);
+    if (status == STORE_NO_MEMORY)
+        return text_reply(session, "SERVER_ERROR too many ties");
+    return reply_outcome(session, status, &flags, "kO", NULL);
 }
 
 enum session_status meta_no_op(struct session *session, struct command *command)

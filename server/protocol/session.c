@@ -27,6 +27,7 @@ void session_init(struct session *session, struct service *service, struct store
 void session_destroy(struct session *session)
 {
     logs_end_writer(session->client, &session->writer);
+    ties_end(session->client, session->ties);
     buffer_free(&session->input);
     output_discard(&session->output, session->client);
 }

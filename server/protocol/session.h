@@ -11,6 +11,7 @@
 #include "../store/logs.h"
 #include "output.h"
 #include "service.h"
+#include "ties.h"
 
 enum session_status {
     SESSION_READY,       /* there may be more to do without new input */
@@ -30,6 +31,7 @@ struct session {
     struct output output;
     size_t needed; /* the next step cannot run with less input than this */
     struct log_writer writer;
+    struct ties *ties; /* NULL before the first */
 
     session_step *step;
     size_t to_skip; /* the rest of a refused value */
@@ -55,7 +57,7 @@ struct session {
 };
 
 void session_init(struct session *session, struct service *service, struct store_client *client);
-/* What it has announced stays open for a minute from the client's time. */
+/* What it has announced stays open for a minute from the client's time. Items that are tied to it go. */
 void session_destroy(struct session *session);
 /* Takes requests from the input until it runs out, the output is full, or the turn is over. Never READY. */
 enum session_status session_run(struct session *session);

@@ -28,6 +28,7 @@ static const struct command_rule rules[] = {
     {"lt", log_tick_command, 0, 2, ANY, false},
     {"md", meta_delete, 0, 2, ANY, false},
     {"ma", meta_arithmetic, 0, 2, ANY, false},
+    {"tie", meta_tie, 0, 2, ANY, false},
     {"gets", classic_retrieve, RETRIEVAL_WITH_CAS, 2, ANY, false},
     {"add", classic_store, STORE_ADD, 5, 6, true},
     {"delete", classic_delete, 0, 2, 4, false},

@@ -59,7 +59,7 @@ static inline struct store_key text_key(struct token token)
 }
 
 text_handler classic_retrieve, classic_store, classic_delete, classic_arithmetic, classic_touch;
-text_handler meta_get, meta_set, meta_delete, meta_arithmetic, meta_debug, meta_no_op;
+text_handler meta_get, meta_set, meta_delete, meta_arithmetic, meta_debug, meta_no_op, meta_tie;
 text_handler log_get_command, log_announce_command, log_tick_command, log_flag_command;
 text_handler admin_stats, admin_flush, admin_version, admin_verbosity, admin_quit, admin_slabs, admin_crawler,
     admin_memory_limit, admin_shutdown, admin_unsupported;

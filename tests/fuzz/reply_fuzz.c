@@ -30,8 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size == 0) {
         return 0;
     }
-    sc_protocol_question question = {(sc_operation)(data[0] % (SC_OPERATION_INCREMENT + 1)), 1,
-                                     data[0] >= 0x80};
+    sc_protocol_question question = {(sc_operation)(data[0] % (SC_OPERATION_LOG + 1)), 1, data[0] >= 0x80};
     sc_text input = {(const char *)data + 1, size - 1};
     sc_protocol_read_login(&input);
     for (;;) {

@@ -35,3 +35,38 @@ _Atomic uint64_t *sc_board_cell(sc_board *board, uint64_t key)
     }
     return NULL;
 }
+
+/* In the feed it follows the text. */
+typedef struct {
+    uint64_t key;
+    sc_moment until;
+} notice_tail;
+
+sc_notice sc_board_read_notice(sc_board *board, sc_text key, sc_moment now, sc_buffer *text)
+{
+    sc_notice found = {.key = XXH3_64bits(key.data, key.length)};
+    found.word = board->notices[found.key % SC_BOARD_NOTICE_SLOTS];
+    notice_tail tail = {0};
+    if (found.word != 0 &&
+        sc_feed_read(sc_board_feed(board, SC_BOARD_NOTICES), &(uint64_t){found.word - 1}, text)) {
+        text->length -= sizeof(tail);
+        memcpy(&tail, text->data + text->length, sizeof(tail));
+    }
+    text->length = tail.key == found.key && now < tail.until ? text->length : 0;
+    return found;
+}
+
+bool sc_board_replace_notice(sc_board *board, sc_notice read, sc_text text, sc_moment until)
+{
+    sc_feed feed = sc_board_feed(board, SC_BOARD_NOTICES);
+    uint64_t word = 0;
+    if (text.length > 0 && text.length + sizeof(notice_tail) <= sc_feed_longest(feed)) {
+        sc_buffer bytes = {0};
+        sc_buffer_append_text(&bytes, text);
+        sc_buffer_append(&bytes, &(notice_tail){read.key, until}, sizeof(notice_tail));
+        word = sc_feed_append(feed, sc_buffer_text(&bytes)) + 1;
+        sc_buffer_free(&bytes);
+    }
+    return atomic_compare_exchange_strong(&board->notices[read.key % SC_BOARD_NOTICE_SLOTS], &read.word,
+                                          word);
+}

@@ -1,7 +1,9 @@
 /* The memory that the workers of a host share. There is no lock, and a worker may die at any point.
  *
  * A *posting* is a number with a time. A key has one slot, which another key may take over. A slot carries a
- * check of its key and contents, so one that is half written reads as empty. */
+ * check of its key and contents, so one that is half written reads as empty.
+ *
+ * A *notice* is a text that stands under a key until a time. Its slot too may be taken over. */
 #ifndef SC_BASE_BOARD_H
 #define SC_BASE_BOARD_H
 
@@ -11,6 +13,7 @@
 enum {
     SC_BOARD_SLOTS = 16384,
     SC_BOARD_CELLS = 4096,
+    SC_BOARD_NOTICE_SLOTS = 8192,
     SC_BOARD_FEED_SIZE = 512 * 1024,
 };
 
@@ -22,6 +25,7 @@ typedef struct {
 typedef enum {
     SC_BOARD_LOG_REPLIES,
     SC_BOARD_DEBTS,
+    SC_BOARD_NOTICES,
     SC_BOARD_FEEDS,
 } sc_board_topic;
 
@@ -34,6 +38,7 @@ typedef struct {
     struct {
         _Atomic uint64_t key, value;
     } cells[SC_BOARD_CELLS];
+    _Atomic uint64_t notices[SC_BOARD_NOTICE_SLOTS]; /* places in their feed, plus one */
     _Alignas(uint64_t) char feeds[SC_BOARD_FEEDS][SC_BOARD_FEED_SIZE];
 } sc_board;
 
@@ -48,5 +53,16 @@ void sc_board_post(sc_board *board, uint64_t key, sc_posting posting);
 
 /* A number that is the key's own for good, and starts as 0. NULL if all are taken. */
 _Atomic uint64_t *sc_board_cell(sc_board *board, uint64_t key);
+
+/* A slot as it was read. */
+typedef struct {
+    uint64_t key, word;
+} sc_notice;
+
+/* Replaces the contents of `text`, which is left empty if no notice stands. */
+sc_notice sc_board_read_notice(sc_board *board, sc_text key, sc_moment now, sc_buffer *text);
+
+/* False if another worker has changed the slot since. An empty text removes the notice. */
+bool sc_board_replace_notice(sc_board *board, sc_notice read, sc_text text, sc_moment until);
 
 #endif

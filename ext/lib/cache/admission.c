@@ -104,6 +104,12 @@ bool sc_admission_should_fetch(sc_admission *admission, uint64_t shape, sc_momen
            ++figures->not_asked >= FETCH_TRIAL_EVERY;
 }
 
+bool sc_admission_should_lease(sc_admission *admission, uint64_t shape, sc_moment query_time)
+{
+    sc_moment usual = figures_of(admission, shape)->query_time * MICROSECOND;
+    return usual == 0 || (query_time != 0 ? query_time : usual) > ALWAYS_QUICK;
+}
+
 void sc_admission_note_fetch(sc_admission *admission, uint64_t shape, bool was_found)
 {
     sc_shape_figures *figures = figures_of(admission, shape);

@@ -52,6 +52,9 @@ void sc_admission_note_miss(sc_admission *admission, uint64_t shape, sc_miss mis
 bool sc_admission_should_fetch(sc_admission *admission, uint64_t shape, sc_moment query_time, sc_moment wait);
 void sc_admission_note_fetch(sc_admission *admission, uint64_t shape, bool was_found);
 
+/* Whether one that is fetched is worth a lease too: it is new here, or not quick. */
+bool sc_admission_should_lease(sc_admission *admission, uint64_t shape, sc_moment query_time);
+
 /* Whether a statement of this shape is likely to be followed by one that needs a reading. */
 bool sc_admission_expects_hit(sc_admission *admission, uint64_t shape);
 void sc_admission_note_sequel(sc_admission *admission, uint64_t shape, bool needed_reading);

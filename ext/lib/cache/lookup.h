@@ -2,8 +2,8 @@
  * entry whose basis holds:
  *
  *     recall   from the worker's memory, or from the host tier
- *     fetch    from the entry's cache server, with a new reading
- *     claim    take the lease, or wait for whoever has it
+ *     fetch    from the entry's cache server, with a new reading, and try for the leases in the same wait
+ *     claim    keep the leases, of the host and of that server, or wait for whoever has them
  *     store    the answer that the caller then computed, with the stamp of that reading; or abandon
  *
  * A quick query *skips* the fetch and the claim, and has the stamp of whatever reading is at hand. What is
@@ -29,7 +29,8 @@ typedef struct {
     uint32_t ttl, now_ttl; /* the second, if shorter, for an entry that uses the present time */
     uint32_t max_stale;
     /* These are needed from the fetch on. */
-    bool is_shared; /* nobody else can guess the identity; any other entry stays off the cache servers */
+    bool is_shared;  /* nobody else can guess the identity; any other entry stays off the cache servers */
+    bool will_claim; /* the fetch tries for the leases, which saves the claim a wait */
     sc_owned_basis basis; /* the uses are needed from the claim on, and the fetch sets the stamp */
     sc_entry_labels labels;
     sc_moment asked; /* when the computing began; the fetch and the claim set it */
@@ -43,9 +44,10 @@ typedef struct {
 
     sc_host_copy copy;
     sc_entry entry;
-    sc_lease lease;
+    sc_lease lease, host_lease; /* the first owns the batch */
+    uint64_t refused_reply;     /* a hash of it */
+    sc_moment refused_arrival;  /* of an entry on the host */
     sc_seal seal;
-    sc_batch *batch;
     sc_buffer opened, bytes;
     bool is_untidy; /* those may hold an entry */
 } sc_lookup;
@@ -82,7 +84,10 @@ sc_lookup_status sc_lookup_claim(sc_lookup *lookup);
 /* Does not wait. False if the answer is too large for a cache server. */
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits);
 
-/* Does nothing unless the lease is held. */
+/* One of these must follow a fetch or claim that found nothing, unless the answer is stored. After the first,
+ * another worker takes over. After the second, which is for an answer that cannot be stored, nobody waits for
+ * the entry until one has been. Neither does anything a second time. */
+void sc_lookup_withdraw(sc_lookup *lookup);
 void sc_lookup_abandon(sc_lookup *lookup);
 
 /* The most seconds that this reader allows an entry with these labels. */

@@ -78,6 +78,18 @@ void sc_pool_sleep(const sc_pool *pool, sc_moment duration)
     transport->sleep(transport->context, duration);
 }
 
+uint64_t sc_pool_process(const sc_pool *pool)
+{
+    const sc_transport *transport = pool->shared.transport;
+    return transport->process != NULL ? transport->process(transport->context) : 0;
+}
+
+bool sc_pool_is_running(const sc_pool *pool, uint64_t process)
+{
+    const sc_transport *transport = pool->shared.transport;
+    return transport->is_running == NULL || transport->is_running(transport->context, process);
+}
+
 sc_node *sc_pool_node(sc_pool *pool, const sc_address *address)
 {
     sc_address_label label = sc_address_label_of(address);

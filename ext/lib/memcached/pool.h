@@ -45,6 +45,10 @@ sc_moment sc_pool_now(const sc_pool *pool);
 bool sc_pool_may_sleep(const sc_pool *pool);
 void sc_pool_sleep(const sc_pool *pool, sc_moment duration);
 
+/* See sc_transport. */
+uint64_t sc_pool_process(const sc_pool *pool);
+bool sc_pool_is_running(const sc_pool *pool, uint64_t process);
+
 /* For before a worker goes idle: moves on, without waiting, what was sent to servers that are backed off
  * from. */
 void sc_pool_attend(sc_pool *pool);

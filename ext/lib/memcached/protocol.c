@@ -50,6 +50,8 @@ static char *put_command(char *out, const sc_request *request)
         out = put_text(put_text(out, SC_TEXT(" v D")), request->value);
         out = put_text(put_text(out, SC_TEXT(" J")), request->value);
         return put_number(out, SC_TEXT(" N"), request->ttl);
+    case SC_OPERATION_TIE:
+        return put_text(put_text(out, SC_TEXT("tie ")), request->key);
     case SC_OPERATION_LOG:
         return put_text(out, request->value);
     }
@@ -133,10 +135,10 @@ typedef struct {
 static const reply_code codes[] = {
     {{'V', 'A'}, BIT(GET) | BIT(INCREMENT) | BIT(LOG), SC_REPLY_DONE, true, true},
     {{'E', 'N'}, BIT(GET), SC_REPLY_NO, false, false},
-    {{'H', 'D'}, BIT(SET) | BIT(ADD) | BIT(DELETE) | BIT(LOG), SC_REPLY_DONE, false, true},
+    {{'H', 'D'}, BIT(SET) | BIT(ADD) | BIT(DELETE) | BIT(TIE) | BIT(LOG), SC_REPLY_DONE, false, true},
     {{'N', 'S'}, BIT(ADD), SC_REPLY_NO, false, true},
     {{'N', 'S'}, BIT(SET) | BIT(INCREMENT), SC_REPLY_REFUSED, false, false},
-    {{'N', 'F'}, BIT(DELETE), SC_REPLY_NO, false, true},
+    {{'N', 'F'}, BIT(DELETE) | BIT(TIE), SC_REPLY_NO, false, true},
 };
 
 static const reply_code *find_code(sc_text word, sc_operation operation)
@@ -193,7 +195,8 @@ static sc_parse_status read_error(sc_text line, sc_operation operation, sc_reply
         reply->status = SC_REPLY_REFUSED;
         return SC_PARSE_COMPLETE;
     }
-    if (operation == SC_OPERATION_LOG && sc_text_equal(line, SC_TEXT("ERROR"))) {
+    if ((operation == SC_OPERATION_LOG || operation == SC_OPERATION_TIE) &&
+        sc_text_equal(line, SC_TEXT("ERROR"))) {
         reply->status = SC_REPLY_UNKNOWN_COMMAND;
         return SC_PARSE_COMPLETE;
     }

@@ -17,6 +17,7 @@ typedef enum {
     /* Adds `value`, a decimal number, modulo 2^64, and replies with the sum. A missing key counts as 0 and
      * gets the TTL. */
     SC_OPERATION_INCREMENT,
+    SC_OPERATION_TIE, /* the item is to go when this connection ends; see docs/servers.md */
     SC_OPERATION_LOG, /* a command of docs/log.md; `value` is its line, and there is no `key` */
 } sc_operation;
 
@@ -37,7 +38,7 @@ typedef enum {
     SC_REPLY_REFUSED, /* the server is out of memory, or the value is too large */
     SC_REPLY_RESET,   /* a connection that had worked broke; a new one can be tried at once */
     SC_REPLY_FAILED,  /* the server is backed off from, or is now: no connection, a timeout, garbage */
-    SC_REPLY_UNKNOWN_COMMAND, /* the server keeps no logs */
+    SC_REPLY_UNKNOWN_COMMAND, /* the server keeps no logs, and no ties */
 } sc_reply_status;
 
 typedef struct {

@@ -2,12 +2,15 @@
 #include "lib/memcached/transport.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sodium.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -100,6 +103,40 @@ static void system_sleep(void *context, sc_moment duration)
     nanosleep(&(struct timespec){duration / SC_SECOND, duration % SC_SECOND}, NULL);
 }
 
+/* Its id, below that of the namespace in which the id means something. */
+static uint64_t system_process(void *context)
+{
+    (void)context;
+    static _Atomic uint64_t known;
+    uint64_t process = known;
+    uint32_t id = (uint32_t)getpid();
+    if ((uint32_t)process != id) {
+        struct stat space;
+        known = process = (stat("/proc/self/ns/pid", &space) == 0 ? (uint64_t)space.st_ino << 32 : 0) | id;
+    }
+    return process;
+}
+
+/* A zombie still takes signals, and only /proc tells it apart. That may be absent, or hide other users. */
+static bool system_is_running(void *context, uint64_t process)
+{
+    pid_t id = (pid_t)(process & INT32_MAX);
+    if (process >> 32 != system_process(context) >> 32 || id == 0) {
+        return true;
+    }
+    char text[128];
+    snprintf(text, sizeof(text), "/proc/%d/stat", (int)id);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return kill(id, 0) == 0 || errno != ESRCH;
+    }
+    ssize_t length = read(file, text, sizeof(text) - 1);
+    close(file);
+    text[length > 0 ? length : 0] = '\0';
+    const char *name_end = strrchr(text, ')');
+    return name_end != NULL && name_end[1] == ' ' && strchr("ZXT", name_end[2]) == NULL;
+}
+
 static sc_transport system_transport = {
     .resolve = system_resolve,
     .connect = system_connect,
@@ -109,6 +146,8 @@ static sc_transport system_transport = {
     .poll = system_poll,
     .now = system_now,
     .sleep = system_sleep,
+    .process = system_process,
+    .is_running = system_is_running,
 };
 
 static struct {

@@ -49,6 +49,11 @@ typedef struct {
     sc_moment (*now)(void *context);
     void (*sleep)(void *context, sc_moment duration);
     bool (*may_sleep)(void *context); /* whether the present caller may; NULL if every caller may */
+
+    /* A name for the calling process, and whether the one of that name on this host may be making progress:
+     * it is not known to be dead or stopped. Both are NULL if nothing can be known. */
+    uint64_t (*process)(void *context);
+    bool (*is_running)(void *context, uint64_t process);
 } sc_transport;
 
 /* The operating system's. Its silences and board are shared by all threads, and by all processes that are

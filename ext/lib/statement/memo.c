@@ -80,6 +80,7 @@ static sc_lookup_status fetch(sc_memo *memo, bool is_damaged)
 {
     sc_lookup *lookup = &memo->lookup;
     sc_basis_begin(&lookup->basis, SC_TEXT(""));
+    lookup->will_claim = !is_damaged;
     sc_lookup_status status = sc_lookup_fetch(lookup);
     memo->report.node = lookup->labels.node;
     if (status == SC_LOOKUP_OUTDATED || status == SC_LOOKUP_UNDER_WAY) {

@@ -158,7 +158,9 @@ static bool may_skip_servers(sc_read *read)
 {
     sc_planner *planner = read->planner;
     sc_engine *engine = planner->engine;
-    bool is_worth_it = read->lookup.is_shared &&
+    read->lookup.will_claim =
+        sc_admission_should_lease(engine->admission, shape_of(planner), read->known_time);
+    bool is_worth_it = (read->lookup.is_shared || read->lookup.will_claim) &&
                        sc_admission_should_fetch(engine->admission, shape_of(planner), read->known_time,
                                                  sc_clocks_wait(engine->cluster.clocks));
     if (is_worth_it || planner->plan.footprint.through_code ||
@@ -209,7 +211,7 @@ static decision fetch(sc_read *read, sc_answer *answer)
     }
 
     sc_planner_basis(planner, &lookup->basis);
-    status = sc_lookup_claim(lookup);
+    status = lookup->will_claim ? sc_lookup_claim(lookup) : SC_LOOKUP_ABSENT;
     if (status == SC_LOOKUP_FOUND) {
         return serve_fetched(read, SC_REASON_FROM_SERVER_AFTER_WAIT, answer);
     }
@@ -248,7 +250,7 @@ static void review_claim(sc_read *read)
     sc_planner_clocks(read->planner, &clocks);
     if (!sc_text_equal(sc_buffer_text(&identity), sc_buffer_text(&read->lookup.identity)) ||
         !sc_text_equal(sc_buffer_text(&clocks), sc_buffer_text(&read->lookup.basis.clocks))) {
-        sc_lookup_abandon(&read->lookup);
+        sc_lookup_withdraw(&read->lookup);
         read->is_claimed = false;
     }
     sc_buffer_free(&identity);
@@ -349,8 +351,8 @@ sc_step sc_read_begin(sc_read *read, sc_answer *answer)
         sc_planner_plan(read->planner);
         made = advance(read, answer);
     } while (made == UNDECIDED);
-    if (made == BYPASS) {
-        sc_lookup_abandon(&read->lookup);
+    if (made != FILL) {
+        sc_lookup_withdraw(&read->lookup);
     }
     return (sc_step)made;
 }
