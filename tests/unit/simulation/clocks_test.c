@@ -150,7 +150,7 @@ TEST(any_worker_of_the_host_pays_a_missed_tick)
 TEST(a_debt_that_was_overwritten_counts_as_everything)
 {
     miss_a_write_and_fail_over(&writer);
-    overwrite_feed(&writer.engine->board->debts);
+    overwrite_feed(&writer, SC_BOARD_DEBTS);
     expect_anew(&writer, ROW(0), "7 ;");
     assert_false(hits_anew(&writer, ROW_OF_B(0)));
 }

@@ -125,10 +125,10 @@ uint64_t waits_of(const worker *self)
     return sc_pool_count(self->engine->cluster.pool).waits;
 }
 
-void overwrite_feed(sc_feed *feed)
+void overwrite_feed(const worker *self, sc_board_topic topic)
 {
-    static const char zeros[SC_LONGEST_FEED_TEXT];
-    for (size_t written = 0; written < SC_FEED_SIZE; written += sizeof(zeros)) {
-        sc_feed_append(feed, (sc_text){zeros, sizeof(zeros)});
+    static const char zeros[1024];
+    for (size_t written = 0; written < SC_BOARD_FEED_SIZE; written += sizeof(zeros)) {
+        sc_feed_append(sc_board_feed(self->engine->board, topic), (sc_text){zeros, sizeof(zeros)});
     }
 }

@@ -50,6 +50,6 @@ void expect_anew(worker *self, statement read, const char *rows);
 uint64_t waits_of(const worker *self);
 
 /* As the other workers of a busy host would. */
-void overwrite_feed(sc_feed *feed);
+void overwrite_feed(const worker *self, sc_board_topic topic);
 
 #endif

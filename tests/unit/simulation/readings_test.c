@@ -38,7 +38,7 @@ TEST(a_later_reading_of_another_worker_saves_the_wait)
 TEST(but_not_if_its_replies_are_gone)
 {
     begin_page_before_another_reads();
-    overwrite_feed(&reader.engine->board->log_replies);
+    overwrite_feed(&reader, SC_BOARD_LOG_REPLIES);
     assert_string_equal(worker_run(&reader, ROW(0)).text, "7 ;");
 }
 
