@@ -5,6 +5,7 @@
 declare(strict_types=1);
 
 const SOURCES = ['Makefile', 'VERSION', 'scripts', 'ext', 'server', 'tests/unit/simulation'];
+const SCHEDULES = 'build/unsanitized/promise_test';
 const LONGEST_RUN = 300; // seconds
 
 function fail(string $message): never
@@ -79,13 +80,22 @@ function applyEdits(array $edits): array
     return $edited;
 }
 
-/** @return list<string> the tests that fail. A crash is no catch: it shows that the break is badly made. */
+/** @return list<string> the plain tests that fail, or else the mixes of schedules, which take far longer */
 function runSimulation(string $copy): array
 {
     $programs = array_map(
         static fn (string $source) => 'build/unsanitized/' . basename($source, '.c'),
         glob('tests/unit/simulation/*_test.c'),
     );
+    return runPrograms($copy, array_diff($programs, [SCHEDULES])) ?: runPrograms($copy, [SCHEDULES]);
+}
+
+/**
+ * @param array<string> $programs
+ * @return list<string> the tests that fail. A crash is no catch: it shows that the break is badly made.
+ */
+function runPrograms(string $copy, array $programs): array
+{
     $make = 'make --silent --jobs="${JOBS:-$(nproc)}" BUILD=build CFLAGS=-O1 WARNINGS=-w ' . implode(' ', $programs);
     exec(sprintf('cd %s && %s 2>&1', escapeshellarg($copy), $make), $errors, $status);
     if ($status !== 0) {
