@@ -12,7 +12,7 @@ final class Board
 {
     public const TABLES = 4;
     public const WRITERS = 4;
-    public const READERS = 3;
+    public const READERS = 4;
     /** More than any page reads, so that a page has not read the next one's clock in advance. */
     public const TWINS = 60;
 

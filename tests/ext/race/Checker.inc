@@ -23,7 +23,8 @@ final class Checker
     private readonly string $folder;
     /** @var list<PhpProcess> */
     private array $racers = [];
-    private ?WebServer $web = null;
+    /** @var list<WebServer> */
+    private array $hosts = [];
 
     public function __construct(private readonly Course $course)
     {
@@ -58,7 +59,7 @@ final class Checker
             $tally->add($racer->finish());
             $racer->stop();
         }
-        $this->web?->stop();
+        array_walk($this->hosts, fn (WebServer $host) => $host->stop());
         $this->databaseReads = $this->schema->server->counter('Com_select') - $selects;
         $this->writes = array_sum(array_merge(...$this->board->floors()));
 
@@ -82,8 +83,17 @@ final class Checker
 
             return;
         }
-        $this->web = WebServer::start(null, $this->ini + ['display_errors' => 1], 2);
-        $this->web->script('index.php', self::prologue('$_GET') . <<<'PHP'
+        $this->hosts = [$this->startHost(), $this->startHost()];
+        $urls = var_export(array_column($this->hosts, 'url'), true);
+        $this->start("\$racer->keepBrowsing(2, $urls)");
+        $this->start("\$racer->keepBrowsing(3, $urls, mayWrite: false)");
+        $this->start("\$errands->keepVisiting($urls)");
+    }
+
+    private function startHost(): WebServer
+    {
+        $host = WebServer::start(null, $this->ini + ['display_errors' => 1], 3);
+        $host->script('index.php', self::prologue('$_GET') . <<<'PHP'
             match ($_GET['page']) {
                 'counting' => $errands->countAfterReading(),
                 'twins' => $errands->readTwins(),
@@ -91,8 +101,8 @@ final class Checker
             };
             echo json_encode($racer->tally->rows);
             PHP);
-        $this->start("\$racer->keepBrowsing(2, '{$this->web->url}')");
-        $this->start("\$errands->keepVisiting('{$this->web->url}')");
+
+        return $host;
     }
 
     /** @param array<string, scalar> $ini */

@@ -29,11 +29,12 @@ final class Errands
         return $sql;
     }
 
-    public function keepVisiting(string $url): void
+    /** @param list<string> $urls */
+    public function keepVisiting(array $urls): void
     {
         for ($visit = 0; !$this->board->isStopped(); $visit++) {
             usleep(50_000);
-            $this->racer->visit($url, $visit % 3 === 0 ? 'counting' : 'twins');
+            $this->racer->visit($urls, $visit % 3 === 0 ? 'counting' : 'twins');
         }
     }
 

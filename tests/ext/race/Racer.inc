@@ -78,19 +78,21 @@ final class Racer
         }
     }
 
-    /** @param ?string $url of the web server; without one, this process serves the pages as a long-lived worker does */
-    public function keepBrowsing(int $reader, ?string $url = null): void
+    /** @param list<string> $urls of the hosts; with none, this process serves the pages as a long-lived worker does */
+    public function keepBrowsing(int $reader, array $urls = [], bool $mayWrite = true): void
     {
         for ($nextWrite = 0; !$this->board->isStopped();) {
-            $writes = microtime(true) > $nextWrite;
+            $writes = $mayWrite && microtime(true) > $nextWrite;
             $nextWrite = $writes ? microtime(true) + 0.2 : $nextWrite;
-            $url === null ? $this->servePage($writes) : $this->visit($url, $writes ? 'writing' : 'reading');
+            $urls === [] ? $this->servePage($writes) : $this->visit($urls, $writes ? 'writing' : 'reading');
             $this->board->reportReads($reader, $this->tally->total('reads'));
         }
     }
 
-    public function visit(string $url, string $page): void
+    /** @param list<string> $urls */
+    public function visit(array $urls, string $page): void
     {
+        $url = $urls[array_rand($urls)];
         $this->tally->add(Response::fetch("$url/?" . http_build_query(['page' => $page] + $this->setting))->json());
     }
 
