@@ -14,6 +14,8 @@
 
 #include "lib/base/memory.h"
 #include "mysqlnd/exchange.h"
+#include "mysqlnd/handshake.h"
+#include "mysqlnd/late_login.h"
 #include "mysqlnd/prepared.h"
 
 /* All are written only while the door opens and shuts. */
@@ -23,6 +25,7 @@ static const struct st_mysqlnd_plugin__plugin_area_getters *areas;
 static unsigned plugin_id;
 static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_conn_data) connection_methods;
 static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_stmt) statement_methods;
+static MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_payload_decoder_factory) protocol_methods;
 
 /* A web server may turn the door on after a worker has made persistent links. Those have no room for a proxy.
  */
@@ -92,6 +95,7 @@ static bool run_command(sc_proxy *proxy, sc_command command)
         return sc_prepared_forward(proxy, command);
     case COM_INIT_DB:
         sc_prepared_catch_up(proxy);
+        proxy->owes_error |= !sc_late_login_ensure(proxy, false);
         if (proxy->owes_error) {
             return sc_exchange_fail(proxy, SC_TEXT(""));
         }
@@ -135,7 +139,9 @@ static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const 
     if (proxy == NULL || proxy->busy) {
         return sc_mysqlnd_codec.receive(codec, vio, buffer, size, statistics, error);
     }
-    if (sc_exchange_has_response(proxy)) {
+    bool logs_in = proxy->session == NULL || proxy->login.state == SC_LOGIN_UNDER_WAY;
+    if (proxy->login.state != SC_LOGIN_UNDER_WAY &&
+        (sc_exchange_has_response(proxy) || sc_late_login_is_deferred(proxy))) {
         return sc_exchange_deliver(proxy, (char *)buffer, size) ? PASS : FAIL;
     }
     proxy->busy = true;
@@ -143,7 +149,7 @@ static enum_func_status on_receive(MYSQLND_PFC *const codec, MYSQLND_VIO *const 
     proxy->busy = false;
 
     /* A login ends with an OK, whose flags mysqlnd throws away. */
-    if (proxy->session == NULL && status == PASS) {
+    if (logs_in && status == PASS) {
         sc_response response = sc_response_expect(SC_RESPONSE_TO_QUERY, proxy->status);
         sc_response_follow(&response, (sc_text){(const char *)buffer, size});
         proxy->status = response.status;
@@ -162,6 +168,7 @@ static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statist
         sc_buffer_free(&proxy->own_error);
         sc_buffer_free(&proxy->address);
         sc_buffer_free(&proxy->user);
+        sc_late_login_free(proxy);
         free(proxy);
     }
     sc_mysqlnd_codec.dtor(codec, statistics, error);
@@ -170,6 +177,13 @@ static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statist
 static sc_text text_of(const MYSQLND_CSTRING *string)
 {
     return (sc_text){string->s, string->l};
+}
+
+static void spoil_memos(void)
+{
+    sc_query scope = {0};
+    sc_mysqlnd_extension.apply_scope(&scope);
+    sc_memos_spoil(scope.memos, SC_REASON_MEMO_FAILURE, "a login");
 }
 
 static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_CSTRING *const address,
@@ -193,16 +207,65 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
     proxy->client_flags = flags;
     sc_buffer_assign(&proxy->address, text_of(address));
 
-    enum_func_status status =
-        connection_methods.connect_handshake(connection, address, user, password, schema, flags);
-    if (status == PASS) {
-        sc_proxy_start_session(proxy, text_of(user), text_of(password), text_of(schema));
-    } else {
-        sc_query scope = {0};
-        sc_mysqlnd_extension.apply_scope(&scope);
-        sc_memos_spoil(scope.memos, SC_REASON_MEMO_FAILURE, "a login");
+    if (!sc_late_login_begin(proxy, text_of(user), text_of(password), text_of(schema))) {
+        spoil_memos();
+        return FAIL;
     }
-    return status;
+    sc_proxy_start_session(proxy, text_of(user), text_of(password), text_of(schema));
+    return PASS;
+}
+
+/* For a call that only the server can answer. */
+static bool log_in_first(sc_proxy *proxy)
+{
+    if (proxy == NULL || sc_late_login_ensure_for_call(proxy)) {
+        return true;
+    }
+    spoil_memos();
+    return false;
+}
+
+/* Whether the cache may answer it. If not, its response can tell of a failed login. */
+static bool may_do_without_server(const sc_proxy *proxy, enum php_mysqlnd_server_command command)
+{
+    return (command == COM_QUERY && proxy->synchronous) || command == COM_INIT_DB ||
+           command == COM_STMT_PREPARE || command == COM_STMT_EXECUTE || command == COM_STMT_RESET ||
+           command == COM_STMT_CLOSE;
+}
+
+/* Unlike on_send(), this can fail a command and leave the connection usable. */
+static enum_func_status on_command(MYSQLND_PROTOCOL_PAYLOAD_DECODER_FACTORY *protocol,
+                                   const enum php_mysqlnd_server_command command,
+                                   const zend_uchar *const argument, const size_t length, const bool silent,
+                                   struct st_mysqlnd_connection_state *state, MYSQLND_ERROR_INFO *error,
+                                   MYSQLND_UPSERT_STATUS *counts, MYSQLND_STATS *statistics,
+                                   func_mysqlnd_conn_data__send_close send_close, void *connection)
+{
+    sc_proxy *proxy = proxy_of(protocol->conn->protocol_frame_codec);
+    if (proxy != NULL && sc_late_login_is_deferred(proxy) && state->state == CONN_READY) {
+        sc_late_login_allow_retry(proxy);
+        if (!may_do_without_server(proxy, command) && !log_in_first(proxy)) {
+            return FAIL;
+        }
+    }
+    return protocol_methods.send_command(protocol, command, argument, length, silent, state, error, counts,
+                                         statistics, send_close, connection);
+}
+
+static uint64_t on_thread_id(const MYSQLND_CONN_DATA *const connection)
+{
+    log_in_first(proxy_of(connection->protocol_frame_codec));
+    return connection_methods.get_thread_id(connection);
+}
+
+static zend_ulong on_escape(MYSQLND_CONN_DATA *const connection, char *escaped, const char *text,
+                            size_t length)
+{
+    sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (proxy != NULL) {
+        proxy->login.has_escaped = true;
+    }
+    return connection_methods.escape_string(connection, escaped, text, length);
 }
 
 static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, const char *user,
@@ -210,6 +273,9 @@ static enum_func_status on_change_user(MYSQLND_CONN_DATA *const connection, cons
                                        size_t password_length)
 {
     sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (!log_in_first(proxy)) {
+        return FAIL;
+    }
     enum_func_status status =
         connection_methods.change_user(connection, user, password, schema, silent, password_length);
     if (proxy == NULL || proxy->session != NULL) {
@@ -261,6 +327,9 @@ static void put_away(const sc_proxy *proxy)
 static enum_func_status on_close(MYSQLND_CONN_DATA *connection)
 {
     sc_proxy *proxy = proxy_of(connection->protocol_frame_codec);
+    if (proxy != NULL && proxy->login.state == SC_LOGIN_UNDER_WAY) {
+        return connection_methods.send_close(connection); /* TLS has failed, which ends only this attempt */
+    }
     if (proxy != NULL) {
         sc_exchange_abandon(proxy);
     }
@@ -322,6 +391,11 @@ static void install_hooks(void)
     connection->query = on_query;
     connection->send_close = on_close;
     connection->end_psession = on_put_away;
+    connection->get_thread_id = on_thread_id;
+    connection->escape_string = on_escape;
+
+    protocol_methods = *tables->protocol.get();
+    tables->protocol.get()->send_command = on_command;
 
     MYSQLND_CLASS_METHODS_TYPE(mysqlnd_stmt) *statement = tables->statement.get();
     statement_methods = *statement;
@@ -355,6 +429,7 @@ void sc_mysqlnd_startup(sc_mysqlnd_host host)
         return;
     }
     plugin_id = register_plugin();
+    sc_handshake_startup(library, tables->connection_data.get());
     install_hooks();
     inactive_reason = NULL;
 }
@@ -365,6 +440,7 @@ void sc_mysqlnd_shutdown(void)
         *tables->pfc.get() = sc_mysqlnd_codec;
         *tables->connection_data.get() = connection_methods;
         *tables->statement.get() = statement_methods;
+        *tables->protocol.get() = protocol_methods;
         inactive_reason = "selectcache has shut down";
     }
 }

@@ -6,6 +6,7 @@
 #include "lib/analysis/packet_codec.h"
 #include "lib/link/diagnostics.h"
 #include "lib/mysql/replay.h"
+#include "mysqlnd/late_login.h"
 
 enum {
     STREAMED_PIECE_SIZE = 8192,
@@ -135,6 +136,7 @@ bool sc_exchange_fail(sc_proxy *proxy, sc_text error)
 
 bool sc_exchange_send(sc_proxy *proxy, sc_command command)
 {
+    proxy->owes_error |= !sc_late_login_ensure(proxy, false);
     if (proxy->owes_error) {
         proxy->broken |= proxy->unreaped; /* mysqli_poll() would never see it */
         return sc_exchange_fail(proxy, SC_TEXT(""));

@@ -6,6 +6,7 @@
 #include <assert.h>
 
 #include "lib/base/memory.h"
+#include "mysqlnd/late_login.h"
 
 typedef void (*packet_visitor)(void *context, const sc_response *response, sc_packet_kind kind,
                                sc_text payload);
@@ -16,6 +17,7 @@ MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec
 bool sc_proxy_send(sc_proxy *proxy, sc_command command)
 {
     MYSQLND_CONN_DATA *connection = proxy->connection;
+    proxy->broken |= !sc_late_login_ensure(proxy, false);
     if (proxy->broken) {
         return false;
     }
@@ -79,6 +81,9 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *response, sc_buffer *
  * inbox. */
 static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor visit, void *context)
 {
+    if (!sc_late_login_ensure(proxy, false)) {
+        return false;
+    }
     MYSQLND_PFC_DATA *codec = proxy->connection->protocol_frame_codec->data;
     zend_uchar sequence = codec->packet_no;
     zend_uchar envelope_sequence = codec->compressed_envelope_packet_no;
@@ -141,6 +146,7 @@ static void visit_prepared(void *id, const sc_response *response, sc_packet_kind
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure)
 {
     uint32_t id = 0;
+    proxy->owes_error |= !sc_late_login_ensure(proxy, false);
     if (proxy->owes_error || ask(proxy, COM_STMT_PREPARE, sql, visit_prepared, &id)) {
         return id;
     }
@@ -203,6 +209,11 @@ static void disconnect(void *context)
     proxy->broken = true;
 }
 
+static bool connect_for_core(void *proxy, bool is_optional)
+{
+    return sc_late_login_ensure(proxy, is_optional);
+}
+
 void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema)
 {
     const MYSQLND_CONN_DATA *connection = proxy->connection;
@@ -229,7 +240,8 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .schema = schema,
         .charset = sc_text_of(charset != NULL ? charset->name : ""),
         .options = sc_buffer_text(&options),
-        .logged_in = proxy->connected,
+        .logged_in = sc_late_login_is_deferred(proxy) ? 0 : proxy->connected,
+        .connect = sc_late_login_is_deferred(proxy) ? connect_for_core : NULL,
         .is_reused = proxy->is_reused,
         .may_keep_role = proxy->may_keep_role,
     };

@@ -6,7 +6,8 @@
  *     door.c      the hooks
  *     prepared.c  prepared statements, which the server meets only when it must
  *     exchange.c  one statement's way through the core
- *     proxy.c     packets to and from the server */
+ *     proxy.c     packets to and from the server
+ *     late_login.c, with handshake.c and greetings.c: connections that log in only when they must */
 #ifndef SC_MYSQLND_PROXY_H
 #define SC_MYSQLND_PROXY_H
 
@@ -18,11 +19,28 @@
 #include "lib/base/map.h"
 #include "lib/mysql/response.h"
 #include "mysqlnd/door.h"
+#include "mysqlnd/greetings.h"
+
+typedef struct {
+    enum {
+        SC_LOGIN_MADE, /* or it is mysqlnd's own affair */
+        SC_LOGIN_DEFERRED,
+        SC_LOGIN_UNDER_WAY,
+    } state;
+    sc_buffer user, password, schema;
+    sc_digest identity;
+    sc_greeting greeting; /* that mysqlnd was given */
+    bool has_escaped;     /* a string, by that */
+    sc_buffer error;      /* of the latest attempt, as a payload */
+    sc_moment failed_at;
+    bool has_failed; /* for the present command */
+} sc_late_login;
 
 typedef struct {
     MYSQLND_CONN_DATA *connection;
     sc_buffer address;
     unsigned client_flags;
+    sc_late_login login;
     sc_session *session; /* NULL while it logs in */
     sc_reason refusal;   /* why nothing is cached on it */
     uint16_t status;     /* the server's latest flags */

@@ -174,6 +174,7 @@ ROW("shared_size", "64M", PHP_INI_SYSTEM, update, NULL, settings.shared_size, sc
 SETTING("exclude_tables", "", settings.exclude_tables, read_text, CHECK(sc_table_names_check_patterns))
 SETTING("invalidation", "rows", settings.invalidates_rows, sc_ini_read_invalidation)
 SETTING("transactions", "0", settings.caches_transactions, sc_ini_read_switch)
+SETTING("defer_connect", "0", settings.defers_connect, sc_ini_read_switch)
 SETTING("verify", "0", settings.verify, sc_ini_read_share)
 SETTING("now_ttl", "0", settings.now_ttl, sc_ini_read_number, SECONDS(0, SC_LONGEST_TTL))
 SETTING("ignore_comments", "0", settings.ignores_comments, sc_ini_read_switch)

@@ -26,6 +26,7 @@ typedef enum {
     SC_BOARD_LOG_REPLIES,
     SC_BOARD_DEBTS,
     SC_BOARD_NOTICES,
+    SC_BOARD_GREETINGS,
     SC_BOARD_FEEDS,
 } sc_board_topic;
 

@@ -110,7 +110,8 @@ static bool adopt(const search *work, sc_local_entry *local)
     /* Of a change to sql_mode that no tick told of, the flags show the part that most changes how SQL is
      * read. */
     bool is_connected = work->confirms || link->connect == NULL;
-    if (is_connected && profile.dialect.no_backslash_escapes != link->no_backslash_escapes) {
+    if ((is_connected || link->has_flags) &&
+        profile.dialect.no_backslash_escapes != link->no_backslash_escapes) {
         return false;
     }
     /* The server's default level may have changed since. A snapshot that is taken for READ COMMITTED would

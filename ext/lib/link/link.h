@@ -142,6 +142,7 @@ struct sc_link {
     sc_unseen lost;              /* for good, since asking the server did not bring it to light */
     bool may_have_set_insert_id; /* so the id that an insert generates may be one that a row has */
     bool no_backslash_escapes;   /* by the status flags */
+    bool has_flags;              /* which a door may know before it connects */
     sc_texts texts;
     sc_temporaries temporaries;
 

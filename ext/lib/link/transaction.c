@@ -39,6 +39,7 @@ sc_load_occasion sc_link_occasion(const sc_link *link)
 void sc_link_observe(sc_link *link, uint16_t status)
 {
     update_transaction(link, status & SC_STATUS_IN_TRANSACTION ? NEWS_OF_ONE : NEWS_OF_NONE);
+    link->has_flags = true;
     link->autocommit_is_off = (status & SC_STATUS_AUTOCOMMIT) == 0;
     link->no_backslash_escapes = (status & SC_STATUS_NO_BACKSLASH_ESCAPES) != 0;
 }

@@ -37,7 +37,8 @@ typedef struct {
     uint32_t replica_ttl;  /* the most seconds that rows from a replica are kept; may be 0 */
     bool invalidates_rows; /* else a write invalidates every read of its tables */
     bool caches_transactions;
-    double verify; /* the share of hits that are run on the database too */
+    bool defers_connect; /* for PDO and mysqli */
+    double verify;       /* the share of hits that are run on the database too */
     bool ignores_comments;
     uint32_t now_ttl;
     /* NULL, or what is wrong with the settings: then nothing is served or stored, and writes still
