@@ -126,6 +126,28 @@ static void prepare_reading(sc_clocks *clocks, sc_clock_server *server, sc_text 
     }
 }
 
+static void change_protocol(sc_clock_server *server)
+{
+    server->uses_tokens = !server->uses_tokens;
+    server->answered = false;
+    sc_log_copy_free(&server->log);
+    sc_token_copy_free(&server->tokens);
+}
+
+static uint64_t protocol_key(const sc_clocks *clocks, size_t index)
+{
+    return clocks->board_key + 1 + index;
+}
+
+/* A silent server cannot say that it is told in the wrong protocol, so go by what the host learnt last. */
+static void recall_protocol(sc_clocks *clocks, size_t index)
+{
+    sc_posting learnt = sc_board_read(sc_pool_board(clocks->pool), protocol_key(clocks, index));
+    if (learnt.time != 0 && learnt.number != clocks->servers[index].uses_tokens) {
+        change_protocol(&clocks->servers[index]);
+    }
+}
+
 /* Whether any server deserves another. */
 static bool attempt(sc_clocks *clocks, sc_trip *trip, share *shares, sc_batch *batch)
 {
@@ -141,10 +163,9 @@ static bool attempt(sc_clocks *clocks, sc_trip *trip, share *shares, sc_batch *b
         sc_reply_status status =
             shares[i].goes_on ? take_share(clocks, trip, i, &shares[i], batch) : SC_REPLY_DONE;
         if (status == SC_REPLY_UNKNOWN_COMMAND) {
-            server->uses_tokens = !server->uses_tokens;
-            server->answered = false;
-            sc_log_copy_free(&server->log);
-            sc_token_copy_free(&server->tokens);
+            change_protocol(server);
+            sc_board_post(sc_pool_board(clocks->pool), protocol_key(clocks, i),
+                          (sc_posting){server->uses_tokens, sc_pool_now(clocks->pool)});
             prepare_reading(clocks, server, trip->names);
         }
         shares[i].goes_on = status == SC_REPLY_RESET || status == SC_REPLY_UNKNOWN_COMMAND;
@@ -175,6 +196,9 @@ void sc_trip_run(sc_clocks *clocks, sc_trip *trip)
     for (size_t i = 0; i < clocks->server_count; i++) {
         sc_clock_server *server = &clocks->servers[i];
         shares[i].is_backed_off = sc_node_is_backed_off(server->node);
+        if (shares[i].is_backed_off) {
+            recall_protocol(clocks, i);
+        }
         shares[i].has_message = message != NULL && !(vouches && *server->debts.latest != 0);
         shares[i].goes_on = shares[i].has_message || !shares[i].is_backed_off;
         server->debt_is_logged &= *server->debts.latest != 0;
