@@ -11,21 +11,25 @@
 
 #include "lib/base/feed.h"
 
-static sc_feed *new_feed(void)
+enum {
+    MEMORY = 1024 * 1024,
+};
+
+static sc_feed new_feed(void)
 {
-    sc_feed *feed = mmap(NULL, sizeof(*feed), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    assert_ptr_not_equal(feed, MAP_FAILED);
-    return feed;
+    void *memory = mmap(NULL, MEMORY, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(memory, MAP_FAILED);
+    return sc_feed_open(memory, MEMORY);
 }
 
 /* A text that the next call replaces. */
 static sc_text run_of(char byte, size_t length)
 {
-    static char bytes[SC_LONGEST_FEED_TEXT];
+    static char bytes[MEMORY / 8];
     return (sc_text){memset(bytes, byte, length), length};
 }
 
-static void expect_text(const sc_feed *feed, uint64_t *place, sc_text expected)
+static void expect_text(sc_feed feed, uint64_t *place, sc_text expected)
 {
     sc_buffer out = {0};
     sc_buffer_assign(&out, SC_TEXT("earlier"));
@@ -34,7 +38,7 @@ static void expect_text(const sc_feed *feed, uint64_t *place, sc_text expected)
     sc_buffer_free(&out);
 }
 
-static void expect_none(const sc_feed *feed, uint64_t place)
+static void expect_none(sc_feed feed, uint64_t place)
 {
     sc_buffer out = {0};
     uint64_t moved = place;
@@ -47,28 +51,28 @@ static void expect_none(const sc_feed *feed, uint64_t place)
 static void texts_are_read_in_order_and_only_at_their_places(void **state)
 {
     (void)state;
-    sc_feed *feed = new_feed();
+    sc_feed feed = new_feed();
     expect_none(feed, 0);
     uint64_t place = sc_feed_append(feed, SC_TEXT("one"));
     uint64_t second = sc_feed_append(feed, SC_TEXT(""));
-    sc_feed_append(feed, run_of('x', SC_LONGEST_FEED_TEXT));
+    sc_feed_append(feed, run_of('x', sc_feed_longest(feed)));
     expect_none(feed, place + 1);
-    expect_none(feed, place + SC_FEED_SIZE);
+    expect_none(feed, place + feed.size);
 
     expect_text(feed, &place, SC_TEXT("one"));
     assert_int_equal(place, second);
     expect_text(feed, &place, SC_TEXT(""));
-    expect_text(feed, &place, run_of('x', SC_LONGEST_FEED_TEXT));
-    assert_int_equal(place, feed->end);
+    expect_text(feed, &place, run_of('x', sc_feed_longest(feed)));
+    assert_int_equal(place, *feed.end);
     expect_none(feed, place);
 }
 
 static void a_text_may_cross_the_turn_at_any_byte(void **state)
 {
     (void)state;
-    sc_feed *feed = new_feed();
+    sc_feed feed = new_feed();
     for (uint64_t before = 0; before < 40; before++) {
-        feed->end = (before + 1) * SC_FEED_SIZE - before;
+        *feed.end = (before + 1) * feed.size - before;
         uint64_t place = sc_feed_append(feed, SC_TEXT("across the turn"));
         expect_text(feed, &place, SC_TEXT("across the turn"));
     }
@@ -77,9 +81,9 @@ static void a_text_may_cross_the_turn_at_any_byte(void **state)
 static void an_overwritten_text_is_not_mistaken_for_its_successor(void **state)
 {
     (void)state;
-    sc_feed *feed = new_feed();
+    sc_feed feed = new_feed();
     uint64_t old = sc_feed_append(feed, SC_TEXT("same"));
-    feed->end = old + SC_FEED_SIZE;
+    *feed.end = old + feed.size;
     uint64_t new = sc_feed_append(feed, SC_TEXT("same"));
     expect_none(feed, old);
     expect_text(feed, &new, SC_TEXT("same"));
@@ -88,12 +92,12 @@ static void an_overwritten_text_is_not_mistaken_for_its_successor(void **state)
 static void a_text_with_any_byte_wrong_cannot_be_read(void **state)
 {
     (void)state;
-    sc_feed *feed = new_feed();
+    sc_feed feed = new_feed();
     uint64_t place = sc_feed_append(feed, SC_TEXT("half written"));
-    for (size_t i = 0; i < feed->end; i++) {
-        feed->bytes[i] ^= 1;
+    for (size_t i = 0; i < *feed.end; i++) {
+        feed.bytes[i] ^= 1;
         expect_none(feed, place);
-        feed->bytes[i] ^= 1;
+        feed.bytes[i] ^= 1;
     }
     expect_text(feed, &place, SC_TEXT("half written"));
 }
@@ -105,7 +109,7 @@ static void processes_that_append_at_once_lose_nothing(void **state)
         WRITERS = 4,
         TEXTS = 4000
     };
-    sc_feed *feed = new_feed();
+    sc_feed feed = new_feed();
     for (int writer = 0; writer < WRITERS; writer++) {
         if (fork() == 0) {
             for (int number = 0; number < TEXTS; number++) {
@@ -118,7 +122,7 @@ static void processes_that_append_at_once_lose_nothing(void **state)
     }
     int counts[WRITERS] = {0};
     sc_buffer out = {0};
-    for (uint64_t place = 0; place < feed->end;) {
+    for (uint64_t place = 0; place < *feed.end;) {
         assert_true(sc_feed_read(feed, &place, &out));
         const int *text = (const int *)out.data;
         assert_int_equal(text[1], counts[text[0]]++);

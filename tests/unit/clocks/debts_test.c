@@ -22,11 +22,11 @@ static struct {
 static sc_debts new_debts(void)
 {
     struct {
-        sc_feed feed;
+        uint64_t feed[1024 * 1024 / sizeof(uint64_t)];
         _Atomic uint64_t latest;
     } *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     assert_ptr_not_equal(shared, MAP_FAILED);
-    return (sc_debts){&shared->feed, &shared->latest};
+    return (sc_debts){sc_feed_open(shared->feed, sizeof(shared->feed)), &shared->latest};
 }
 
 static void record(sc_destination to, const sc_message *message)
@@ -191,7 +191,7 @@ static void debts_that_were_overwritten_become_everything(void **state)
     sc_debts debts = new_debts();
     owe(debts, SC_MESSAGE_TICK, 0, "shop.item", "a");
     owe_tables((sc_debts){debts.feed, &(_Atomic uint64_t){0}}, SC_MESSAGE_TICK, 0, 250);
-    assert_true(debts.feed->end > SC_FEED_SIZE);
+    assert_true(*debts.feed.end > debts.feed.size);
     pay(debts);
     assert_true(covers_all(&sent.ticks));
     owe(debts, SC_MESSAGE_TICK, 0, "shop.shelf", "b");
