@@ -4,7 +4,9 @@
 #include "mysql/client.h"
 
 #include <errmsg.h>
+#include <unistd.h>
 
+#include "lib/link/deferred.h"
 #include "lib/mysql/packet.h"
 #include "lib/statement/engine.h"
 #include "mysql/codec.h"
@@ -13,25 +15,48 @@
 #include "mysql/result.h"
 #include "mysql/rows.h"
 
+static sc_link *link_of(const sc_client *client)
+{
+    return sc_session_link(client->session);
+}
+
 bool sc_client_in_transaction(const sc_client *client)
 {
+    if (client->session == NULL) {
+        return false;
+    }
+    const sc_link *link = link_of(client);
+    if (sc_link_begin_waits(link) || link->deferred.due > 0) {
+        return sc_link_in_transaction(link);
+    }
     return client->connection != NULL &&
-           ((client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0 ||
-            sc_session_has_deferred(client->session));
+           (client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0;
 }
 
 static void drop_connection(sc_client *client, sc_loss loss)
 {
-    bool held_state = sc_client_in_transaction(client) || client->connection->wear == SC_WEAR_STATEFUL;
+    bool held_state = sc_client_in_transaction(client) || client->connection->wear == SC_WEAR_STATEFUL ||
+                      link_of(client)->deferred.has_held_settings;
     client->loss = held_state ? SC_LOSS_TO_REPORT : loss;
     sc_connection_close(client->connection);
     client->connection = NULL;
 }
 
+/* One that has just been sent something, and is yet to reply, passes. */
+static void check_connection(sc_client *client)
+{
+    if (link_of(client)->deferred.due > 0 && sc_connection_is_quiet(client->connection)) {
+        return;
+    }
+    if (sc_link_collect(link_of(client)) && !sc_connection_check(client->connection, !client->looks_back)) {
+        drop_connection(client, SC_LOSS_HARMLESS);
+    }
+}
+
 static bool reach_database(sc_client *client)
 {
-    if (client->connection != NULL && !sc_connection_check(client->connection, !client->looks_back)) {
-        drop_connection(client, SC_LOSS_HARMLESS);
+    if (client->connection != NULL) {
+        check_connection(client);
     }
     if (client->connection != NULL || client->unreachable) {
         return client->connection != NULL;
@@ -68,6 +93,7 @@ static void disconnect(void *context)
     if (client->connection != NULL) {
         drop_connection(client, SC_LOSS_TO_REPORT);
     }
+    client->loss = SC_LOSS_TO_REPORT;
     client->unreachable = true;
 }
 
@@ -98,6 +124,63 @@ static void pass_error_on(void *context)
 static unsigned error_number(void *context)
 {
     return ((const sc_client *)context)->failure.code;
+}
+
+static bool may_defer(void *context, bool changes_context)
+{
+    sc_client *client = context;
+    return (client->connection == NULL && client->loss == SC_LOSS_NONE) || reach_database(client);
+}
+
+static void note_wear(sc_connection *connection, sc_wear wear)
+{
+    connection->wear = wear > connection->wear ? wear : connection->wear;
+}
+
+static bool send_deferred(void *context, sc_text sql)
+{
+    sc_client *client = context;
+    if (!reach_database(client)) {
+        return false;
+    }
+    bool is_setting = link_of(client)->deferred.commands.length > 0;
+    note_wear(client->connection, is_setting ? SC_WEAR_STATEFUL : SC_WEAR_USED);
+    if (mysql_send_query(client->connection->mysql, sql.data, sql.length) != 0) {
+        sc_failure_take(&client->failure, client->connection->mysql);
+        return false;
+    }
+    client->connection->last_used = sc_now();
+    return true;
+}
+
+static bool receive_deferred(void *context, uint16_t *status)
+{
+    sc_client *client = context;
+    if (client->connection == NULL) {
+        return false;
+    }
+    MYSQL *mysql = client->connection->mysql;
+    sc_failure failure;
+    sc_failure_set(&failure, CR_SERVER_GONE_ERROR, "The connection to MySQL is gone, or was given up");
+    bool is_own = client->connection->process == getpid();
+    bool succeeded = is_own && mysql_read_query_result(mysql) == 0;
+    if (is_own && !succeeded) {
+        sc_failure_take(&failure, mysql);
+    }
+    client->failure = client->owes_error ? client->failure : failure;
+    *status = (uint16_t)mysql->server_status;
+    return succeeded && mysql_field_count(mysql) == 0;
+}
+
+static bool has_reply(void *context)
+{
+    const sc_client *client = context;
+    return client->connection != NULL && !sc_connection_is_quiet(client->connection);
+}
+
+static uint64_t connection_id(void *context)
+{
+    return mysql_thread_id(((const sc_client *)context)->connection->mysql);
 }
 
 static void end_session(sc_client *client)
@@ -192,7 +275,12 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     uint64_t rows = 0;
     /* Given a length of 0 the library looks for a NUL, and the buffer still holds the statement before. */
     const char *sql = client->sql.length > 0 ? client->sql.data : "";
-    sc_result_status read = mysql_real_query(mysql, sql, client->sql.length) == 0
+    bool is_sent = mysql_send_query(mysql, sql, client->sql.length) == 0;
+    if (is_sent && !sc_link_collect(link_of(client))) {
+        sc_session_end(client->session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
+        return SC_CLIENT_FAILED;
+    }
+    sc_result_status read = is_sent && mysql_read_query_result(mysql) == 0
                                 ? sc_result_record(mysql, largest > 0 ? &client->rows : NULL, largest, &rows)
                                 : SC_RESULT_FAILED;
     if (read == SC_RESULT_FAILED) {
@@ -286,20 +374,17 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
         *result = (sc_client_result){.rows = make_up_count(&client->rows, &answer), .affected = 1};
         return SC_CLIENT_DONE;
     }
+    if (step == SC_STEP_DEFERRED) {
+        result->rows = make_up_nothing(&client->rows);
+        return SC_CLIENT_DONE;
+    }
     client->looks_back = answer.looks_back;
     sc_client_status status = prepare_to_send(client, query);
     if (status != SC_CLIENT_DONE) {
         return status;
     }
-    sc_wear wear = wear_of(&answer);
-    client->connection->wear = wear > client->connection->wear ? wear : client->connection->wear;
+    note_wear(client->connection, wear_of(&answer));
     client->insert_id = answer.inserts ? 0 : client->insert_id;
-    if (sc_session_may_defer(client->session)) {
-        sc_session_defer(client->session, sc_buffer_text(&client->sql),
-                         (uint16_t)client->connection->mysql->server_status);
-        result->rows = make_up_nothing(&client->rows);
-        return SC_CLIENT_DONE;
-    }
     return exchange(client, step == SC_STEP_FILL, largest, result);
 }
 
@@ -310,8 +395,10 @@ sc_session *sc_client_session(sc_client *client, sc_engine *engine)
         const sc_connection *spare = client->spares != NULL ? client->spares->first : NULL;
         origin.logged_in = spare != NULL ? spare->logged_in : 0;
         origin.connect = connect_for_core;
-        client->session = sc_session_create(
-            engine, &origin, (sc_database){run_for_core, client, disconnect, pass_error_on, error_number});
+        client->session = sc_session_create(engine, &origin,
+                                            (sc_database){run_for_core, client, disconnect, pass_error_on,
+                                                          error_number, may_defer, send_deferred,
+                                                          receive_deferred, has_reply, connection_id});
     }
     client->unreachable = client->owes_error = false;
     return client->session;
@@ -362,7 +449,7 @@ void sc_client_tidy(sc_client *client)
 
 void sc_client_close(sc_client *client)
 {
-    if (client->connection != NULL) {
+    if (client->connection != NULL && sc_link_collect(link_of(client))) {
         sc_connection_release(client->connection, &client->login, client->spares);
         client->connection = NULL;
     }

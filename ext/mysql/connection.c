@@ -51,15 +51,25 @@ bool sc_connection_read_status(sc_connection *connection)
            sc_result_visit(connection->mysql, NULL, NULL);
 }
 
+static bool is_readable(const sc_connection *connection)
+{
+    return poll(&(struct pollfd){.fd = mysql_get_socket(connection->mysql), .events = POLLIN}, 1, 0) != 0;
+}
+
+bool sc_connection_is_quiet(const sc_connection *connection)
+{
+    return connection->process == getpid() && sc_now() - connection->last_used <= PING_AFTER &&
+           !is_readable(connection);
+}
+
 bool sc_connection_check(sc_connection *connection, bool may_ping)
 {
     if (connection->process != getpid() || !read_responses(connection)) {
         return false;
     }
-    struct pollfd socket = {.fd = mysql_get_socket(connection->mysql), .events = POLLIN};
     sc_moment idle_since = connection->last_used;
     connection->last_used = sc_now();
-    bool suspect = (may_ping && connection->last_used - idle_since > PING_AFTER) || poll(&socket, 1, 0) != 0;
+    bool suspect = (may_ping && connection->last_used - idle_since > PING_AFTER) || is_readable(connection);
     return !suspect || ping(connection);
 }
 

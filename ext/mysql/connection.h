@@ -45,6 +45,9 @@ void sc_spares_close(sc_spares *spares);
  * overwrites ROW_COUNT(), so without `may_ping` long idleness is no reason for one. */
 bool sc_connection_check(sc_connection *connection, bool may_ping);
 
+/* Whether this process has used it lately, and nothing has arrived since. */
+bool sc_connection_is_quiet(const sc_connection *connection);
+
 /* A round trip that brings the server status up to date, which an error leaves as it was. */
 bool sc_connection_read_status(sc_connection *connection);
 

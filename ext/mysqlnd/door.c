@@ -13,6 +13,7 @@
 #include <ext/mysqlnd/mysqlnd_ext_plugin.h>
 
 #include "lib/base/memory.h"
+#include "lib/link/deferred.h"
 #include "mysqlnd/exchange.h"
 #include "mysqlnd/handshake.h"
 #include "mysqlnd/late_login.h"
@@ -54,18 +55,38 @@ static void end_session(sc_proxy *proxy)
 
 static bool run_query(sc_proxy *proxy, sc_command command, sc_text sql)
 {
-    sc_exchange_step step = sc_exchange_begin(proxy, (sc_query){.sql = sql}, SC_RESPONSE_TO_QUERY);
+    sc_query query = {.sql = sql, .keeps_warnings = command.packet[SC_PACKET_HEADER_SIZE] == COM_INIT_DB};
+    sc_exchange_step step = sc_exchange_begin(proxy, query, SC_RESPONSE_TO_QUERY);
     if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
         sc_prepared_catch_up(proxy);
     }
     return step == SC_EXCHANGE_ANSWERED || sc_exchange_send(proxy, command);
 }
 
-/* Whether the command passes the core by, and its response tells mysqlnd whether a transaction is open. */
-static bool may_report_transaction(char code)
+/* The core takes it for a USE. */
+static bool select_schema(sc_proxy *proxy, sc_command command)
 {
-    return code != COM_QUERY && code != COM_STMT_PREPARE && code != COM_STMT_EXECUTE &&
-           code != COM_STMT_CLOSE && code != COM_QUIT;
+    sc_buffer sql = {0};
+    sc_buffer_printf(&sql, "USE `%.*s`", SC_TEXT_ARGUMENTS(sc_command_argument(command)));
+    proxy->synchronous = true;
+    bool succeeded = run_query(proxy, command, sc_buffer_text(&sql));
+    proxy->synchronous = false;
+    sc_buffer_free(&sql);
+    return succeeded;
+}
+
+/* For a command that passes the core by. A ping tells mysqlnd whether a transaction is open, and a change of
+ * user that fails keeps the schema, unless it was to renew a persistent link. */
+static void catch_up(const sc_proxy *proxy, char code, bool was_put_away)
+{
+    sc_link *link = sc_session_link(proxy->session);
+    bool needs_nothing = code == COM_QUIT || (code == COM_CHANGE_USER && was_put_away) ||
+                         ((code == COM_PING || code == COM_STMT_RESET) && !sc_link_begin_waits(link));
+    if (needs_nothing) {
+        sc_link_collect(link);
+    } else {
+        sc_link_catch_up(link, SC_FOR_ANY);
+    }
 }
 
 static bool run_command(sc_proxy *proxy, sc_command command)
@@ -74,10 +95,14 @@ static bool run_command(sc_proxy *proxy, sc_command command)
     if (proxy->broken) {
         return false;
     }
-    sc_session_put_away(proxy->session, false); /* PDO pings a link that it takes up again */
+    bool was_put_away =
+        sc_session_put_away(proxy->session, false); /* PDO pings a link that it takes up again */
     char code = command.packet[SC_PACKET_HEADER_SIZE];
-    if (may_report_transaction(code)) {
-        sc_session_send_deferred(proxy->session);
+    if (code == COM_INIT_DB && sc_is_plain_schema(sc_command_argument(command))) {
+        return select_schema(proxy, command);
+    }
+    if (code != COM_QUERY && code != COM_STMT_PREPARE && code != COM_STMT_EXECUTE && code != COM_STMT_CLOSE) {
+        catch_up(proxy, code, was_put_away);
     }
     switch (code) {
     case COM_QUERY:

@@ -4,6 +4,7 @@
 #include "mysqlnd/exchange.h"
 
 #include "lib/analysis/packet_codec.h"
+#include "lib/link/deferred.h"
 #include "lib/link/diagnostics.h"
 #include "lib/mysql/replay.h"
 #include "mysqlnd/late_login.h"
@@ -66,6 +67,9 @@ static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_ki
         proxy->unreaped = polled;
         return SC_EXCHANGE_NEEDS_SERVER;
     }
+    if (sc_link_begin_waits(sc_session_link(proxy->session))) {
+        proxy->status |= SC_STATUS_IN_TRANSACTION; /* which replies to the core's own commands lack */
+    }
     if (step == SC_STEP_HIT) {
         if (replay(proxy, answer.result, kind)) {
             return SC_EXCHANGE_ANSWERED;
@@ -79,10 +83,9 @@ static sc_exchange_step ask_core(sc_proxy *proxy, sc_query query, sc_response_ki
         sc_exchange_answer(proxy);
         return SC_EXCHANGE_ANSWERED;
     }
-    /* Frameworks reconnect if a BEGIN finds the connection lost, but not if a later statement does. */
-    if (kind == SC_RESPONSE_TO_QUERY && !polled && sc_session_may_defer(proxy->session) &&
-        sc_proxy_is_alive(proxy)) {
-        sc_replay_ok(&proxy->inbox, sc_session_defer(proxy->session, query.sql, proxy->status));
+    if (step == SC_STEP_DEFERRED) {
+        proxy->status = answer.status | (proxy->status & SC_STATUS_ANSI_QUOTES);
+        sc_replay_ok(&proxy->inbox, proxy->status, answer.warnings);
         sc_exchange_answer(proxy);
         return SC_EXCHANGE_ANSWERED;
     }

@@ -5,6 +5,7 @@
 
 #include "lib/analysis/packet_codec.h"
 #include "lib/base/memory.h"
+#include "lib/link/deferred.h"
 #include "lib/mysql/replay.h"
 #include "mysqlnd/exchange.h"
 
@@ -112,9 +113,30 @@ static bool ensure_on_server(sc_proxy *proxy, statement *prepared)
     return prepared->server_id != 0;
 }
 
+/* The reply to preparing a SET is remembered only if no setting bears on it. */
+static bool lags(const statement *prepared)
+{
+    return prepared->server_id == 0 &&
+           !sc_statement_starts_with_set((sc_text){prepared->sql, prepared->length});
+}
+
+static void note_lag(void *any, sc_text key, void *prepared)
+{
+    *(bool *)any |= lags(prepared);
+}
+
+bool sc_prepared_must_catch_up(const sc_proxy *proxy)
+{
+    bool any = false;
+    sc_map_each(&proxy->statements, note_lag, &any);
+    return any;
+}
+
 static void catch_up(void *proxy, sc_text key, void *prepared)
 {
-    ensure_on_server(proxy, prepared);
+    if (lags(prepared)) {
+        ensure_on_server(proxy, prepared);
+    }
 }
 
 void sc_prepared_catch_up(sc_proxy *proxy)
@@ -197,12 +219,15 @@ bool sc_prepared_forward(sc_proxy *proxy, sc_command command)
     } else if (prepared != NULL && code == COM_STMT_RESET) {
         prepared->has_long_data = false;
         if (prepared->server_id == 0) {
-            sc_replay_ok(&proxy->inbox, proxy->status);
+            sc_replay_ok(&proxy->inbox, proxy->status, 0);
             sc_exchange_answer(proxy);
             return true;
         }
     }
     bool on_server = prepared != NULL && prepared->server_id != 0;
+    if (on_server) {
+        sc_link_collect(sc_session_link(proxy->session));
+    }
     bool has_response = code == COM_STMT_RESET || code == COM_STMT_FETCH;
     return on_server || has_response ? sc_proxy_send(proxy, translate(command, prepared)) : !proxy->broken;
 }

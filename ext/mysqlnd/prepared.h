@@ -13,6 +13,7 @@ bool sc_prepared_forward(sc_proxy *proxy, sc_command command);
 /* Prepares on the server every statement that it has not met, before the schema or the settings change. If
  * that ends in an owed error, they must not change. */
 void sc_prepared_catch_up(sc_proxy *proxy);
+bool sc_prepared_must_catch_up(const sc_proxy *proxy);
 
 /* These send nothing. An unknown id is passed over. */
 void sc_prepared_forget(sc_proxy *proxy, uint32_t id);

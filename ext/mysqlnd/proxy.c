@@ -4,9 +4,12 @@
 #include "mysqlnd/proxy.h"
 
 #include <assert.h>
+#include <main/php_network.h>
 
 #include "lib/base/memory.h"
+#include "lib/link/deferred.h"
 #include "mysqlnd/late_login.h"
+#include "mysqlnd/prepared.h"
 
 typedef void (*packet_visitor)(void *context, const sc_response *response, sc_packet_kind kind,
                                sc_text payload);
@@ -14,7 +17,7 @@ typedef void (*packet_visitor)(void *context, const sc_response *response, sc_pa
 sc_mysqlnd_host sc_mysqlnd_extension;
 MYSQLND_CLASS_METHODS_TYPE(mysqlnd_protocol_packet_frame_codec) sc_mysqlnd_codec;
 
-bool sc_proxy_send(sc_proxy *proxy, sc_command command)
+static bool transmit(sc_proxy *proxy, sc_command command)
 {
     MYSQLND_CONN_DATA *connection = proxy->connection;
     proxy->broken |= !sc_late_login_ensure(proxy, false);
@@ -30,13 +33,33 @@ bool sc_proxy_send(sc_proxy *proxy, sc_command command)
     return !proxy->broken;
 }
 
+bool sc_proxy_send(sc_proxy *proxy, sc_command command)
+{
+    return transmit(proxy, command) &&
+           (proxy->session == NULL || sc_link_collect(sc_session_link(proxy->session)));
+}
+
+/* The numbers of the next packet, and of the next compressed envelope. */
+typedef struct {
+    zend_uchar packet, envelope;
+} sequence;
+
+static sequence swap_sequence(const sc_proxy *proxy, sequence next)
+{
+    MYSQLND_PFC_DATA *codec = proxy->connection->protocol_frame_codec->data;
+    sequence before = {codec->packet_no, codec->compressed_envelope_packet_no};
+    codec->packet_no = next.packet;
+    codec->compressed_envelope_packet_no = next.envelope;
+    return before;
+}
+
 static bool send_own(sc_proxy *proxy, char code, sc_text argument)
 {
     size_t payload_size = 1 + argument.length;
     sc_command command = {sc_allocate(SC_PACKET_HEADER_SIZE + payload_size), payload_size};
     command.packet[SC_PACKET_HEADER_SIZE] = code;
     memcpy(command.packet + SC_PACKET_HEADER_SIZE + 1, argument.data, argument.length);
-    bool sent = sc_proxy_send(proxy, command);
+    bool sent = transmit(proxy, command);
     free(command.packet);
     return sent;
 }
@@ -84,14 +107,10 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
     if (!sc_late_login_ensure(proxy, false)) {
         return false;
     }
-    MYSQLND_PFC_DATA *codec = proxy->connection->protocol_frame_codec->data;
-    zend_uchar sequence = codec->packet_no;
-    zend_uchar envelope_sequence = codec->compressed_envelope_packet_no;
-    codec->packet_no = codec->compressed_envelope_packet_no = 0;
-
+    sequence before = swap_sequence(proxy, (sequence){0, 0});
     assert(!proxy->owes_error);
     sc_buffer_clear(&proxy->own_error);
-    bool succeeded = send_own(proxy, code, argument);
+    bool succeeded = send_own(proxy, code, argument) && sc_link_collect(sc_session_link(proxy->session));
     sc_response response = sc_response_expect(
         code == COM_STMT_PREPARE ? SC_RESPONSE_TO_PREPARE : SC_RESPONSE_TO_QUERY, proxy->status);
     sc_buffer packet = {0};
@@ -111,19 +130,72 @@ static bool ask(sc_proxy *proxy, char code, sc_text argument, packet_visitor vis
         }
     }
     sc_buffer_free(&packet);
-
-    codec->packet_no = sequence;
-    codec->compressed_envelope_packet_no = envelope_sequence;
+    swap_sequence(proxy, before);
     return succeeded;
 }
 
-bool sc_proxy_is_alive(const sc_proxy *proxy)
+static php_stream *stream_of(const sc_proxy *proxy)
 {
     const MYSQLND_VIO *vio = proxy->connection->vio;
-    php_stream *stream = vio->data->m.get_stream(vio);
+    return vio->data->m.get_stream(vio);
+}
+
+/* Whether it was used in the last second, and the server has not hung up since. */
+static bool is_alive(const sc_proxy *proxy)
+{
+    php_stream *stream = stream_of(proxy);
     return !proxy->broken && sc_now() - proxy->last_sent < SC_SECOND && stream != NULL &&
            php_stream_set_option(stream, PHP_STREAM_OPTION_CHECK_LIVENESS, 0, NULL) ==
                PHP_STREAM_OPTION_RETURN_OK;
+}
+
+static bool may_defer(void *context, bool changes_context)
+{
+    const sc_proxy *proxy = context;
+    return !proxy->owes_error && !(changes_context && sc_prepared_must_catch_up(proxy)) &&
+           (sc_late_login_is_deferred(proxy) ? !proxy->broken : is_alive(proxy));
+}
+
+static bool send_deferred(void *proxy, sc_text sql)
+{
+    sequence before = swap_sequence(proxy, (sequence){0, 0});
+    bool sent = send_own(proxy, COM_QUERY, sql);
+    swap_sequence(proxy, before);
+    return sent;
+}
+
+static bool receive_deferred(void *context, uint16_t *status)
+{
+    sc_proxy *proxy = context;
+    sequence before = swap_sequence(proxy, (sequence){1, 1});
+    sc_response response = sc_response_expect(SC_RESPONSE_TO_QUERY, proxy->status);
+    sc_buffer packet = {0};
+    sc_packet_kind kind = sc_proxy_read(proxy, &response, &packet);
+    if (kind == SC_PACKET_ERROR) {
+        sc_buffer_assign(&proxy->own_error, (sc_text){packet.data + SC_PACKET_HEADER_SIZE,
+                                                      packet.length - SC_PACKET_HEADER_SIZE});
+    } else if (!proxy->owes_error) {
+        sc_buffer_clear(&proxy->own_error);
+    }
+    sc_buffer_free(&packet);
+    swap_sequence(proxy, before);
+    *status = response.status;
+    return kind == SC_PACKET_OK && response.phase == SC_AWAITS_NOTHING;
+}
+
+static bool has_reply(void *proxy)
+{
+    php_stream *stream = stream_of(proxy);
+    php_socket_t socket = -1;
+    return stream != NULL &&
+           php_stream_cast(stream, PHP_STREAM_AS_FD_FOR_SELECT | PHP_STREAM_CAST_INTERNAL, (void **)&socket,
+                           0) == SUCCESS &&
+           php_pollfd_for_ms(socket, POLLIN, 0) > 0;
+}
+
+static uint64_t connection_id(void *context)
+{
+    return ((const sc_proxy *)context)->connection->thread_id;
 }
 
 static unsigned own_error_number(void *context)
@@ -202,8 +274,9 @@ static void disconnect(void *context)
     sc_proxy *proxy = context;
     if (!proxy->broken) {
         sc_error line;
-        SC_ERROR_SET(&line, "the database refused a BEGIN with error %u, so the connection was given up",
-                     own_error_number(proxy));
+        SC_ERROR_SET(
+            &line, "the database refused a deferred statement with error %u, so the connection was given up",
+            own_error_number(proxy));
         sc_mysqlnd_extension.log(line.message);
     }
     proxy->broken = true;
@@ -244,10 +317,12 @@ void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_
         .connect = sc_late_login_is_deferred(proxy) ? connect_for_core : NULL,
         .is_reused = proxy->is_reused,
         .may_keep_role = proxy->may_keep_role,
+        .is_compressed = (proxy->client_flags & CLIENT_COMPRESS) != 0,
     };
-    proxy->session =
-        sc_session_create(sc_mysqlnd_extension.engine(), &origin,
-                          (sc_database){query_for_core, proxy, disconnect, pass_error_on, own_error_number});
+    proxy->session = sc_session_create(sc_mysqlnd_extension.engine(), &origin,
+                                       (sc_database){query_for_core, proxy, disconnect, pass_error_on,
+                                                     own_error_number, may_defer, send_deferred,
+                                                     receive_deferred, has_reply, connection_id});
     sc_session_observe(proxy->session, proxy->status);
     proxy->last_sent = sc_now();
     sc_buffer_free(&options);

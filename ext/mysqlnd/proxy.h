@@ -85,7 +85,8 @@ static inline sc_text sc_command_argument(sc_command command)
     return (sc_text){command.packet + SC_PACKET_HEADER_SIZE + 1, command.payload_size - 1};
 }
 
-/* Sends a command. False if the proxy is, or is now, broken. */
+/* Sends a command, and takes the replies that come before its own. False if the proxy is, or is now, broken.
+ */
 bool sc_proxy_send(sc_proxy *proxy, sc_command command);
 
 /* Appends the next packet of `response` to `packets`. MALFORMED also stands for a lost connection; it breaks
@@ -95,9 +96,6 @@ sc_packet_kind sc_proxy_read(sc_proxy *proxy, sc_response *response, sc_buffer *
 /* Prepares a statement unseen by mysqlnd. Returns the server's id for it, or 0. An error that ended a wait is
  * then owed, and the payload of any other is in `failure`. */
 uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure);
-
-/* Whether it was used in the last second, and the server has not hung up since. It sends nothing. */
-bool sc_proxy_is_alive(const sc_proxy *proxy);
 
 /* Gives the proxy a new session, for a login that has just been made. */
 void sc_proxy_start_session(sc_proxy *proxy, sc_text user, sc_text password, sc_text schema);

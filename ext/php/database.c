@@ -311,7 +311,7 @@ static void end_transaction(sc_client *client, bool nested)
     }
     if (EG(exception) == NULL) {
         check(client, control(client, nested, "COMMIT", "RELEASE SAVEPOINT"));
-    } else if (client->connection != NULL) {
+    } else if (client->connection != NULL || sc_client_in_transaction(client)) {
         /* The work's exception is the one to hear. */
         control(client, nested, "ROLLBACK", "ROLLBACK TO SAVEPOINT");
     }

@@ -133,6 +133,13 @@ static PHP_GSHUTDOWN_FUNCTION(selectcache)
     }
 }
 
+static void collect_replies(void)
+{
+    if (has_globals) {
+        sc_sessions_collect(SELECTCACHE_G(engine));
+    }
+}
+
 /* A child's copy of a socket would keep its dead parent's announcements open. */
 static void leave_parents_connections(void)
 {
@@ -144,7 +151,7 @@ static void leave_parents_connections(void)
 
 static PHP_MINIT_FUNCTION(selectcache)
 {
-    pthread_atfork(NULL, NULL, leave_parents_connections);
+    pthread_atfork(collect_replies, NULL, leave_parents_connections);
     sc_ini_startup(type, module_number);
 
     zend_class_entry *exception = register_class_SelectCache_Exception(spl_ce_RuntimeException);

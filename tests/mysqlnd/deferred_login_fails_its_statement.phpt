@@ -42,10 +42,10 @@ $needs = [
     'prepare' => [$mysqli, fn ($link) => $link->prepare('DELETE FROM shelf WHERE id = ?')],
     'ping' => [$mysqli, fn ($link) => $link->ping()],
     'change_user' => [$mysqli, fn ($link) => $link->change_user('visitor', 'right', 'test')],
-    'select_db' => [$mysqli, fn ($link) => $link->select_db('information_schema')],
+    'select_db' => [$mysqli, fn ($link) => SelectCache\uncached(fn () => $link->select_db('information_schema'))],
     'async' => [$mysqli, fn ($link) => $link->query('SELECT 1', MYSQLI_ASYNC) && $link->reap_async_query()],
     'exec' => [$pdo, fn ($link) => $link->exec('DO 1')],
-    'begin' => [$pdo, fn ($link) => $link->beginTransaction() && $link->commit()],
+    'begin' => [$pdo, fn ($link) => SelectCache\uncached(fn () => $link->beginTransaction() && $link->commit())],
     'execute' => [$native, fn ($link) => $link->prepare('SELECT qty FROM item WHERE id = ?')->execute([rand()])],
 ];
 foreach ($needs as $name => [$connect, $need]) {

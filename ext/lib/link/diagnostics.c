@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "lib/link/deferred.h"
+
 #define COUNTING "SQL_CALC_FOUND_ROWS 1"
 
 void sc_diagnostics_note_warning(sc_link *link)
@@ -12,11 +14,14 @@ void sc_diagnostics_note_warning(sc_link *link)
 
 void sc_diagnostics_note_hit(sc_link *link, uint64_t found_rows, bool was_counted)
 {
-    link->last = (sc_last_statement){.is_behind = true,
-                                     .row_count = -1,
-                                     .found = SC_FOUND_BY_LINK,
-                                     .found_rows = found_rows,
-                                     .was_counted = was_counted};
+    link->unsent.length = 0;
+    link->last =
+        (sc_last_statement){.is_behind = true,
+                            .row_count = -1,
+                            .keeps_old_warnings = link->last.has_warnings || link->last.keeps_old_warnings,
+                            .found = SC_FOUND_BY_LINK,
+                            .found_rows = found_rows,
+                            .was_counted = was_counted};
 }
 
 /* Statements that look for no rows leave FOUND_ROWS() as it was. */
@@ -42,6 +47,7 @@ void sc_diagnostics_follow(sc_link *link, const sc_plan *plan, bool describes, c
     sc_statement_kind kind = plan->statement.kind;
     bool failed = sc_ending_failed(ending);
     bool has_rows = !failed && !ending->is_ok_packet;
+    link->unsent.length = describes ? 0 : link->unsent.length;
     last->is_behind = false;
     last->row_count = ending->is_ok_packet ? (int64_t)ending->affected_rows : -1;
     /* XA refuses one, and MySQL's ROLLBACK would warn of it. */
@@ -51,6 +57,7 @@ void sc_diagnostics_follow(sc_link *link, const sc_plan *plan, bool describes, c
     /* MariaDB keeps warnings until a statement uses a table. */
     last->has_warnings =
         failed || ending->warnings > 0 || (last->has_warnings && !plan->effects.names_tables);
+    last->warnings = ending->warnings;
     last->selection = NULL;
     if (may_outlast(last, plan)) {
         last->found = last->found == SC_FOUND_BY_LINK ? SC_FOUND_BY_LINK : SC_FOUND_BY_SERVER;
@@ -64,6 +71,11 @@ void sc_diagnostics_follow(sc_link *link, const sc_plan *plan, bool describes, c
                                         : SC_FOUND_BY_SERVER;
         last->found_rows = ending->rows;
         last->was_counted = plan->statement.counts_found_rows;
+    }
+    last->keeps_old_warnings &= !plan->effects.names_tables && !last->has_warnings && last->row_count <= 0 &&
+                                last->found != SC_FOUND_BY_SERVER;
+    if (last->keeps_old_warnings) {
+        sc_diagnostics_give_way(link);
     }
 }
 
@@ -198,7 +210,7 @@ static void affect_rows(sc_link *link, const sc_last_statement *left)
     }
 }
 
-void sc_diagnostics_catch_up(sc_link *link, const sc_plan *plan)
+void sc_diagnostics_catch_up(sc_link *link, const sc_plan *plan, bool keeps_warnings)
 {
     const sc_last_statement left = link->last;
     sc_diagnostics asked = plan->effects.diagnostics > plan->footprint.diagnostics
@@ -215,12 +227,17 @@ void sc_diagnostics_catch_up(sc_link *link, const sc_plan *plan)
     if (restores_count || restores_rest || !may_ask) {
         drop_count_table(link);
     }
-    if (!restores_count && !restores_rest) {
-        return;
+    if (restores_count || restores_rest) {
+        find_rows(link, &left, restores_count ? left.found_rows : 0);
+        if (may_ask && link->unsent.length == 0) {
+            affect_rows(link, &left);
+        }
+        link->last.found = restores_count ? SC_FOUND_BY_BOTH : left.found;
     }
-    find_rows(link, &left, restores_count ? left.found_rows : 0);
-    if (may_ask) {
-        affect_rows(link, &left);
+    /* It does no harm to run that twice, and it raises its own warnings. */
+    if ((may_ask || (keeps_warnings && left.has_warnings)) && link->unsent.length > 0 &&
+        sc_link_catch_up(link, SC_FOR_OWN)) {
+        link->door.query(link->door.link, sc_buffer_text(&link->unsent), NULL, NULL);
     }
-    link->last.found = restores_count ? SC_FOUND_BY_BOTH : left.found;
+    link->unsent.length = 0;
 }

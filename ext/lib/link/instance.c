@@ -17,7 +17,7 @@
     SC_NUMERIC_VARIABLE("@@read_only") \
     SC_NUMERIC_VARIABLE("0 /*!50600 OR @@innodb_read_only */" \
         " /*M! OR (LENGTH(@@gtid_slave_pos) > 0 AND @@gtid_slave_pos = @@gtid_current_pos) */") \
-    SC_VARIABLE("USER()"))
+    SC_VARIABLE("USER()") SC_NUMERIC_VARIABLE("CONNECTION_ID()"))
 /* clang-format on */
 
 enum {
@@ -33,6 +33,7 @@ enum {
     READ_ONLY,
     ONLY_REPLICATES,
     LOGIN,
+    CONNECTION,
     ANSWERS,
 };
 
@@ -56,7 +57,14 @@ static bool is_on_this_host(const sc_text *answers)
             sc_text_equal(client, SC_TEXT("::1")));
 }
 
-static sc_instance instance_of(const sc_text *answers)
+/* A proxy greets its clients with numbers of its own. */
+static bool is_direct(const sc_database *database, const sc_text *answers)
+{
+    uint64_t id;
+    return sc_text_to_number(answers[CONNECTION], &id) && id == database->connection_id(database->link);
+}
+
+static sc_instance instance_of(const sc_database *database, const sc_text *answers)
 {
     uint64_t hash = 0;
     for (size_t i = VERSION; i <= START; i++) {
@@ -64,7 +72,9 @@ static sc_instance instance_of(const sc_text *answers)
     }
     bool is_replica = !is_off(answers[READ_ONLY]) || !is_off(answers[ONLY_REPLICATES]);
     return sc_instance_id(hash) | (is_replica ? SC_INSTANCE_REPLICA : 0) |
-           (is_on_this_host(answers) ? 0 : SC_INSTANCE_ELSEWHERE);
+           (is_on_this_host(answers) ? 0 : SC_INSTANCE_ELSEWHERE) |
+           (is_direct(database, answers) ? 0 : SC_INSTANCE_PROXIED) |
+           (answers[INIT_CONNECT].length > 0 ? SC_INSTANCE_RUNS_INIT : 0);
 }
 
 sc_instance sc_instance_ask(const sc_database *database)
@@ -72,7 +82,7 @@ sc_instance sc_instance_ask(const sc_database *database)
     sc_buffer storage = {0};
     sc_text answers[ANSWERS];
     sc_variables_status status = sc_variables_read(database, QUESTION, &storage, answers, ANSWERS);
-    sc_instance instance = status == SC_VARIABLES_READ             ? instance_of(answers)
+    sc_instance instance = status == SC_VARIABLES_READ             ? instance_of(database, answers)
                            : status == SC_VARIABLES_NOT_UNDERSTOOD ? SC_INSTANCE_FOREIGN
                                                                    : 0;
     sc_buffer_free(&storage);

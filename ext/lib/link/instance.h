@@ -10,10 +10,12 @@
 typedef uint64_t sc_instance;
 
 enum {
-    SC_INSTANCE_REPLICA = 1,   /* it is read-only, or its latest change was replicated */
-    SC_INSTANCE_ELSEWHERE = 2, /* it is not surely on this host */
-    SC_INSTANCE_FOREIGN = 4,   /* it only speaks MySQL's protocol, as Sphinx does */
-    SC_INSTANCE_FLAGS = 7,
+    SC_INSTANCE_REPLICA = 1,    /* it is read-only, or its latest change was replicated */
+    SC_INSTANCE_ELSEWHERE = 2,  /* it is not surely on this host */
+    SC_INSTANCE_FOREIGN = 4,    /* it only speaks MySQL's protocol, as Sphinx does */
+    SC_INSTANCE_PROXIED = 8,    /* something in between reads the commands */
+    SC_INSTANCE_RUNS_INIT = 16, /* it has an init_connect */
+    SC_INSTANCE_FLAGS = 31,
 };
 
 /* What tells it from all others. The flags may change while it runs. */

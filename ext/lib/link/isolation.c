@@ -23,6 +23,13 @@ sc_isolation sc_isolation_named(sc_text name)
     return SC_ISOLATION_UNKNOWN;
 }
 
+const char *sc_isolation_name(sc_isolation level)
+{
+    static const char *const names[] = {"", "READ UNCOMMITTED", "READ COMMITTED", "REPEATABLE READ",
+                                        "SERIALIZABLE"};
+    return names[level];
+}
+
 void sc_levels_set_session(sc_levels *levels, sc_isolation level, bool in_transaction)
 {
     levels->apart = sc_levels_present(levels);

@@ -23,6 +23,7 @@ typedef struct {
 
 /* From the variable's value, or from the words of a SET. */
 sc_isolation sc_isolation_named(sc_text name);
+const char *sc_isolation_name(sc_isolation level);
 
 static inline sc_isolation sc_levels_present(const sc_levels *levels)
 {

@@ -3,18 +3,30 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "lib/link/deferred.h"
 #include "lib/link/diagnostics.h"
 #include "lib/link/settings.h"
 
-static bool run_own(void *self, sc_text sql, sc_row_visitor visit, void *context)
+static bool run_as_it_stands(void *self, sc_text sql, sc_row_visitor visit, void *context)
 {
     sc_link *link = self;
     sc_link_listener listener = link->listener;
     sc_diagnostics_give_way(link);
     sc_moment started = sc_pool_now(listener.pool);
-    bool succeeded = link->door.query(link->door.link, sql, visit, context);
+    bool succeeded = sc_link_collect(link) && link->door.query(link->door.link, sql, visit, context);
     listener.ran(listener.context, link, sql, succeeded, sc_pool_now(listener.pool) - started);
     return succeeded;
+}
+
+static bool run_own(void *self, sc_text sql, sc_row_visitor visit, void *context)
+{
+    return sc_link_catch_up(self, SC_FOR_OWN) && run_as_it_stands(self, sql, visit, context);
+}
+
+static uint64_t connection_id(void *self)
+{
+    const sc_database *door = &((const sc_link *)self)->door;
+    return door->connection_id(door->link);
 }
 
 static unsigned error_number(void *self)
@@ -48,6 +60,7 @@ void sc_link_start(sc_link *link, const sc_origin *origin, const sc_digest *secr
         .logged_in = origin->logged_in,
         .process = getpid(),
         .is_reused = origin->is_reused,
+        .is_compressed = origin->is_compressed,
         .is_atypical = origin->may_keep_role};
     sc_buffer_put_field(&link->origin, origin->charset);
     sc_buffer_append_text(&link->origin, origin->options);
@@ -62,9 +75,18 @@ void sc_link_free(sc_link *link)
     sc_buffer_free(&link->schema);
     sc_buffer_free(&link->texts);
     sc_temporaries_free(&link->temporaries);
-    sc_buffer_free(&link->deferred);
+    sc_deferred_free(&link->deferred);
+    sc_buffer_free(&link->unsent);
     sc_buffer_free(&link->sql);
     sc_buffer_free(&link->count_table);
+}
+
+sc_instance sc_link_ask_instance(sc_link *link)
+{
+    return sc_instance_ask(&(sc_database){.query = run_as_it_stands,
+                                          .link = link,
+                                          .error_number = error_number,
+                                          .connection_id = connection_id});
 }
 
 bool sc_link_connect(sc_link *link, bool is_optional)

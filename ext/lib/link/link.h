@@ -16,6 +16,7 @@ enum {
     SC_STATUS_IN_TRANSACTION = 1,
     SC_STATUS_AUTOCOMMIT = 2,
     SC_STATUS_NO_BACKSLASH_ESCAPES = 0x200,
+    SC_STATUS_OF_LINK = SC_STATUS_IN_TRANSACTION | SC_STATUS_AUTOCOMMIT | SC_STATUS_NO_BACKSLASH_ESCAPES,
 };
 
 /* How a connection was made. Connections share entries if they agree in the texts, and in their profiles. */
@@ -27,6 +28,7 @@ typedef struct {
     sc_moment logged_in; /* when the server was first reached; 0 if that is yet to come */
     bool is_reused;      /* it has been reset by a change of user, which does not run init_connect */
     bool may_keep_role;  /* from before that change */
+    bool is_compressed;
     /* For a door that connects only when it must, and then calls sc_session_note_login(). It is given the
      * link of its sc_database. An optional connection is not waited for long, and may fail harmlessly. */
     bool (*connect)(void *link, bool is_optional);
@@ -84,6 +86,8 @@ typedef struct {
     int64_t row_count;
     bool may_make_temporaries; /* which it takes to restore a count above 0 */
     bool has_warnings;         /* or an error, which no stand-in can raise */
+    uint16_t warnings;         /* that it reported */
+    bool keeps_old_warnings;   /* MariaDB has not seen the hit that would have cleared them */
     const char *selection;     /* makes MySQL warn of the same deprecated syntax; or NULL */
 
     /* Who knows FOUND_ROWS(), which outlasts the rest. After a write it is undefined. */
@@ -97,11 +101,26 @@ typedef struct {
     bool was_counted; /* by SQL_CALC_FOUND_ROWS */
 } sc_last_statement;
 
+/* See deferred.h. */
+typedef struct {
+    bool may_differ;             /* else the link's settings are the server's, once it has the commands */
+    sc_buffer variables, schema; /* the server's, once it has them; the second is empty if not known */
+    sc_buffer commands;          /* fields */
+    sc_buffer begin;
+    bool has_held_settings; /* ever */
+
+    size_t due;           /* replies */
+    uint16_t expected[2]; /* their status flags */
+    bool setting_is_due;
+} sc_deferred;
+
 typedef struct sc_link sc_link;
 
-/* Hears of each of the cache's own statements. */
+/* Hears of each of the cache's own statements, and of a deferred one that went otherwise than it had before.
+ */
 typedef struct {
     void (*ran)(void *context, const sc_link *link, sc_text sql, bool succeeded, sc_moment time);
+    void (*was_refused)(void *context, const sc_link *link);
     void *context;
     sc_pool *pool; /* tells the time */
 } sc_link_listener;
@@ -118,7 +137,7 @@ struct sc_link {
     uint64_t address;     /* a hash */
     sc_moment logged_in;
     pid_t process; /* a child of it has the same socket */
-    bool is_reused;
+    bool is_reused, is_compressed;
     sc_instance instance;
     sc_moment instance_at; /* when the server said so */
 
@@ -148,7 +167,7 @@ struct sc_link {
 
     /* Its transaction. */
     sc_transaction transaction;
-    sc_buffer deferred;  /* a BEGIN that the database has yet to get */
+    bool may_hold_rows;  /* it may have written or locked some */
     bool has_just_begun; /* the latest statement began a transaction of the default kind */
     bool autocommit_is_off;
     bool may_have_savepoint; /* with autocommit off, where MySQL's flags tell of no transaction yet */
@@ -166,8 +185,11 @@ struct sc_link {
     } locks;
     sc_levels levels;
 
+    sc_deferred deferred;
+
     sc_buffer sql; /* of the statement under way, if it sets something */
     sc_last_statement last;
+    sc_buffer unsent;      /* that statement, if the server may never get it as it is */
     sc_buffer count_table; /* the temporary one that restored a ROW_COUNT(), until it can be dropped */
 };
 
@@ -177,10 +199,21 @@ static inline bool sc_link_in_transaction(const sc_link *link)
     return link->transaction >= SC_TRANSACTION_MAY_HAVE_ENDED;
 }
 
+/* The flags that a statement leaves if it changes no other. */
+static inline uint16_t sc_link_status(const sc_link *link, bool in_transaction)
+{
+    return (in_transaction ? SC_STATUS_IN_TRANSACTION : 0) |
+           (link->autocommit_is_off ? 0 : SC_STATUS_AUTOCOMMIT) |
+           (link->no_backslash_escapes ? SC_STATUS_NO_BACKSLASH_ESCAPES : 0);
+}
+
 /* `secret` is NULL if none is set. The link must stay where it is. */
 void sc_link_start(sc_link *link, const sc_origin *origin, const sc_digest *secret, sc_database door,
                    sc_link_listener listener);
 void sc_link_free(sc_link *link);
+
+/* No setting bears on the question, so those that wait go on waiting. */
+sc_instance sc_link_ask_instance(sc_link *link);
 
 /* True at once if it is connected. */
 bool sc_link_connect(sc_link *link, bool is_optional);

@@ -10,17 +10,21 @@ static void renew_context(sc_link *link)
     link->context = sc_digest_of(NULL, parts, SC_COUNT(parts));
 }
 
-/* Empty unless one was set. */
-static sc_text role_of(const sc_link *link)
+sc_text sc_link_variable(const sc_link *link, sc_text name)
 {
     for (sc_reader reader = {.rest = sc_buffer_text(&link->variables)}; reader.rest.length > 0;) {
-        sc_text name = sc_reader_field(&reader);
+        sc_text other = sc_reader_field(&reader);
         sc_text value = sc_reader_field(&reader);
-        if (sc_text_equal(name, SC_TEXT("role"))) {
+        if (sc_text_equal(other, name)) {
             return value;
         }
     }
     return SC_TEXT("");
+}
+
+static sc_text role_of(const sc_link *link)
+{
+    return sc_link_variable(link, SC_TEXT("role"));
 }
 
 sc_digest sc_link_account(const sc_link *link)
@@ -119,6 +123,45 @@ void sc_link_set(sc_link *link, sc_text name, sc_text value)
     sc_buffer_free(&link->variables);
     link->variables = updated;
     renew_context(link);
+}
+
+/* Takes `variables` up to this assignment, or leaves them as they are. */
+static bool pass_through(sc_text *variables, sc_text name, sc_text value)
+{
+    for (sc_reader reader = {.rest = *variables}; reader.rest.length > 0;) {
+        bool is_named = sc_text_equal(sc_reader_field(&reader), name);
+        if (sc_text_equal(sc_reader_field(&reader), value) && is_named) {
+            *variables = reader.rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Once a variable has to be set, so have those of its family that follow. */
+void sc_link_changes_since(const sc_link *link, sc_text earlier, sc_buffer *changes)
+{
+    sc_text changed_family = SC_TEXT("");
+    for (sc_reader reader = {.rest = sc_buffer_text(&link->variables)}; reader.rest.length > 0;) {
+        sc_text name = sc_reader_field(&reader);
+        sc_text value = sc_reader_field(&reader);
+        if (sc_text_equal(family_of(name), changed_family) || !pass_through(&earlier, name, value)) {
+            changed_family = family_of(name);
+            put_variable(changes, name, value);
+        }
+    }
+}
+
+bool sc_is_plain_schema(sc_text name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        char byte = sc_fold(name.data[i]);
+        if (!(byte >= 'a' && byte <= 'z') && !(byte >= '0' && byte <= '9') && byte != '_' && byte != '-' &&
+            byte != '$' && byte != '.') {
+            return false;
+        }
+    }
+    return name.length > 0;
 }
 
 void sc_link_use(sc_link *link, sc_text schema)

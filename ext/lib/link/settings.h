@@ -15,6 +15,14 @@ void sc_link_set_instance(sc_link *link, sc_instance instance, sc_moment asked);
 void sc_link_set_profile(sc_link *link, const sc_profile *profile, sc_profile_knowledge knowledge);
 void sc_link_use(sc_link *link, sc_text schema);
 
+/* Whether the name, in backticks, reads the same in every dialect. */
+bool sc_is_plain_schema(sc_text name);
+
+/* For this folder. The first is empty unless the variable was set. The second gives the fewest assignments
+ * that lead from an earlier value of `variables` to the present one, in the same form. */
+sc_text sc_link_variable(const sc_link *link, sc_text name);
+void sc_link_changes_since(const sc_link *link, sc_text earlier, sc_buffer *changes);
+
 /* For this folder: a variable was set, or something happened that could not be followed. */
 void sc_link_set(sc_link *link, sc_text name, sc_text value);
 void sc_link_obscure(sc_link *link, sc_unseen unseen);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "lib/link/deferred.h"
 #include "lib/link/diagnostics.h"
 #include "lib/link/settings.h"
 
@@ -29,7 +30,7 @@ bool sc_link_is_idle(const sc_link *link)
 sc_load_occasion sc_link_occasion(const sc_link *link)
 {
     bool server_has_none = link->transaction == SC_TRANSACTION_NONE ||
-                           (link->transaction == SC_TRANSACTION_OPEN && link->deferred.length > 0);
+                           (link->transaction == SC_TRANSACTION_OPEN && sc_link_begin_waits(link));
     if (!server_has_none || link->may_have_savepoint || link->next_transaction != SC_NEXT_AS_USUAL) {
         return SC_LOAD_IN_TRANSACTION;
     }
@@ -38,7 +39,8 @@ sc_load_occasion sc_link_occasion(const sc_link *link)
 
 void sc_link_observe(sc_link *link, uint16_t status)
 {
-    update_transaction(link, status & SC_STATUS_IN_TRANSACTION ? NEWS_OF_ONE : NEWS_OF_NONE);
+    bool is_open = (status & SC_STATUS_IN_TRANSACTION) || sc_link_begin_waits(link);
+    update_transaction(link, is_open ? NEWS_OF_ONE : NEWS_OF_NONE);
     link->has_flags = true;
     link->autocommit_is_off = (status & SC_STATUS_AUTOCOMMIT) == 0;
     link->no_backslash_escapes = (status & SC_STATUS_NO_BACKSLASH_ESCAPES) != 0;
@@ -56,7 +58,6 @@ void sc_link_expect(sc_link *link, const sc_plan *plan, sc_text sql)
     if (sc_plan_sets_something(plan)) {
         sc_buffer_assign(&link->sql, sql);
     }
-    sc_diagnostics_catch_up(link, plan);
 }
 
 /* An error comes with no status flags. */
@@ -67,6 +68,15 @@ static bool may_have_changed_status(const sc_link *link, const sc_plan *plan, co
     }
     return link->autocommit_is_off || plan->effects.several || plan->effects.obscures_settings ||
            plan->statement.kind == SC_STATEMENT_CALL;
+}
+
+static bool may_take_rows(const sc_plan *plan, sc_statement_kind sure_kind)
+{
+    bool is_mild = sure_kind == SC_STATEMENT_READ || sure_kind == SC_STATEMENT_SET ||
+                   sure_kind == SC_STATEMENT_USE || sure_kind == SC_STATEMENT_SAVEPOINT ||
+                   sure_kind == SC_STATEMENT_BEGIN;
+    return !is_mild || plan->statement.locks_rows || plan->effects.writes || plan->effects.writes_unknown ||
+           plan->footprint.through_code;
 }
 
 static void follow_transaction(sc_link *link, const sc_plan *plan, bool reads_tables, bool done)
@@ -82,6 +92,8 @@ static void follow_transaction(sc_link *link, const sc_plan *plan, bool reads_ta
     link->may_have_savepoint =
         link->autocommit_is_off && sure_kind != SC_STATEMENT_END &&
         (link->may_have_savepoint || kind == SC_STATEMENT_SAVEPOINT || effects->several);
+    link->may_hold_rows =
+        link->transaction != SC_TRANSACTION_NONE && (link->may_hold_rows || may_take_rows(plan, sure_kind));
     bool has_left_xa = is_outside && (kind == SC_STATEMENT_END || effects->uses_xa);
     link->in_xa = (link->in_xa || effects->uses_xa) && !has_left_xa;
 
@@ -156,48 +168,27 @@ void sc_link_follow(sc_link *link, const sc_plan *plan, bool reads_tables, const
     }
 }
 
-/* Code that could not be followed may have run SET TRANSACTION, which a statement of ours would use up. */
-bool sc_link_may_defer(const sc_link *link, const sc_plan *plan)
-{
-    sc_isolation level = sc_levels_present(&link->levels);
-    return plan->statement.kind == SC_STATEMENT_BEGIN && plan->statement.begins_plainly &&
-           !plan->effects.several && sc_link_is_idle(link) && !link->is_atypical &&
-           (level == SC_ISOLATION_REPEATABLE_READ || level == SC_ISOLATION_UNKNOWN);
-}
-
-void sc_link_defer(sc_link *link, sc_text sql)
-{
-    assert(link->deferred.length == 0);
-    sc_buffer_assign(&link->deferred, sql);
-}
-
-/* If it fails, what follows must not run outside the transaction that the application believes in. */
-void sc_link_send_deferred(sc_link *link)
-{
-    if (link->deferred.length > 0 &&
-        !link->door.query(link->door.link, sc_buffer_text(&link->deferred), NULL, NULL)) {
-        link->door.disconnect(link->door.link);
-    }
-    link->deferred.length = 0;
-}
-
 /* A transaction that has done nothing yet can simply be begun again, which reads no table. */
+static bool run_opener(sc_link *link, sc_text table)
+{
+    sc_text start = SC_TEXT("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    if (sc_link_begin_waits(link)) {
+        sc_link_defer_begin(link, start);
+        return sc_link_catch_up(link, SC_FOR_ANY);
+    }
+    sc_buffer sql = {0};
+    sc_buffer_printf(&sql, "SELECT 1 FROM %.*s LIMIT 1", SC_TEXT_ARGUMENTS(table));
+    bool opened = link->database.query(link, link->has_just_begun ? start : sc_buffer_text(&sql), NULL, NULL);
+    sc_buffer_free(&sql);
+    return opened;
+}
+
 bool sc_link_open_snapshot(sc_link *link, sc_text table)
 {
-    assert(link->has_just_begun || (link->deferred.length == 0 && table.length > 0));
-    sc_buffer sql = {0};
-    if (link->has_just_begun) {
-        sc_buffer_assign(&sql, SC_TEXT("START TRANSACTION WITH CONSISTENT SNAPSHOT"));
-    } else {
-        sc_buffer_printf(&sql, "SELECT 1 FROM %.*s LIMIT 1", SC_TEXT_ARGUMENTS(table));
-    }
-    /* In place of a deferred BEGIN, it is the application's statement. */
-    const sc_database *database = link->deferred.length > 0 ? &link->door : &link->database;
-    bool opened = database->query(database->link, sc_buffer_text(&sql), NULL, NULL);
-    sc_buffer_free(&sql);
+    assert(link->has_just_begun || (!sc_link_begin_waits(link) && table.length > 0));
+    bool opened = run_opener(link, table);
     update_transaction(link, opened ? NEWS_OF_ONE : NEWS_LOST);
     if (opened) {
-        link->deferred.length = 0;
         sc_levels_follow(&link->levels, SC_STATEMENT_READ, true);
     } else if (!link->has_just_begun) {
         link->database.pass_error_on(link);

@@ -1,7 +1,7 @@
 /* Follows a link through the application's statements, and so through its transactions.
  *
- * A plain BEGIN may be answered at once, and reach the database just ahead of the transaction's first
- * statement. If that is a hit, the statement that opens the snapshot takes its place, so the hit costs none.
+ * A plain BEGIN may wait for the first statement that reaches the database: see deferred.h. If a hit needs a
+ * snapshot before that, the statement that opens one takes its place.
  */
 #ifndef SC_LINK_TRANSACTION_H
 #define SC_LINK_TRANSACTION_H
@@ -34,11 +34,6 @@ bool sc_plan_sets_something(const sc_plan *plan);
  */
 void sc_link_expect(sc_link *link, const sc_plan *plan, sc_text sql);
 void sc_link_follow(sc_link *link, const sc_plan *plan, bool reads_tables, const sc_ending *ending);
-
-/* Whether the planned statement is a BEGIN that may wait. Follow it as if it had run, and then defer it. */
-bool sc_link_may_defer(const sc_link *link, const sc_plan *plan);
-void sc_link_defer(sc_link *link, sc_text sql);
-void sc_link_send_deferred(sc_link *link);
 
 /* Opens the transaction's snapshot, as a read of `table` would. One that has just begun needs no table. */
 bool sc_link_open_snapshot(sc_link *link, sc_text table);

@@ -13,7 +13,7 @@ typedef struct {
      * a door then runs no more queries, and fails the application's statement with it. */
     bool (*query)(void *link, sc_text sql, sc_row_visitor visit, void *context);
     void *link;
-    /* Makes every later statement fail as on a lost connection. Only for a door that defers a BEGIN. */
+    /* Makes every later statement fail as on a lost connection. */
     void (*disconnect)(void *link);
     /* After a failed query that needed the same lock as the application's statement: treats any error that
      * ended its wait like a deadlock, so that the statement does not wait again. May be NULL. */
@@ -21,6 +21,14 @@ typedef struct {
 
     /* The number of the error that failed the latest query. May be NULL. */
     unsigned (*error_number)(void *link);
+
+    /* The rest is for link/deferred.h. The first says whether a statement may be answered at once, which it
+     * may not if the connection could be dead: frameworks reconnect only if a BEGIN finds that. */
+    bool (*may_defer)(void *link, bool changes_context);
+    bool (*send)(void *link, sc_text sql);         /* without waiting */
+    bool (*receive)(void *link, uint16_t *status); /* the next reply to those; false unless it is an OK */
+    bool (*has_reply)(void *link);                 /* whether that would not wait */
+    uint64_t (*connection_id)(void *link);         /* by the greeting */
 } sc_database;
 
 #endif

@@ -50,6 +50,7 @@ enum {
     SC_STATUS_MORE_RESULTS = 0x0008,
     SC_STATUS_INDEX_HINTS = 0x0030, /* no index, or no good one, was used */
     SC_STATUS_CURSOR_EXISTS = 0x0040,
+    SC_STATUS_ANSI_QUOTES = 0x8000,
     /* In a transaction, autocommit, NO_BACKSLASH_ESCAPES, read-only, ANSI_QUOTES: these describe the
      * connection. */
     SC_STATUS_CONNECTION_FLAGS = 0x0001 | 0x0002 | 0x0200 | 0x2000 | 0x8000,

@@ -182,10 +182,11 @@ void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_resp
     append_eof(packets, 5, status, warnings);
 }
 
-void sc_replay_ok(sc_buffer *packets, uint16_t status)
+void sc_replay_ok(sc_buffer *packets, uint16_t status, uint16_t warnings)
 {
     char payload[7] = {SC_MARK_OK};
     sc_packet_store(payload + 3, status & SC_STATUS_CONNECTION_FLAGS, 2);
+    sc_packet_store(payload + 5, warnings, 2);
     sc_replay_payload(packets, (sc_text){payload, sizeof(payload)});
 }
 

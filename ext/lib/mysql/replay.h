@@ -18,7 +18,7 @@ uint16_t sc_replay_warnings(const sc_buffer *packets);
 void sc_replay_count(sc_buffer *packets, sc_text column, uint64_t count, sc_response_kind kind,
                      uint16_t status, uint16_t warnings);
 
-void sc_replay_ok(sc_buffer *packets, uint16_t status);
+void sc_replay_ok(sc_buffer *packets, uint16_t status, uint16_t warnings);
 
 /* A response of one packet, such as an error that the server gave earlier. */
 void sc_replay_payload(sc_buffer *packets, sc_text payload);

@@ -173,6 +173,7 @@ static unsigned scan_item(sc_scan *scan, scope_kind scope)
             sc_text name = split_scope(variable, &scope);
             return assign_variable(scan, name, scope, true);
         }
+        scan->statement->sets_user_variable = true;
         sc_scan_refuse(scan, "it uses a variable");
     } else if (sc_scan_is_name(&scan->token)) {
         sc_name name = sc_scan_take_name(scan);

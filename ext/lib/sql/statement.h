@@ -101,6 +101,7 @@ typedef struct {
     bool sets_next_transaction; /* a body: it has SET TRANSACTION with no scope */
     bool uses_xa;
     bool computed;              /* SET: a session variable gets something other than a literal */
+    bool sets_user_variable;    /* SET: which its assignments leave out */
     bool sets_insert_id;        /* SET: it may choose the id that the next insert generates */
     sc_diagnostics diagnostics; /* how it asks about the statement before it */
     sc_text subject;            /* USE: the schema; SC_DIAGNOSTICS_ONLY_FOUND_ROWS: the column's name */

@@ -1,6 +1,7 @@
 #include "lib/statement/eligibility.h"
 
 #include "lib/link/transaction.h"
+#include "lib/statement/snapshot.h"
 
 enum {
     MOST_TABLES = 256,
@@ -33,13 +34,15 @@ sc_reason sc_eligibility_of_link(const sc_link *link, bool caches_transactions)
 }
 
 /* A level that is unknown may still be asked for. */
-static sc_reason judge_level(const sc_link *link)
+static sc_reason judge_level(const sc_planner *planner)
 {
+    const sc_link *link = planner->link;
     sc_isolation level = sc_levels_present(&link->levels);
     return level == SC_ISOLATION_READ_UNCOMMITTED                               ? SC_REASON_READ_UNCOMMITTED
            : level == SC_ISOLATION_SERIALIZABLE                                 ? SC_REASON_SERIALIZABLE
            : level == SC_ISOLATION_UNKNOWN && link->knowledge >= SC_PROFILE_OWN ? SC_REASON_UNKNOWN_ISOLATION
-                                                                                : SC_REASON_NONE;
+           : level == SC_ISOLATION_REPEATABLE_READ ? sc_snapshot_obstacle(planner)
+                                                   : SC_REASON_NONE;
 }
 
 sc_reason sc_eligibility_of_query(const sc_planner *planner)
@@ -62,7 +65,7 @@ sc_reason sc_eligibility_of_query(const sc_planner *planner)
         return SC_REASON_OWN_CHANGE;
     }
     sc_reason reason = sc_eligibility_of_link(planner->link, settings->caches_transactions);
-    return reason == SC_REASON_NONE && sc_link_is_transactional(planner->link) ? judge_level(planner->link)
+    return reason == SC_REASON_NONE && sc_link_is_transactional(planner->link) ? judge_level(planner)
                                                                                : reason;
 }
 

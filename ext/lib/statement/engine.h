@@ -9,6 +9,7 @@
 #include "lib/cache/profiles.h"
 #include "lib/cache/records.h"
 #include "lib/observe/agreement.h"
+#include "lib/statement/replies.h"
 #include "lib/statement/report.h"
 #include "lib/statement/settings.h"
 
@@ -36,6 +37,7 @@ typedef struct sc_engine {
     sc_local *local;         /* results and memos */
     sc_record_cache records;
     sc_profiles profiles;
+    sc_recordings recordings;
     sc_board *board; /* the host's */
     bool has_asked_for_single_host;
     sc_admission *admission; /* the host's, or else `own_admission` */

@@ -111,7 +111,7 @@ bool sc_instances_ask(sc_engine *engine, sc_link *link)
         }
         return standing != 0;
     }
-    sc_instance instance = is_connected ? sc_instance_ask(&link->database) : 0;
+    sc_instance instance = is_connected ? sc_link_ask_instance(link) : 0;
     if (instance != 0) {
         take_answer(engine, link, instance, now);
     } else {
@@ -131,6 +131,11 @@ sc_instance sc_instances_find_aside(sc_engine *engine, sc_session_state *session
         sc_diagnostics_at_stake(link) == SC_STAKE_NOTHING) {
         return sc_instances_ask(engine, link) ? link->instance : 0;
     }
+    return sc_instances_latest(engine, link, now);
+}
+
+sc_instance sc_instances_latest(const sc_engine *engine, const sc_link *link, sc_moment now)
+{
     return link->instance != 0 ? link->instance
                                : sc_board_read(engine->board, key_of(engine, link, now)).number;
 }

@@ -17,6 +17,9 @@ bool sc_instances_ask(sc_engine *engine, sc_link *link);
  * none, or the database failed. */
 sc_instance sc_instances_find_aside(sc_engine *engine, sc_session_state *session, bool may_connect);
 
+/* The latest answer, however old, or 0. No I/O. */
+sc_instance sc_instances_latest(const sc_engine *engine, const sc_link *link, sc_moment now);
+
 /* What rules out caching anything from the link's instance. */
 sc_reason sc_instances_obstacle(sc_engine *engine, const sc_link *link);
 

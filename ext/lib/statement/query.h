@@ -31,24 +31,27 @@ typedef struct {
     sc_reason refusal;     /* why the door or the application will not have this one cached */
     sc_memos memos;        /* that it runs inside */
     const sc_preparation *preparation; /* for a prepared statement */
-    bool keeps_values; /* the door keeps what it makes of a hit with the entry, in the local tier */
+    bool keeps_values;   /* the door keeps what it makes of a hit with the entry, in the local tier */
+    bool keeps_warnings; /* it stands for a command, for which MySQL does not clear them */
     bool describes; /* it is only being prepared: its "result" is the reply to that, and it has no effect */
 } sc_query;
 
 typedef enum {
     SC_STEP_HIT,
     SC_STEP_FOUND_ROWS, /* SELECT FOUND_ROWS() about a result from the cache: make up its one row */
+    SC_STEP_DEFERRED,   /* make up an OK, with no rows affected */
     SC_STEP_FILL,
     SC_STEP_RUN,
 } sc_step;
 
 /* Valid until the next call on any session of the engine. */
 typedef struct {
-    sc_text result;        /* HIT: the bytes that the door stored; sealed, but from a socket */
-    sc_local_entry *local; /* HIT: set when it was in the local tier already */
-    uint64_t found_rows;   /* FOUND_ROWS */
-    sc_text column;        /* FOUND_ROWS */
-    bool may_write;        /* RUN: it may write or commit, so clocks tick when it ends */
+    sc_text result;            /* HIT: the bytes that the door stored; sealed, but from a socket */
+    sc_local_entry *local;     /* HIT: set when it was in the local tier already */
+    uint64_t found_rows;       /* FOUND_ROWS */
+    sc_text column;            /* FOUND_ROWS */
+    uint16_t status, warnings; /* DEFERRED */
+    bool may_write;            /* RUN: it may write or commit, so clocks tick when it ends */
     bool changes_context; /* RUN: it may change the schema, settings, locks or catalog that a PREPARE meets */
 
     /* FILL and RUN, for a door that replaces and reuses connections. */

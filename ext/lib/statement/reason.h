@@ -14,6 +14,7 @@
     X(FROM_SERVER, "from a cache server") \
     X(FROM_SERVER_AFTER_WAIT, "from a cache server, after waiting for another process") \
     X(COUNT_WITH_ROWS, "the count came with the rows") \
+    X(REMEMBERED, "as the database has answered it before") \
     X(VERIFIED, "run on the database too, for selectcache.verify") \
     X(ROWS_DIFFERED, "its cached rows differed from the database's") \
     X(OWN, "the cache's own statement") \
@@ -61,7 +62,6 @@
     X(READ_UNCOMMITTED, "the isolation level is READ UNCOMMITTED") \
     X(SERIALIZABLE, "in a SERIALIZABLE transaction") \
     X(UNKNOWN_ISOLATION, "the transaction's isolation level is not known") \
-    X(DEFERRED, "it is sent with the transaction's first statement") \
     X(OWN_CHANGE, "its transaction may have changed what it reads") \
     X(OWN_WRITE, "its transaction has written to a table that it reads") \
     X(SNAPSHOT_ON_REPLICA, "in a transaction on a replica, whose changes arrive unannounced") \
@@ -75,6 +75,7 @@
     X(WRITE, "a write") \
     X(DDL, "DDL") \
     X(NOT_SELECT, "not a SELECT") \
+    X(DEFERRED, "answered without waiting for the database") \
     X(SEVERAL, "several statements at once") \
     X(UNCACHEABLE, "%s") /* in the words of the analysis */ \
     X(WRITES_UNKNOWN, "%.220s, so it invalidates everything") \

@@ -1,13 +1,15 @@
 #include "lib/statement/session.h"
 
-#include <assert.h>
+#include <unistd.h>
 
 #include "lib/base/memory.h"
+#include "lib/link/deferred.h"
 #include "lib/link/diagnostics.h"
 #include "lib/link/probe.h"
 #include "lib/link/transaction.h"
 #include "lib/sql/lexer.h"
 #include "lib/statement/read.h"
+#include "lib/statement/shortcut.h"
 
 struct sc_session {
     sc_session_state state;
@@ -22,7 +24,8 @@ struct sc_session {
         WANTS_NOTHING,
         WANTS_TO_STORE,
         WANTS_TO_VERIFY
-    } purpose;      /* of its next result */
+    } purpose; /* of its next result */
+    sc_shortcut shortcut;
     sc_memos memos; /* held, while it runs */
     sc_report report;
     sc_sample sample;
@@ -41,12 +44,17 @@ static void report_own(void *context, const sc_link *link, sc_text sql, bool suc
     }
 }
 
+static void forget_replies(void *context, const sc_link *link)
+{
+    sc_replies_end_era(((sc_engine *)context)->board, link);
+}
+
 sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_database database)
 {
     sc_session *session = sc_allocate(sizeof(*session));
     sc_link *link = &session->state.link;
     sc_link_start(link, origin, sc_engine_secret(engine), database,
-                  (sc_link_listener){report_own, engine, engine->cluster.pool});
+                  (sc_link_listener){report_own, forget_replies, engine, engine->cluster.pool});
     session->state.writes = &session->writes;
     session->state.announcement = &session->writes.announcement;
     LIST_INSERT_HEAD(&engine->sessions, &session->state, siblings);
@@ -90,9 +98,11 @@ void sc_session_note_login(sc_session *session, sc_moment logged_in)
     sc_link_note_login(&session->state.link, logged_in);
 }
 
-void sc_session_put_away(sc_session *session, bool is_put_away)
+bool sc_session_put_away(sc_session *session, bool is_put_away)
 {
+    bool was_put_away = session->state.is_put_away;
     session->state.is_put_away = is_put_away;
+    return was_put_away;
 }
 
 const sc_dialect *sc_session_dialect(sc_session *session)
@@ -152,6 +162,15 @@ static void conclude(sc_session *session, sc_text clocks)
     sc_engine_conclude(session->engine, sample);
 }
 
+static void conclude_as_hit(sc_session *session, const sc_query *query, sc_reason reason)
+{
+    session->report.outcome = SC_OUTCOME_HIT;
+    session->report.reason = reason;
+    session->report.node = NULL;
+    note_sql(session, query->sql);
+    conclude(session, SC_TEXT(""));
+}
+
 /* Whether it is a SELECT FOUND_ROWS() that the server could not answer. */
 static bool answer_count(sc_session *session, const sc_query *query, sc_answer *answer)
 {
@@ -161,11 +180,7 @@ static bool answer_count(sc_session *session, const sc_query *query, sc_answer *
         return false;
     }
     answer->column = plan->statement.subject;
-    session->report.outcome = SC_OUTCOME_HIT;
-    session->report.reason = SC_REASON_COUNT_WITH_ROWS;
-    session->report.node = NULL;
-    note_sql(session, query->sql);
-    conclude(session, SC_TEXT(""));
+    conclude_as_hit(session, query, SC_REASON_COUNT_WITH_ROWS);
     return true;
 }
 
@@ -239,10 +254,70 @@ static void hand_to_door(sc_session *session, const sc_query *query, sc_answer *
     note_sql(session, query->sql);
     publish(session, sc_buffer_text(clocks));
     sc_link_expect(&session->state.link, plan, query->sql);
-    /* Now as well as at its end, since the application may see rows before that. */
-    if (plan->effects.touches_data) {
+}
+
+static bool reaches_data(const sc_session *session)
+{
+    return session->planner.plan.effects.touches_data && !session->shortcut.is_known &&
+           !session->planner.describes;
+}
+
+/* Whatever reaches the data may show the page something newer than its reading. */
+static void end_reuse(const sc_session *session)
+{
+    if (reaches_data(session)) {
         sc_engine_end_reuse(session->engine);
     }
+}
+
+static sc_step take_shortcut(sc_session *session, const sc_query *query, sc_answer *answer)
+{
+    const sc_shortcut *shortcut = &session->shortcut;
+    if (shortcut->kind == SC_SHORTCUT_RECORDED) {
+        if (!query->describes) {
+            sc_diagnostics_note_hit(&session->state.link, 1, false);
+            conclude_as_hit(session, query, SC_REASON_REMEMBERED);
+        }
+        answer->result = shortcut->recorded;
+        return SC_STEP_HIT;
+    }
+    session->report.reason = SC_REASON_DEFERRED;
+    hand_to_door(session, query, answer);
+    sc_shortcut_defer(shortcut, &session->planner);
+    answer->status = shortcut->status;
+    answer->warnings = shortcut->warnings;
+    sc_session_end(session, &(sc_ending){.kind = SC_ENDING_DONE,
+                                         .status = shortcut->status,
+                                         .warnings = shortcut->warnings,
+                                         .is_ok_packet = true});
+    return SC_STEP_DEFERRED;
+}
+
+/* The reply to a query that is polled for must stay in its socket. */
+static sc_step send_to_database(sc_session *session, const sc_query *query, sc_step step, sc_answer *answer)
+{
+    const sc_plan *plan = &session->planner.plan;
+    bool only_reads = plan->statement.kind == SC_STATEMENT_READ && !plan->effects.several &&
+                      !answer->may_write && query->refusal != SC_REASON_ASYNCHRONOUS;
+    sc_shortcut_note_need(&session->planner);
+    sc_link_catch_up(&session->state.link, only_reads ? SC_FOR_READ : SC_FOR_ANY);
+    hand_to_door(session, query, answer);
+    if (!query->describes) {
+        sc_diagnostics_catch_up(&session->state.link, plan, query->keeps_warnings);
+    }
+    end_reuse(session); /* now as well as at its end, since the application may see rows before that */
+    return session->shortcut.kind == SC_SHORTCUT_RECORDED ? SC_STEP_FILL : step;
+}
+
+/* A write's announcement and the link's next setting share a wait. */
+static void prepare_to_run(sc_session *session, sc_answer *answer)
+{
+    session->shortcut = sc_shortcut_find(&session->planner, &session->writes);
+    if (!session->shortcut.is_known) {
+        sc_link_send_ahead(&session->state.link);
+    }
+    *answer = (sc_answer){.may_write = sc_write_begin(&session->writes, &session->planner)};
+    sc_snapshot_anticipate(&session->snapshot, &session->planner);
 }
 
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer)
@@ -255,19 +330,22 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     session->state.has_outer_context &= query->memos.count > 0;
     session->sample = (sc_sample){.kind = SC_COUNT_HITS, .started = now};
     *answer = (sc_answer){0};
+    session->shortcut.kind = SC_SHORTCUT_NONE;
+    session->shortcut.is_known = false;
     sc_planner_begin(&session->planner, query, now);
+    if (sc_link_settings_wait(link)) {
+        sc_shortcut_send_ahead(&session->planner);
+    }
 
     sc_step step = sc_read_begin(&session->read, answer);
     const sc_entry *hit = step == SC_STEP_HIT ? session->read.lookup.found : NULL;
     session->sample.time = hit != NULL ? hit->query_time : 0;
     bool verifies = hit != NULL && sc_read_begin_verify(&session->read);
     if (step == SC_STEP_RUN || verifies) {
-        *answer = (sc_answer){.may_write = sc_write_begin(&session->writes, &session->planner)};
-        sc_snapshot_anticipate(&session->snapshot, &session->planner);
+        prepare_to_run(session, answer);
     }
     sc_memos_check_connection(query->memos, link);
     if (hit != NULL && !verifies) {
-        assert(query->describes || link->deferred.length == 0);
         if (!query->describes) {
             session->sample.shape = hit->labels.shape;
             note_sql(session, query->sql);
@@ -275,22 +353,23 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
         }
         return SC_STEP_HIT;
     }
-    sc_link_send_deferred(link);
     session->sample.shape = sc_planner_shape(&session->planner);
     if (step == SC_STEP_RUN && answer_count(session, query, answer)) {
         return SC_STEP_FOUND_ROWS;
     }
     session->purpose = verifies ? WANTS_TO_VERIFY : step == SC_STEP_FILL ? WANTS_TO_STORE : WANTS_NOTHING;
-    hand_to_door(session, query, answer);
-    return verifies ? SC_STEP_FILL : step;
+    return session->shortcut.is_known
+               ? take_shortcut(session, query, answer)
+               : send_to_database(session, query, verifies ? SC_STEP_FILL : step, answer);
 }
 
 /* The ticks go by the link as it was before the result, and the snapshot by the link as it is after. */
 static void follow(sc_session *session, const sc_ending *ending)
 {
     sc_planner *planner = &session->planner;
-    if (planner->plan.effects.touches_data) {
-        sc_engine_end_reuse(session->engine);
+    end_reuse(session);
+    if (planner->plan.effects.changes_definitions) {
+        sc_replies_end_era(session->engine->board, planner->link);
     }
     sc_write_end(&session->writes, planner, ending); /* a tick that is waited for takes a reading along */
     if (ending->kind == SC_ENDING_MORE) {
@@ -322,6 +401,10 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
         session->sample.comparison = sc_read_end_verify(&session->read, ending, readers);
     }
     session->purpose = WANTS_NOTHING;
+    if (!session->shortcut.is_known) {
+        sc_shortcut_learn(&session->shortcut, &session->planner, ending);
+    }
+    session->shortcut.kind = SC_SHORTCUT_NONE;
     /* Code that catches the error is likely to return an apology, which no write would drop. */
     if (sc_ending_failed(ending)) {
         sc_memos_spoil(session->memos, SC_REASON_MEMO_FAILURE, "a statement");
@@ -332,34 +415,19 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
     if (is_last && !describes) {
         conclude(session, sc_buffer_text(&session->report.clocks));
     }
-    if (is_last && !describes && session->planner.plan.effects.touches_data) {
+    if (is_last && reaches_data(session)) {
         sc_engine_look_ahead(session->engine, session->sample.shape);
     }
 }
 
-bool sc_session_may_defer(const sc_session *session)
+void sc_sessions_collect(sc_engine *engine)
 {
-    return session->engine->settings.caches_transactions && sc_engine_has_servers(session->engine) &&
-           session->writes.announcement.changes.count == 0 &&
-           sc_link_may_defer(&session->state.link, &session->planner.plan);
-}
-
-uint16_t sc_session_defer(sc_session *session, sc_text sql, uint16_t status)
-{
-    assert(session->state.is_running);
-    status |= SC_STATUS_IN_TRANSACTION;
-    session->report.reason = SC_REASON_DEFERRED;
-    sc_session_end(session, &(sc_ending){.kind = SC_ENDING_DONE, .status = status, .is_ok_packet = true});
-    sc_link_defer(&session->state.link, sql);
-    return status;
-}
-
-bool sc_session_has_deferred(const sc_session *session)
-{
-    return session->state.link.deferred.length > 0;
-}
-
-void sc_session_send_deferred(sc_session *session)
-{
-    sc_link_send_deferred(&session->state.link);
+    sc_session_state *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (!session->is_running && session->link.process == getpid() &&
+            sc_pool_may_sleep(engine->cluster.pool)) {
+            sc_link_collect(&session->link);
+        }
+    }
 }

@@ -3,10 +3,13 @@
  *
  *     sc_answer answer;
  *     switch (sc_session_begin(session, &query, &answer)) {
- *     case SC_STEP_HIT, SC_STEP_FOUND_ROWS: give the answer to the application; nothing else to call
+ *     case SC_STEP_HIT, SC_STEP_FOUND_ROWS, SC_STEP_DEFERRED: give the answer; nothing else to call
  *     case SC_STEP_FILL: run it; sc_session_end() with the result's bytes, if they are whole
  *     case SC_STEP_RUN:  run it; sc_session_end()
  *     }
+ *
+ * A door calls sc_link_collect() after it has sent a statement, and sc_link_catch_up() before a command that
+ * passes the core by.
  *
  * Doors decide nothing about what is cacheable or fresh. No function here calls PHP, so none can bail out. */
 #ifndef SC_STATEMENT_SESSION_H
@@ -28,8 +31,8 @@ void sc_session_observe(sc_session *session, uint16_t status);
 /* For a door that connects late, once it has. */
 void sc_session_note_login(sc_session *session, sc_moment logged_in);
 
-/* Whether it is a persistent link that no code holds just now. */
-void sc_session_put_away(sc_session *session, bool is_put_away);
+/* Whether it is a persistent link that no code holds just now. Returns whether it was. */
+bool sc_session_put_away(sc_session *session, bool is_put_away);
 
 /* For what a door does outside a statement: see link/settings.h and link/diagnostics.h. */
 sc_link *sc_session_link(sc_session *session);
@@ -42,13 +45,7 @@ const sc_dialect *sc_session_dialect(sc_session *session);
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer);
 void sc_session_end(sc_session *session, const sc_ending *ending);
 
-/* After RUN: whether the statement is a BEGIN that may wait. If so, and the connection is known to be alive,
- * a door may call sc_session_defer() in place of running and ending it. Given the server's status flags, that
- * returns those of the response. The core sends the BEGIN when the next statement needs it. A door that sends
- * a command of another kind calls sc_session_send_deferred() first. */
-bool sc_session_may_defer(const sc_session *session);
-uint16_t sc_session_defer(sc_session *session, sc_text sql, uint16_t status);
-bool sc_session_has_deferred(const sc_session *session);
-void sc_session_send_deferred(sc_session *session);
+/* Before a fork, so that no reply is due to two processes. */
+void sc_sessions_collect(sc_engine *engine);
 
 #endif

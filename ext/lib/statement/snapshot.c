@@ -1,6 +1,12 @@
 #include "lib/statement/snapshot.h"
 
+#include "lib/link/deferred.h"
 #include "lib/link/transaction.h"
+
+/* Any reading is safe as the one from before, but all that is written after it counts against a hit. */
+#define OLDEST_READING_BEFORE (100 * SC_MILLISECOND)
+
+typedef sc_verdict (*judge)(sc_clocks *clocks, const sc_basis *basis, sc_rules rules);
 
 static bool repeats_reads(const sc_link *link)
 {
@@ -14,12 +20,19 @@ static bool is_due_to_open(const sc_snapshot *snapshot, const sc_link *link)
                                : link->autocommit_is_off && !sc_link_in_transaction(link);
 }
 
+sc_reason sc_snapshot_obstacle(const sc_planner *planner)
+{
+    return !repeats_reads(planner->link) || planner->describes     ? SC_REASON_NONE
+           : planner->link->instance & SC_INSTANCE_REPLICA         ? SC_REASON_SNAPSHOT_ON_REPLICA
+           : sc_clocks_use_tokens(planner->engine->cluster.clocks) ? SC_REASON_SNAPSHOT_UNANNOUNCED
+                                                                   : SC_REASON_NONE;
+}
+
 bool sc_snapshot_needs_plan(const sc_snapshot *snapshot, const sc_planner *planner)
 {
     const sc_link *link = planner->link;
     return sc_link_is_transactional(link) && !planner->describes &&
-           (is_due_to_open(snapshot, link) || link->deferred.length > 0 ||
-            sc_levels_present(&link->levels) == SC_ISOLATION_UNKNOWN);
+           (is_due_to_open(snapshot, link) || sc_levels_present(&link->levels) == SC_ISOLATION_UNKNOWN);
 }
 
 /* While it is due to open, no entry is judged without a plan. */
@@ -55,15 +68,17 @@ static bool may_open_snapshot(const sc_link *link, const sc_plan *plan)
 
 void sc_snapshot_anticipate(sc_snapshot *snapshot, const sc_planner *planner)
 {
-    if (snapshot->phase != SC_SNAPSHOT_NONE || planner->describes ||
-        !may_open_snapshot(planner->link, &planner->plan)) {
+    bool may_be_open = snapshot->phase != SC_SNAPSHOT_NONE && !sc_link_begin_waits(planner->link);
+    if (may_be_open || planner->describes || !may_open_snapshot(planner->link, &planner->plan)) {
         return;
     }
     snapshot->phase = SC_SNAPSHOT_POSSIBLE;
     sc_clocks *clocks = planner->engine->cluster.clocks;
-    bool may_hit = planner->engine->settings.caches_transactions &&
+    bool may_hit = planner->engine->settings.caches_transactions && !sc_clocks_use_tokens(clocks) &&
                    sc_levels_present(&planner->link->levels) != SC_ISOLATION_READ_COMMITTED;
-    if (sc_engine_has_servers(planner->engine) && (may_hit || sc_clocks_read_at(clocks) == 0)) {
+    sc_moment read_at = sc_clocks_read_at(clocks);
+    if (sc_engine_has_servers(planner->engine) &&
+        (read_at == 0 || (may_hit && planner->started - read_at > OLDEST_READING_BEFORE))) {
         sc_clocks_refresh(clocks, sc_buffer_text(&planner->plan.footprint.reads));
     }
     snapshot->before = sc_clocks_stamp(clocks);
@@ -88,9 +103,7 @@ sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, uns
         return SC_REASON_NONE;
     }
     bool opens = read_may_open(snapshot, planner) && (traits & SC_ENTRY_PROVES_READING);
-    sc_reason failure = opens ? run_stand_in(snapshot, planner) : SC_REASON_NONE;
-    sc_link_send_deferred(planner->link);
-    return failure;
+    return opens ? run_stand_in(snapshot, planner) : SC_REASON_NONE;
 }
 
 static bool holds_where_written(const sc_snapshot *snapshot, sc_clocks *clocks, sc_basis basis)
@@ -109,14 +122,14 @@ static bool holds_where_written(const sc_snapshot *snapshot, sc_clocks *clocks, 
 
 /* A row that a result no longer shows may be one that the snapshot still has, so that excuses nothing. */
 static sc_reason objection_since_before(const sc_snapshot *snapshot, const sc_planner *planner,
-                                        sc_basis basis)
+                                        sc_basis basis, judge by)
 {
     sc_clocks *clocks = planner->engine->cluster.clocks;
-    if (planner->link->instance & SC_INSTANCE_REPLICA) {
-        return SC_REASON_SNAPSHOT_ON_REPLICA;
+    if (sc_snapshot_obstacle(planner) != SC_REASON_NONE) {
+        return sc_snapshot_obstacle(planner);
     }
     basis.stamp = snapshot->before;
-    sc_verdict verdict = sc_clocks_check(clocks, &basis, SC_RULES_WITHOUT_SHOWN);
+    sc_verdict verdict = by(clocks, &basis, SC_RULES_WITHOUT_SHOWN);
     if (!sc_clocks_know_all_writes(clocks)) {
         return SC_REASON_SNAPSHOT_UNANNOUNCED;
     }
@@ -133,7 +146,7 @@ sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *p
     if (!repeats_reads(planner->link)) {
         return SC_REASON_NONE;
     }
-    sc_reason objection = objection_since_before(snapshot, planner, basis);
+    sc_reason objection = objection_since_before(snapshot, planner, basis, sc_clocks_check);
     if (objection == SC_REASON_NONE &&
         !sc_verdict_holds(sc_clocks_check(planner->engine->cluster.clocks, &basis, SC_RULES_ALL))) {
         return SC_REASON_SNAPSHOT_CHANGED;
@@ -153,7 +166,9 @@ sc_reason sc_snapshot_stamp(const sc_snapshot *snapshot, const sc_planner *plann
     }
     /* The rows are as old as the snapshot, and only their TTL ends what a write from outside has outdated. */
     sc_moment age = (sc_engine_now(planner->engine) - snapshot->before_at) / SC_SECOND;
-    sc_reason objection = objection_since_before(snapshot, planner, sc_basis_of(&lookup->basis));
+    /* Whoever finds the entry judges all that came after its stamp, so this takes no new reading. */
+    sc_reason objection =
+        objection_since_before(snapshot, planner, sc_basis_of(&lookup->basis), sc_clocks_judge);
     if (objection != SC_REASON_NONE || age >= sc_lookup_ttl(lookup, lookup->labels)) {
         return objection != SC_REASON_NONE ? objection : SC_REASON_SNAPSHOT_TOO_OLD;
     }

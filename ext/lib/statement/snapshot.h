@@ -22,14 +22,16 @@ typedef struct {
     sc_tables written;   /* the transaction may have written to these, if only the values that they had */
 } sc_snapshot;
 
+/* Why no read of the transaction can hit or be stored. No I/O. */
+sc_reason sc_snapshot_obstacle(const sc_planner *planner);
+
 /* Whether an entry can be judged only once the statement is planned. */
 bool sc_snapshot_needs_plan(const sc_snapshot *snapshot, const sc_planner *planner);
 
 /* Takes the reading from before, if the planned statement may open the snapshot and none is taken yet. */
 void sc_snapshot_anticipate(sc_snapshot *snapshot, const sc_planner *planner);
 
-/* Before a hit, begins the transaction, and opens its snapshot if the entry's traits show that the planned
- * read would have. */
+/* Before a hit, opens the snapshot if the entry's traits show that the planned read would have. */
 sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, unsigned traits);
 
 /* Why an entry that was valid when it was found is not the snapshot. It may read the clocks. */

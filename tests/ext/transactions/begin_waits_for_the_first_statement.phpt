@@ -67,15 +67,15 @@ show('BEGIN fails on a lost connection', errorOf(fn () => @$pdo->beginTransactio
 ?>
 --EXPECT--
 Database, hits: "START TRANSACTION WITH CONSISTENT SNAPSHOT; COMMIT"
-nothing: "BEGIN; COMMIT"
+nothing: ""
 a write that is rolled back: 5
 a write after the connection is lost: true 5
 PDO emulated, hits: "START TRANSACTION WITH CONSISTENT SNAPSHOT; COMMIT"
-nothing: "BEGIN; COMMIT"
+nothing: ""
 a write that is rolled back: 5
 a write after the connection is lost: true 5
 mysqli query, hits: "START TRANSACTION WITH CONSISTENT SNAPSHOT; COMMIT"
-nothing: "BEGIN; COMMIT"
+nothing: ""
 a write that is rolled back: 5
 a write after the connection is lost: true 5
 PDO is in its transaction after BEGIN, PREPARE and another command: [true,true,true] 5

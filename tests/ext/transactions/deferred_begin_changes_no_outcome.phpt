@@ -42,6 +42,7 @@ errorOf(fn () => $link->prepare('SELECT nope FROM item'));
 show('the error of a PREPARE', (int) $link->query('SHOW ERRORS')->fetch_assoc()['Code']);
 
 $door = Door::open('mysqli query', [$schema->dsn, 'rationed', 'secret']);
+array_map($door->query(...), [READ, 'BEGIN', 'COMMIT']);
 errorOf(fn () => array_map($door->query(...), array_fill(0, 31, 'DO 1')));
 $door->query('BEGIN');
 show('a write after a refused BEGIN', errorOf(fn () => @$door->execute(write(9))), $schema->sql(READ)[0]['qty']);
@@ -56,4 +57,4 @@ mysqli query, a write after READ ONLY: 1792
 a wrapped BEGIN fails at once, and leaves the connection: true 5
 the error of a PREPARE: 1054
 a write after a refused BEGIN: 2006 5
-selectcache: the database refused a BEGIN with error 1226, so the connection was given up
+selectcache: the database refused a deferred statement with error 1226, so the connection was given up

@@ -27,7 +27,7 @@ $scenes->play('READ COMMITTED', 'SET SESSION TRANSACTION ISOLATION LEVEL READ CO
 $scenes->play('no transactional table', 'BEGIN; log?');
 $scenes->play(
     'an entry that is outdated is replaced',
-    'other INSERT INTO part (id) VALUES (3); BEGIN; new; COMMIT; BEGIN; new?',
+    'other INSERT INTO part (id) VALUES (3); A; BEGIN; new; COMMIT; BEGIN; new?',
 );
 ?>
 --EXPECT--
@@ -47,4 +47,4 @@ so does a group: 2 1 hit | 5
 once it is open: 5 hit | no row hit | 0 hit
 READ COMMITTED: no row | no row hit
 no transactional table: 0 hit
-an entry that is outdated is replaced: 3 | 3 hit
+an entry that is outdated is replaced: 5 | 3 | 3 hit

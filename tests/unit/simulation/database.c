@@ -216,9 +216,8 @@ static bool answer_core(void *context, sc_text query, sc_row_visitor visit, void
     travel();
     TRACE("    database: the cache of %s asks %.*s", link->client->name,
           query.length < 60 ? (int)query.length : 60, query.data);
-    bool only_begins = sc_text_equal(query, SC_TEXT("BEGIN"));
-    link->in_transaction |= only_begins || sc_text_contains_folded(query, "start transaction");
-    schema_outcome outcome = only_begins ? SCHEMA_ANSWERED : schema_answer(query, link, visit, visit_context);
+    link->in_transaction |= sc_text_contains_folded(query, "start transaction");
+    schema_outcome outcome = schema_answer(query, link, visit, visit_context);
     if (outcome == SCHEMA_OPENS_SNAPSHOT) {
         open_snapshot(link);
     }
@@ -232,7 +231,67 @@ static void disconnect(void *link)
     database_disconnect(link);
 }
 
+static bool by_chance(void *link)
+{
+    (void)link;
+    return world_one_in(2);
+}
+
+static bool may_defer(void *link, bool changes_context)
+{
+    (void)changes_context;
+    return by_chance(link);
+}
+
+static bool send_deferred(void *context, sc_text sql)
+{
+    database_link *link = context;
+    process_step(link->client);
+    if (link->client->is_killed) {
+        return false;
+    }
+    travel();
+    TRACE("    database: %s sends %.*s", link->client->name, SC_TEXT_ARGUMENTS(sql));
+    if (sc_text_contains_folded(sql, "precision")) {
+        link->precision = sql.data[sql.length - 1] - '0';
+    } else if (sc_text_contains_folded(sql, "read committed")) {
+        link->reads_committed = true;
+    } else if (sc_text_equal(sql, SC_TEXT("COMMIT")) || sc_text_equal(sql, SC_TEXT("ROLLBACK"))) {
+        roll_back(link); /* so a write that ends this way is lost */
+    } else {
+        link->in_transaction = true;
+    }
+    if (sc_text_contains_folded(sql, "snapshot")) {
+        open_snapshot(link);
+    }
+    link->replies[link->reply_count++] =
+        SC_STATUS_AUTOCOMMIT | (link->in_transaction ? SC_STATUS_IN_TRANSACTION : 0);
+    return true;
+}
+
+static bool receive_deferred(void *context, uint16_t *status)
+{
+    database_link *link = context;
+    travel();
+    process_step(link->client);
+    *status = link->replies[0];
+    link->replies[0] = link->replies[1];
+    return link->reply_count-- > 0;
+}
+
+static uint64_t connection_id(void *link)
+{
+    return by_chance(link); /* it is 1, unless there is a proxy */
+}
+
 sc_database database_for_core(database_link *link)
 {
-    return (sc_database){.query = answer_core, .link = link, .disconnect = disconnect};
+    return (sc_database){.query = answer_core,
+                         .link = link,
+                         .disconnect = disconnect,
+                         .may_defer = may_defer,
+                         .send = send_deferred,
+                         .receive = receive_deferred,
+                         .has_reply = by_chance,
+                         .connection_id = connection_id};
 }

@@ -12,6 +12,10 @@ typedef struct {
     bool reads_committed;     /* or else REPEATABLE READ */
     bool has_account_of_host; /* in place of the one for all hosts; it has another default precision */
     int precision;
+    int wanted_precision; /* by the application, whose SET may be deferred */
+    bool wants_committed;
+    uint16_t replies[2]; /* the flags of those that are yet to be received */
+    size_t reply_count;
     bool announces;      /* its client's writes, to clock servers that all keep announcements */
     sc_moment lag;       /* of its next statement, before that takes any lock */
     sc_moment slowness;  /* of its next read or commit */

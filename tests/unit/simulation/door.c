@@ -3,6 +3,7 @@
 
 #include "lib/analysis/codec.h"
 #include "lib/base/memory.h"
+#include "lib/link/deferred.h"
 #include "promises.h"
 #include "worker.h"
 
@@ -152,6 +153,10 @@ result worker_run(worker *self, statement asked)
     self->link.started = world_now();
     self->is_in_statement = true;
     scene.reads += is_read(asked);
+    self->link.wants_committed |= asked.verb == READ_COMMITTED;
+    if (asked.verb == SET_PRECISION) {
+        self->link.wanted_precision = asked.precision;
+    }
 
     sc_answer answer;
     result given = {""};
@@ -161,10 +166,10 @@ result worker_run(worker *self, statement asked)
     if (step == SC_STEP_HIT) {
         given = take_hit(self, asked, answer.result);
         worker_judge(self, asked, &given, sc_report_reason(&self->engine->last));
-    } else if (self->process.is_killed) {
+    } else if (step == SC_STEP_DEFERRED) {
+        TRACE("%s does not wait for the database", self->process.name);
+    } else if (self->process.is_killed || !sc_link_collect(sc_session_link(self->session))) {
         sc_session_end(self->session, &(sc_ending){.kind = SC_ENDING_ERROR});
-    } else if (sc_session_may_defer(self->session) && world_one_in(2)) {
-        sc_session_defer(self->session, query.sql, database_status(&self->link));
     } else if (is_read(asked)) {
         given = run_read(self, asked, step);
     } else if (self->loses_next_write && is_write(asked) && !self->link.in_transaction) {

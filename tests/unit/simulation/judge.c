@@ -3,6 +3,8 @@
 
 #include "worker.h"
 
+#include "lib/link/deferred.h"
+
 /* Definitions are no part of a snapshot, and a hit takes no lock that would hold them still. */
 static bool snapshot_holds(const database_link *link, statement read, const result *given)
 {
@@ -18,9 +20,10 @@ static bool snapshot_holds(const database_link *link, statement read, const resu
 static const char *find_violation(worker *self, statement read, const result *given)
 {
     const database_link *link = &self->link;
-    read.precision = link->precision;
+    read.precision = link->wanted_precision;
     result own = database_peek(link, read, history_latest());
-    if (link->in_transaction && !link->reads_committed) {
+    if ((link->in_transaction || sc_link_begin_waits(sc_session_link(self->session))) &&
+        !link->wants_committed) {
         return !link->has_snapshot                  ? "its transaction has no snapshot"
                : !snapshot_holds(link, read, given) ? "it is not what its transaction's snapshot holds"
                                                     : NULL;

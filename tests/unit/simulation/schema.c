@@ -73,6 +73,7 @@ static const struct {
     {"UUID_SHORT()", "1"},
     {"read_only", "0"},
     {"USER()", "app@web"},
+    {"CONNECTION_ID()", "1"},
 };
 
 static _Noreturn void give_up(sc_text words)

@@ -58,6 +58,9 @@ void worker_log_in(worker *self, const char *user)
     self->user = user;
     link->reads_committed = false;
     link->precision = link->has_account_of_host ? 2 : strcmp(user, "report") == 0 ? 3 : USUAL_PRECISION;
+    link->wanted_precision = link->precision;
+    link->wants_committed = false;
+    link->reply_count = 0;
     sc_origin origin = {SC_TEXT("db:3306"),
                         sc_text_of(user),
                         SC_TEXT("password"),
