@@ -10,8 +10,12 @@ final class WebServer extends Service
     /** http://127.0.0.1:PORT */
     public readonly string $url;
 
-    private function __construct(public readonly int $port, public readonly string $root, public readonly Fpm $fpm)
-    {
+    private function __construct(
+        public readonly int $port,
+        public readonly string $root,
+        public readonly Fpm $fpm,
+        private readonly string $socket,
+    ) {
         $this->url = "http://127.0.0.1:$port";
         $this->launch();
     }
@@ -32,7 +36,15 @@ final class WebServer extends Service
     ): self {
         $fpm = new Fpm($ini, $workers, $environment, $extension);
 
-        return new self($port ?? Scratch::port(), $root === null ? Scratch::folder() : realpath($root), $fpm);
+        $root = $root === null ? Scratch::folder() : realpath($root);
+
+        return new self($port ?? Scratch::port(), $root, $fpm, $fpm->socket);
+    }
+
+    /** Serves the same folder through another pool, which Fpm::configure() has added. */
+    public function throughPool(string $socket): self
+    {
+        return new self(Scratch::port(), $this->root, $this->fpm, $socket);
     }
 
     /** Writes PHP code, given without its opening tag, to a file such as 'read.php'. */
@@ -92,7 +104,7 @@ final class WebServer extends Service
                         fastcgi_buffers 16 32k;
                         fastcgi_buffer_size 32k;
                         fastcgi_read_timeout 600s;
-                        fastcgi_pass unix:{$this->fpm->socket};
+                        fastcgi_pass unix:$this->socket;
                     }
                 }
             }

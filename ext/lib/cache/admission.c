@@ -102,11 +102,12 @@ void sc_admission_note_miss(sc_admission *admission, uint64_t shape, sc_miss mis
     move(&figures->debt, miss.query_time >= SLOW_QUERY ? -1 : 1, SC_ADMISSION_DEBT_LIMIT);
 }
 
+/* A crowd makes the wait long, just when a slow query most needs its lease. */
 bool sc_admission_should_fetch(sc_admission *admission, uint64_t shape, sc_moment query_time, sc_moment wait)
 {
     sc_shape_figures *figures = figures_of(admission, shape);
     sc_moment time = query_time != 0 ? query_time : figures->query_time * MICROSECOND;
-    return figures->query_time == 0 || figures->not_found < MOSTLY_NOT_FOUND ||
+    return figures->query_time == 0 || figures->not_found < MOSTLY_NOT_FOUND || time >= SLOW_QUERY ||
            (time > ALWAYS_QUICK && time > WAITS_WORTH_A_QUERY * wait) ||
            ++figures->not_asked >= FETCH_TRIAL_EVERY;
 }

@@ -11,13 +11,16 @@ enum {
     NO_NODE = UINT32_MAX,
 };
 
+/* The parts of a slot's word: the lower bits of an entry's place, whether it has been used there, and some of
+ * its identity's hash. */
 #define PLACES (UINT64_MAX >> TAG_BITS)
+#define USED (PLACES + 1)
+#define TAGS (~(PLACES | USED))
 
 struct sc_host_slot {
-    _Atomic uint64_t
-        word; /* the lower bits of an entry's place, and above them some of its identity's hash */
+    _Atomic uint64_t word;
     _Atomic uint64_t renewed[sizeof(sc_stamp) / sizeof(uint64_t)];
-    _Atomic uint64_t check; /* of that stamp and the place */
+    _Atomic uint64_t check; /* of that stamp, and of which entry it is for */
 };
 
 /* In the feed it is followed by the texts, in the order below. */
@@ -60,7 +63,7 @@ static sc_host_slot *bucket_of(const sc_host *host, uint64_t hash)
 
 static uint64_t tag_of(uint64_t hash)
 {
-    return (hash & ~PLACES) | (PLACES + 1); /* never 0, so that no word in use is */
+    return (hash & TAGS) | USED << 1; /* never 0, so that no word in use is */
 }
 
 /* How many bytes have been appended since the entry began. */
@@ -79,17 +82,24 @@ static uint32_t index_of(const sc_ring *ring, const sc_node *node)
     return NO_NODE;
 }
 
+/* Slots go first that are empty or lead nowhere, and then those of entries that nobody has used. */
+static uint64_t idleness_of(const sc_host *host, uint64_t word)
+{
+    uint64_t age = age_of(host, word);
+    return age > host->feed.size ? UINT64_MAX : (word & USED) != 0 ? age : age + host->feed.size;
+}
+
 static sc_host_slot *choose_slot(const sc_host *host, uint64_t hash)
 {
     sc_host_slot *bucket = bucket_of(host, hash);
-    sc_host_slot *oldest = bucket;
+    sc_host_slot *idlest = bucket;
     for (sc_host_slot *slot = bucket; slot < bucket + WAYS; slot++) {
-        if ((slot->word & ~PLACES) == tag_of(hash)) {
+        if ((slot->word & TAGS) == tag_of(hash)) {
             return slot;
         }
-        oldest = age_of(host, slot->word) > age_of(host, oldest->word) ? slot : oldest;
+        idlest = idleness_of(host, slot->word) > idleness_of(host, idlest->word) ? slot : idlest;
     }
-    return oldest;
+    return idlest;
 }
 
 bool sc_host_keep(const sc_host *host, const sc_entry *entry)
@@ -137,9 +147,10 @@ static bool read_entry(const sc_host *host, sc_host_copy *copy)
     return is_ours;
 }
 
-static uint64_t check_of(const sc_stamp *stamp, uint64_t place)
+/* The place alone would not do, since noise can turn the feed back. */
+static uint64_t check_of(const sc_stamp *stamp, const sc_host_copy *copy)
 {
-    return XXH3_64bits_withSeed(stamp, sizeof(*stamp), place);
+    return XXH3_64bits_withSeed(stamp, sizeof(*stamp), copy->place ^ (uint64_t)copy->entry.arrived << 16);
 }
 
 static void read_renewal(sc_host_copy *copy)
@@ -148,7 +159,7 @@ static void read_renewal(sc_host_copy *copy)
     for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
         copy->renewed.on[i] = (sc_position){slot->renewed[2 * i], slot->renewed[2 * i + 1]};
     }
-    if (slot->check != check_of(&copy->renewed, copy->place)) {
+    if (slot->check != check_of(&copy->renewed, copy)) {
         copy->renewed = copy->entry.basis.stamp;
     }
 }
@@ -164,7 +175,7 @@ bool sc_host_find(const sc_host *host, sc_text identity, sc_host_copy *copy)
         uint64_t word = copy->slot->word;
         uint64_t end = *host->feed.end;
         copy->place = end - ((end - word) & PLACES);
-        if ((word & ~PLACES) == tag_of(hash) && read_entry(host, copy) &&
+        if ((word & TAGS) == tag_of(hash) && read_entry(host, copy) &&
             sc_text_equal(copy->entry.identity, identity)) {
             read_renewal(copy);
             return true;
@@ -182,10 +193,14 @@ void sc_host_renew(const sc_host *host, const sc_host_copy *copy)
 {
     const sc_stamp *stamp = &copy->entry.basis.stamp;
     sc_host_slot *slot = copy->slot;
-    if (!is_in_place(copy, slot->word)) {
+    uint64_t word = slot->word;
+    if (!is_in_place(copy, word)) {
         return;
     }
-    if (age_of(host, slot->word) > host->feed.size / 4 * 3) {
+    if ((word & USED) == 0) {
+        atomic_compare_exchange_strong(&slot->word, &word, word | USED);
+    }
+    if (age_of(host, word) > host->feed.size / 4 * 3) {
         sc_host_keep(host, &copy->entry);
         return;
     }
@@ -198,7 +213,7 @@ void sc_host_renew(const sc_host *host, const sc_host_copy *copy)
         atomic_store_explicit(&slot->renewed[2 * i + 1], stamp->on[i].sequence, memory_order_relaxed);
     }
     if (is_newer) {
-        atomic_store_explicit(&slot->check, check_of(stamp, copy->place), memory_order_release);
+        atomic_store_explicit(&slot->check, check_of(stamp, copy), memory_order_release);
     }
 }
 

@@ -21,8 +21,8 @@ bool sc_health_has_just_failed(const sc_health *health)
 
 bool sc_health_is_backed_off(const sc_health *health)
 {
-    sc_moment until = health->silence->until;
-    return sc_health_has_just_failed(health) || (until != 0 && until != health->trial && now(health) < until);
+    return sc_health_has_just_failed(health) ||
+           (health->silence->until != 0 && sc_silence_holds(health->silence, now(health), health->trial));
 }
 
 bool sc_health_admit(sc_health *health, sc_moment timeout)

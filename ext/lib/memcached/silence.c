@@ -22,14 +22,30 @@ sc_silence *sc_silences_find(sc_silences *silences, sc_text server)
     return NULL;
 }
 
+/* Only noise puts a moment further ahead. The margin is for a caller whose `now` is old. */
+static bool is_ahead(sc_moment moment, sc_moment now)
+{
+    return now < moment && moment <= now + 2 * LONGEST;
+}
+
+static sc_moment within(sc_moment length, sc_moment least, sc_moment most)
+{
+    return length < least ? least : length > most ? most : length;
+}
+
+bool sc_silence_holds(const sc_silence *silence, sc_moment now, sc_moment trial)
+{
+    sc_moment until = silence->until;
+    return until != trial && is_ahead(until, now);
+}
+
 void sc_silence_prolong(sc_silence *silence, sc_moment now, sc_moment trial)
 {
     sc_moment until = silence->until;
-    if (now < until && until != trial) {
+    if (is_ahead(until, now) && until != trial) {
         return;
     }
-    sc_moment length = until == 0 ? SHORTEST : 2 * silence->length;
-    length = length < SHORTEST ? SHORTEST : length > LONGEST ? LONGEST : length;
+    sc_moment length = until == 0 ? SHORTEST : 2 * within(silence->length, SHORTEST / 2, LONGEST / 2);
     if (atomic_compare_exchange_strong(&silence->until, &until, now + length)) {
         silence->length = length;
         silence->next_probe = now + PROBE_INTERVAL;
@@ -39,7 +55,9 @@ void sc_silence_prolong(sc_silence *silence, sc_moment now, sc_moment trial)
 sc_moment sc_silence_claim_trial(sc_silence *silence, sc_moment now, sc_moment length)
 {
     sc_moment until = silence->until;
-    if (until == 0 || now < until || !atomic_compare_exchange_strong(&silence->until, &until, now + length)) {
+    length = within(length, 0, LONGEST);
+    if (until == 0 || is_ahead(until, now) ||
+        !atomic_compare_exchange_strong(&silence->until, &until, now + length)) {
         return 0;
     }
     silence->next_probe = now + PROBE_INTERVAL;
@@ -49,7 +67,7 @@ sc_moment sc_silence_claim_trial(sc_silence *silence, sc_moment now, sc_moment l
 bool sc_silence_claim_probe(sc_silence *silence, sc_moment now)
 {
     sc_moment due = silence->next_probe;
-    return now < silence->until && now >= due &&
+    return is_ahead(silence->until, now) && !is_ahead(due, now) &&
            atomic_compare_exchange_strong(&silence->next_probe, &due, now + PROBE_INTERVAL);
 }
 

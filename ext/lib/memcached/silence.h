@@ -19,7 +19,7 @@ typedef struct {
     _Atomic sc_moment until; /* 0 while the server answers */
     _Atomic sc_moment length;
     _Atomic sc_moment next_probe;
-    _Atomic bool is_unreachable; /* the latest timeout was in connecting */
+    _Atomic uint8_t is_unreachable; /* the latest timeout was in connecting */
 } sc_silence;
 
 /* A zeroed one is empty. */
@@ -29,6 +29,9 @@ typedef struct {
 
 /* The server's slot, which is its own for good. NULL if all are taken. */
 sc_silence *sc_silences_find(sc_silences *silences, sc_text server);
+
+/* `trial` is the caller's own latest, which does not keep it away. */
+bool sc_silence_holds(const sc_silence *silence, sc_moment now, sc_moment trial);
 
 /* After a timeout. It does nothing while the silence holds, unless `trial` is what makes it hold. */
 void sc_silence_prolong(sc_silence *silence, sc_moment now, sc_moment trial);

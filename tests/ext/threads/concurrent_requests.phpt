@@ -37,6 +37,7 @@ $schema = Fixture::schema("CREATE TABLE counter (id INT PRIMARY KEY, n INT); INS
 $servers = ini_get('selectcache.servers') . ',127.0.0.1:' . Scratch::port();
 $logs = Scratch::folder();
 $ini = Scratch::file('php.ini', "selectcache.servers = \"$servers\"\nselectcache.mysqlnd = all\n"
+    . "selectcache.shared_size = 1M\nselectcache.lease_ms = 600000\n"
     . "selectcache.clock_reuse_ms = 50\nselectcache.timeout_ms = 10000\nselectcache.verify = 0.05\n"
     . "selectcache.log = $logs/statements\nerror_log = $logs/errors\n");
 $output = Process::run(
@@ -51,6 +52,7 @@ show('requests', count($requests));
 show('other output', array_values(array_diff_key($lines, $requests)));
 show("stale reads, differences, and another thread's settings", $total('stale'), $total('differences'), $total('ttl'));
 show('hits and memoized hits', $total('local_hits') > 200, $total('memo_hits') > 100);
+show('runs of a memo that all threads share, and wrong bulky values', $total('runs'), $total('wrong'));
 ?>
 --EXPECT--
 instrumented: true
@@ -58,3 +60,4 @@ requests: 240
 other output: []
 stale reads, differences, and another thread's settings: 0 0 0
 hits and memoized hits: true true
+runs of a memo that all threads share, and wrong bulky values: 1 0

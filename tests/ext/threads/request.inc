@@ -18,6 +18,14 @@ $throughPdo = function (string $sql, array $parameters) use ($pdo) {
 
     return $statement->fetchColumn();
 };
+$runs = 0;
+if (REQUEST === 0) {
+    memoize('slow', function () use (&$runs): int {
+        usleep(300_000);
+
+        return ++$runs;
+    });
+}
 if (REQUEST % 4 === 0) {
     beginRequest();
     beginRequest();
@@ -36,5 +44,8 @@ foreach (range(0, (int) getenv('THREADS') - 1) as $id) {
     $stale += (int) ($throughPdo($sql, [$id]) < $least);
     $stale += (int) (memoize("counter $id", fn () => $db->queryValue($sql, [$id])) < $least);
 }
-echo json_encode(['stale' => $stale, 'ttl' => (int) ini_get('selectcache.ttl') - (REQUEST % 5 ? 300 : 100 + THREAD)]
-    + stats()) . "\n";
+// These go round the host tier several times.
+$bulk = (new Random\Randomizer(new Random\Engine\Mt19937(REQUEST % 50)))->getBytes(50_000);
+$wrong = (int) (memoize('bulk ' . REQUEST % 50, fn () => $bulk) !== $bulk);
+$ttl = (int) ini_get('selectcache.ttl') - (REQUEST % 5 ? 300 : 100 + THREAD);
+echo json_encode(compact('stale', 'ttl', 'runs', 'wrong') + stats()) . "\n";

@@ -38,6 +38,7 @@ static result take_hit(worker *self, statement read, sc_text bytes)
     snprintf(given.text, sizeof(given.text), "%.*s", SC_TEXT_ARGUMENTS(bytes));
     const contents *then = history_at(scene.read_at[read.verb][read.table][read.id][read.kind]);
     scene.hits++;
+    scene.host_hits += self->engine->last.reason == SC_REASON_FROM_HOST;
     scene.transaction_hits += self->link.in_transaction;
     int table = table_of(read, then);
     scene.renewals +=

@@ -30,6 +30,18 @@ int set_up_stock_scene(void **state)
     return start_workers();
 }
 
+int set_up_host_scene(void **state)
+{
+    set_up_scene(state);
+    worker *workers[] = {&writer, &reader, &other};
+    for (size_t i = 0; i < SC_COUNT(workers); i++) {
+        sc_settings settings = workers[i]->settings;
+        host_share_tier(workers[i]->process.host, LARGEST_TIER, &settings);
+        worker_configure(workers[i], &settings);
+    }
+    return 0;
+}
+
 int tear_down_scene(void **state)
 {
     (void)state;

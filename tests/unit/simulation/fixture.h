@@ -16,9 +16,11 @@ extern worker reader, writer, other; /* only the writer is on the first host */
 
 int set_up_scene(void **state);
 int set_up_stock_scene(void **state); /* all three servers are stock memcached */
+int set_up_host_scene(void **state);  /* each host has a tier */
 int tear_down_scene(void **state);
 #define TEST(name) static void name(void **state __attribute__((unused)))
 #define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_scene, tear_down_scene)
+#define HOST_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_host_scene, tear_down_scene)
 #define STOCK_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_stock_scene, tear_down_scene)
 
 #define ROW(number) ((statement){.verb = READ_ROW, .id = (number)})

@@ -3,15 +3,18 @@
 #define TESTS_SIMULATION_PROCESS_H
 
 #include "lib/memcached/transport.h"
+#include "lib/statement/settings.h"
 #include "world.h"
 
 enum {
     HOSTS = 2,
+    LARGEST_TIER = 64 * 1024,
 };
 
 typedef struct process {
     sc_transport transport;
     unsigned host;
+    size_t id;
     const char *name;
     actor *waiter;
     bool is_killed;      /* its code runs on to free its memory, but nothing that it does has any effect */
@@ -24,6 +27,12 @@ typedef struct process {
 
 /* Empties their shared memory. */
 void hosts_begin(void);
+
+/* Gives a worker of that host a tier of this size, which must be the same for all of them. */
+void host_share_tier(unsigned host, size_t size, sc_settings *settings);
+
+/* Overwrites one in so many words of all that its workers share. */
+void host_make_noise(unsigned host, uint32_t rarity);
 
 /* Each has a clock of its own, which is this far ahead of the world's. */
 sc_moment host_clock_lead(unsigned host);

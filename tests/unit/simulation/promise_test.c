@@ -22,6 +22,7 @@ typedef struct {
 #define COUNTS(X)                                                                                            \
     X(reads)                                                                                                 \
     X(hits)                                                                                                  \
+    X(host_hits)                                                                                             \
     X(renewals)                                                                                              \
     X(transaction_hits)                                                                                      \
     X(memos)                                                                                                 \
@@ -73,6 +74,7 @@ static tally expect_promise(mix chosen)
 TEST(by_rows)
 {
     tally sum = expect_promise(MIX_ROWS);
+    expect_share(sum.host_hits, sum.hits, 25);
     expect_share(sum.renewals, sum.hits, 8);
     expect_share(sum.empty_writes, sum.writes, 10);
     expect_share(sum.kills, sum.writes, 1);

@@ -12,6 +12,7 @@ enum {
 
 static player players[MOST_PLAYERS];
 static size_t player_count;
+static size_t tier_sizes[HOSTS]; /* the smallest holds about ten entries, so it wraps all the time */
 
 static void change_condition(void *unused, size_t condition)
 {
@@ -121,6 +122,9 @@ static void cast(player *self, const char *name, bool has_accounts_by_host)
     settings->clock_reuse_ms = world_one_in(6) ? 0 : settings->clock_reuse_ms;
     settings->lease_ms = world_one_in(16) ? settings->lease_ms : 30; /* long waits for the dead are dull */
     settings->local_size = world_one_in(6) ? 0 : settings->local_size;
+    if (tier_sizes[self->host] > 0 && !world_one_in(8)) {
+        host_share_tier(self->host, tier_sizes[self->host], settings);
+    }
     player_start(self);
 }
 
@@ -148,6 +152,9 @@ void schedule_run(mix chosen, uint64_t seed)
     scene_begin(seed * MIXES + chosen, true);
     plot_choose(chosen);
     choose_servers();
+    for (size_t host = 0; host < HOSTS; host++) {
+        tier_sizes[host] = world_one_in(5) ? 0 : world_one_in(3) ? LARGEST_TIER / 10 : LARGEST_TIER;
+    }
     player_count = 2 + world_below(MOST_PLAYERS - 1);
     bool has_accounts_by_host = plot.has_settings && world_one_in(2);
     for (size_t i = 0; i < player_count; i++) {

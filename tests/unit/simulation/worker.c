@@ -55,6 +55,7 @@ void worker_log_in(worker *self, const char *user)
         database_disconnect(link);
         sc_session_destroy(self->session);
     }
+    sc_engine_look_ahead(self->engine, 0);
     self->user = user;
     link->reads_committed = false;
     link->precision = link->has_account_of_host ? 2 : strcmp(user, "report") == 0 ? 3 : USUAL_PRECISION;

@@ -23,7 +23,7 @@ typedef struct {
 
 /* Of all workers, since scene_begin(). */
 typedef struct {
-    uint64_t reads, hits, transaction_hits;
+    uint64_t reads, hits, transaction_hits, host_hits;
     uint64_t renewals; /* hits on a table that was written since the database last gave that result */
     uint64_t memos, memo_hits;
     uint64_t writes, empty_writes, lost_writes, definitions;
