@@ -82,7 +82,9 @@ static sc_load_status try_load(follow_records *records, sc_text key, bool logs_i
     }
     sc_database database = follow_source_database(&records->source);
     sc_buffer_clear(bytes);
-    sc_load_status status = sc_record_load(&database, key, SC_LOAD_IN_AUTOCOMMIT, bytes);
+    sc_load_batch batch = {0};
+    sc_load_status status = sc_record_load(&database, key, SC_LOAD_IN_AUTOCOMMIT, &batch, bytes);
+    sc_load_batch_reset(&batch);
     if (status == SC_LOAD_FAILED) {
         follow_source_fail(&records->source, records->source.mysql);
     }

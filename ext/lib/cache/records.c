@@ -11,6 +11,9 @@ enum {
 /* The life of a copy that no clock stands behind. */
 #define UNSTAMPED_LIFE (5 * SC_SECOND)
 
+/* A batch does not go on after a longer wait than this for the cache servers or another worker. */
+#define LONGEST_PAUSE (100 * SC_MILLISECOND)
+
 /* The value that a record's entry holds. */
 typedef struct {
     sc_record *record;
@@ -25,6 +28,14 @@ typedef struct {
     bool was_tried; /* else the database was not to be asked */
     sc_moment until;
 } setback;
+
+/* The records of one fetch share some of their statements, so each is as old as the first. */
+typedef struct {
+    sc_load_batch shared;
+    sc_moment asked; /* 0 before the first load */
+    sc_stamp stamp;
+    bool is_stamped;
+} batch;
 
 static void destroy_copy(void *value)
 {
@@ -159,17 +170,20 @@ static void keep(const sc_record_cache *cache, const sc_lookup *lookup, copy *ma
 }
 
 static sc_load_status load(const sc_record_cache *cache, sc_lookup *lookup, sc_text key,
-                           sc_record_source source, bool is_stamped)
+                           sc_record_source source, batch *loads)
 {
+    bool is_stamped = loads->is_stamped;
+    lookup->basis.stamp = loads->stamp;
     if (source.before_snapshot != NULL) {
         lookup->basis.stamp = *source.before_snapshot;
         source.occasion = SC_LOAD_IN_AUTOCOMMIT;
         is_stamped = false;
     }
     sc_buffer bytes = {0};
-    sc_load_status status = sc_record_load(source.database, key, source.occasion, &bytes);
+    sc_load_status status = sc_record_load(source.database, key, source.occasion, &loads->shared, &bytes);
     copy *made = status == SC_LOAD_DONE ? make_copy(sc_buffer_text(&bytes)) : NULL;
     if (made != NULL) {
+        lookup->asked = loads->asked;
         lookup->ttl = sc_record_life(made->record, lookup->ttl);
         lookup->is_shared &= is_stamped;
         lookup->is_private = !is_stamped;
@@ -183,8 +197,9 @@ static sc_load_status load(const sc_record_cache *cache, sc_lookup *lookup, sc_t
 }
 
 static sc_load_status fetch(const sc_record_cache *cache, sc_lookup *lookup, sc_text key,
-                            sc_record_source source)
+                            sc_record_source source, batch *loads)
 {
+    sc_moment began = sc_pool_now(cache->cluster->pool);
     lookup->ttl = cache->cluster->catalog_ttl;
     lookup->is_shared = source.is_shared;
     lookup->is_private = false;
@@ -194,17 +209,28 @@ static sc_load_status fetch(const sc_record_cache *cache, sc_lookup *lookup, sc_
     if (source.database != NULL && status != SC_LOOKUP_FOUND && status != SC_LOOKUP_NO_CLOCKS) {
         status = sc_lookup_claim(lookup);
     }
+    if (sc_pool_now(cache->cluster->pool) - began > LONGEST_PAUSE) {
+        sc_load_batch_reset(&loads->shared);
+        loads->asked = 0;
+    }
     copy *made = status == SC_LOOKUP_FOUND ? make_copy(lookup->found->result) : NULL;
     if (made != NULL) {
         keep(cache, lookup, made, lookup->found->expires + SC_SECOND);
         return SC_LOAD_DONE;
     }
-    return source.database != NULL ? load(cache, lookup, key, source, status < SC_LOOKUP_NO_CLOCKS)
-                                   : SC_LOAD_NOT_NOW;
+    if (source.database == NULL) {
+        return SC_LOAD_NOT_NOW;
+    }
+    if (loads->asked == 0) {
+        loads->asked = lookup->asked;
+        loads->stamp = lookup->basis.stamp;
+        loads->is_stamped = status < SC_LOOKUP_NO_CLOCKS;
+    }
+    return load(cache, lookup, key, source, loads);
 }
 
 static sc_load_status fetch_unless_set_back(sc_record_cache *cache, sc_lookup *lookup, sc_text key,
-                                            sc_record_source source)
+                                            sc_record_source source, batch *loads)
 {
     sc_text name = sc_buffer_text(&lookup->identity);
     bool in_transaction = source.occasion == SC_LOAD_IN_TRANSACTION;
@@ -214,9 +240,9 @@ static sc_load_status fetch_unless_set_back(sc_record_cache *cache, sc_lookup *l
         (sc_pool_now(cache->cluster->pool) < earlier->until ||
          (earlier->was_in_transaction && earlier->was_tried && in_transaction && !is_ending))) {
         source.database = NULL;
-        return fetch(cache, lookup, key, source);
+        return fetch(cache, lookup, key, source, loads);
     }
-    sc_load_status status = fetch(cache, lookup, key, source);
+    sc_load_status status = fetch(cache, lookup, key, source, loads);
     free(sc_map_remove(&cache->setbacks, name));
     if (status == SC_LOAD_NOT_NOW || is_ending) {
         if (cache->setbacks.count >= MOST_SETBACKS) {
@@ -237,6 +263,7 @@ bool sc_record_set_fetch(sc_record_set *set, sc_record_source source)
                         .memory = set->cache->memory,
                         .is_of_catalog = true,
                         .wants_memory = true};
+    batch loads = {0};
     bool failed = false;
     for (sc_reader reader = {.rest = sc_buffer_text(&set->lacking)}; reader.rest.length > 0;) {
         sc_text key = sc_reader_field(&reader);
@@ -245,13 +272,24 @@ bool sc_record_set_fetch(sc_record_set *set, sc_record_source source)
         }
         sc_map_put(&set->tried, key, set);
         sc_buffer_assign(&lookup.identity, name_of(set, key));
-        if (fetch_unless_set_back(set->cache, &lookup, key, source) == SC_LOAD_FAILED) {
+        loads.shared.later_keys = reader.rest;
+        if (fetch_unless_set_back(set->cache, &lookup, key, source, &loads) == SC_LOAD_FAILED) {
             failed = true;
             source.database = NULL;
         }
     }
+    sc_load_batch_reset(&loads.shared);
     sc_lookup_free(&lookup);
     return !failed;
+}
+
+void sc_record_set_forgo(sc_record_set *set)
+{
+    for (sc_reader reader = {.rest = sc_buffer_text(&set->lacking)}; reader.rest.length > 0;) {
+        sc_text key = sc_reader_field(&reader);
+        sc_map_put(&set->tried, key, set);
+        sc_local_drop(entry_of(set, key));
+    }
 }
 
 bool sc_record_set_rule_out_views(const sc_record_set *set, const sc_link *link)

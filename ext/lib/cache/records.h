@@ -54,6 +54,9 @@ typedef struct {
 /* Gets the lacking records from the cache servers or the database. False if the database failed. */
 bool sc_record_set_fetch(sc_record_set *set, sc_record_source source);
 
+/* In place of that: the lacking records are absent for the rest of the statement. */
+void sc_record_set_forgo(sc_record_set *set);
+
 /* Whether the database says that no absent record is a view's. */
 bool sc_record_set_rule_out_views(const sc_record_set *set, const sc_link *link);
 

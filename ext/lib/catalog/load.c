@@ -63,22 +63,27 @@ static void append_literal(sc_buffer *sql, sc_text name)
     sc_buffer_append_byte(sql, '\'');
 }
 
-void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit, void *context)
+void sc_loader_expand(const sc_loader *loader, const char *query, const sc_record_key *key, sc_buffer *sql)
+{
+    for (; *query != '\0'; query++) {
+        if (*query == '$' || *query == '#') {
+            append_literal(sql, *query == '$' ? key->schema : key->name);
+        } else if (*query == '^') {
+            sc_buffer_append_byte(sql, loader->folds_names ? '1' : '0');
+        } else {
+            sc_buffer_append_byte(sql, *query);
+        }
+    }
+}
+
+void sc_loader_select_expanded(sc_loader *loader, sc_text query, sc_row_visitor visit, void *context)
 {
     if (loader->status != SC_LOAD_DONE) {
         return;
     }
     sc_buffer sql = {0};
     sc_buffer_printf(&sql, "SELECT %s", loader->client.mariadb ? "" : "/*+ SET_VAR(sql_big_selects = 1) */ ");
-    for (; *query != '\0'; query++) {
-        if (*query == '$' || *query == '#') {
-            append_literal(&sql, *query == '$' ? loader->key.schema : loader->key.name);
-        } else if (*query == '^') {
-            sc_buffer_append_byte(&sql, loader->folds_names ? '1' : '0');
-        } else {
-            sc_buffer_append_byte(&sql, *query);
-        }
-    }
+    sc_buffer_append_text(&sql, query);
     sc_buffer_append_text(&sql, SC_TEXT(" LIMIT 4000000000"));
     bool done = run(loader, sc_buffer_text(&sql), visit, context);
     sc_buffer_free(&sql);
@@ -90,11 +95,31 @@ void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit
     }
 }
 
+void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit, void *context)
+{
+    sc_buffer sql = {0};
+    sc_loader_expand(loader, query, &loader->key, &sql);
+    sc_loader_select_expanded(loader, sc_buffer_text(&sql), visit, context);
+    sc_buffer_free(&sql);
+}
+
 void sc_loader_show(sc_loader *loader, sc_text sql, sc_row_visitor visit, void *context)
 {
     if (loader->status == SC_LOAD_DONE && !run(loader, sql, visit, context)) {
         check_warnings(loader);
     }
+}
+
+/* Leaves them as fields, or nothing. */
+static void ask_settings(const sc_database *database, sc_buffer *fields, sc_text *answers, size_t count)
+{
+    sc_buffer storage = {0};
+    if (sc_variables_read(database, SETTINGS, &storage, answers, count) == SC_VARIABLES_READ) {
+        for (size_t i = 0; i < count; i++) {
+            sc_buffer_put_field(fields, answers[i]);
+        }
+    }
+    sc_buffer_free(&storage);
 }
 
 static bool read_settings(sc_loader *loader, sc_text key)
@@ -107,26 +132,31 @@ static bool read_settings(sc_loader *loader, sc_text key)
         PARTIAL_REVOKES,
         ANSWERS
     };
-    sc_buffer storage = {0};
+    sc_buffer *fields = &loader->batch->settings;
     sc_text answers[ANSWERS];
-    bool answered =
-        sc_variables_read(loader->database, SETTINGS, &storage, answers, ANSWERS) == SC_VARIABLES_READ;
-    if (answered) {
-        sc_fact_put(loader->out, SC_FACT_HEADING, (sc_text[]){key, answers[VERSION]}, 2);
-        loader->folds_names = !sc_text_equal(answers[FOLDS_NAMES], SC_TEXT("0"));
-        loader->client = sc_dialect_of(answers[VERSION], SC_TEXT(""), answers[CLIENT_CHARSET]);
-        if (!sc_text_equal(answers[RESULTS_CHARSET], SC_TEXT("binary"))) {
-            sc_buffer_assign(&loader->results_charset, answers[RESULTS_CHARSET]);
-        }
-        loader->partial_revokes = !sc_text_equal(answers[PARTIAL_REVOKES], SC_TEXT("0"));
+    if (fields->length == 0) {
+        ask_settings(loader->database, fields, answers, ANSWERS);
     }
-    sc_buffer_free(&storage);
-    return answered;
+    if (fields->length == 0) {
+        return false;
+    }
+    sc_reader reader = {.rest = sc_buffer_text(fields)};
+    for (size_t i = 0; i < ANSWERS; i++) {
+        answers[i] = sc_reader_field(&reader);
+    }
+    sc_fact_put(loader->out, SC_FACT_HEADING, (sc_text[]){key, answers[VERSION]}, 2);
+    loader->folds_names = !sc_text_equal(answers[FOLDS_NAMES], SC_TEXT("0"));
+    loader->client = sc_dialect_of(answers[VERSION], SC_TEXT(""), answers[CLIENT_CHARSET]);
+    if (!sc_text_equal(answers[RESULTS_CHARSET], SC_TEXT("binary"))) {
+        sc_buffer_assign(&loader->results_charset, answers[RESULTS_CHARSET]);
+    }
+    loader->partial_revokes = !sc_text_equal(answers[PARTIAL_REVOKES], SC_TEXT("0"));
+    return true;
 }
 
 static void load_on_occasion(sc_loader *loader, sc_load_occasion occasion)
 {
-    if (loader->client.mariadb || occasion == SC_LOAD_IN_AUTOCOMMIT) {
+    if (loader->client.mariadb || occasion == SC_LOAD_IN_AUTOCOMMIT || loader->is_missing) {
         sc_loader_add_facts(loader);
     } else if (occasion == SC_LOAD_BETWEEN_TRANSACTIONS) {
         sc_loader_add_facts(loader);
@@ -139,11 +169,23 @@ static void load_on_occasion(sc_loader *loader, sc_load_occasion occasion)
     }
 }
 
+void sc_load_batch_reset(sc_load_batch *batch)
+{
+    sc_buffer_free(&batch->settings);
+    sc_buffer_free(&batch->grants);
+    sc_map_free(&batch->missing, NULL);
+    *batch = (sc_load_batch){.later_keys = batch->later_keys};
+}
+
 sc_load_status sc_record_load(const sc_database *database, sc_text key, sc_load_occasion occasion,
-                              sc_buffer *out)
+                              sc_load_batch *batch, sc_buffer *out)
 {
     size_t start = out->length;
-    sc_loader loader = {.database = database, .out = out, .status = SC_LOAD_FAILED};
+    sc_loader loader = {.database = database,
+                        .batch = batch,
+                        .is_missing = sc_map_get(&batch->missing, key) != NULL,
+                        .out = out,
+                        .status = SC_LOAD_FAILED};
     if (sc_record_key_read(key, &loader.key) && read_settings(&loader, key)) {
         loader.status = SC_LOAD_DONE;
     }

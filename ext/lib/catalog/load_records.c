@@ -32,6 +32,9 @@ static const char TABLE[] =
     TEXT("EVENT_MANIPULATION") TEXT("ACTION_TIMING") NONE NONE NONE NONE
     " FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = $ AND EVENT_OBJECT_TABLE = #";
 
+/* Its part of TABLE, after a number, so that the server looks for the table in the same way. */
+static const char LISTING[] = TEXT("TABLE_TYPE") TEXT("ENGINE") OF_TABLE("TABLES");
+
 #define ROUTINE(type) \
     SC_DIGITS("ROUTINE_DEFINITION IS NOT NULL") " FROM information_schema.ROUTINES" \
     " WHERE ROUTINE_SCHEMA = $ AND ROUTINE_NAME = # AND ROUTINE_TYPE = _ascii '" type "'"
@@ -83,6 +86,10 @@ enum {
     SHOWN_CHARSET,
 };
 
+enum {
+    MOST_LISTED = 64, /* tables in one statement */
+};
+
 static void put_fact(void *out, const sc_text *columns, size_t count)
 {
     if (count > 0 && columns[0].length == 1) {
@@ -99,10 +106,10 @@ static void put_part_and_rules(void *out, const sc_text *columns, size_t count)
     }
 }
 
-static void read_grant(void *grants, const sc_text *columns, size_t count)
+static void keep_grant(void *lines, const sc_text *columns, size_t count)
 {
     if (count > 0 && columns[0].data != NULL) {
-        sc_grants_read(grants, columns[0]);
+        sc_buffer_put_field(lines, columns[0]);
     }
 }
 
@@ -115,12 +122,76 @@ static void load_rights(sc_loader *loader)
                         .mariadb = loader->client.mariadb,
                         .folds_names = loader->folds_names,
                         .partial_revokes = loader->partial_revokes};
-    sc_loader_show(loader, SC_TEXT("SHOW GRANTS"), read_grant, &grants);
+    sc_load_batch *batch = loader->batch;
+    if (!batch->has_grants) {
+        batch->grants.length = 0;
+        sc_loader_show(loader, SC_TEXT("SHOW GRANTS"), keep_grant, &batch->grants);
+        batch->has_grants = loader->status == SC_LOAD_DONE;
+    }
+    for (sc_reader lines = {.rest = sc_buffer_text(&batch->grants)}; lines.rest.length > 0;) {
+        sc_grants_read(&grants, sc_reader_field(&lines));
+    }
     char rights[16];
     char hash[17];
     snprintf(rights, sizeof(rights), "%u", sc_grants_finish(&grants));
     snprintf(hash, sizeof(hash), "%016" PRIx64, grants.hash);
     sc_fact_put(loader->out, SC_FACT_RIGHTS, (sc_text[]){sc_text_of(rights), sc_text_of(hash)}, 2);
+}
+
+static void note_listed(void *is_listed, const sc_text *columns, size_t count)
+{
+    uint64_t index = 0;
+    bool is_clear = count > 0 && sc_text_to_number(columns[0], &index) && index < MOST_LISTED;
+    for (size_t i = 0; i < MOST_LISTED; i++) {
+        ((bool *)is_listed)[i] |= !is_clear || i == index;
+    }
+}
+
+/* Takes the next few from `keys`, and tells the batch which of them are missing. */
+static void list_some_tables(sc_loader *loader, sc_reader *keys)
+{
+    sc_text asked[MOST_LISTED];
+    bool is_listed[MOST_LISTED] = {0};
+    size_t count = 0;
+    sc_buffer sql = {0};
+    while (keys->rest.length > 0 && count < MOST_LISTED) {
+        sc_record_key key;
+        asked[count] = sc_reader_field(keys);
+        if (sc_record_key_read(asked[count], &key) && key.kind == SC_RECORD_TABLE) {
+            sc_buffer_printf(&sql, "%s_binary '%zu'", count > 0 ? " UNION ALL SELECT " : "", count);
+            sc_loader_expand(loader, LISTING, &key, &sql);
+            count++;
+        }
+    }
+    if (count > 1) {
+        sc_loader_select_expanded(loader, sc_buffer_text(&sql), note_listed, is_listed);
+        for (size_t i = 0; i < count && loader->status == SC_LOAD_DONE; i++) {
+            if (!is_listed[i]) {
+                sc_map_put(&loader->batch->missing, asked[i], loader->batch);
+            }
+        }
+    }
+    sc_buffer_free(&sql);
+}
+
+/* Where one table is missing, more are likely to be. A lock on one of those is no trouble for this record. */
+static void load_table(sc_loader *loader)
+{
+    load_rights(loader);
+    if (loader->is_missing) {
+        return;
+    }
+    size_t before = loader->out->length;
+    sc_loader_select(loader, TABLE, put_fact, loader->out);
+    if (loader->status != SC_LOAD_DONE || loader->out->length > before || loader->batch->has_listed) {
+        return;
+    }
+    loader->batch->has_listed = true;
+    sc_reader keys = {.rest = loader->batch->later_keys};
+    while (keys.rest.length > 0 && loader->status == SC_LOAD_DONE) {
+        list_some_tables(loader, &keys);
+    }
+    loader->status = loader->status == SC_LOAD_NOT_NOW ? SC_LOAD_DONE : loader->status;
 }
 
 /* SHOW cannot be cast, so its text is converted, and a character that the results' set lacks becomes `?`. */
@@ -200,8 +271,7 @@ void sc_loader_add_facts(sc_loader *loader)
 {
     switch (loader->key.kind) {
     case SC_RECORD_TABLE:
-        load_rights(loader);
-        sc_loader_select(loader, TABLE, put_fact, loader->out);
+        load_table(loader);
         break;
     case SC_RECORD_FUNCTION:
         load_routine(loader, ROUTINE("FUNCTION"), "FUNCTION");

@@ -12,7 +12,9 @@
 
 typedef struct {
     const sc_database *database;
+    sc_load_batch *batch;
     sc_record_key key;
+    bool is_missing; /* by the batch */
     sc_buffer *out;
     sc_load_status status; /* once it is not SC_LOAD_DONE, nothing more is asked */
     sc_dialect client;
@@ -24,6 +26,10 @@ typedef struct {
 /* Runs a SELECT, given without that word, in which $ stands for the key's schema, # for its name, and ^ for
  * whether the server folds names. */
 void sc_loader_select(sc_loader *loader, const char *query, sc_row_visitor visit, void *context);
+
+/* The same in two steps, for a query of several parts. The first puts in the names of `key`. */
+void sc_loader_expand(const sc_loader *loader, const char *query, const sc_record_key *key, sc_buffer *sql);
+void sc_loader_select_expanded(sc_loader *loader, sc_text query, sc_row_visitor visit, void *context);
 
 /* Runs a SHOW, which the server may refuse without failing the load. */
 void sc_loader_show(sc_loader *loader, sc_text sql, sc_row_visitor visit, void *context);

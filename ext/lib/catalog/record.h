@@ -3,6 +3,7 @@
 #ifndef SC_CATALOG_RECORD_H
 #define SC_CATALOG_RECORD_H
 
+#include "lib/base/map.h"
 #include "lib/mysql/database.h"
 #include "lib/sql/dialect.h"
 #include "lib/sql/tables.h"
@@ -28,11 +29,23 @@ typedef enum {
     SC_LOAD_FAILED,
 } sc_load_status;
 
+/* What loads need to ask only once, if nothing else runs on the connection between them. A zeroed one is
+ * ready. */
+typedef struct {
+    sc_text later_keys;         /* as fields: those that may be loaded next; the caller keeps it up to date */
+    sc_buffer settings, grants; /* as fields */
+    bool has_grants, has_listed;
+    sc_map missing; /* the keys of tables that are known not to be there */
+} sc_load_batch;
+
+/* Forgets the answers, and frees them. */
+void sc_load_batch_reset(sc_load_batch *batch);
+
 /* Appends the bytes for sc_record_decode(), or nothing. It works under any session settings, and changes
  * none. Its statements do replace the connection's warnings and row counts. In a transaction MySQL loads only
  * routines: the rest of its catalog would open the snapshot, and be as old as it. */
 sc_load_status sc_record_load(const sc_database *database, sc_text key, sc_load_occasion occasion,
-                              sc_buffer *out);
+                              sc_load_batch *batch, sc_buffer *out);
 
 /* For a record that cannot be loaded just now: whether the server says that it is not a view's. On MySQL this
  * waits for the table's lock, as a read of it would, and passes on an error that ends the wait. */

@@ -12,6 +12,11 @@ enum {
 
 #define LOAD_RETRY_TIME SC_SECOND
 
+static bool will_run(const sc_planner *planner)
+{
+    return planner->postponed != NULL;
+}
+
 void sc_planner_begin(sc_planner *planner, const sc_query *query, sc_moment now)
 {
     planner->query = query;
@@ -21,12 +26,16 @@ void sc_planner_begin(sc_planner *planner, const sc_query *query, sc_moment now)
         .has_recent_instance = sc_instances_recall(planner->engine, planner->link, now),
         .load_failed = planner->load_failed_at != 0 && now - planner->load_failed_at < LOAD_RETRY_TIME};
     sc_record_set_begin(&planner->records, &planner->engine->records, now);
+    if (will_run(planner)) {
+        sc_visit_note(&planner->visit, planner->engine, planner->link, now);
+    }
 }
 
 void sc_planner_free(sc_planner *planner)
 {
     sc_plan_free(&planner->plan);
     sc_record_set_free(&planner->records);
+    sc_visit_end(&planner->visit);
     sc_narrowing_destroy(planner->narrowing);
 }
 
@@ -73,11 +82,6 @@ static void allow_for_absent(sc_planner *planner)
     }
 }
 
-static bool will_run(const sc_planner *planner)
-{
-    return planner->postponed != NULL;
-}
-
 /* What is sent to a server that is no database is planned as nothing. */
 static void analyse(sc_planner *planner)
 {
@@ -112,6 +116,13 @@ static void analyse(sc_planner *planner)
     }
     if (will_run(planner) && records->absent.length > 0) {
         allow_for_absent(planner);
+    }
+    if (planner->progress.forgoes_records) {
+        SC_ERROR_SET(&footprint->reason, "it is part of the first visit to a schema that was idle");
+        footprint->writes_unknown = planner->plan.effects.writes_unknown; /* so no code is hidden */
+    }
+    if (planner->plan.effects.changes_definitions || footprint->changes_catalog) {
+        sc_visit_end(&planner->visit);
     }
 }
 
@@ -171,6 +182,10 @@ static void fetch_records(sc_planner *planner)
     }
     planner->progress.fetches++;
     planner->progress.is_planned = false;
+    if (planner->progress.forgoes_records) { /* what was ruled out was about other records */
+        planner->progress.forgoes_records = planner->progress.has_no_views = false;
+        planner->progress.asked_about_views = false;
+    }
 }
 
 /* Whether it is a read that surely writes nothing, unless one of its absent records is a view's. */
@@ -192,6 +207,36 @@ static void rule_out_views(sc_planner *planner)
     planner->progress.is_planned = false;
 }
 
+/* Whether it is a read that can do without its lacking records, unless one of them is a view's. */
+static bool may_forgo_records(const sc_planner *planner)
+{
+    const sc_footprint *footprint = &planner->plan.footprint;
+    const sc_query *query = planner->query;
+    return sc_visit_is_first(&planner->visit, planner->started) && planner->records.lacking.length > 0 &&
+           planner->progress.fetches == 0 && query->memos.count == 0 &&
+           query->ttl <= planner->engine->settings.ttl && is_lone_read(&planner->plan) &&
+           footprint->writes.length == 0 && !footprint->through_code && !footprint->lacks_routine &&
+           (!footprint->writes_unknown || footprint->writes_only_if_view) && sc_link_is_idle(planner->link) &&
+           !planner->progress.load_failed && !must_spare_diagnostics(planner) &&
+           sc_planner_may_probe(planner);
+}
+
+static void try_to_forgo_records(sc_planner *planner)
+{
+    if (planner->link->knowledge < SC_PROFILE_OWN) {
+        sc_planner_find_profile(planner, SC_PROFILE_OWN);
+    } else if (sc_visit_rule_out_views(&planner->visit, planner->link,
+                                       sc_buffer_text(&planner->records.lacking), planner->started)) {
+        sc_record_set_forgo(&planner->records);
+        planner->progress.forgoes_records = planner->progress.has_no_views = true;
+        planner->progress.asked_about_views = true;
+        planner->progress.fetches++;
+        planner->progress.is_planned = false;
+    } else {
+        fetch_records(planner);
+    }
+}
+
 void sc_planner_plan(sc_planner *planner)
 {
     do {
@@ -205,6 +250,8 @@ void sc_planner_plan(sc_planner *planner)
             sc_planner_find_instance(planner);
         } else if (sc_planner_lacks_schema(planner)) {
             sc_planner_find_profile(planner, SC_PROFILE_OWN);
+        } else if (may_forgo_records(planner)) {
+            try_to_forgo_records(planner);
         } else if (planner->records.lacking.length > 0 && planner->progress.fetches < MOST_FETCHES) {
             fetch_records(planner);
         } else if (fears_view(planner)) {

@@ -5,6 +5,7 @@
 
 #include "lib/statement/engine.h"
 #include "lib/statement/query.h"
+#include "lib/statement/visit.h"
 
 /* The caller fills in the first group, and leaves the rest zeroed. It serves statement after statement. */
 typedef struct {
@@ -20,11 +21,13 @@ typedef struct {
     sc_record_set records;
     sc_narrowing *narrowing;
     sc_moment load_failed_at;
+    sc_visit visit;
     struct sc_progress {
         bool is_planned; /* by all that is known now */
         bool has_sought_instance, has_recent_instance;
         bool probe_failed, load_failed;
         bool asked_about_views, has_no_views;
+        bool forgoes_records; /* on a first visit */
         unsigned fetches, outdated_plans;
     } progress;
 } sc_planner;
