@@ -149,11 +149,12 @@ static bool is_alive(const sc_proxy *proxy)
                PHP_STREAM_OPTION_RETURN_OK;
 }
 
+/* A BEGIN logs in, since a login that failed inside the transaction could only end the connection. */
 static bool may_defer(void *context, bool changes_context)
 {
     const sc_proxy *proxy = context;
     return !proxy->owes_error && !(changes_context && sc_prepared_must_catch_up(proxy)) &&
-           (sc_late_login_is_deferred(proxy) ? !proxy->broken : is_alive(proxy));
+           (sc_late_login_is_deferred(proxy) ? changes_context && !proxy->broken : is_alive(proxy));
 }
 
 static bool send_deferred(void *proxy, sc_text sql)

@@ -58,6 +58,29 @@ foreach ($needs as $name => [$connect, $need]) {
     show($name, $got[1], $errorOf(fn () => $need($link)));
 }
 
+// Both are answered at once on a connection that is open.
+$begin = fn (PDO $link) => $link->beginTransaction() && $link->exec('DO 1') === 0 && $link->rollBack();
+$set = function () use ($pdo) {
+    $link = $pdo();
+    $link->exec("SET time_zone = '+02:00'");
+
+    return $link;
+};
+foreach (range(1, 3) as $_) {
+    $link = $set();
+    value($link);
+    $begin($link);
+}
+$link = deferred(function () use ($set) {
+    value($link = $set());
+
+    return $link;
+});
+$server->sql("ALTER USER visitor IDENTIFIED BY 'other'");
+show('after a setting and a hit', failure(fn () => $begin($link)), failure(fn () => $link->exec('DO 1')));
+$server->sql("ALTER USER visitor IDENTIFIED BY 'right'");
+show('the setting is kept', value($link, 'SELECT @@time_zone'), $begin($link));
+
 $link = deferred($mysqli);
 $quiet = deferred(fn () => $pdo([PDO::ATTR_ERRMODE => PDO::ERRMODE_SILENT]));
 $server->sql("ALTER USER visitor IDENTIFIED BY 'other'");
@@ -96,6 +119,8 @@ async: 1045 null
 exec: 1045 null
 begin: 1045 null
 execute: 1045 null
+after a setting and a hit: 1045 1045
+the setting is kept: "+02:00" true
 without exceptions: false 1045 false 1045
 thread id: 0
 escaped after init_connect and a hit: "5" "''"

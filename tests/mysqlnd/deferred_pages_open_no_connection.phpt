@@ -36,9 +36,18 @@ $web->script('index.php', sprintf(<<<'PHP'
             'PDO' => new PDO($dsn, $user, $password),
             'native PDO' => new PDO($dsn, $user, $password, [PDO::ATTR_EMULATE_PREPARES => false]),
             'persistent PDO' => new PDO($dsn, $user, $password, [PDO::ATTR_PERSISTENT => true]),
+            'PDO with settings' => new PDO($dsn, $user, $password, [PDO::MYSQL_ATTR_INIT_COMMAND => 'SET NAMES utf8']),
+            'mysqli with settings' => new mysqli('127.0.0.1', $user, $password, port: %2$d),
             'mysqli' => new mysqli('127.0.0.1', $user, $password, 'test', %2$d),
             'persistent mysqli' => new mysqli('p:127.0.0.1', $user, $password, 'test', %2$d),
         };
+        $step = 'set';
+        if ($_GET['by'] === 'mysqli with settings') {
+            $link->set_charset('utf8mb4');
+            $link->query('SELECT @@SESSION.sql_mode');
+            $link->query("SET SESSION sql_mode = 'NO_ENGINE_SUBSTITUTION'");
+            $link->select_db('test');
+        }
         $step = 'read';
         $statement = $link->prepare($sql);
         $statement->execute([$_GET['id'], "a'"]);
@@ -48,8 +57,8 @@ $web->script('index.php', sprintf(<<<'PHP'
     }
     PHP, var_export($schema->login(), true), $server->port));
 $page = fn (string $by, int $id = 1, string $more = '') => $web->get('/?by=' . urlencode($by) . "&id=$id$more")->body;
-$each = fn (array $doors, ...$arguments) => array_map(fn ($by) => $page($by, ...$arguments), $doors);
-$doors = ['PDO', 'native PDO', 'mysqli'];
+$each = fn (array $doors, ...$rest) => array_count_values(array_map(fn ($by) => $page($by, ...$rest), $doors));
+$doors = ['PDO', 'native PDO', 'mysqli', 'PDO with settings', 'mysqli with settings'];
 $all = [...$doors, 'persistent PDO', 'persistent mysqli'];
 
 foreach ($doors as $by) {
@@ -75,7 +84,7 @@ show('a wrong password', $each($doors, more: '&typo=1'));
 
 $server->restart();
 Time::advance(3);
-show('up again', $each($all, 2));
+show('up again', $each($all, 3));
 Time::passRepeats();
 foreach ($doors as $by) {
     awaitHit($schema, fn () => $page($by));
@@ -96,13 +105,15 @@ show('and then down', $each($doors));
 PDO: 60 pages, and at most a login a second: {"5":60} true
 native PDO: 60 pages, and at most a login a second: {"5":60} true
 mysqli: 60 pages, and at most a login a second: {"5":60} true
-a wrong password: ["connect: 1045","connect: 1045","connect: 1045"]
-a miss: ["7","7","7"]
-just down: ["5","5","5"]
-down: ["5","5","5","5","5"] ["5","5","5","5","5"]
-a miss: ["read: 2002","read: 2002","read: 2002","read: 2002","read: 2002"]
-a wrong password: ["connect: 2002","connect: 2002","connect: 2002"]
-up again: ["0","0","0","0","0"]
+PDO with settings: 60 pages, and at most a login a second: {"5":60} true
+mysqli with settings: 60 pages, and at most a login a second: {"5":60} true
+a wrong password: {"connect: 1045":5}
+a miss: {"7":5}
+just down: {"5":5}
+down: {"5":7} {"5":7}
+a miss: {"read: 2002":7}
+a wrong password: {"connect: 2002":5}
+up again: {"7":7}
 hanging: "5"
-a password that was changed: ["connect: 1045","connect: 1045","connect: 1045"]
-and then down: ["connect: 2002","connect: 2002","connect: 2002"]
+a password that was changed: {"connect: 1045":5}
+and then down: {"connect: 2002":5}
