@@ -1,5 +1,5 @@
 --TEST--
-The WordPress drop-in shares pages between workers only under a password or the site's own salts
+The WordPress drop-in gives pages to the cache servers only under a password or the site's own salts
 --SKIPIF--
 <?php
 
@@ -17,7 +17,7 @@ use Harness\{CacheServer, Wait, WebServer};
 use function Tests\show;
 
 CacheServer::cluster(1);
-$web = WebServer::start();
+$web = WebServer::start(ini: ['selectcache.shared_size' => 0]);
 // All that the drop-in needs of WordPress.
 $web->script('index.php', <<<'PHP'
     const WP_USE_THEMES = true, WP_DEBUG = false, ABSPATH = __DIR__, WP_CONTENT_DIR = __DIR__;
