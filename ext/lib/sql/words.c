@@ -3,7 +3,6 @@
  * hits. tests/ext/builtins_are_never_stored_functions.phpt asks the server about every entry. */
 #include "lib/sql/words.h"
 
-#include <pthread.h>
 #include <xxhash.h>
 
 #include "lib/base/memory.h"
@@ -176,7 +175,8 @@ static sc_word *add_word(sc_text text)
     return &found->word;
 }
 
-static void fill_slots(void)
+/* At load, so that the workers that are forked later share these pages. */
+__attribute__((constructor)) static void fill_slots(void)
 {
     for (size_t i = 0; i < SC_COUNT(groups); i++) {
         sc_text rest = sc_text_of(groups[i].words);
@@ -192,8 +192,6 @@ static void fill_slots(void)
 
 const sc_word *sc_word_find(sc_text text, uint64_t *hash)
 {
-    static pthread_once_t filled = PTHREAD_ONCE_INIT;
-    pthread_once(&filled, fill_slots);
     return &slot_for(text, hash)->word;
 }
 
