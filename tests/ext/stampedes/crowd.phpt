@@ -11,7 +11,7 @@ require __DIR__ . '/../fixture.inc';
 use Harness\{Door, Time, Wait};
 use Tests\Fixture;
 
-use function Tests\{doors, expect, logToFile, otherProcess, write};
+use function Tests\{awaitTableLock, doors, expect, logToFile, otherProcess, write};
 
 use const Tests\READ;
 
@@ -34,6 +34,7 @@ $rush = function (string $name, string $sql, int $qty, int $microseconds = 30_00
             PHP, ['name' => $name, 'sql' => $sql]);
     }
     Wait::until(fn () => $cache->get('arrived') === count($crowd), 'the crowd');
+    awaitTableLock($schema); // or its host would learn that the query is quick, and take no lease next time
     usleep($microseconds);
     $schema->sql('UNLOCK TABLES');
     expect(array_fill(0, count($crowd), $qty), array_map(fn ($reader) => $reader->finish(), $crowd), $name);

@@ -93,6 +93,7 @@ TEST(but_does_not_serve_after_a_contact)
 TEST(a_quick_miss_has_a_stamp_from_before_its_query)
 {
     make_quick(ROW(0), SET_ROW(0, 0));
+    take_reading(&other);
     reader.link.lateness = 20 * SC_MILLISECOND;
     uint64_t before = waits_of(&reader);
     begin_running(&reader, ROW(1));
