@@ -27,7 +27,7 @@ $site->show('and then');
 
 $id = 10;
 $miss = function () use ($site, &$id) {
-    return $site->read('SELECT qty FROM item WHERE id = ' . $id++, first: ['SELECT id FROM shelf FOR UPDATE']);
+    return $site->read('SELECT qty FROM item WHERE id = ' . $id++, first: ['SELECT id FROM item']);
 };
 $page = Wait::until(fn () => ($page = $miss())['waits'] === 0 ? $page : null, 'a miss with no wait');
 show('a quick miss', $page['outcome'], $page['waits']);
