@@ -91,6 +91,7 @@ void sc_lookup_tidy(sc_lookup *lookup)
 
 void sc_lookup_free(sc_lookup *lookup)
 {
+    sc_lookup_withdraw(lookup);
     sc_batch_destroy(lookup->lease.batch);
     sc_lease_free(&lookup->lease);
     sc_lease_free(&lookup->host_lease);

@@ -151,9 +151,9 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
     status = is_settled ? status : fetch(memo, request->is_damaged);
     if (status == SC_LOOKUP_FOUND) {
         serve(memo,
-              !is_settled                      ? SC_REASON_FROM_SERVER
-              : sc_lookup_is_from_host(lookup) ? SC_REASON_FROM_HOST
-                                               : SC_REASON_FROM_WORKER,
+              sc_lookup_is_from_host(lookup) ? SC_REASON_FROM_HOST
+              : is_settled                   ? SC_REASON_FROM_WORKER
+                                             : SC_REASON_FROM_SERVER,
               request->outer, value);
     } else if (status == SC_LOOKUP_NO_CLOCKS || status == SC_LOOKUP_HALTED) {
         sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);

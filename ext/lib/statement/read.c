@@ -215,7 +215,9 @@ static decision fetch(sc_read *read, sc_answer *answer)
     sc_planner_basis(planner, &lookup->basis);
     status = lookup->will_claim ? sc_lookup_claim(lookup) : SC_LOOKUP_ABSENT;
     if (status == SC_LOOKUP_FOUND) {
-        return serve_fetched(read, SC_REASON_FROM_SERVER_AFTER_WAIT, answer);
+        return serve_fetched(
+            read, sc_lookup_is_from_host(lookup) ? SC_REASON_FROM_HOST : SC_REASON_FROM_SERVER_AFTER_WAIT,
+            answer);
     }
     sc_engine_explain(planner->engine, status, lookup->verdict, read->report);
     read->is_claimed = status == SC_LOOKUP_ABSENT;
