@@ -52,7 +52,7 @@ show('requests', count($requests));
 show('other output', array_values(array_diff_key($lines, $requests)));
 show("stale reads, differences, and another thread's settings", $total('stale'), $total('differences'), $total('ttl'));
 show('hits and memoized hits', $total('local_hits') > 200, $total('memo_hits') > 100);
-show('runs of a memo that all threads share, and wrong bulky values', $total('runs'), $total('wrong'));
+show('misses of a memo that all threads share, and wrong bulky values', $total('misses'), $total('wrong'));
 ?>
 --EXPECT--
 instrumented: true
@@ -60,4 +60,4 @@ requests: 240
 other output: []
 stale reads, differences, and another thread's settings: 0 0 0
 hits and memoized hits: true true
-runs of a memo that all threads share, and wrong bulky values: 1 0
+misses of a memo that all threads share, and wrong bulky values: 1 0

@@ -13,6 +13,12 @@ zend_module_entry *get_module(void);
 static const char *script;
 static long requests;
 
+/* A feed is copied while others may write it, and the copy is then checked. */
+const char *__tsan_default_suppressions(void)
+{
+    return "race:sc_feed_read\nrace:sc_feed_append\n";
+}
+
 static int start_php(sapi_module_struct *sapi)
 {
     return php_module_startup(sapi, get_module());

@@ -4,9 +4,9 @@
 
 declare(strict_types=1);
 
-use SelectCache\{Cache, Database};
+use SelectCache\{Cache, Database, Outcome};
 
-use function SelectCache\{beginRequest, memoize, stats};
+use function SelectCache\{beginRequest, lastMemo, memoize, stats};
 
 $login = json_decode(getenv('LOGIN'));
 $db = new Database(...$login, options: ['persistent' => true]);
@@ -18,13 +18,10 @@ $throughPdo = function (string $sql, array $parameters) use ($pdo) {
 
     return $statement->fetchColumn();
 };
-$runs = 0;
+$misses = 0;
 if (REQUEST === 0) {
-    memoize('slow', function () use (&$runs): int {
-        usleep(300_000);
-
-        return ++$runs;
-    });
+    memoize('slow', fn () => usleep(300_000));
+    $misses = (int) (lastMemo()->outcome === Outcome::Miss);
 }
 if (REQUEST % 4 === 0) {
     beginRequest();
@@ -48,4 +45,4 @@ foreach (range(0, (int) getenv('THREADS') - 1) as $id) {
 $bulk = (new Random\Randomizer(new Random\Engine\Mt19937(REQUEST % 50)))->getBytes(50_000);
 $wrong = (int) (memoize('bulk ' . REQUEST % 50, fn () => $bulk) !== $bulk);
 $ttl = (int) ini_get('selectcache.ttl') - (REQUEST % 5 ? 300 : 100 + THREAD);
-echo json_encode(compact('stale', 'ttl', 'runs', 'wrong') + stats()) . "\n";
+echo json_encode(compact('stale', 'ttl', 'misses', 'wrong') + stats()) . "\n";
