@@ -7,7 +7,8 @@ static void check_complete(sc_text whole, sc_protocol_question question, const s
 {
     assert(whole.length > 0);
     assert(reply->status == SC_REPLY_DONE || reply->status == SC_REPLY_NO ||
-           reply->status == SC_REPLY_REFUSED);
+           reply->status == SC_REPLY_REFUSED ||
+           (reply->status == SC_REPLY_UNKNOWN_COMMAND && question.operation >= SC_OPERATION_TIE));
     assert(reply->ttl >= -1);
     assert(reply->value.length == 0 || (reply->value.data > whole.data &&
                                         reply->value.data + reply->value.length < whole.data + whole.length));
