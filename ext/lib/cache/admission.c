@@ -7,9 +7,6 @@
 #define TIME_WORTH_A_MISS (SC_MILLISECOND / 2)
 #define MICROSECOND (SC_MILLISECOND / 1000)
 
-/* A crowd that runs a query no slower than this costs less than its leases would. */
-#define ALWAYS_QUICK (5 * SC_MILLISECOND)
-
 enum {
     LONGEST_REST_MS = 1000,
     WAITS_WORTH_A_QUERY = 4,
@@ -108,14 +105,14 @@ bool sc_admission_should_fetch(sc_admission *admission, uint64_t shape, sc_momen
     sc_shape_figures *figures = figures_of(admission, shape);
     sc_moment time = query_time != 0 ? query_time : figures->query_time * MICROSECOND;
     return figures->query_time == 0 || figures->not_found < MOSTLY_NOT_FOUND || time >= SLOW_QUERY ||
-           (time > ALWAYS_QUICK && time > WAITS_WORTH_A_QUERY * wait) ||
+           (time > SC_ALWAYS_QUICK && time > WAITS_WORTH_A_QUERY * wait) ||
            ++figures->not_asked >= FETCH_TRIAL_EVERY;
 }
 
 bool sc_admission_should_lease(sc_admission *admission, uint64_t shape, sc_moment query_time)
 {
     sc_moment usual = figures_of(admission, shape)->query_time * MICROSECOND;
-    return usual == 0 || (query_time != 0 ? query_time : usual) > ALWAYS_QUICK;
+    return usual == 0 || (query_time != 0 ? query_time : usual) > SC_ALWAYS_QUICK;
 }
 
 void sc_admission_note_fetch(sc_admission *admission, uint64_t shape, bool was_found)

@@ -11,6 +11,9 @@
 #include "lib/base/moment.h"
 #include "lib/base/text.h"
 
+/* A crowd that runs a query no slower than this costs less than its leases would. */
+#define SC_ALWAYS_QUICK (5 * SC_MILLISECOND)
+
 enum {
     SC_ADMISSION_SLOTS = 4096,
     SC_ADMISSION_SIGHTINGS = 32768,
