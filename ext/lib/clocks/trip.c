@@ -285,6 +285,7 @@ bool sc_trip_take_ahead(sc_clocks *clocks, bool waits)
     bool answered = status_of(clocks->ahead, 0, clocks->server_count) == SC_REPLY_DONE;
     for (size_t i = 0; answered && i < clocks->server_count; i++) {
         sc_clock_server *server = &clocks->servers[i];
+        server->log.looks_back = false; /* older notes may have come to be wanted only since it was asked */
         answered = server->answered =
             !server->uses_tokens && take_reading(clocks, server, clocks->ahead, i) == SC_REPLY_DONE;
     }
