@@ -220,7 +220,7 @@ static zend_result finish_startup(void)
     sc_map_free(&made, NULL);
     wrapped_modules = zend_hash_num_elements(&module_registry);
     sc_contact_watch(coroutine_module);
-    sc_contact_watch_includes();
+    sc_contact_watch_files();
     next_interrupt = zend_interrupt_function;
     zend_interrupt_function = interrupt;
     return next_post_startup != NULL ? next_post_startup() : SUCCESS;

@@ -75,8 +75,8 @@ sc_contact_kind sc_contact_kind_of(const zend_internal_function *function);
 
 /* contact_files.c: the first counts a contact if the path, stream or SplFileInfo that was just used could
  * tell of something that happened during this request. The second, for the end of start-up, has that done for
- * included files. */
+ * included files and for loops over folders. */
 void sc_contact_judge_file(const zval *file, bool spares_source);
-void sc_contact_watch_includes(void);
+void sc_contact_watch_files(void);
 
 #endif

@@ -15,6 +15,8 @@ enum {
 };
 
 static zend_op_array *(*next_compile)(zend_file_handle *file, int type);
+static zend_object_iterator *(*next_walk)(zend_class_entry *class, zval *folder, int by_reference);
+static zend_object_iterator *(*next_tree_walk)(zend_class_entry *class, zval *folder, int by_reference);
 
 static bool is_recent(const zend_stat_t *status)
 {
@@ -140,8 +142,58 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     return code;
 }
 
-void sc_contact_watch_includes(void)
+/* A foreach over a folder calls no method, so its iterator gets functions that look at the folder. */
+typedef struct {
+    zend_object_iterator_funcs functions;
+    const zend_object_iterator_funcs *inner;
+} watched_walk;
+
+static const zend_object_iterator_funcs *inner_of(const zend_object_iterator *iterator)
 {
+    return ((const watched_walk *)iterator->funcs)->inner;
+}
+
+static void rewind_walk(zend_object_iterator *iterator)
+{
+    inner_of(iterator)->rewind(iterator);
+    sc_contact_judge_file(&iterator->data, false);
+}
+
+static void advance_walk(zend_object_iterator *iterator)
+{
+    inner_of(iterator)->move_forward(iterator);
+    sc_contact_judge_file(&iterator->data, false);
+}
+
+static void end_walk(zend_object_iterator *iterator)
+{
+    void *watched = (void *)iterator->funcs;
+    iterator->funcs = inner_of(iterator);
+    efree(watched);
+    iterator->funcs->dtor(iterator);
+}
+
+static zend_object_iterator *begin_walk(zend_class_entry *class, zval *folder, int by_reference)
+{
+    bool is_tree = instanceof_function(class, spl_ce_FilesystemIterator);
+    zend_object_iterator *iterator = (is_tree ? next_tree_walk : next_walk)(class, folder, by_reference);
+    if (iterator != NULL) {
+        watched_walk *watched = emalloc(sizeof(*watched));
+        *watched = (watched_walk){*iterator->funcs, iterator->funcs};
+        watched->functions.rewind = rewind_walk;
+        watched->functions.move_forward = advance_walk;
+        watched->functions.dtor = end_walk;
+        iterator->funcs = &watched->functions;
+    }
+    return iterator;
+}
+
+void sc_contact_watch_files(void)
+{
+    next_walk = spl_ce_DirectoryIterator->get_iterator;
+    next_tree_walk = spl_ce_FilesystemIterator->get_iterator;
+    spl_ce_DirectoryIterator->get_iterator = spl_ce_FilesystemIterator->get_iterator =
+        spl_ce_RecursiveDirectoryIterator->get_iterator = begin_walk;
     next_compile = zend_compile_file;
     zend_compile_file = compile;
 }

@@ -258,6 +258,7 @@ void sc_trip_collect(sc_clocks *clocks)
 /* What is owed, and tokens, may need several attempts. */
 void sc_trip_ask_ahead(sc_clocks *clocks)
 {
+    sc_moment asked = sc_pool_now(clocks->pool); /* before any debt that it does not see */
     for (size_t i = 0; i < clocks->server_count; i++) {
         const sc_clock_server *server = &clocks->servers[i];
         if (server->uses_tokens || *server->debts.latest != 0 || !server->answered ||
@@ -271,7 +272,7 @@ void sc_trip_ask_ahead(sc_clocks *clocks)
         sc_clock_server *server = &clocks->servers[i];
         sc_log_add_reading(destination(clocks, server, clocks->ahead), &server->log);
     }
-    clocks->ahead_at = sc_pool_now(clocks->pool);
+    clocks->ahead_at = asked;
     sc_batch_post(clocks->ahead);
 }
 

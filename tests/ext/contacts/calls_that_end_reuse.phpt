@@ -50,6 +50,11 @@ $contacts = [
     'a new file' => ['touch("$new/flag")', 'file_exists("$new/flag")'],
     'a new folder' => ['$folder = opendir($new)', 'readdir($folder)'],
     'a walk of a new folder' => ['$walk = new RecursiveDirectoryIterator($new)', '$walk->next()'],
+    'a loop over its names' => [
+        '$names = new FilesystemIterator($new, FilesystemIterator::CURRENT_AS_PATHNAME)',
+        'foreach ($names as $name);',
+    ],
+    'a loop over its entries' => ['$walk = new class ($new) extends DirectoryIterator {}', 'foreach ($walk as $file);'],
     'a new file as an object' => ['touch("$new/flag"); $file = new SplFileInfo("$new/flag")', '$file->getSize()'],
     'a new absence' => ['touch("$new/flag"); unlink("$new/flag")', 'file_exists("$new/flag")'],
     'a new link to an old file' => ['symlink(PHP_BINARY, "$new/link")', 'file_exists("$new/link")'],
@@ -129,8 +134,8 @@ foreach (['PDO native', 'mysqli query'] as $name) {
 }
 ?>
 --EXPECT--
-interpreted: cases, and the wrong ones: 36 []
-with opcache: cases, and the wrong ones: 36 []
+interpreted: cases, and the wrong ones: 38 []
+with opcache: cases, and the wrong ones: 38 []
 FFI: true
 another PDO driver: true
 a fiber that waits inside a call: true
