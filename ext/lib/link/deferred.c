@@ -147,7 +147,6 @@ bool sc_link_collect(sc_link *link)
     sc_deferred *deferred = &link->deferred;
     size_t due = deferred->due;
     deferred->due = 0;
-    deferred->setting_is_due = false;
     for (size_t i = 0; i < due; i++) {
         uint16_t status;
         bool is_ok = link->door.receive(link->door.link, &status);
@@ -162,16 +161,15 @@ bool sc_link_collect(sc_link *link)
     return true;
 }
 
-static bool may_overlap(const sc_link *link)
+static bool has_room(const sc_link *link)
 {
-    return link->instance != 0 && !(link->instance & SC_INSTANCE_PROXIED) && !link->is_compressed &&
-           !link->deferred.setting_is_due;
+    return link->deferred.due < (sc_link_may_overlap(link) ? SC_COUNT(link->deferred.expected) : 1);
 }
 
 static bool dispatch(sc_link *link, sc_text sql, bool leaves_transaction_open)
 {
     sc_deferred *deferred = &link->deferred;
-    if ((!may_overlap(link) || deferred->due == SC_COUNT(deferred->expected)) && !sc_link_collect(link)) {
+    if (!has_room(link) && !sc_link_collect(link)) {
         return false;
     }
     if (!link->door.send(link->door.link, sql)) {
@@ -190,7 +188,6 @@ static bool send_setting(sc_link *link)
     }
     memmove(commands->data, reader.rest.data, reader.rest.length);
     commands->length = reader.rest.length;
-    link->deferred.setting_is_due = true;
     return true;
 }
 
@@ -216,7 +213,7 @@ bool sc_link_catch_up(sc_link *link, sc_purpose purpose)
         }
         deferred->begin.length = 0;
     }
-    return (purpose == SC_FOR_READ && may_overlap(link)) || sc_link_collect(link);
+    return (purpose == SC_FOR_READ && sc_link_may_overlap(link)) || sc_link_collect(link);
 }
 
 void sc_link_send_ahead(sc_link *link)
@@ -226,8 +223,8 @@ void sc_link_send_ahead(sc_link *link)
         return;
     }
     queue_difference(link);
-    if (deferred->commands.length > 0 &&
-        (deferred->due == 0 || (deferred->due == 1 && link->door.has_reply(link->door.link)))) {
+    while (deferred->commands.length > 0 &&
+           (has_room(link) || (deferred->due == 1 && link->door.has_reply(link->door.link)))) {
         send_setting(link);
     }
 }

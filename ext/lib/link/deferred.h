@@ -4,8 +4,8 @@
  * difference goes out as a few commands, and then a BEGIN, if one waits. Should any of that fail, the
  * connection is closed, so that nothing runs in another schema or outside its transaction.
  *
- * One command is in flight at a time, since a proxy may not take more. With no proxy, a BEGIN or COMMIT that
- * is not yet confirmed may be followed by a statement that writes nothing. */
+ * One command is in flight at a time where there is a proxy, which may not take more. Elsewhere they all go
+ * out together, and a read that could do no harm if they failed follows them at once. */
 #ifndef SC_LINK_DEFERRED_H
 #define SC_LINK_DEFERRED_H
 
@@ -35,16 +35,21 @@ static inline bool sc_link_settings_wait(const sc_link *link)
     return link->deferred.may_differ || link->deferred.commands.length > 0;
 }
 
+static inline bool sc_link_may_overlap(const sc_link *link)
+{
+    return link->instance != 0 && !(link->instance & SC_INSTANCE_PROXIED) && !link->is_compressed;
+}
+
 typedef enum {
     SC_FOR_OWN,  /* a statement of the cache's, which stays outside a transaction that waits */
-    SC_FOR_READ, /* the door calls sc_link_collect() after it has sent this one */
+    SC_FOR_READ, /* such a one: the door calls sc_link_collect() after it has sent that */
     SC_FOR_ANY,
 } sc_purpose;
 
 /* Brings the server up to date for a statement that is about to be sent. After false, that will fail. */
 bool sc_link_catch_up(sc_link *link, sc_purpose purpose);
 
-/* Sends the next setting, unless that would take a wait or a new connection. */
+/* Sends as many settings as it can without a wait or a new connection. */
 void sc_link_send_ahead(sc_link *link);
 
 /* Waits for the replies that are due. False if one has closed the connection. */

@@ -110,8 +110,7 @@ typedef struct {
     bool has_held_settings; /* ever */
 
     size_t due;           /* replies */
-    uint16_t expected[2]; /* their status flags */
-    bool setting_is_due;
+    uint16_t expected[4]; /* their status flags */
 } sc_deferred;
 
 typedef struct sc_link sc_link;

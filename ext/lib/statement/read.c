@@ -92,7 +92,7 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
 
 static decision serve_fetched(sc_read *read, sc_reason source, sc_answer *answer)
 {
-    sc_reason failure = sc_snapshot_open(read->snapshot, read->planner, read->lookup.found->traits);
+    sc_reason failure = sc_snapshot_open(read->snapshot, read->planner, read->lookup.found);
     return failure != SC_REASON_NONE ? bypass(read, failure) : serve(read, source, answer);
 }
 
@@ -114,8 +114,7 @@ static decision recall(sc_read *read, sc_answer *answer)
     /* The snapshot is opened first, since another connection may change the memory while that takes. */
     if (sc_snapshot_needs_plan(read->snapshot, planner)) {
         const sc_entry *entry = sc_lookup_peek(lookup);
-        sc_reason failure =
-            entry != NULL ? sc_snapshot_open(read->snapshot, planner, entry->traits) : SC_REASON_NONE;
+        sc_reason failure = entry != NULL ? sc_snapshot_open(read->snapshot, planner, entry) : SC_REASON_NONE;
         if (failure != SC_REASON_NONE) {
             return bypass(read, failure);
         }

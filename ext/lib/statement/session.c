@@ -293,14 +293,21 @@ static sc_step take_shortcut(sc_session *session, const sc_query *query, sc_answ
     return SC_STEP_DEFERRED;
 }
 
-/* The reply to a query that is polled for must stay in its socket. */
+/* Whether it leaves nothing behind, even in another dialect and outside its transaction. The reply to a query
+ * that is polled for has to stay in its socket, so no other may come before it. */
+static bool is_harmless(const sc_plan *plan, const sc_query *query, const sc_answer *answer)
+{
+    const sc_statement *statement = &plan->statement;
+    return statement->kind == SC_STATEMENT_READ && !statement->locks_rows && !statement->is_volatile &&
+           !plan->effects.several && !plan->effects.dialect_matters && !plan->effects.leaves_state &&
+           !plan->footprint.through_code && !answer->may_write && query->refusal != SC_REASON_ASYNCHRONOUS;
+}
+
 static sc_step send_to_database(sc_session *session, const sc_query *query, sc_step step, sc_answer *answer)
 {
     const sc_plan *plan = &session->planner.plan;
-    bool only_reads = plan->statement.kind == SC_STATEMENT_READ && !plan->effects.several &&
-                      !answer->may_write && query->refusal != SC_REASON_ASYNCHRONOUS;
     sc_shortcut_note_need(&session->planner);
-    sc_link_catch_up(&session->state.link, only_reads ? SC_FOR_READ : SC_FOR_ANY);
+    sc_link_catch_up(&session->state.link, is_harmless(plan, query, answer) ? SC_FOR_READ : SC_FOR_ANY);
     hand_to_door(session, query, answer);
     if (!query->describes) {
         sc_diagnostics_catch_up(&session->state.link, plan, query->keeps_warnings);
@@ -309,7 +316,7 @@ static sc_step send_to_database(sc_session *session, const sc_query *query, sc_s
     return session->shortcut.kind == SC_SHORTCUT_RECORDED ? SC_STEP_FILL : step;
 }
 
-/* A write's announcement and the link's next setting share a wait. */
+/* A write's announcement and the link's settings share a wait. */
 static void prepare_to_run(sc_session *session, sc_answer *answer)
 {
     session->shortcut = sc_shortcut_find(&session->planner, &session->writes);

@@ -249,6 +249,9 @@ static bool is_part_of_setup(const sc_planner *planner)
 
 void sc_shortcut_send_ahead(const sc_planner *planner)
 {
+    if (planner->link->instance == 0 || sc_link_may_overlap(planner->link)) {
+        return;
+    }
     sc_posting need = sc_board_read(planner->engine->board, need_key(planner->link));
     if (need.number != 0 && planner->started - need.time < NEED_LIFE && !is_part_of_setup(planner)) {
         sc_link_send_ahead(planner->link);

@@ -34,8 +34,9 @@ void sc_shortcut_defer(const sc_shortcut *shortcut, const sc_planner *planner);
 /* For the first result of one that was run. */
 void sc_shortcut_learn(const sc_shortcut *shortcut, const sc_planner *planner, const sc_ending *ending);
 
-/* Before any statement, while settings wait. If the login's pages tend to reach the database, it sends one,
- * whose reply comes while the page does something else. The second is for a page that has reached it. */
+/* Before any statement, while settings wait that could not go out with a miss. If the login's pages tend to
+ * reach the database, it sends one, whose reply comes while the page does something else. The second is for a
+ * page that has reached it. */
 void sc_shortcut_send_ahead(const sc_planner *planner);
 void sc_shortcut_note_need(const sc_planner *planner);
 

@@ -97,13 +97,18 @@ static sc_reason run_stand_in(sc_snapshot *snapshot, const sc_planner *planner)
     return opened ? SC_REASON_NONE : SC_REASON_SNAPSHOT_FAILED;
 }
 
-sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, unsigned traits)
+/* A write that is under way will be ticked after the reading from before, and so rule the entry out. */
+sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, const sc_entry *entry)
 {
-    if (planner->describes) {
+    if (planner->describes || !read_may_open(snapshot, planner) ||
+        !(entry->traits & SC_ENTRY_PROVES_READING)) {
         return SC_REASON_NONE;
     }
-    bool opens = read_may_open(snapshot, planner) && (traits & SC_ENTRY_PROVES_READING);
-    return opens ? run_stand_in(snapshot, planner) : SC_REASON_NONE;
+    sc_verdict known = sc_clocks_judge(planner->engine->cluster.clocks, &entry->basis, SC_RULES_ALL);
+    if (known.kind == SC_VERDICT_UNDER_WAY && repeats_reads(planner->link)) {
+        return SC_REASON_SNAPSHOT_CHANGED;
+    }
+    return known.kind == SC_VERDICT_CHANGED ? SC_REASON_NONE : run_stand_in(snapshot, planner);
 }
 
 static bool holds_where_written(const sc_snapshot *snapshot, sc_clocks *clocks, sc_basis basis)

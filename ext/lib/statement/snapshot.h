@@ -31,8 +31,9 @@ bool sc_snapshot_needs_plan(const sc_snapshot *snapshot, const sc_planner *plann
 /* Takes the reading from before, if the planned statement may open the snapshot and none is taken yet. */
 void sc_snapshot_anticipate(sc_snapshot *snapshot, const sc_planner *planner);
 
-/* Before a hit, opens the snapshot if the entry's traits show that the planned read would have. */
-sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, unsigned traits);
+/* Before a hit, opens the snapshot if the entry's traits show that the planned read would have, and the
+ * latest reading does not show it to be outdated. */
+sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, const sc_entry *entry);
 
 /* Why an entry that was valid when it was found is not the snapshot. It may read the clocks. */
 sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis);

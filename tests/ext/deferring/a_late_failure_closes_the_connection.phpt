@@ -36,6 +36,13 @@ foreach (['Database', 'PDO emulated', 'mysqli query'] as $name) {
 
     $schema->sql('CREATE DATABASE brief');
     $teach($name, 'USE brief');
+    $schema->sql('DROP DATABASE brief');
+    $door = Door::open($name, $schema->login());
+    $door->query('USE brief');
+    show('a read that went out with it', errorOf(fn () => @$door->query('SELECT qty, NOW() FROM test.item')));
+
+    $schema->sql('CREATE DATABASE brief');
+    $teach($name, 'USE brief');
     Door::open($name, $schema->login())->execute('DROP DATABASE brief');
     show('dropped by this host', errorOf(fn () => Door::open($name, $schema->login())->query('USE brief')));
 }
@@ -58,10 +65,13 @@ show('after a failed change of user, it is in the old schema', $current === 'tes
 ?>
 --EXPECT--
 Database, dropped unseen: [0,1049,1049] 5
+a read that went out with it: 1049
 dropped by this host: 1049
 PDO emulated, dropped unseen: [0,2006,1049] 5
+a read that went out with it: 2006
 dropped by this host: 1049
 mysqli query, dropped unseen: [0,2006,1049] 5
+a read that went out with it: 2006
 dropped by this host: 1049
 a new default mode: "NO_DIR_IN_CREATE"
 after a failed change of user, it is in the old schema: false

@@ -37,7 +37,7 @@ foreach (['Database', 'PDO emulated', 'mysqli query'] as $name) {
     $run('COMMIT');
     Wait::until(fn () => $commits() > $before, 'the COMMIT');
     $relay->become(Relay::SOUND);
-    show('after a COMMIT whose reply is late', $door->value(READ . ' + RAND() * 0'));
+    show('after a COMMIT whose reply is late', SelectCache\uncached(fn () => $door->value(READ)));
 
     foreach ([write(5), READ . ' FOR UPDATE', READ . ' LOCK IN SHARE MODE'] as $sql) {
         $run('BEGIN', $sql, READ, 'COMMIT');

@@ -31,8 +31,9 @@ $sent = function (callable $page) use ($schema): string {
     return str_replace([MISS, 'Query '], ['MISS', ''], implode('; ', $commands));
 };
 
-$blog = function (string $read) use ($schema, $user, $password) {
-    $link = new mysqli('127.0.0.1', $user, $password, port: $schema->server->port);
+$blog = function (string $read, int $flags = 0) use ($schema, $user, $password) {
+    $link = new mysqli();
+    $link->real_connect('127.0.0.1', $user, $password, port: $schema->server->port, flags: $flags);
     $link->set_charset('utf8mb4');
     $link->query("SET NAMES 'utf8mb4' COLLATE 'utf8mb4_bin'");
     $link->query('SELECT @@SESSION.sql_mode')->fetch_column() !== '' or exit('no mode');
@@ -42,7 +43,9 @@ $blog = function (string $read) use ($schema, $user, $password) {
 };
 show('a page of hits', $sent(fn () => $blog(READ)));
 show('a page with a miss', $sent(fn () => $blog(MISS)));
-show('hits, where pages have misses', strtok($sent(fn () => $blog(READ)), ';'));
+show('hits, where pages have misses', $sent(fn () => $blog(READ)));
+// With compression, as behind a proxy, a miss would have to wait for each.
+show('the same, sent ahead', strtok($sent(fn () => $blog(READ, MYSQLI_CLIENT_COMPRESS)), ';'));
 
 show('an init command, and a prepared SET', $sent(function () use ($schema) {
     $options = [PDO::ATTR_EMULATE_PREPARES => false, PDO::MYSQL_ATTR_INIT_COMMAND => 'SET NAMES latin1'];
@@ -75,7 +78,8 @@ show('connections of Database', $schema->server->connectionsDuring($page));
 --EXPECT--
 a page of hits: ""
 a page with a miss: "SET SESSION sql_mode = 'NO_ZERO_DATE', NAMES 'utf8mb4' COLLATE 'utf8mb4_bin'; USE `other`; MISS"
-hits, where pages have misses: "SET SESSION sql_mode = 'NO_ZERO_DATE', NAMES 'utf8mb4' COLLATE 'utf8mb4_bin'"
+hits, where pages have misses: ""
+the same, sent ahead: "SET SESSION sql_mode = 'NO_ZERO_DATE', NAMES 'utf8mb4' COLLATE 'utf8mb4_bin'"
 an init command, and a prepared SET: "SET NAMES latin1, SESSION time_zone = '+01:00'; Prepare MISS; Execute MISS"
 a persistent link has them already: "MISS"
 Database, deferred: []

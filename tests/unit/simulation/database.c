@@ -275,7 +275,7 @@ static bool receive_deferred(void *context, uint16_t *status)
     travel();
     process_step(link->client);
     *status = link->replies[0];
-    link->replies[0] = link->replies[1];
+    memmove(link->replies, link->replies + 1, sizeof(link->replies) - sizeof(*status));
     return link->reply_count-- > 0;
 }
 

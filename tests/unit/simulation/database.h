@@ -14,7 +14,7 @@ typedef struct {
     int precision;
     int wanted_precision; /* by the application, whose SET may be deferred */
     bool wants_committed;
-    uint16_t replies[2]; /* the flags of those that are yet to be received */
+    uint16_t replies[4]; /* the flags of those that are yet to be received */
     size_t reply_count;
     bool announces;      /* its client's writes, to clock servers that all keep announcements */
     sc_moment lag;       /* of its next statement, before that takes any lock */
