@@ -4,6 +4,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
+#include "lib/link/diagnostics.h"
 #include "lib/link/settings.h"
 #include "lib/link/transaction.h"
 #include "lib/mysql/packet.h"
@@ -124,8 +125,10 @@ void sc_link_defer_setting(sc_link *link, const sc_statement *statement, bool is
         deferred->schema.length = 0;
     }
     deferred->has_held_settings = true;
+    /* A USE has a stand-in, since select_db() may leave its schema before the diagnostics are asked for. */
     if (!keeps_warnings || !link->last.has_warnings) {
-        sc_buffer_assign(&link->unsent, statement->text);
+        sc_buffer_assign(&link->unsent,
+                         statement->kind == SC_STATEMENT_USE ? SC_TEXT(SC_EMPTY_STATEMENT) : statement->text);
     }
 }
 

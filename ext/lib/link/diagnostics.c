@@ -197,7 +197,7 @@ static void affect_rows(sc_link *link, const sc_last_statement *left)
 {
     sc_buffer sql = {0};
     if (left->row_count == 0) {
-        sc_buffer_printf(&sql, "/* no rows affected */"); /* on MySQL, DO would set FOUND_ROWS() */
+        sc_buffer_printf(&sql, SC_EMPTY_STATEMENT);
         run(link, &sql);
     } else if (left->row_count > 0 && left->may_make_temporaries) {
         sc_buffer table = {0};

@@ -6,6 +6,9 @@
 
 #include "lib/link/link.h"
 
+/* Leaves a ROW_COUNT() of 0 and nothing else. On MySQL, DO would set FOUND_ROWS(). */
+#define SC_EMPTY_STATEMENT "/* no rows affected */"
+
 void sc_diagnostics_note_hit(sc_link *link, uint64_t found_rows, bool was_counted);
 
 /* The latest result has only MySQL's warning that SQL_CALC_FOUND_ROWS is deprecated. */
