@@ -161,6 +161,7 @@ struct sc_link {
     bool may_have_set_insert_id; /* so the id that an insert generates may be one that a row has */
     bool no_backslash_escapes;   /* by the status flags */
     bool has_flags;              /* which a door may know before it connects */
+    bool has_statement_flags;    /* and not just the login's, which come from before init_connect */
     sc_texts texts;
     sc_temporaries temporaries;
 

@@ -155,6 +155,7 @@ void sc_link_follow(sc_link *link, const sc_plan *plan, bool reads_tables, const
     bool done = ending->kind == SC_ENDING_DONE;
     if (!sc_ending_failed(ending)) {
         sc_link_observe(link, ending->status);
+        link->has_statement_flags = true;
     } else if (may_have_changed_status(link, plan, ending)) {
         update_transaction(link, NEWS_LOST);
     }

@@ -166,7 +166,8 @@ static sc_shortcut look_up(const sc_planner *planner, const sc_writes *writes)
         return (sc_shortcut){0};
     }
     found.instance = sc_instances_latest(engine, link, planner->started);
-    if (sc_instance_id(found.instance) == 0) {
+    bool knows_flags = link->has_statement_flags || !(found.instance & SC_INSTANCE_RUNS_INIT);
+    if (sc_instance_id(found.instance) == 0 || !knows_flags) {
         return (sc_shortcut){0};
     }
     found.status = sc_link_status(link, found.kind == SC_SHORTCUT_BEGIN);
