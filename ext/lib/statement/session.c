@@ -432,9 +432,14 @@ void sc_sessions_collect(sc_engine *engine)
     sc_session_state *session = NULL;
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
-        if (!session->is_running && session->link.process == getpid() &&
-            sc_pool_may_sleep(engine->cluster.pool)) {
-            sc_link_collect(&session->link);
+        sc_link *link = &session->link;
+        if (session->is_running || link->process != getpid() || !sc_pool_may_sleep(engine->cluster.pool)) {
+            continue;
+        }
+        if (link->connect == NULL && !session->is_put_away) {
+            sc_link_catch_up(link, SC_FOR_ANY);
+        } else {
+            sc_link_collect(link);
         }
     }
 }

@@ -45,7 +45,7 @@ const sc_dialect *sc_session_dialect(sc_session *session);
 sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *answer);
 void sc_session_end(sc_session *session, const sc_ending *ending);
 
-/* Before a fork, so that no reply is due to two processes. */
+/* Before a fork, so that no command or reply is left to two processes. */
 void sc_sessions_collect(sc_engine *engine);
 
 #endif

@@ -1,5 +1,6 @@
 #include "lib/statement/shortcut.h"
 
+#include <unistd.h>
 #include <xxhash.h>
 
 #include "lib/link/deferred.h"
@@ -91,7 +92,7 @@ static sc_shortcut_kind kind_of(const sc_planner *planner, const sc_writes *writ
 }
 
 /* The context of a link that is atypical does not tell its settings, and code that could not be followed may
- * have run SET TRANSACTION. */
+ * have run SET TRANSACTION. A child may end without a word, and leave the connection to its parent. */
 static bool is_allowed(const sc_planner *planner)
 {
     const sc_engine *engine = planner->engine;
@@ -103,7 +104,7 @@ static bool is_allowed(const sc_planner *planner)
            !effects->several && !effects->dialect_matters && !effects->writes_unknown && !link->is_atypical &&
            link->count_table.length == 0 && link->schema_state == SC_SCHEMA_KNOWN &&
            sc_engine_has_servers(engine) && engine->settings.fault == NULL &&
-           !sc_clocks_state(engine->cluster.clocks).is_paused;
+           !sc_clocks_state(engine->cluster.clocks).is_paused && link->process == getpid();
 }
 
 /* Comments are left out, since some programs put the user's name in each. A column is named by its text. */
