@@ -108,6 +108,13 @@ static bool depends_on_earlier_mode(const sc_link *link, const sc_statement *sta
     return false;
 }
 
+/* Any USE puts these back. */
+static bool overrides_schema_charset(const sc_link *link)
+{
+    return sc_link_variable(link, SC_TEXT("character_set_database")).length > 0 ||
+           sc_link_variable(link, SC_TEXT("collation_database")).length > 0;
+}
+
 void sc_link_defer_setting(sc_link *link, const sc_statement *statement, bool is_in_schema,
                            bool keeps_warnings)
 {
@@ -121,7 +128,7 @@ void sc_link_defer_setting(sc_link *link, const sc_statement *statement, bool is
         sc_buffer_assign(&deferred->schema, sc_buffer_text(&link->named_schema));
         deferred->may_differ = true;
     }
-    if (statement->kind == SC_STATEMENT_USE && !is_in_schema) {
+    if (statement->kind == SC_STATEMENT_USE && (!is_in_schema || overrides_schema_charset(link))) {
         deferred->schema.length = 0;
     }
     deferred->has_held_settings = true;
