@@ -38,7 +38,12 @@ foreach (['Database', 'PDO emulated', 'mysqli query'] as $name) {
     };
     warm(fn () => $door->value(READ));
     $transact(READ, 'COMMIT');
-    show("$name, hits", $statements(fn () => $transact(READ, READ, 'COMMIT')));
+    $door->query('DO 1'); // so that COMMIT has arrived
+    show("$name, hits", $statements(function () use ($transact, $schema) {
+        $before = $schema->server->counter('Com_commit');
+        $transact(READ, READ, 'COMMIT');
+        Harness\Wait::until(fn () => $schema->server->counter('Com_commit') > $before, 'the COMMIT');
+    }));
     show('nothing', $statements(fn () => $transact('COMMIT')));
     $transact(write(9), 'ROLLBACK');
     show('a write that is rolled back', $stored());
