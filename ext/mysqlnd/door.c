@@ -13,7 +13,7 @@
 #include <ext/mysqlnd/mysqlnd_ext_plugin.h>
 
 #include "lib/base/memory.h"
-#include "lib/link/deferred.h"
+#include "mysqlnd/commands.h"
 #include "mysqlnd/exchange.h"
 #include "mysqlnd/handshake.h"
 #include "mysqlnd/late_login.h"
@@ -41,101 +41,6 @@ static sc_proxy *proxy_of(const MYSQLND_PFC *codec)
     return is_hooked(codec) ? *areas->get_pfc_area(codec, plugin_id) : NULL;
 }
 
-static void end_session(sc_proxy *proxy)
-{
-    sc_exchange_abandon(proxy);
-    sc_prepared_forget_all(proxy);
-    if (proxy->session != NULL) {
-        sc_session_destroy(proxy->session);
-        proxy->session = NULL;
-    }
-    proxy->refusal = SC_REASON_NONE;
-    proxy->owes_error = false;
-}
-
-static bool run_query(sc_proxy *proxy, sc_command command, sc_text sql)
-{
-    sc_query query = {.sql = sql, .keeps_warnings = command.packet[SC_PACKET_HEADER_SIZE] == COM_INIT_DB};
-    sc_exchange_step step = sc_exchange_begin(proxy, query, SC_RESPONSE_TO_QUERY);
-    if (step == SC_EXCHANGE_CHANGES_CONTEXT) {
-        sc_prepared_catch_up(proxy);
-    }
-    return step == SC_EXCHANGE_ANSWERED || sc_exchange_send(proxy, command);
-}
-
-/* The core takes it for a USE. */
-static bool select_schema(sc_proxy *proxy, sc_command command)
-{
-    sc_buffer sql = {0};
-    sc_buffer_printf(&sql, "USE `%.*s`", SC_TEXT_ARGUMENTS(sc_command_argument(command)));
-    proxy->synchronous = true;
-    bool succeeded = run_query(proxy, command, sc_buffer_text(&sql));
-    proxy->synchronous = false;
-    sc_buffer_free(&sql);
-    return succeeded;
-}
-
-/* For a command that passes the core by. A ping tells mysqlnd whether a transaction is open, and a change of
- * user that fails keeps the schema, unless it was to renew a persistent link. */
-static void catch_up(const sc_proxy *proxy, char code, bool was_put_away)
-{
-    sc_link *link = sc_session_link(proxy->session);
-    bool needs_nothing = code == COM_QUIT || (code == COM_CHANGE_USER && was_put_away) ||
-                         ((code == COM_PING || code == COM_STMT_RESET) && !sc_link_begin_waits(link));
-    if (needs_nothing) {
-        sc_link_collect(link);
-    } else {
-        sc_link_catch_up(link, SC_FOR_ANY);
-    }
-}
-
-static bool run_command(sc_proxy *proxy, sc_command command)
-{
-    sc_exchange_abandon(proxy);
-    if (proxy->broken) {
-        return false;
-    }
-    bool was_put_away =
-        sc_session_put_away(proxy->session, false); /* PDO pings a link that it takes up again */
-    char code = command.packet[SC_PACKET_HEADER_SIZE];
-    if (code == COM_INIT_DB && sc_is_plain_schema(sc_command_argument(command))) {
-        return select_schema(proxy, command);
-    }
-    if (code != COM_QUERY && code != COM_STMT_PREPARE && code != COM_STMT_EXECUTE && code != COM_STMT_CLOSE) {
-        catch_up(proxy, code, was_put_away);
-    }
-    switch (code) {
-    case COM_QUERY:
-        return run_query(proxy, command, sc_command_argument(command));
-    case COM_REFRESH: /* it commits an open transaction */
-        return run_query(proxy, command, SC_TEXT("COMMIT"));
-    case COM_STMT_PREPARE:
-        return sc_prepared_prepare(proxy, command);
-    case COM_STMT_EXECUTE:
-        return sc_prepared_execute(proxy, command);
-    case COM_STMT_SEND_LONG_DATA:
-    case COM_STMT_FETCH:
-    case COM_STMT_RESET:
-    case COM_STMT_CLOSE:
-        return sc_prepared_forward(proxy, command);
-    case COM_INIT_DB:
-        sc_prepared_catch_up(proxy);
-        proxy->owes_error |= !sc_late_login_ensure(proxy, false);
-        if (proxy->owes_error) {
-            return sc_exchange_fail(proxy, SC_TEXT(""));
-        }
-        break;
-    case COM_CHANGE_USER:
-        proxy->is_reused = true;
-        proxy->may_keep_role |= sc_link_may_have_set_role(sc_session_link(proxy->session));
-        end_session(proxy);
-        break;
-    default:
-        break;
-    }
-    return sc_proxy_send(proxy, command);
-}
-
 static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uchar *const buffer,
                       const size_t size, MYSQLND_STATS *const statistics, MYSQLND_ERROR_INFO *const error)
 {
@@ -146,7 +51,7 @@ static size_t on_send(MYSQLND_PFC *const codec, MYSQLND_VIO *const vio, zend_uch
         return sc_mysqlnd_codec.send(codec, vio, buffer, size, statistics, error);
     }
     /* A proxy is busy here only if PHP bailed out, or called an error handler, in the middle of a packet. */
-    if (!proxy->busy && run_command(proxy, (sc_command){(char *)buffer, size}) && !proxy->broken) {
+    if (!proxy->busy && sc_commands_run(proxy, (sc_command){(char *)buffer, size}) && !proxy->broken) {
         return SC_PACKET_HEADER_SIZE + size;
     }
     if (error->error_no != CR_SERVER_GONE_ERROR) {
@@ -188,7 +93,7 @@ static void on_codec_free(MYSQLND_PFC *const codec, MYSQLND_STATS *const statist
     sc_proxy *proxy = proxy_of(codec);
     if (proxy != NULL) {
         proxy->broken = true;
-        end_session(proxy);
+        sc_commands_end_session(proxy);
         sc_buffer_free(&proxy->inbox);
         sc_buffer_free(&proxy->own_error);
         sc_buffer_free(&proxy->address);
@@ -225,7 +130,7 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
         *areas->get_pfc_area(connection->protocol_frame_codec, plugin_id) = proxy;
     }
     proxy->broken = true;
-    end_session(proxy);
+    sc_commands_end_session(proxy);
     proxy->broken = proxy->busy = proxy->is_reused = proxy->may_keep_role = false;
     proxy->connected = sc_now();
     sc_engine_look_ahead(sc_mysqlnd_extension.engine(), 0);

@@ -6,9 +6,9 @@
 #define SC_MEMCACHED_NODE_H
 
 #include "lib/memcached/health.h"
-#include "lib/memcached/wire.h"
 #include "lib/memcached/protocol.h"
 #include "lib/memcached/replies.h"
+#include "lib/memcached/wire.h"
 
 /* What the nodes of a pool have in common. */
 typedef struct {
