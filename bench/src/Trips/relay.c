@@ -95,6 +95,7 @@ static int open_socket(int port, bool listens)
     const struct sockaddr *address = (const struct sockaddr *)&local;
     int opened = socket(AF_INET, SOCK_STREAM, 0);
     setsockopt(opened, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     if (listens ? bind(opened, address, sizeof(local)) != 0 || listen(opened, SOMAXCONN) != 0
                 : connect(opened, address, sizeof(local)) != 0) {
         err(1, "port %d", port);
@@ -259,7 +260,9 @@ static worker_state look_at_workers(void)
             errx(1, "a worker has ended");
         }
         if (strstr(place, "wait_for_more_packets") == NULL && strstr(place, "accept") == NULL) {
-            return strcmp(place, "0") == 0 ? WORKER_RUNNING : WORKER_WAITING;
+            /* Only the web server is at a Unix socket. */
+            return strcmp(place, "0") == 0 || strstr(place, "unix_") != NULL ? WORKER_RUNNING
+                                                                             : WORKER_WAITING;
         }
     }
     return WORKER_IDLE;
