@@ -133,9 +133,9 @@ static sc_verdict_kind announce_and_confirm(sc_writes *writes, sc_planner *plann
     }
     announce(writes, planner);
     sc_clocks *clocks = planner->engine->cluster.clocks;
-    sc_moment age = planner->started - sc_clocks_read_at(clocks);
-    bool is_overdue = age > (planner->plan.footprint.through_code ? 0 : UNCONFIRMED_TIME);
-    if (writes->announcement.changes.count == 0 && is_overdue && planner->records.found.length > 0) {
+    sc_moment oldest = planner->started - (planner->plan.footprint.through_code ? 0 : UNCONFIRMED_TIME);
+    if (writes->announcement.changes.count == 0 && planner->records.found.length > 0 &&
+        sc_clocks_read_at(clocks) < oldest && !sc_clocks_read_freely(clocks, SC_TEXT(""), oldest)) {
         sc_clocks_read(clocks, SC_TEXT(""), NULL);
     }
     return sc_planner_confirm(planner);
