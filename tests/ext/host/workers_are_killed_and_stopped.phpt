@@ -31,7 +31,8 @@ $web->script('index.php', '$db = new SelectCache\Database(...' . var_export($sch
         $isRight = $isRight && $bulk === str_repeat(chr($letter), 20000);
     }
     $isFromHost = SelectCache\lastQuery()->reason === 'from the host tier';
-    echo json_encode(['right' => (int) $isRight, 'hits' => (int) $isFromHost]);
+    // Of a worker that is killed just as it answers, nginx may pass on only the headers.
+    header('X-Page: ' . json_encode(['right' => (int) $isRight, 'hits' => (int) $isFromHost]));
     PHP);
 
 $folder = Scratch::folder();
@@ -46,7 +47,7 @@ foreach ($browsers as $id => $browser) {
             $asked = ['id' => $id, 'writes' => $writes, 'qty' => $qty + $writes, 'letter' => mt_rand(50, 120)];
             $response = Harness\Response::fetch("$url/?" . http_build_query($asked));
             if ($response->status !== 502) {
-                $pages[] = $response->json();
+                $pages[] = json_decode($response->header('X-Page'), true, flags: JSON_THROW_ON_ERROR);
                 $qty += $writes;
             }
         }
