@@ -3,6 +3,8 @@
 #include "lib/link/diagnostics.h"
 #include "lib/link/probe.h"
 #include "lib/link/transaction.h"
+#include "lib/sql/lexer.h"
+#include "lib/sql/words.h"
 #include "lib/statement/instances.h"
 
 enum {
@@ -327,4 +329,10 @@ void sc_planner_narrow_basis(const sc_planner *planner, sc_text result, sc_owned
         sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
     }
     sc_buffer_free(&uses);
+}
+
+bool sc_planner_begins_with(const sc_planner *planner, const char *words)
+{
+    sc_lexer lexer = sc_lexer_start(&planner->link->profile.dialect, planner->query->sql);
+    return sc_is_one_of(sc_lexer_next(&lexer).text, words);
 }

@@ -72,4 +72,7 @@ void sc_planner_clocks(const sc_planner *planner, sc_tables *clocks);
 void sc_planner_basis(sc_planner *planner, sc_owned_basis *basis);
 void sc_planner_narrow_basis(const sc_planner *planner, sc_text result, sc_owned_basis *basis);
 
+/* Whether the statement's first word is one of these, which stand between spaces. It needs no plan. */
+bool sc_planner_begins_with(const sc_planner *planner, const char *words);
+
 #endif

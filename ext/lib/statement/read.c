@@ -320,13 +320,6 @@ static decision advance(sc_read *read, sc_answer *answer)
     return recalled != UNDECIDED ? recalled : fetch(read, answer);
 }
 
-/* A profile is judged by a reading, which is wasted on a statement that cannot hit. */
-static bool begins_as_read(const sc_planner *planner)
-{
-    sc_lexer lexer = sc_lexer_start(&planner->link->profile.dialect, planner->query->sql);
-    return sc_text_equal_folded(sc_lexer_next(&lexer).text, SC_TEXT("select"));
-}
-
 /* An entry's clocks do not show a name that a temporary table hides, so then the plan has to come first. */
 static bool may_recall_unplanned(const sc_read *read)
 {
@@ -336,8 +329,9 @@ static bool may_recall_unplanned(const sc_read *read)
         sc_instances_obstacle(planner->engine, link) != SC_REASON_NONE) {
         return false;
     }
+    /* A profile is judged by a reading, which is wasted on a statement that cannot hit. */
     if (link->knowledge == SC_PROFILE_UNKNOWN &&
-        (!begins_as_read(planner) ||
+        (!sc_planner_begins_with(planner, "select") ||
          !sc_profiles_recall(&planner->engine->profiles, link, planner->started, planner->query->ttl) ||
          sc_eligibility_of_query(planner) != SC_REASON_NONE)) {
         return false;

@@ -44,13 +44,11 @@ static bool ends_plainly(const sc_planner *planner)
 
 static bool uses_plainly(const sc_planner *planner)
 {
-    sc_lexer lexer = sc_lexer_start(&planner->link->profile.dialect, planner->query->sql);
     sc_text schema = planner->plan.statement.subject;
     const sc_link *link = planner->link;
     bool would_lose_warnings =
         planner->query->keeps_warnings && link->last.has_warnings && link->unsent.length == 0;
-    return sc_text_equal_folded(sc_lexer_next(&lexer).text, SC_TEXT("use")) && sc_is_plain_schema(schema) &&
-           !would_lose_warnings;
+    return sc_planner_begins_with(planner, "use") && sc_is_plain_schema(schema) && !would_lose_warnings;
 }
 
 /* Under SERIALIZABLE any read locks rows, which another connection of the page may want at once. */
@@ -245,8 +243,7 @@ static uint64_t need_key(const sc_link *link)
 /* More settings may be about to follow these statements, and would then take a command of their own. */
 static bool is_part_of_setup(const sc_planner *planner)
 {
-    sc_lexer lexer = sc_lexer_start(&planner->link->profile.dialect, planner->query->sql);
-    return sc_is_one_of(sc_lexer_next(&lexer).text, "set use") || asks_for_mode(planner);
+    return sc_planner_begins_with(planner, "set use") || asks_for_mode(planner);
 }
 
 void sc_shortcut_send_ahead(const sc_planner *planner)
