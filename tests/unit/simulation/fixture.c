@@ -144,3 +144,16 @@ void overwrite_feed(const worker *self, sc_board_topic topic)
         sc_feed_append(sc_board_feed(self->engine->board, topic), (sc_text){zeros, sizeof(zeros)});
     }
 }
+
+void take_reading(worker *self)
+{
+    process_enter(&self->process);
+    assert_true(sc_clocks_read(self->engine->cluster.clocks, SC_TEXT(""), NULL));
+}
+
+void write_and_tick(statement write)
+{
+    worker_next_page(&writer);
+    worker_run(&writer, write);
+    worker_end_page(&writer);
+}

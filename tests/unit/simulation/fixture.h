@@ -54,4 +54,9 @@ uint64_t waits_of(const worker *self);
 /* As the other workers of a busy host would. */
 void overwrite_feed(const worker *self, sc_board_topic topic);
 
+void take_reading(worker *self);
+
+/* On a page of its own, so that its tick has arrived. */
+void write_and_tick(statement write);
+
 #endif

@@ -1,19 +1,6 @@
 /* The host tier, quick misses, readings asked ahead, and noise in all that a host's workers share. */
 #include "fixture.h"
 
-static void take_reading(worker *self)
-{
-    process_enter(&self->process);
-    assert_true(sc_clocks_read(self->engine->cluster.clocks, SC_TEXT(""), NULL));
-}
-
-static void write_and_tick(statement write)
-{
-    worker_next_page(&writer);
-    worker_run(&writer, write);
-    worker_end_page(&writer);
-}
-
 static bool misses_without_waiting(worker *self, statement read)
 {
     uint64_t before = waits_of(self);

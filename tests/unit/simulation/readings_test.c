@@ -1,19 +1,6 @@
 /* What a worker learns from the other workers of its host, and what it must ask for itself. */
 #include "fixture.h"
 
-static void take_reading(worker *self)
-{
-    process_enter(&self->process);
-    assert_true(sc_clocks_read(self->engine->cluster.clocks, SC_TEXT(""), NULL));
-}
-
-static void write_and_tick(statement write)
-{
-    worker_next_page(&writer);
-    worker_run(&writer, write);
-    worker_end_page(&writer);
-}
-
 /* The reader's page has begun after a write to row 0, and the other has asked for a reading since. */
 static void begin_page_before_another_reads(void)
 {
