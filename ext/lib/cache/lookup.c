@@ -19,6 +19,18 @@ bool sc_lookup_keep(sc_lookup *lookup)
     return is_on_host;
 }
 
+void sc_lookup_rename(sc_lookup *lookup, sc_text identity)
+{
+    if (sc_text_equal(identity, sc_buffer_text(&lookup->identity))) {
+        return;
+    }
+    sc_lookup_abandon(lookup);
+    sc_buffer_assign(&lookup->identity, identity);
+    if (lookup->is_shared) {
+        sc_lookup_address(lookup);
+    }
+}
+
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits)
 {
     uint32_t ttl = sc_lookup_ttl(lookup, lookup->labels);

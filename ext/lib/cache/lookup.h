@@ -81,6 +81,9 @@ bool sc_lookup_skip(sc_lookup *lookup);
 sc_lookup_status sc_lookup_fetch(sc_lookup *lookup);
 sc_lookup_status sc_lookup_claim(sc_lookup *lookup);
 
+/* Between the claim and the store. If the identity is another, the old one is abandoned. */
+void sc_lookup_rename(sc_lookup *lookup, sc_text identity);
+
 /* Does not wait. False if the answer is too large for a cache server. */
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits);
 

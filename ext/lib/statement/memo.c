@@ -9,6 +9,7 @@
 struct sc_memo {
     sc_engine *engine;
     unsigned holders;
+    bool is_page;
     bool is_open;
     bool is_spoiled;  /* and the report says why */
     bool is_verified; /* it was found, and is computed again for selectcache.verify */
@@ -20,7 +21,7 @@ struct sc_memo {
     sc_report report;
 };
 
-static void limit_lives(sc_memos memos, sc_moment expires)
+void sc_memos_limit(sc_memos memos, sc_moment expires)
 {
     for (size_t i = 0; i < memos.count; i++) {
         memos.items[i]->expires = expires < memos.items[i]->expires ? expires : memos.items[i]->expires;
@@ -76,11 +77,11 @@ static sc_reason identify(sc_memo *memo, const sc_memo_request *request)
 }
 
 /* The lease is taken if there is no value. */
-static sc_lookup_status fetch(sc_memo *memo, bool is_damaged)
+static sc_lookup_status fetch(sc_memo *memo, const sc_memo_request *request)
 {
     sc_lookup *lookup = &memo->lookup;
     sc_basis_begin(&lookup->basis, SC_TEXT(""));
-    lookup->will_claim = !is_damaged;
+    lookup->will_claim = !request->is_damaged && !request->only_looks;
     sc_lookup_status status = sc_lookup_fetch(lookup);
     memo->report.node = lookup->labels.node;
     if (status == SC_LOOKUP_OUTDATED || status == SC_LOOKUP_UNDER_WAY) {
@@ -89,7 +90,10 @@ static sc_lookup_status fetch(sc_memo *memo, bool is_damaged)
     if (status >= SC_LOOKUP_NO_CLOCKS) {
         return status;
     }
-    return is_damaged ? SC_LOOKUP_ABSENT : status == SC_LOOKUP_FOUND ? status : sc_lookup_claim(lookup);
+    if (request->is_damaged) {
+        return SC_LOOKUP_ABSENT;
+    }
+    return status == SC_LOOKUP_FOUND || request->only_looks ? status : sc_lookup_claim(lookup);
 }
 
 static sc_reason objection(const sc_memo *memo, sc_basis basis)
@@ -110,6 +114,9 @@ static void conclude(sc_memo *memo, sc_text clocks)
     memo->is_open = false;
     memo->report.time = sc_engine_now(memo->engine) - memo->started;
     sc_buffer_assign(&memo->report.clocks, clocks);
+    if (memo->is_page) {
+        return;
+    }
     memo->engine->totals.memos[memo->report.outcome]++;
     sc_statistics_count_memo(memo->engine->statistics,
                              memo->report.outcome == SC_OUTCOME_HIT || memo->is_verified,
@@ -148,7 +155,7 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
     if (status < SC_LOOKUP_NO_CLOCKS) {
         sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
     }
-    status = is_settled ? status : fetch(memo, request->is_damaged);
+    status = is_settled ? status : fetch(memo, request);
     if (status == SC_LOOKUP_FOUND) {
         serve(memo,
               sc_lookup_is_from_host(lookup) ? SC_REASON_FROM_HOST
@@ -168,12 +175,13 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     sc_memo *memo = sc_allocate(sizeof(*memo));
     memo->engine = engine;
     memo->holders = 1;
+    memo->is_page = request->is_page;
     memo->is_open = true;
     memo->started = sc_engine_begin_statement(engine);
     memo->expires = INT64_MAX;
     memo->report.outcome = SC_OUTCOME_MISS;
     *value = (sc_text){0};
-    limit_lives(request->outer, memo->started + request->ttl * SC_SECOND);
+    sc_memos_limit(request->outer, memo->started + request->ttl * SC_SECOND);
     sc_reason refusal = obstacle(engine, request);
     refusal = refusal != SC_REASON_NONE ? refusal : identify(memo, request);
     if (refusal != SC_REASON_NONE) {
@@ -206,6 +214,15 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
     sc_lookup_abandon(&memo->lookup);
     conclude(memo, sc_buffer_text(&memo->lookup.basis.clocks));
     return !memo->is_spoiled && failure == SC_REASON_NONE;
+}
+
+void sc_memo_rename(sc_memo *memo, sc_text key)
+{
+    sc_buffer identity = {0};
+    sc_buffer_assign(&identity, sc_digest_text(&memo->scope.digest));
+    sc_buffer_append_text(&identity, key);
+    sc_lookup_rename(&memo->lookup, sc_buffer_text(&identity));
+    sc_buffer_free(&identity);
 }
 
 bool sc_memo_is_open(const sc_memo *memo)
@@ -265,7 +282,7 @@ void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
             sc_basis_union_add(&memos.items[i]->reads, basis);
         }
     }
-    limit_lives(memos, expires);
+    sc_memos_limit(memos, expires);
 }
 
 void sc_memos_spoil(sc_memos memos, sc_reason reason, const char *subject)

@@ -19,6 +19,8 @@ typedef struct {
     uint32_t ttl;               /* seconds, at least 1 */
     sc_reason refusal;          /* why the application will not have it cached */
     bool is_damaged;            /* the stored value could not be read, so it is to be replaced */
+    bool only_looks;            /* nothing will be computed, so it takes no lease and waits for none */
+    bool is_page;               /* and so is not counted as a memo */
     sc_memos outer; /* these live no longer than it, and come to depend on a value that is found */
 } sc_memo_request;
 
@@ -28,6 +30,9 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
 /* Stores the value, unless something rules that out. True if it was stored. With NULL data it only ends, for
  * this reason. It does nothing after a hit, or a second time. */
 bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason);
+
+/* For a value that turns out to belong under another key than was looked up. */
+void sc_memo_rename(sc_memo *memo, sc_text key);
 
 bool sc_memo_is_open(const sc_memo *memo);
 bool sc_memo_may_store(const sc_memo *memo);
@@ -44,6 +49,7 @@ void sc_memos_free(sc_memos *memos);
 
 /* For what runs inside. Each does nothing to a memo that has ended. */
 void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
+void sc_memos_limit(sc_memos memos, sc_moment expires);
 void sc_memos_spoil(sc_memos memos, sc_reason reason, const char *subject); /* which may be NULL */
 
 /* For a statement inside them: spoils those whose scope lacks its connection's login and schema, or has a

@@ -129,7 +129,29 @@
     X(MEMO_TOO_LARGE, "not stored: the value is too large for a cache server") \
     X(MEMO_EXCEPTION, "not stored: an exception was thrown") \
     X(MEMO_CANCELLED, "not stored: it was cancelled") \
-    X(MEMO_NOT_ENDED, "not stored: it was never ended")
+    X(MEMO_NOT_ENDED, "not stored: it was never ended") \
+    /* Pages. */ \
+    X(PAGE_OFF, "selectcache.pages was not 1 when PHP started, or is off for this pool") \
+    X(PAGE_METHOD, "the request is not a GET or HEAD, or has a body") \
+    X(PAGE_WORKER, "the script is a long-lived worker") \
+    X(PAGE_LATE, "cachePage() was called %s") \
+    X(PAGE_NEW, "no page is stored for this address") \
+    X(PAGE_SPLIT, "the request differs from those that were stored in %s") \
+    X(PAGE_REDIRECT, "the stored redirect would lose the click id") \
+    X(PAGE_CLICK_ID, "not stored: the address has a click id") \
+    X(PAGE_HEAD, "not stored: the request is a HEAD") \
+    X(PAGE_AUTHORIZATION, "not stored: the request has an Authorization header") \
+    X(PAGE_CONDITION, "not stored: it read the request's If-None-Match or If-Modified-Since") \
+    X(PAGE_STATUS, "not stored: its status is %s") \
+    X(PAGE_HEADER, "not stored: it has %s") \
+    X(PAGE_UNFINISHED, "not stored: it was cut short by exit, an error or the visitor") \
+    X(PAGE_WHOLE_SERVER, "not stored: it uses %s") \
+    X(PAGE_OUTSIDE, "not stored: it uses something whose changes are not seen: %s") \
+    X(PAGE_UNNOTED, "not stored: it ran code that was compiled without selectcache.pages: %s") \
+    X(PAGE_TOO_MANY_INPUTS, "not stored: it reads more than 256 parts of the request") \
+    X(PAGE_TOO_MANY_VARIANTS, "not stored: its address has 32 variants already") \
+    X(PAGE_TOO_LARGE, "not stored: it is larger than 8 MB") \
+    X(PAGE_CANCELLED, "not stored: it was cancelled: %s")
 /* clang-format on */
 
 #define SC_REASON_CONSTANT(name, text) SC_REASON_##name,
