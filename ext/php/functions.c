@@ -75,6 +75,8 @@ ZEND_FUNCTION(SelectCache_stats)
     add_assoc_double(return_value, "time", (double)totals->time / SC_SECOND);
     add_assoc_long(return_value, "local_bytes", (zend_long)local.bytes);
     add_assoc_long(return_value, "local_entries", (zend_long)local.entries);
+    add_assoc_long(return_value, "host_bytes", (zend_long)sc_host_bytes(&engine->cluster.host));
+    add_assoc_long(return_value, "host_size", (zend_long)engine->cluster.host.feed.size);
     add_assoc_long(return_value, "memo_hits", (zend_long)totals->memos[SC_OUTCOME_HIT]);
     add_assoc_long(return_value, "memo_misses",
                    (zend_long)(totals->memos[SC_OUTCOME_MISS] + totals->memos[SC_OUTCOME_BYPASS]));

@@ -128,6 +128,12 @@ bool sc_host_keep(const sc_host *host, const sc_entry *entry)
     return true;
 }
 
+size_t sc_host_bytes(const sc_host *host)
+{
+    uint64_t appended = host->slots != NULL ? *host->feed.end : 0;
+    return appended < host->feed.size ? appended : host->feed.size;
+}
+
 /* Bytes that pass the feed's check are those that a worker appended. */
 static bool read_entry(const sc_host *host, sc_host_copy *copy)
 {

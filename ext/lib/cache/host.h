@@ -28,6 +28,9 @@ sc_host sc_host_open(void *memory, size_t size, uint64_t scope, const sc_ring *r
  * eighth of the tier. */
 bool sc_host_keep(const sc_host *host, const sc_entry *entry);
 
+/* How much of its feed is in use. Entries that were replaced or dropped count until they are overwritten. */
+size_t sc_host_bytes(const sc_host *host);
+
 /* An entry as a worker found it. A zeroed one is ready. */
 typedef struct {
     sc_entry entry;   /* its texts are in `bytes` */
