@@ -21,7 +21,7 @@ if test "$PHP_SELECTCACHE" != "no"; then
   SELECTCACHE_LIBRARY([MYSQLCLIENT], [libmariadb], [libmariadb-dev])
   PHP_ADD_LIBRARY([m], [], [SELECTCACHE_SHARED_LIBADD])
 
-  selectcache_parts="lib/* php mysql"
+  selectcache_parts="lib/* php inputs mysql"
   selectcache_flags="-std=gnu11 -D_GNU_SOURCE -fvisibility=hidden -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1"
 
   AC_MSG_CHECKING([for mysqlnd's headers, which caching PDO and mysqli needs])

@@ -321,6 +321,34 @@ final class Memo
 }
 
 /**
+ * The page that this request is recording.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Page
+{
+    private function __construct()
+    {
+    }
+
+    /** Keeps it from being stored. The reason shows in the X-SelectCache header and in selectcache top. */
+    public function cancel(string $reason): void
+    {
+    }
+
+    /** Shortens its life. With less than a second it is not stored. */
+    public function expireIn(int $seconds): void
+    {
+    }
+
+    /** The next SQL statement runs as usual, but the page does not depend on it, and it may write. */
+    public function ignoreNextStatement(): void
+    {
+    }
+}
+
+/**
  * What the selectcache command asks of all hosts at once. It may change with any release.
  *
  * @internal
@@ -364,6 +392,42 @@ function memoize(string $key, callable $compute, ?int $ttl = null, ?array $login
 
 /** What became of this request's latest memoized value; null before the first. */
 function lastMemo(): ?QueryInfo
+{
+}
+
+/**
+ * Sends the stored response to this request and exits, or records this one. Null if it is not recorded.
+ * Needs selectcache.pages = 1.
+ *
+ * @param string $key whatever else the page depends on, such as the version of the code
+ * @param list<string> $trusted functions, methods and files whose own reads of the request do not count
+ * @param bool $explain whether the X-SelectCache header names inputs, files and tables
+ * @param array<int, string|null>|null $login as for memoize()
+ */
+function cachePage(
+    ?int $ttl = null,
+    string $key = "",
+    array $trusted = [],
+    bool $explain = false,
+    ?array $login = null
+): ?Page {
+}
+
+/**
+ * Code that is compiled with selectcache.pages = 1 calls this with each key that it reads of the request.
+ *
+ * @internal
+ */
+function noteKey(mixed $key, int $arrays, string $rival = ""): mixed
+{
+}
+
+/**
+ * The same for the name of a variable that it uses whole.
+ *
+ * @internal
+ */
+function noteName(mixed $name): mixed
 {
 }
 

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: cded74dc426f46b83f523cda9ee92928142312dd */
+ * Stub hash: fa1d779ddd3e5ac64fde987d07e85ae34b69b05e */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -9,6 +9,24 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MI
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_SelectCache_lastMemo, 0, 0, SelectCache\\QueryInfo, 1)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_SelectCache_cachePage, 0, 0, SelectCache\\Page, 1)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, ttl, IS_LONG, 1, "null")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, key, IS_STRING, 0, "\"\"")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, trusted, IS_ARRAY, 0, "[]")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, explain, _IS_BOOL, 0, "false")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, login, IS_ARRAY, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteKey, 0, 2, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, key, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, arrays, IS_LONG, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, rival, IS_STRING, 0, "\"\"")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteName, 0, 1, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, name, IS_MIXED, 0)
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_cached, 0, 1, IS_MIXED, 0)
@@ -168,6 +186,18 @@ ZEND_END_ARG_INFO()
 
 #define arginfo_class_SelectCache_Memo_cancel arginfo_SelectCache_beginRequest
 
+#define arginfo_class_SelectCache_Page___construct arginfo_class_SelectCache_QueryInfo___construct
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Page_cancel, 0, 1, IS_VOID, 0)
+	ZEND_ARG_TYPE_INFO(0, reason, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Page_expireIn, 0, 1, IS_VOID, 0)
+	ZEND_ARG_TYPE_INFO(0, seconds, IS_LONG, 0)
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_SelectCache_Page_ignoreNextStatement arginfo_SelectCache_beginRequest
+
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_obstacle, 0, 0, IS_STRING, 1)
 ZEND_END_ARG_INFO()
 
@@ -187,6 +217,9 @@ ZEND_END_ARG_INFO()
 
 ZEND_FUNCTION(SelectCache_memoize);
 ZEND_FUNCTION(SelectCache_lastMemo);
+ZEND_FUNCTION(SelectCache_cachePage);
+ZEND_FUNCTION(SelectCache_noteKey);
+ZEND_FUNCTION(SelectCache_noteName);
 ZEND_FUNCTION(SelectCache_cached);
 ZEND_FUNCTION(SelectCache_uncached);
 ZEND_FUNCTION(SelectCache_invalidate);
@@ -219,6 +252,10 @@ ZEND_METHOD(SelectCache_Memo, __construct);
 ZEND_METHOD(SelectCache_Memo, begin);
 ZEND_METHOD(SelectCache_Memo, end);
 ZEND_METHOD(SelectCache_Memo, cancel);
+ZEND_METHOD(SelectCache_Page, __construct);
+ZEND_METHOD(SelectCache_Page, cancel);
+ZEND_METHOD(SelectCache_Page, expireIn);
+ZEND_METHOD(SelectCache_Page, ignoreNextStatement);
 ZEND_METHOD(SelectCache_Hosts, obstacle);
 ZEND_METHOD(SelectCache_Hosts, servers);
 ZEND_METHOD(SelectCache_Hosts, summaries);
@@ -229,6 +266,9 @@ ZEND_METHOD(SelectCache_Hosts, foresee);
 static const zend_function_entry ext_functions[] = {
 	ZEND_NS_FALIAS("SelectCache", memoize, SelectCache_memoize, arginfo_SelectCache_memoize)
 	ZEND_NS_FALIAS("SelectCache", lastMemo, SelectCache_lastMemo, arginfo_SelectCache_lastMemo)
+	ZEND_NS_FALIAS("SelectCache", cachePage, SelectCache_cachePage, arginfo_SelectCache_cachePage)
+	ZEND_NS_FALIAS("SelectCache", noteKey, SelectCache_noteKey, arginfo_SelectCache_noteKey)
+	ZEND_NS_FALIAS("SelectCache", noteName, SelectCache_noteName, arginfo_SelectCache_noteName)
 	ZEND_NS_FALIAS("SelectCache", cached, SelectCache_cached, arginfo_SelectCache_cached)
 	ZEND_NS_FALIAS("SelectCache", uncached, SelectCache_uncached, arginfo_SelectCache_uncached)
 	ZEND_NS_FALIAS("SelectCache", invalidate, SelectCache_invalidate, arginfo_SelectCache_invalidate)
@@ -324,6 +364,15 @@ static const zend_function_entry class_SelectCache_Memo_methods[] = {
 	ZEND_ME(SelectCache_Memo, begin, arginfo_class_SelectCache_Memo_begin, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Memo, end, arginfo_class_SelectCache_Memo_end, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Memo, cancel, arginfo_class_SelectCache_Memo_cancel, ZEND_ACC_PUBLIC)
+	ZEND_FE_END
+};
+
+
+static const zend_function_entry class_SelectCache_Page_methods[] = {
+	ZEND_ME(SelectCache_Page, __construct, arginfo_class_SelectCache_Page___construct, ZEND_ACC_PRIVATE)
+	ZEND_ME(SelectCache_Page, cancel, arginfo_class_SelectCache_Page_cancel, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Page, expireIn, arginfo_class_SelectCache_Page_expireIn, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Page, ignoreNextStatement, arginfo_class_SelectCache_Page_ignoreNextStatement, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 
@@ -522,6 +571,17 @@ static zend_class_entry *register_class_SelectCache_Memo(void)
 
 
 	zend_add_parameter_attribute(zend_hash_str_find_ptr(&class_entry->function_table, "begin", sizeof("begin") - 1), 2, ZSTR_KNOWN(ZEND_STR_SENSITIVEPARAMETER), 0);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_SelectCache_Page(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "SelectCache", "Page", class_SelectCache_Page_methods);
+	class_entry = zend_register_internal_class_ex(&ce, NULL);
+	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
 
 	return class_entry;
 }

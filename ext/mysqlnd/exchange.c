@@ -108,11 +108,11 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
                                                         : proxy->refusal;
     sc_mysqlnd_extension
         .engine(); /* for its side effect: the settings may have changed since the session began */
+    query.describes = kind == SC_RESPONSE_TO_PREPARE;
     sc_mysqlnd_extension.apply_scope(&query);
     query.refusal = refusal != SC_REASON_NONE ? refusal : query.refusal;
     query.format = formats[kind];
     query.codec = kind == SC_RESPONSE_TO_QUERY ? &sc_text_packet_codec : query.codec;
-    query.describes = kind == SC_RESPONSE_TO_PREPARE;
 
     /* The core may read from the server, and another coroutine then asks for its own memos. */
     query.memos = sc_memos_copy(query.memos);

@@ -12,9 +12,25 @@ static const zend_module_entry *coroutine_module;
 static zend_result (*next_post_startup)(void);
 static void (*next_interrupt)(zend_execute_data *execute_data);
 
+static zval *first_argument(zend_execute_data *execute_data)
+{
+    return ZEND_NUM_ARGS() > 0 ? ZEND_CALL_ARG(execute_data, 1) : &EG(uninitialized_zval);
+}
+
+/* Also inside another, as in "compress.zlib://https://...". */
+static bool is_url(const zval *path)
+{
+    return Z_TYPE_P(path) == IS_STRING && strstr(Z_STRVAL_P(path), "://") != NULL &&
+           (sc_text_contains_folded(sc_php_text(Z_STR_P(path)), "tp://") ||
+            sc_text_contains_folded(sc_php_text(Z_STR_P(path)), "tps://"));
+}
+
 /* After a fatal error `running` stays up, which errs on the safe side until the next request. */
 static void run(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
+    if (SELECTCACHE_G(inputs).is_noting && is_url(first_argument(execute_data))) {
+        sc_inputs_note_outside(EX(func));
+    }
     uint64_t request = SELECTCACHE_G(contacts).request;
     SELECTCACHE_G(contacts).running++;
     wrapper->inner(INTERNAL_FUNCTION_PARAM_PASSTHRU);
@@ -22,15 +38,16 @@ static void run(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
     SELECTCACHE_G(contacts).hosts -= request != SELECTCACHE_G(contacts).request;
 }
 
-static zval *first_argument(zend_execute_data *execute_data)
+static void call_local(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    return ZEND_NUM_ARGS() > 0 ? ZEND_CALL_ARG(execute_data, 1) : &EG(uninitialized_zval);
+    run(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
+    SELECTCACHE_G(contacts).is_settled = false;
 }
 
 static void call_always(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
-    run(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
-    SELECTCACHE_G(contacts).is_settled = false;
+    sc_inputs_note_outside(EX(func));
+    call_local(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
 }
 
 static void call_starting_process(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
@@ -138,9 +155,36 @@ static void call_opening_pdo(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wra
     call_database(INTERNAL_FUNCTION_PARAM_PASSTHRU, wrapper);
 }
 
+static zif_handler make(sc_wrapper wrapper)
+{
+    zif_handler handler = sc_wrapper_make(wrapper);
+    if (handler == NULL) {
+        obstacle = "PHP's extensions have more functions than selectcache can watch";
+    }
+    return handler;
+}
+
+static void replace_handler(zend_internal_function *function, zif_handler handler)
+{
+    function->handler = handler;
+#if PHP_VERSION_ID >= 80400
+    function->frameless_function_infos = NULL; /* such calls would pass the handler by */
+#endif
+}
+
+void sc_contact_wrap_function(const char *name, sc_wrapper_call *call)
+{
+    zend_internal_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
+    zif_handler handler = function != NULL ? make((sc_wrapper){call, function->handler, NULL}) : NULL;
+    if (handler != NULL) {
+        replace_handler(function, handler);
+    }
+}
+
 zif_handler sc_contact_wrap(zif_handler inner, sc_contact_kind kind, const zend_module_entry *owner)
 {
     static sc_wrapper_call *const calls[] = {
+        [SC_CONTACT_LOCAL] = call_local,
         [SC_CONTACT_ALWAYS] = call_always,
         [SC_CONTACT_UNKNOWN] = call_unknown,
         [SC_CONTACT_READS_FILE] = call_reading_file,
@@ -151,11 +195,7 @@ zif_handler sc_contact_wrap(zif_handler inner, sc_contact_kind kind, const zend_
         [SC_CONTACT_STARTS_PROCESS] = call_starting_process,
         [SC_CONTACT_STARTS_COROUTINE] = call_starting_coroutine,
     };
-    zif_handler handler = sc_wrapper_make((sc_wrapper){calls[kind], inner, owner});
-    if (handler == NULL) {
-        obstacle = "PHP's extensions have more functions than selectcache can watch";
-    }
-    return handler;
+    return make((sc_wrapper){calls[kind], inner, owner});
 }
 
 /* `made` has the wrapper for each handler and kind, since subclasses and aliases repeat them. */
@@ -174,10 +214,7 @@ static void wrap(zend_internal_function *function, sc_map *made)
         return;
     }
     sc_map_put(made, key, (void *)wrapper);
-    function->handler = wrapper;
-#if PHP_VERSION_ID >= 80400
-    function->frameless_function_infos = NULL; /* such calls would pass the handler by */
-#endif
+    replace_handler(function, wrapper);
 }
 
 static void wrap_all(HashTable *functions, sc_map *made)
@@ -221,6 +258,10 @@ static zend_result finish_startup(void)
     wrapped_modules = zend_hash_num_elements(&module_registry);
     sc_contact_watch(coroutine_module);
     sc_contact_watch_files();
+    if (sc_rewrite_is_on()) {
+        sc_readers_watch();
+        sc_page_output_watch();
+    }
     next_interrupt = zend_interrupt_function;
     zend_interrupt_function = interrupt;
     return next_post_startup != NULL ? next_post_startup() : SUCCESS;

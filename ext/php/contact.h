@@ -51,6 +51,7 @@ bool sc_contact_take(void);
 
 typedef enum {
     SC_CONTACT_NEVER,
+    SC_CONTACT_LOCAL, /* always, though it hears only of files and the time, which a page may use */
     SC_CONTACT_ALWAYS,
     SC_CONTACT_UNKNOWN,          /* always, and its objects may hear without a call, through their handlers */
     SC_CONTACT_STARTS_PROCESS,   /* always, and at any moment while the resource that it returns is open */
@@ -64,6 +65,9 @@ typedef enum {
 
 /* A handler that runs `inner` as a contact of this kind, or NULL; see sc_wrapper_make(). */
 zif_handler sc_contact_wrap(zif_handler inner, sc_contact_kind kind, const zend_module_entry *owner);
+
+/* For the end of start-up: puts `call` around the function with this name, if there is one. */
+void sc_contact_wrap_function(const char *name, sc_wrapper_call *call);
 
 /* contact_replacements.c: the first is for the end of start-up, with the extension that has coroutines, if
  * any. The second says why a handler that has replaced a wrapper since then stays unseen, or is NULL. */

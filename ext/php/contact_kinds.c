@@ -12,6 +12,8 @@ static const char quiet_extensions[] = " Core standard SPL Reflection date pcre 
                                        "xmlwriter fileinfo igbinary msgpack Phar"
                                        " uri mysqlnd pdo_mysql uopz Zend OPcache selectcache ";
 
+static const char local_extensions[] = " gd exif imagick xmlreader tidy zip bz2 posix ";
+
 static const char database_extensions[] = " PDO mysqli ";
 
 static const struct {
@@ -19,14 +21,15 @@ static const struct {
     const char *names;
 } exceptions[] = {
     {SC_CONTACT_ALWAYS,
-     " SelectCache\\Cache dl sleep usleep time_nanosleep time_sleep_until"
-     " exec system passthru shell_exec pclose proc_close proc_get_status proc_terminate mail mb_send_mail"
+     " SelectCache\\Cache dl exec system passthru shell_exec pclose proc_close proc_get_status proc_terminate"
+     " mail mb_send_mail fsockopen pfsockopen get_headers stream_select stream_socket_client"
+     " stream_socket_server stream_socket_accept stream_socket_recvfrom stream_socket_enable_crypto "},
+    {SC_CONTACT_LOCAL,
+     " sleep usleep time_nanosleep time_sleep_until fastcgi_finish_request litespeed_finish_request"
      " flock file_put_contents mkdir rmdir rename copy link symlink unlink touch move_uploaded_file"
      " Directory SplFileObject GlobIterator"
-     " fsockopen pfsockopen get_headers stream_select stream_socket_client stream_socket_server"
-     " stream_socket_accept stream_socket_recvfrom stream_socket_enable_crypto"
-     " gethostbyaddr gethostbyname gethostbynamel dns_check_record checkdnsrr dns_get_record dns_get_mx "
-     "getmxrr"
+     " gethostbyaddr gethostbyname gethostbynamel dns_check_record checkdnsrr dns_get_record dns_get_mx"
+     " getmxrr"
      " hash_file hash_hmac_file hash_update_file hash_update_stream finfo_file finfo::file"
      " gzopen gzfile readgzfile gzread gzgets gzgetc gzeof gzpassthru"
      " DOMDocument::load DOMDocument::loadHTMLFile DOMDocument::xinclude SimpleXMLElement::__construct"
@@ -87,6 +90,9 @@ sc_contact_kind sc_contact_kind_of(const zend_internal_function *function)
     }
     if (is_listed(database_extensions, function->module->name)) {
         return SC_CONTACT_DATABASE;
+    }
+    if (is_listed(local_extensions, function->module->name)) {
+        return SC_CONTACT_LOCAL;
     }
     return is_listed(quiet_extensions, function->module->name) ? SC_CONTACT_NEVER : SC_CONTACT_UNKNOWN;
 }

@@ -55,9 +55,10 @@ void sc_contact_watch(const zend_module_entry *coroutines)
     for (watch *each = watches; each < watches + SC_WATCHED_FUNCTIONS; each++) {
         const zif_handler *handler = handler_of(each);
         zif_handler inner = sc_wrapper_make((sc_wrapper){.call = call_covered, .detail = each});
-        *each = (watch){.name = each->name,
-                        .wrapper = handler != NULL ? *handler : NULL,
-                        .cover = sc_contact_wrap(inner, SC_CONTACT_ALWAYS, NULL)};
+        *each = (watch){
+            .name = each->name,
+            .wrapper = handler != NULL ? *handler : NULL,
+            .cover = sc_contact_wrap(inner, each == watches ? SC_CONTACT_LOCAL : SC_CONTACT_ALWAYS, NULL)};
     }
 }
 

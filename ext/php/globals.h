@@ -6,6 +6,7 @@
 #include "lib/statement/engine.h"
 #include "php/contact.h"
 #include "php/module.h"
+#include "php/page.h"
 
 /* The cached(), uncached() or memoize() call that a fiber's or coroutine's code is inside. */
 typedef struct sc_scope_frame {
@@ -39,6 +40,9 @@ sc_scope_frame *scopes; /* innermost first */
 sc_memos memos;         /* room for sc_scope_memos() */
 size_t memo_capacity;
 sc_memo *last_memo;
+bool caches_pages;
+sc_inputs inputs;
+sc_php_page page;
 ZEND_END_MODULE_GLOBALS(selectcache)
 
 ZEND_EXTERN_MODULE_GLOBALS(selectcache)

@@ -72,6 +72,7 @@ void sc_info_print(ZEND_MODULE_INFO_FUNC_ARGS)
     php_info_print_table_row(2, "Version", SELECTCACHE_VERSION);
     print_state("Query cache", obstacle);
     print_state("PDO and mysqli (mysqlnd)", door_obstacle != NULL ? door_obstacle : obstacle);
+    print_state("Page cache", sc_php_page_obstacle() != NULL ? sc_php_page_obstacle() : obstacle);
     print_clock_servers(engine->cluster.clocks);
     print_clock_reuse(engine->settings.clock_reuse_ms);
     php_info_print_table_end();

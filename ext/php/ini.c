@@ -186,6 +186,7 @@ SETTING("assume_no_hidden_effects", "0", settings.assume_no_hidden_effects, sc_i
 SETTING("server_timing", "0", server_timing, sc_ini_read_switch)
 ROW("mysqlnd", "marked", PHP_INI_SYSTEM, update_mysqlnd, NULL, mysqlnd_mode, sc_ini_read_mysqlnd,
     .salvage = salvage_mysqlnd)
+ROW("pages", "0", PHP_INI_SYSTEM, update, NULL, caches_pages, sc_ini_read_switch)
 ROW("log", "", PHP_INI_SYSTEM, update, NULL, log_path, read_path, CHECK(sc_ini_check_log))
 PHP_INI_END()
 

@@ -69,17 +69,21 @@ static sc_text request_host(void)
     return host != NULL && Z_TYPE_P(host) == IS_STRING ? sc_php_text(Z_STR_P(host)) : SC_TEXT("");
 }
 
-static bool read_login(HashTable *list, sc_memo_login *login)
+bool sc_php_read_login(HashTable *list, sc_memo_login *login)
 {
     sc_text *parts[] = {&login->dsn, &login->user, &login->password};
-    for (size_t i = 0; i < SC_COUNT(parts); i++) {
+    bool is_valid = zend_hash_num_elements(list) == SC_COUNT(parts);
+    for (size_t i = 0; i < SC_COUNT(parts) && is_valid; i++) {
         const zval *part = zend_hash_index_find_deref(list, i);
-        if (part == NULL || (Z_TYPE_P(part) != IS_STRING && Z_TYPE_P(part) != IS_NULL)) {
-            return false;
-        }
-        *parts[i] = Z_TYPE_P(part) == IS_STRING ? sc_php_text(Z_STR_P(part)) : SC_TEXT("");
+        is_valid = part != NULL && (Z_TYPE_P(part) == IS_STRING || Z_TYPE_P(part) == IS_NULL);
+        *parts[i] = is_valid && Z_TYPE_P(part) == IS_STRING ? sc_php_text(Z_STR_P(part)) : SC_TEXT("");
     }
-    return zend_hash_num_elements(list) == SC_COUNT(parts);
+    if (!is_valid) {
+        zend_throw_exception(sc_argument_exception,
+                             "login must be a list of a DSN, a user and a password, each a string or null",
+                             0);
+    }
+    return is_valid;
 }
 
 static sc_memo *begin(const arguments *given, bool is_damaged, sc_text *bytes)
@@ -87,7 +91,7 @@ static sc_memo *begin(const arguments *given, bool is_damaged, sc_text *bytes)
     sc_engine *engine = sc_php_engine();
     const sc_scope_frame *outer = sc_scope_current();
     sc_memo_login login;
-    bool names_login = given->login_list != NULL && read_login(given->login_list, &login);
+    bool names_login = given->login_list != NULL && sc_php_read_login(given->login_list, &login);
     sc_database_start_sessions(engine);
     sc_memo_request request = {.key = sc_php_text(given->key),
                                .file = sc_text_of(zend_get_executed_filename()),
@@ -151,10 +155,7 @@ static bool check_arguments(const arguments *given)
                                 SC_LONGEST_MEMO_KEY, length);
         return false;
     }
-    if (given->login_list != NULL && !read_login(given->login_list, &(sc_memo_login){0})) {
-        zend_throw_exception(sc_argument_exception,
-                             "login must be a list of a DSN, a user and a password, each a string or null",
-                             0);
+    if (given->login_list != NULL && !sc_php_read_login(given->login_list, &(sc_memo_login){0})) {
         return false;
     }
     return given->ttl_is_null || sc_php_check_seconds("ttl", given->ttl, 1);

@@ -167,6 +167,7 @@ static PHP_MINIT_FUNCTION(selectcache)
     sc_database_startup(module_number);
     sc_cache_startup();
     sc_memo_startup(register_class_SelectCache_Memo());
+    sc_php_page_startup(register_class_SelectCache_Page());
 
     sc_php_open_mysqlnd_door();
     sc_contact_startup();
@@ -177,6 +178,7 @@ static PHP_MINIT_FUNCTION(selectcache)
 static PHP_MSHUTDOWN_FUNCTION(selectcache)
 {
     sc_observing_shutdown();
+    sc_php_page_shutdown();
 #ifdef HAVE_SELECTCACHE_MYSQLND
     sc_mysqlnd_shutdown();
 #endif
@@ -223,11 +225,13 @@ static PHP_RINIT_FUNCTION(selectcache)
     SELECTCACHE_G(requests) = 0;
     SELECTCACHE_G(contacts) = (sc_contacts){0};
     sc_engine_begin_request(SELECTCACHE_G(engine));
+    sc_php_page_begin_request();
     return SUCCESS;
 }
 
 static PHP_RSHUTDOWN_FUNCTION(selectcache)
 {
+    sc_php_page_end_request();
     sc_scope_end_request();
     sc_rows_stop_counting(SELECTCACHE_G(engine)->local);
     if (strcmp(sapi_module.name, "cli") == 0) {

@@ -59,22 +59,21 @@ void sc_observing_log(const sc_report *report)
 
 static int send_headers(sapi_headers_struct *headers)
 {
+    sc_page_output_finish_headers();
     if (SELECTCACHE_G(server_timing)) {
         const sc_totals *totals = &SELECTCACHE_G(engine)->totals;
-        sapi_header_struct header;
-        header.header_len = spprintf(
-            &header.header, 0, "Server-Timing: selectcache;dur=%.3F;desc=\"hits=%d misses=%d bypasses=%d\"",
-            (double)totals->time / SC_MILLISECOND, (int)totals->outcomes[SC_OUTCOME_HIT],
-            (int)totals->outcomes[SC_OUTCOME_MISS], (int)totals->outcomes[SC_OUTCOME_BYPASS]);
-        /* Apache's module takes headers as they are set; the others read the list. */
-        if (sapi_module.header_handler == NULL ||
-            (sapi_module.header_handler(&header, SAPI_HEADER_ADD, headers) & SAPI_HEADER_ADD) != 0) {
-            zend_llist_add_element(&headers->headers, &header);
-        } else {
-            sapi_free_header(&header);
-        }
+        sc_buffer line = {0};
+        char milliseconds[32];
+        slprintf(milliseconds, sizeof(milliseconds), "%.3F", (double)totals->time / SC_MILLISECOND);
+        sc_buffer_printf(&line, "Server-Timing: selectcache;dur=%s;desc=\"hits=%d misses=%d bypasses=%d\"",
+                         milliseconds, (int)totals->outcomes[SC_OUTCOME_HIT],
+                         (int)totals->outcomes[SC_OUTCOME_MISS], (int)totals->outcomes[SC_OUTCOME_BYPASS]);
+        sc_php_add_header(sc_buffer_text(&line));
+        sc_buffer_free(&line);
     }
-    return next_send_headers != NULL ? next_send_headers(headers) : SAPI_HEADER_DO_SEND;
+    int result = next_send_headers != NULL ? next_send_headers(headers) : SAPI_HEADER_DO_SEND;
+    sc_page_output_begin_body();
+    return result;
 }
 
 void sc_observing_startup(void)

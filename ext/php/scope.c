@@ -71,6 +71,7 @@ void sc_php_apply_scope(sc_query *query, bool by_default)
         !(scope != NULL ? scope->caches : by_default || query->memos.count > 0)) {
         query->refusal = scope != NULL ? SC_REASON_INSIDE_UNCACHED : SC_REASON_OUTSIDE_CACHED;
     }
+    sc_php_page_apply(query);
 }
 
 /* Frames are on the heap because a fatal error skips the code after a call. */

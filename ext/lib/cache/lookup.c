@@ -62,6 +62,15 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, uns
     return fits;
 }
 
+void sc_lookup_replace(sc_lookup *lookup, sc_text result)
+{
+    lookup->asked = sc_pool_now(lookup->cluster->pool);
+    if (lookup->is_shared) {
+        sc_lookup_address(lookup);
+    }
+    sc_lookup_store(lookup, result, 0, 0);
+}
+
 sc_moment sc_lookup_expiry(const sc_lookup *lookup)
 {
     const sc_entry *entry = lookup->found;

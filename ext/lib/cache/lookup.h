@@ -87,6 +87,9 @@ void sc_lookup_rename(sc_lookup *lookup, sc_text identity);
 /* Does not wait. False if the answer is too large for a cache server. */
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits);
 
+/* Stores a hint in place of the entry, with or without a fetch before it. The caller stamps the basis. */
+void sc_lookup_replace(sc_lookup *lookup, sc_text result);
+
 /* One of these must follow a fetch or claim that found nothing, unless the answer is stored. After the first,
  * another worker takes over. After the second, which is for an answer that cannot be stored, nobody waits for
  * the entry until one has been. Neither does anything a second time. */

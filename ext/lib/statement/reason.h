@@ -136,14 +136,16 @@
     X(PAGE_WORKER, "the script is a long-lived worker") \
     X(PAGE_LATE, "cachePage() was called %s") \
     X(PAGE_NEW, "no page is stored for this address") \
+    X(PAGE_GONE, "the page has expired or was evicted") \
     X(PAGE_SPLIT, "the request differs from those that were stored in %s") \
     X(PAGE_REDIRECT, "the stored redirect would lose the click id") \
     X(PAGE_CLICK_ID, "not stored: the address has a click id") \
     X(PAGE_HEAD, "not stored: the request is a HEAD") \
     X(PAGE_AUTHORIZATION, "not stored: the request has an Authorization header") \
-    X(PAGE_CONDITION, "not stored: it read the request's If-None-Match or If-Modified-Since") \
+    X(PAGE_CONDITION, "its code reads the request's If-None-Match or If-Modified-Since") \
     X(PAGE_STATUS, "not stored: its status is %s") \
     X(PAGE_HEADER, "not stored: it has %s") \
+    X(PAGE_EXPIRED, "not stored: its own lifetime is over") \
     X(PAGE_UNFINISHED, "not stored: it was cut short by exit, an error or the visitor") \
     X(PAGE_WHOLE_SERVER, "not stored: it uses %s") \
     X(PAGE_OUTSIDE, "not stored: it uses something whose changes are not seen: %s") \
@@ -158,6 +160,11 @@
 typedef enum {
     SC_REASONS(SC_REASON_CONSTANT)
 } sc_reason;
+
+#define SC_REASON_ONE(name, text) +1 /* NOLINT(bugprone-macro-parentheses) */
+enum {
+    SC_REASON_COUNT = SC_REASONS(SC_REASON_ONE),
+};
 
 const char *sc_reason_name(sc_reason reason);
 const char *sc_reason_text(sc_reason reason);

@@ -1,0 +1,296 @@
+/* Rewrites PHP code before it is compiled, so that it says what it reads of the request:
+ *
+ *     $_COOKIE[$name]     $_COOKIE[noteKey($name, COOKIE)]
+ *     $_COOKIE            $GLOBALS[noteName('_COOKIE')]
+ *     $$name              ${noteName($name)}
+ *     f($GLOBALS);        noteName('GLOBALS'); f($GLOBALS);
+ *
+ * Both functions return their first argument, and a variable stays a variable. So it is the same for every
+ * kind of fetch, and opcache and the JIT see ordinary code. */
+#include "config.h"
+
+#include "inputs/inputs.h"
+
+#include <zend_extensions.h>
+#include <zend_system_id.h>
+
+#include "inputs/syntax.h"
+
+/* Written only during start-up. */
+static zend_ast_process_t next_process;
+static int mark_slot = -1; /* among an op array's reserved pointers, which opcache keeps */
+
+typedef struct {
+    sc_syntax_scope scope;
+    zend_string *namespace; /* or NULL */
+    bool reads_all;         /* the statement at hand does, in a way that leaves no room for a call */
+    size_t calls;           /* made so far */
+} rewriter;
+
+static zend_ast *literal(const char *text)
+{
+    return zend_ast_create_zval_from_str(zend_string_init(text, strlen(text), false));
+}
+
+/* PHP takes a new node's line from its first child. */
+static zend_ast *call(rewriter *state, const char *function, zend_ast *argument, uint32_t line)
+{
+    zval name;
+    ZVAL_STRING(&name, function);
+    zend_ast *name_node = zend_ast_create_zval_with_lineno(&name, line);
+    name_node->attr = ZEND_NAME_FQ;
+    zend_ast *arguments = zend_ast_create_list(1, ZEND_AST_ARG_LIST, argument);
+    zend_ast_get_list(arguments)->lineno = line;
+    state->calls++;
+    return zend_ast_create(ZEND_AST_CALL, name_node, arguments);
+}
+
+static zend_ast *note_name(rewriter *state, zend_ast *name, uint32_t line)
+{
+    return call(state, "SelectCache\\noteName", name, line);
+}
+
+static void rewrite(rewriter *state, zend_ast **place);
+
+static void rewrite_children(rewriter *state, zend_ast *node)
+{
+    sc_children children = sc_syntax_children(node);
+    for (uint32_t i = 0; i < children.count; i++) {
+        rewrite(state, &children.items[i]);
+    }
+}
+
+/* In a namespace, array_key_exists() may turn out to be a function of the application's: its rival. */
+static void rewrite_key_read(rewriter *state, zend_ast *node, sc_key_read read)
+{
+    uint32_t line = zend_ast_get_lineno(*read.key);
+    if (read.array->kind == ZEND_AST_DIM) {
+        rewrite(state, &read.array->child[1]);
+    }
+    rewrite(state, read.key);
+    zend_ast *note = call(state, "SelectCache\\noteKey", *read.key, line);
+    note->child[1] = zend_ast_list_add(note->child[1], zend_ast_create_zval_from_long(read.arrays));
+    if (node->kind == ZEND_AST_CALL && node->child[0]->attr != ZEND_NAME_FQ && state->namespace != NULL) {
+        zend_string *rival = zend_strpprintf(0, "%s\\array_key_exists", ZSTR_VAL(state->namespace));
+        zend_str_tolower(ZSTR_VAL(rival), ZSTR_LEN(rival));
+        note->child[1] = zend_ast_list_add(note->child[1], zend_ast_create_zval_from_str(rival));
+    }
+    *read.key = note;
+}
+
+static bool has_variable(zend_ast *node)
+{
+    sc_children children = node != NULL ? sc_syntax_children(node) : (sc_children){0};
+    for (uint32_t i = 0; i < children.count; i++) {
+        if (has_variable(children.items[i])) {
+            return true;
+        }
+    }
+    return node != NULL && node->kind == ZEND_AST_VAR;
+}
+
+static void rewrite_variable(rewriter *state, zend_ast **place)
+{
+    zend_ast *node = *place;
+    zend_string *name = sc_syntax_variable(node);
+    uint32_t line = zend_ast_get_lineno(node);
+    if (node->attr & SC_SYNTAX_IS_COPIED) {
+        node->attr &= ~SC_SYNTAX_IS_COPIED;
+    } else if (name != NULL && sc_array_named(name) != 0) {
+        zend_is_auto_global(name); /* PHP makes some of them only for code that names them */
+        zend_ast *note = note_name(state, node->child[0], line);
+        node->child[0] = literal("GLOBALS");
+        *place = zend_ast_create(ZEND_AST_DIM, node, note);
+    } else if (has_variable(node->child[0])) {
+        rewrite(state, &node->child[0]);
+        node->child[0] = note_name(state, node->child[0], line);
+    } else if (node->child[0]->kind != ZEND_AST_ZVAL || sc_syntax_is_globals(node)) {
+        /* The compiler may work out a name such as ${'_' . 'GET'}, which a call would keep it from. */
+        rewrite(state, &node->child[0]);
+        state->reads_all = true;
+    }
+}
+
+static void rewrite_global(rewriter *state, zend_ast *node)
+{
+    zend_ast *key = node->child[1];
+    if (key != NULL && (key->kind != ZEND_AST_ZVAL || sc_syntax_arrays(&state->scope, node) != 0)) {
+        rewrite(state, &node->child[1]);
+        node->child[1] = note_name(state, node->child[1], zend_ast_get_lineno(key));
+    }
+}
+
+/* Whether it names one of the arrays, or a literal key of one, which a write or a test for it does not read.
+ */
+static bool is_plain_target(zend_ast *node)
+{
+    bool has_literal_key = node->kind == ZEND_AST_DIM && sc_syntax_string(node->child[1]) != NULL;
+    const zend_string *name = sc_syntax_variable(has_literal_key ? node->child[0] : node);
+    return name != NULL && sc_array_named(name) != 0;
+}
+
+/* A class's body is a list too, but takes no call. */
+static void rewrite_statements(rewriter *state, zend_ast *list)
+{
+    bool outer_reads_all = state->reads_all;
+    sc_children statements = sc_syntax_children(list);
+    for (zend_ast **each = statements.items; each < statements.items + statements.count; each++) {
+        state->reads_all = false;
+        rewrite(state, each);
+        if (state->reads_all) {
+            zend_ast *note = note_name(state, literal("GLOBALS"), zend_ast_get_lineno(*each));
+            *each = zend_ast_create_list(2, ZEND_AST_STMT_LIST, note, *each);
+        }
+    }
+    state->reads_all = outer_reads_all;
+}
+
+static void rewrite_declaration(rewriter *state, zend_ast_decl *declaration)
+{
+    sc_syntax_scope outer = state->scope;
+    state->scope.copy_count = 0;
+    if (declaration->kind == ZEND_AST_CLASS) {
+        rewrite_children(state, declaration->child[2]);
+    } else {
+        if (declaration->kind != ZEND_AST_ARROW_FUNC) {
+            sc_copies_find(&state->scope, declaration);
+        }
+        rewrite_children(state, (zend_ast *)declaration);
+    }
+    state->scope = outer;
+}
+
+/* A failed assertion shows its code, which should be as it was written. */
+static void rewrite_assertion(rewriter *state, zend_ast *node)
+{
+    zend_ast *condition = zend_ast_get_list(node->child[1])->child[0];
+    zend_string *text = zend_ast_export("assert(", condition, ")");
+    size_t calls = state->calls;
+    rewrite_children(state, node);
+    if (state->calls == calls || condition->kind == ZEND_AST_UNPACK) {
+        zend_string_release(text);
+        return;
+    }
+    zend_ast *description = zend_ast_create_zval_from_str(text);
+    if (condition->kind == ZEND_AST_NAMED_ARG) {
+        description = zend_ast_create(ZEND_AST_NAMED_ARG, literal("description"), description);
+    }
+    node->child[1] = zend_ast_list_add(node->child[1], description);
+}
+
+static bool is_assertion(zend_ast *node)
+{
+    const zend_string *name = sc_syntax_string(node->child[0]);
+    return name != NULL && zend_string_equals_literal_ci(name, "assert") &&
+           node->child[1]->kind == ZEND_AST_ARG_LIST && zend_ast_get_list(node->child[1])->children == 1;
+}
+
+/* `use function compact;` changes nothing, but `use function compact as pack;` does. */
+static void judge_imports(rewriter *state, zend_ast *list, bool has_prefix)
+{
+    sc_children imports = sc_syntax_children(list);
+    for (uint32_t i = 0; i < imports.count; i++) {
+        const char *name = ZSTR_VAL(sc_syntax_string(imports.items[i]->child[0]));
+        const char *last = strrchr(name, '\\');
+        const zend_string *alias = sc_syntax_string(imports.items[i]->child[1]);
+        state->scope.has_aliases |= (alias != NULL && sc_syntax_is_special_function(ZSTR_VAL(alias))) ||
+                                    ((alias != NULL || last != NULL || has_prefix) &&
+                                     sc_syntax_is_special_function(last != NULL ? last + 1 : name));
+    }
+}
+
+/* False if the node is of no special kind, so that only its children matter. */
+static bool rewrite_special(rewriter *state, zend_ast **place)
+{
+    zend_ast *node = *place;
+    switch (node->kind) {
+    case ZEND_AST_VAR:
+        rewrite_variable(state, place);
+        return true;
+    case ZEND_AST_DIM:
+        if (sc_syntax_is_globals(node->child[0])) {
+            rewrite_global(state, node);
+        }
+        return sc_syntax_is_globals(node->child[0]);
+    case ZEND_AST_ASSIGN:
+        if (is_plain_target(node->child[0])) {
+            rewrite(state, &node->child[1]);
+        }
+        return is_plain_target(node->child[0]);
+    case ZEND_AST_UNSET:
+        return is_plain_target(node->child[0]);
+    case ZEND_AST_ISSET:
+        return sc_syntax_variable(node->child[0]) != NULL;
+    case ZEND_AST_GLOBAL: /* only a name that is worked out, which is noted, can then reach one */
+        return !has_variable(node->child[0]->child[0]);
+    case ZEND_AST_STMT_LIST:
+        rewrite_statements(state, node);
+        return true;
+    case ZEND_AST_NAMESPACE:
+        state->namespace = sc_syntax_string(node->child[0]);
+        return false;
+    case ZEND_AST_USE:
+    case ZEND_AST_GROUP_USE:
+        judge_imports(state, node->kind == ZEND_AST_USE ? node : node->child[1], node->kind != ZEND_AST_USE);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void rewrite(rewriter *state, zend_ast **place)
+{
+    zend_ast *node = *place;
+    sc_key_read read;
+    if (node == NULL || node->kind == ZEND_AST_ZVAL) {
+        return;
+    }
+    if (sc_syntax_key_read(&state->scope, node, &read)) {
+        rewrite_key_read(state, node, read);
+    } else if (sc_syntax_is_declaration(node)) {
+        rewrite_declaration(state, (zend_ast_decl *)node);
+    } else if (node->kind == ZEND_AST_CALL && is_assertion(node)) {
+        rewrite_assertion(state, node);
+    } else if (!rewrite_special(state, place)) {
+        rewrite_children(state, node);
+    }
+}
+
+/* Last, so that it sees what other extensions have made of the code. */
+static void process(zend_ast *file)
+{
+    if (next_process != NULL) {
+        next_process(file);
+    }
+    rewrite(&(rewriter){0}, &file);
+    CG(active_op_array)->reserved[mark_slot] = (void *)1;
+}
+
+/* Opcache keeps code apart by the system id, which a slot's owner becomes part of. */
+void sc_rewrite_startup(void)
+{
+    mark_slot = zend_get_resource_handle("selectcache");
+    if (mark_slot >= 0) {
+        zend_add_system_entropy("selectcache", "pages", ZEND_STRL(SELECTCACHE_VERSION));
+        next_process = zend_ast_process;
+        zend_ast_process = process;
+    }
+}
+
+void sc_rewrite_shutdown(void)
+{
+    if (zend_ast_process == process) {
+        zend_ast_process = next_process;
+    }
+    mark_slot = -1;
+}
+
+bool sc_rewrite_is_on(void)
+{
+    return mark_slot >= 0;
+}
+
+bool sc_rewrite_has_seen(const zend_op_array *file)
+{
+    return file->reserved[mark_slot] != NULL;
+}

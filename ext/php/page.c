@@ -1,0 +1,251 @@
+#include "php/globals.h"
+
+#include <SAPI.h>
+#include <pthread.h>
+#include <zend_attributes.h>
+
+#include "php/database.h"
+#include "php/memo.h"
+
+enum {
+    LOGIN_POSITION = 4, /* among cachePage()'s parameters */
+};
+
+static zend_class_entry *page_class;
+static pthread_once_t first_request = PTHREAD_ONCE_INIT;
+
+const char *sc_php_page_obstacle(void)
+{
+    return sc_rewrite_is_on() && SELECTCACHE_G(caches_pages) ? NULL : sc_reason_text(SC_REASON_PAGE_OFF);
+}
+
+static bool is_plain_get_or_head(void)
+{
+    const char *method = SG(request_info).request_method;
+    return method != NULL && (strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0) &&
+           SG(request_info).content_length == 0;
+}
+
+/* When in the request it is, if that is too late. */
+static const char *lateness(const sc_engine *engine)
+{
+    const sc_totals *totals = &engine->totals;
+    uint64_t memos =
+        totals->memos[SC_OUTCOME_HIT] + totals->memos[SC_OUTCOME_MISS] + totals->memos[SC_OUTCOME_BYPASS];
+    if (engine->has_last || memos > 0 || SELECTCACHE_G(contacts).unseen_queries > 0) {
+        return "after a query";
+    }
+    if (sc_page_output_has_begun()) {
+        return "after output";
+    }
+    if (SELECTCACHE_G(scopes) != NULL) {
+        return "inside cached(), uncached() or memoize()";
+    }
+    return sc_page_script_watch() ? NULL : "from a fiber, or after the script's end";
+}
+
+static void find_obstacle(const sc_engine *engine, sc_page_request *request)
+{
+    if (sc_php_page_obstacle() != NULL) {
+        request->obstacle = SC_REASON_PAGE_OFF;
+    } else if (SELECTCACHE_G(requests) > 0 || !SELECTCACHE_G(inputs).has_started) {
+        request->obstacle = SELECTCACHE_G(requests) > 0 ? SC_REASON_PAGE_WORKER : SC_REASON_PAGE_METHOD;
+    } else if (sc_arrival_variable("HTTP_TRANSFER_ENCODING").data != NULL ||
+               sc_arrival_variable("REQUEST_URI").data == NULL) {
+        request->obstacle = SC_REASON_PAGE_METHOD;
+    } else if ((request->subject = sc_contact_obstacle()) != NULL) {
+        request->obstacle = SC_REASON_PAGE_OUTSIDE;
+    } else if ((request->subject = lateness(engine)) != NULL) {
+        request->obstacle = SC_REASON_PAGE_LATE;
+    }
+}
+
+static bool has_authorization(void)
+{
+    return SG(request_info).auth_user != NULL || SG(request_info).auth_digest != NULL ||
+           sc_arrival_variable("HTTP_AUTHORIZATION").length > 0 ||
+           sc_arrival_variable("REDIRECT_HTTP_AUTHORIZATION").length > 0;
+}
+
+static void describe_request(sc_text key, sc_page_request *request)
+{
+    request->read = sc_arrival_read;
+    request->address = sc_arrival_address(key, &request->has_click_id);
+    request->if_none_match = sc_arrival_variable("HTTP_IF_NONE_MATCH");
+    request->if_modified_since = sc_arrival_variable("HTTP_IF_MODIFIED_SINCE");
+    request->refusal = SG(request_info).headers_only ? SC_REASON_PAGE_HEAD
+                       : request->has_click_id       ? SC_REASON_PAGE_CLICK_ID
+                       : has_authorization()         ? SC_REASON_PAGE_AUTHORIZATION
+                                                     : SC_REASON_NONE;
+}
+
+/* A copy with plain strings, as code would name them; NULL after an exception. */
+static HashTable *read_places(HashTable *given)
+{
+    HashTable *places = zend_new_array(0);
+    zval *entry = NULL;
+    ZEND_HASH_FOREACH_VAL(given, entry)
+    {
+        ZVAL_DEREF(entry);
+        sc_text name = Z_TYPE_P(entry) == IS_STRING ? sc_text_trim(sc_php_text(Z_STR_P(entry))) : SC_TEXT("");
+        if (name.length == 0) {
+            zend_array_destroy(places);
+            zend_throw_exception(sc_argument_exception,
+                                 "trusted must be a list of the names of functions, methods and files", 0);
+            return NULL;
+        }
+        size_t start = name.data[0] == '\\';
+        size_t end = name.length > 2 && memcmp(name.data + name.length - 2, "()", 2) == 0 ? 2 : 0;
+        zval place;
+        ZVAL_STRINGL(&place, name.data + start, name.length - start - end);
+        zend_hash_next_index_insert_new(places, &place);
+    }
+    ZEND_HASH_FOREACH_END();
+    return places;
+}
+
+static void serve_or_record(sc_page_request *request, sc_text key, zval *return_value)
+{
+    sc_php_page *state = &SELECTCACHE_G(page);
+    sc_engine *engine = sc_php_engine();
+    find_obstacle(engine, request);
+    if (request->obstacle == SC_REASON_NONE) {
+        describe_request(key, request);
+        sc_database_start_sessions(engine);
+    }
+    sc_response stored;
+    state->page = sc_page_begin(engine, request, &stored);
+    if (sc_page_memo(state->page) != NULL) {
+        state->scope = sc_scope_enter((sc_scope_frame){.memo = sc_memo_hold(sc_page_memo(state->page))});
+        sc_page_output_capture();
+        object_init_ex(return_value, page_class);
+        return;
+    }
+    sc_inputs_stop();
+    if (sc_page_outcome(state->page) == SC_OUTCOME_HIT) {
+        sc_page_output_send(&stored, sc_engine_now(engine));
+        if (EG(exception) == NULL) {
+            zend_throw_unwind_exit();
+        }
+    }
+}
+
+ZEND_FUNCTION(SelectCache_cachePage)
+{
+    zend_long ttl = 0;
+    bool ttl_is_null = true;
+    zend_string *key = ZSTR_EMPTY_ALLOC();
+    HashTable *trusted = (HashTable *)&zend_empty_array;
+    bool explains = false;
+    HashTable *login_list = NULL;
+    sc_memo_login login;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "|l!Shbh!", &ttl, &ttl_is_null, &key, &trusted, &explains,
+                              &login_list) == FAILURE ||
+        (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) ||
+        (login_list != NULL && !sc_php_read_login(login_list, &login)) ||
+        (trusted = read_places(trusted)) == NULL) {
+        RETURN_THROWS();
+    }
+    sc_php_page *state = &SELECTCACHE_G(page);
+    if (state->page != NULL || SG(request_info).request_method == NULL) {
+        zend_array_destroy(trusted);
+        if (state->page != NULL) {
+            sc_page_refuse(state->page, SC_REASON_PAGE_LATE, "twice");
+        }
+        return;
+    }
+    state->trusted = trusted;
+    state->explains = explains;
+    sc_page_request request = {.login = login_list != NULL ? &login : NULL,
+                               .ttl = ttl_is_null ? sc_php_default_ttl() : (uint32_t)ttl};
+    serve_or_record(&request, sc_php_text(key), return_value);
+}
+
+ZEND_METHOD(SelectCache_Page, __construct)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+}
+
+ZEND_METHOD(SelectCache_Page, cancel)
+{
+    zend_string *reason = NULL;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S", &reason) == SUCCESS && SELECTCACHE_G(page).page != NULL) {
+        sc_page_refuse(SELECTCACHE_G(page).page, SC_REASON_PAGE_CANCELLED, ZSTR_VAL(reason));
+    }
+}
+
+ZEND_METHOD(SelectCache_Page, expireIn)
+{
+    zend_long seconds = 0;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "l", &seconds) == SUCCESS &&
+        SELECTCACHE_G(page).page != NULL) {
+        sc_page_expire_in(SELECTCACHE_G(page).page, seconds);
+    }
+}
+
+ZEND_METHOD(SelectCache_Page, ignoreNextStatement)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    SELECTCACHE_G(page).ignores_next_statement = SELECTCACHE_G(page).scope != NULL;
+}
+
+/* The page's scope is the outermost, so it is the last of the memos. */
+void sc_php_page_apply(sc_query *query)
+{
+    sc_php_page *state = &SELECTCACHE_G(page);
+    if (state->ignores_next_statement && query->sql.data != NULL && query->memos.count > 0 &&
+        query->memos.items[query->memos.count - 1] == state->scope->memo) {
+        state->ignores_next_statement = query->describes;
+        query->memos.count--;
+    }
+}
+
+void sc_php_page_startup(zend_class_entry *class)
+{
+    page_class = class;
+    /* PHP 8.2's stub compiler cannot write this for a function in a namespace. */
+    zend_add_parameter_attribute(
+        zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("selectcache\\cachepage")), LOGIN_POSITION,
+        ZSTR_KNOWN(ZEND_STR_SENSITIVEPARAMETER), 0);
+    if (SELECTCACHE_G(caches_pages) && EG(current_module)->type == MODULE_PERSISTENT) {
+        sc_rewrite_startup();
+        sc_page_output_startup();
+    }
+}
+
+void sc_php_page_shutdown(void)
+{
+    sc_page_output_shutdown();
+    sc_rewrite_shutdown();
+    first_request = (pthread_once_t)PTHREAD_ONCE_INIT;
+}
+
+void sc_php_page_begin_request(void)
+{
+    if (sc_php_page_obstacle() == NULL && is_plain_get_or_head()) {
+        pthread_once(&first_request, sc_page_script_startup);
+        sc_inputs_start();
+    }
+}
+
+void sc_php_page_end_request(void)
+{
+    sc_php_page *state = &SELECTCACHE_G(page);
+    if (state->page != NULL) {
+        sapi_send_headers();
+        sc_page_ending_store();
+        sc_page_end(state->page);
+        zend_array_destroy(state->trusted);
+    }
+    if (state->scope != NULL) {
+        sc_scope_leave(state->scope);
+    }
+    sc_inputs_stop();
+    zval result = state->result;
+    sc_buffer_free(&state->earlier_headers);
+    sc_buffer_free(&state->status_line);
+    sc_buffer_free(&state->headers);
+    sc_buffer_free(&state->body);
+    *state = (sc_php_page){0};
+    zval_ptr_dtor(&result);
+}
