@@ -81,6 +81,7 @@ static void visit_assignments(sc_syntax_scope *scope, zend_ast *node, const sc_c
 static bool is_named(zend_ast *node, const zend_string *name)
 {
     const zend_string *own = sc_syntax_string(node);
+    ZEND_ASSERT(name != NULL);
     return own != NULL && zend_string_equals(own, name);
 }
 
