@@ -87,7 +87,7 @@ final class ShopStack
             'opcache.preload' => "$folder/preload.php",
             'opcache.preload_user' => posix_getpwuid(posix_geteuid())['name'],
             'opcache.validate_timestamps' => 0,
-        ];
+        ] + ($application === 'demo-app' ? ['selectcache.pages' => 1] : []);
 
         return WebServer::start("$folder/public", $ini, $workers, $this->environment, $port, $extension);
     }

@@ -187,7 +187,7 @@ final class Loops
 
     private static function homePage(Store $store): string
     {
-        return (new Application($store, new Request('GET', '/', ['bar' => 'off'], [], null, 0)))->respond()->body;
+        return (new Application($store, new Request('GET', '/', 0)))->respond()->body;
     }
 
     /** @return array{'µs': float, waits: int, checksum: int} for one request */

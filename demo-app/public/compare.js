@@ -1,15 +1,16 @@
-// Loads shop pages with the cache off and on, and charts what their Server-Timing headers report.
+// Loads shop pages in each position of the cache switch, and charts what their Server-Timing headers report.
 
 const PAGES = { Home: '/?', Category: '/category/1?', Product: '/product/1?', Search: '/search?q=teal+kettle&' };
-const MODES = ['off', 'on'];
+const MODES = ['off', 'on', 'pages'];
+const ROW_HEIGHT = 86;
+const LABEL_WIDTH = 76;
 const ROUNDS = 15;
 
 const button = document.getElementById('run');
 const status = document.getElementById('status');
 
 async function load(path, mode) {
-  // Without credentials the answer cannot flip the visitor's own cache switch.
-  const response = await fetch(`${path}cache=${mode}`, { credentials: 'omit' });
+  const response = await fetch(`${path}cache=${mode}`);
   if (!response.ok) {
     throw new Error(`${response.url} answered ${response.status}`);
   }
@@ -34,33 +35,35 @@ function shape(name, attributes, text = '') {
 }
 
 function drawChart(measure, results, format, describeGain) {
+  const panel = document.getElementById(measure);
   const rows = results.map((result) => ({
     name: result.name,
-    off: median(result.off, measure),
-    on: median(result.on, measure),
+    ...Object.fromEntries(MODES.map((mode) => [mode, median(result[mode], measure)])),
   }));
-  const longest = Math.max(...rows.flatMap((row) => [row.off, row.on]));
-  const chart = shape('svg', { class: 'chart', viewBox: `0 0 400 ${rows.length * 68}` });
+  const longest = Math.max(...rows.flatMap((row) => MODES.map((mode) => row[mode])));
+  // One unit is one pixel, so that the text keeps its size on a phone.
+  const right = panel.clientWidth;
+  const chart = shape('svg', { class: 'chart', viewBox: `0 0 ${right} ${rows.length * ROW_HEIGHT}` });
   rows.forEach((row, index) => {
-    const top = index * 68;
+    const top = index * ROW_HEIGHT;
     chart.append(shape('text', { class: 'name', y: top + 13 }, row.name));
-    chart.append(shape('text', { class: 'gain', x: 400, y: top + 13 }, describeGain(row)));
+    chart.append(shape('text', { class: 'gain', x: right, y: top + 13 }, describeGain(row)));
     MODES.forEach((mode, line) => {
-      const width = Math.max(2, (row[mode] / longest) * 330);
+      const width = Math.max(2, (row[mode] / longest) * (right - LABEL_WIDTH));
       const y = top + 21 + line * 18;
       chart.append(shape('rect', { class: mode, y, width, height: 14, rx: 3 }));
       chart.append(shape('text', { x: width + 6, y: y + 11 }, format(row[mode])));
     });
   });
-  document.getElementById(measure).replaceChildren(chart);
+  panel.replaceChildren(chart);
 }
 
-function describeSpeed({ off, on }) {
-  return off >= on ? `${(off / on).toFixed(1)}× faster` : `${(on / off).toFixed(1)}× slower`;
+function describeSpeed({ off, on, pages }) {
+  return `${(off / on).toFixed(1)}× and ${(off / pages).toFixed(1)}× as fast`;
 }
 
 async function compare() {
-  const results = Object.keys(PAGES).map((name) => ({ name, off: [], on: [] }));
+  const results = Object.keys(PAGES).map((name) => ({ name, off: [], on: [], pages: [] }));
   for (let round = 1; round <= ROUNDS; round++) {
     status.textContent = `Round ${round} of ${ROUNDS}…`;
     for (const result of results) {

@@ -5,15 +5,28 @@ declare(strict_types=1);
 use Shop\Application;
 use Shop\Data\Fragments;
 use Shop\Data\SelectCacheStore;
+use Shop\Http\CacheMode;
 use Shop\Http\Request;
+use Shop\Http\ServerTiming;
 
 require __DIR__ . '/../autoload.php';
 
 $request = Request::fromGlobals();
 $store = SelectCacheStore::fromEnvironment(keepsLog: $request->showsBar());
+if ($store->log() !== null) {
+    ServerTiming::arrange($request, $store->log());
+}
+
+$mode = $request->cacheMode();
+if ($mode === CacheMode::Pages) {
+    SelectCache\cachePage(explain: true);    // a hit ends the script here
+} else {
+    header('Cache-Control: no-store');
+}
+
 $fragments = new Fragments((string) getenv('SHOP_DSN'), $store->log());
 $serve = static fn () => (new Application($store, $request, $fragments))->respond();
 
 // Writes invalidate even with the cache off, so the switch can be flipped at any moment.
-$response = $request->usesCache() ? $serve() : SelectCache\uncached($serve);
+$response = $mode === CacheMode::Off ? SelectCache\uncached($serve) : $serve();
 $response->send();

@@ -9,6 +9,7 @@ use Shop\Data\Catalogue;
 use Shop\Data\Fragments;
 use Shop\Data\Store;
 use Shop\Data\Till;
+use Shop\Http\CacheMode;
 use Shop\Http\FormGuard;
 use Shop\Http\Page;
 use Shop\Http\Redirect;
@@ -39,7 +40,7 @@ final class Application
         try {
             $result = $this->route();
             if ($result instanceof Redirect) {
-                return new Response(303, '', ["Location: $result->location"]);
+                return new Response(303, '', ["Location: $result->location", ...$result->headers]);
             }
 
             return $this->render($result, $this->catalogue->departments());
@@ -57,10 +58,20 @@ final class Application
         $route = $rest === null ? "/$section" : "/$section/ID";
 
         return match ($this->request->method) {
-            'GET', 'HEAD' => $this->get($route, $id),
+            'GET', 'HEAD' => $this->moveSwitch() ?? $this->get($route, $id),
             'POST' => $this->post($route, $id),
             default => Page::problem(501, 'Unknown request', 'The shop answers GET and POST.'),
         };
+    }
+
+    /** The cookie goes with a redirect, since a page that sets one is not stored. */
+    private function moveSwitch(): ?Redirect
+    {
+        $mode = CacheMode::parse($this->request->text('switch'));
+
+        return $mode === null
+            ? null
+            : new Redirect($this->request->link(['switch' => null]), [Response::cookie('cache', $mode->value)]);
     }
 
     private function get(string $route, int $id): Page
@@ -110,19 +121,7 @@ final class Application
         $log = $this->store->log();
         ob_start();
         show('layout', ['page' => $page, 'departments' => $departments, 'request' => $this->request, 'log' => $log]);
-        $headers = $this->guard->headers();
-        if ($log !== null) {
-            $headers[] = sprintf(
-                'Server-Timing: page;dur=%.3F, queries;desc=%d, database;desc=%d',
-                $this->request->elapsedMilliseconds(),
-                $log->total(),
-                $log->sentToDatabase(),
-            );
-        }
-        if (($choice = $this->request->cacheChoice()) !== null) {
-            $headers[] = Response::cookie('cache', $choice);
-        }
 
-        return new Response($page->status, ob_get_clean(), $headers);
+        return new Response($page->status, ob_get_clean(), $this->guard->headers());
     }
 }

@@ -9,16 +9,20 @@ declare(strict_types=1);
 
 namespace Shop;
 
+$storesPages = $request->cacheMode() === Http\CacheMode::Pages;
+
 ?>
 <aside class="bar" aria-label="selectcache">
   <details>
     <summary>
-      <b><?= number_format($request->elapsedMilliseconds(), 2) ?> ms</b>
+      <b><?= $storesPages ? 'Built in ' : '' ?><?= number_format($request->elapsedMilliseconds(), 2) ?> ms</b>
       <span class="hit"><?= $log->hits() ?> of <?= $log->total() ?> cached</span>
 <?php if ($log->fragments !== []) : ?>
-      <span class="hit"><?= $log->fragmentHits() ?> of <?= counted(count($log->fragments), 'fragment') ?> kept</span>
+      <span class="hit fragments">
+        <?= $log->fragmentHits() ?> of <?= counted(count($log->fragments), 'fragment') ?> kept
+      </span>
 <?php endif ?>
-      <span class="to-database"><?= $log->sentToDatabase() ?> to the database</span>
+      <span><?= $log->sentToDatabase() ?> to the database</span>
     </summary>
     <div class="log">
       <table>
@@ -44,7 +48,14 @@ namespace Shop;
     <a href="/compare">Compare</a>
     <a href="/cluster">Cluster</a>
     <a href="/prices">Prices</a>
-    <a class="switch" role="switch" aria-checked="<?= $request->usesCache() ? 'true' : 'false' ?>"
-      href="<?= e($request->link(['cache' => $request->usesCache() ? 'off' : 'on'])) ?>">Cache</a>
+    <span class="switch" role="group" aria-label="What is cached">
+<?php foreach (Http\CacheMode::cases() as $mode) : ?>
+      <a href="<?= e($request->link(['switch' => $mode->value])) ?>"
+        aria-current="<?= $mode === $request->cacheMode() ? 'true' : 'false' ?>"><?= $mode->name ?></a>
+<?php endforeach ?>
+    </span>
   </nav>
 </aside>
+<?php if ($storesPages) : ?>
+<script type="module" src="/bar.js"></script>
+<?php endif ?>

@@ -2,6 +2,7 @@
 
 /**
  * @var \SelectCache\Tool\Statistics $statistics
+ * @var array<string, int|float> $stats
  * @var list<Cluster\ServerStatus> $statuses
  * @var list<Cluster\Reshuffle> $reshuffles
  * @var ?int $leaving counted from 1; null if a server joins
@@ -14,11 +15,11 @@ namespace Shop;
 ?>
 <h1>Cache cluster</h1>
 <?php show('statistics', ['statistics' => $statistics]) ?>
+<header class="shelf"><h2>On this host</h2></header>
+<p class="lead">Most hits come from here. A cache server is then only asked what has changed.</p>
+<?php show('tiers', ['stats' => $stats]) ?>
 <header class="shelf"><h2>The servers</h2></header>
-<p class="lead">
-  Stop any one of these and the shop stays up and fresh. Hits in a PHP worker's own memory never reach a server,
-  so they are not counted here.
-</p>
+<p class="lead">They share results among hosts. Stop any one of them, and the shop stays up and fresh.</p>
 <div class="panels">
 <?php foreach ($statuses as $number => $status) {
     show('server', ['number' => $number, 'status' => $status]);

@@ -17,8 +17,13 @@ namespace Shop;
 <section class="hero">
   <div>
     <h1>Good things for every day</h1>
-    <p>Kettles, chairs, tents and more, from makers who build them to last.</p>
-    <a class="button" href="/category/1">Shop kettles</a>
+    <p>An invented shop that shows selectcache at work. Try this:</p>
+    <ol>
+      <li><a href="/">Reload</a>, and open the bar below to see each query.</li>
+      <li>Set its switch to <a href="/?switch=off">Off</a> or <a href="/?switch=pages">Pages</a>, and reload.</li>
+      <li><a href="/prices">Change a price</a>: the next page has it.</li>
+      <li><a href="/compare">Compare</a> the times side by side.</li>
+    </ol>
   </div>
   <svg viewBox="0 0 300 130" aria-hidden="true">
     <use class="ochre" href="/pictures.svg#lamp" x="-4" y="-6" width="140" height="140"/>

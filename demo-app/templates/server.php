@@ -20,10 +20,8 @@ namespace Shop;
   <p><?= e($status->failure) ?>. Its share of the queries goes to the database until it is back.</p>
 <?php else : ?>
   <dl>
-    <div>
-      <dt>Hit ratio</dt><dd><?= $status->hitRatio() === null ? '–' : round($status->hitRatio() * 100) . '%' ?></dd>
-    </div>
     <div><dt>Items</dt><dd><?= number_format($status->number('curr_items')) ?></dd></div>
+    <div><dt>Connections</dt><dd><?= number_format($status->number('curr_connections')) ?></dd></div>
     <div><dt>Evictions</dt><dd><?= number_format($status->number('evictions')) ?></dd></div>
   </dl>
   <h4>

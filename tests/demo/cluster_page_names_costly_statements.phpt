@@ -1,5 +1,5 @@
 --TEST--
-The cluster page shows the hit ratio over time, the costliest reads, and the write that made them miss
+The cluster page shows the hit ratio over time, the costliest reads, the write that made them miss, and the host tier
 --SKIPIF--
 <?php require __DIR__ . '/skip_without_fpm.inc'; ?>
 --FILE--
@@ -27,6 +27,13 @@ echo substr_count($page->body, '<rect y='), " bars\n";
 echo Visitor::text($page, '//*[@id="reads"]//code'), "\n";
 echo Visitor::text($page, '//*[@id="writes"]//code[contains(., "UPDATE")]'), "\n";
 
+$held = fn () => (int) Visitor::text($visitor->get('/cluster'), '//*[@id="host-tier"]/progress/@value');
+$before = $held();
+$body = $visitor->get('/category/3?bar=off')->body;
+$cards = strlen(strstr(strstr($body, '<div class="cards">'), '</div>', true));
+echo Visitor::text($page, '//*[@id="host-tier"]/p'), '; a new fragment is in it: ';
+var_dump($before > 0 && $cards > 1000 && $held() - $before > $cards);
+
 // A name is text, and cannot turn the line around.
 ini_set('selectcache.servers', CacheServer::addresses($visitor->stack->servers));
 $db = $visitor->stack->schema->database();
@@ -50,5 +57,6 @@ Hit ratio %d% of %s reads, which saved the database %s
 12 bars
 SELECT %s
 UPDATE products SET price = ? WHERE id = ?
+%f KB of %f MB; a new fragment is in it: bool(true)
 INSERT INTO `<i> odd` VALUES (?)
 bool(false)

@@ -23,8 +23,14 @@ $bench = function (string ...$arguments) use ($visitor, $build) {
 echo $code === 0 ? '' : $output;
 $rows = json_decode(file_get_contents("$build/bench/results.json"), true)['pages']['tables']['The shop'];
 echo implode(', ', array_keys($rows['home, selectcache'])), "\n";
-var_dump($rows['home, cache off']['database queries/page'] >= 30);
-var_dump($rows['home, selectcache']['database queries/page'] < 10);
+
+// Beside its pages' own SELECTs, a round of a second counts each worker's question of which server this is, once or
+// twice, and the four pages that wrk leaves unfinished.
+foreach (['cache off' => 30, 'selectcache' => 0, 'selectcache pages' => 0] as $variant => $selects) {
+    ['database queries/page' => $counted, 'pages/s' => $pages] = $rows["home, $variant"];
+    $most = round($selects + (2 * 2 + 4 * $selects) / $pages, 2);
+    echo "$variant: ", $counted >= $selects && $counted <= $most ? $selects : "$counted in $pages pages", " SELECTs\n";
+}
 echo count(simplexml_load_file("$build/bench/pages.svg")->g), " bars\n";
 
 foreach ([['page'], ['peers', '--url', $visitor->web->url], ['--url']] as $arguments) {
@@ -34,9 +40,10 @@ foreach ([['page'], ['peers', '--url', $visitor->web->url], ['--url']] as $argum
 ?>
 --EXPECT--
 pages/s, p50 ms, p99 ms, database queries/page, x off
-bool(true)
-bool(true)
-8 bars
+cache off: 30 SELECTs
+selectcache: 0 SELECTs
+selectcache pages: 0 SELECTs
+12 bars
 2 "page" is neither a suite nor an option.
 2 Only the suite "pages" can run against --url.
 2 --url needs the address of a shop, such as http://127.0.0.1:8080.

@@ -35,7 +35,11 @@ $browser->open('/category/2');
 echo "closed: [{$browser->text('.log td')}]\n";
 $browser->click('.bar summary b');
 echo "open: [{$browser->text('.log td')}]\n";
-$browser->follow('.switch');
+$browser->follow('.switch [href$=pages]');
+echo $browser->text('.bar summary b'), "\n";
+$browser->follow('.switch [href$=pages]');
+echo strtr($browser->text('.bar summary'), "\n", ' '), "\n";
+$browser->follow('.switch [href$=off]');
 $browser->open('/category/2');
 echo $browser->text('.bar .hit'), "\n";
 
@@ -51,17 +55,22 @@ foreach ([...Visitor::PAGES, '/prices', '/cluster'] as $path) {
     $browser->open($path);
     echo $browser->evaluate('document.documentElement.scrollWidth'), ' ';
 }
+// The labels under the hit ratio's bars, and the bar's links, have room.
+$crowded = '[...document.querySelectorAll(".history li, .bar nav")].filter((box) => box.scrollWidth > box.clientWidth)';
+echo $browser->evaluate("$crowded.length"), ' ';
 echo json_encode($browser->complaints()), "\n";
 ?>
---EXPECT--
+--EXPECTF--
 40 matches for “lanterns”
 $19.90
 Thank you. Order 1921 is placed: 2 items for $39.80. The stock below already shows it.
 2 fewer in stock
 closed: []
 open: [hit]
+Built in %f ms
+%f ms whole page from the page cache
 0 of 7 cached
-Done: 120 page loads. 8 bars
+Done: 180 page loads. 12 bars
 30 saved
 Still off: 0 of 7 cached
-360 360 360 360 360 360 []
+360 360 360 360 360 360 0 []

@@ -41,7 +41,7 @@ $response = $visitor->get('/product/1');
 echo $response->status, ' ', Visitor::text($response, '//h1'), "\n";
 ?>
 --EXPECTF--
-Hit ratio%d% Items%d Evictions0
+Items%d Connections%d Evictions0
 %sB %sB
 a fourth joins: [true,true]
 the second leaves: [true,true]

@@ -25,7 +25,10 @@ echo $rowOf($visitor->get('/product/2')), "\n";
 $warm = $visitor->get('/product/2');
 echo Visitor::text($warm, '//summary/span[2]'), ': ', Visitor::text($warm, '//tbody/tr[last()]'), "\n";
 $off = $visitor->get('/product/2?cache=OFF');
-echo $rowOf($off), "\n", $off->header('Set-Cookie'), "\n";
+echo $rowOf($off), "\n";
+$switched = $visitor->get('/category/1?page=2&cache=on&switch=OFF');
+echo $switched->header('Location'), ' ', $switched->header('Set-Cookie'), "\n";
+echo $visitor->get('//elsewhere.invalid/?switch=on')->header('Location'), "\n";
 echo Visitor::text($visitor->web->get('/', ['Cookie: cache=off']), '//summary/span'), "\n";
 echo Visitor::text($visitor->web->get('/?cache=on', ['Cookie: cache=off']), '//summary/span'), "\n";
 ?>
@@ -39,6 +42,7 @@ page;dur=%f, queries;desc=5, database;desc=4
 hit %s µs %S127.0.0.1:%d 2 SELECT p.id, %s
 2 of 2 fragments kept: hit %s µs %s HTML more from maker %d than product 2, from %s.products%S
 bypass %s µs %s – 2 SELECT p.id, %s
-cache=off; Path=/; HttpOnly; SameSite=Lax
+/category/1?page=2 cache=off; Path=/; HttpOnly; SameSite=Lax
+/elsewhere.invalid/
 0 of 30 cached
 30 of 30 cached

@@ -7,9 +7,11 @@ namespace Bench\Suites;
 use Bench\Load;
 use Bench\SelectCounter;
 
-/** Each page of the demo shop with its cache switch off and on. */
+/** Each page of the demo shop in each position of its cache switch. */
 final class Pages extends Measurements
 {
+    private const SWITCH = ['cache off' => 'off', 'selectcache' => 'on', 'selectcache pages' => 'pages'];
+
     public function run(): void
     {
         $givenUrl = $this->lab->options->url;
@@ -17,18 +19,20 @@ final class Pages extends Measurements
         $url = $givenUrl ?? $this->lab->demo()->url;
         $rows = [];
         foreach (Load::PAGES as $page => $path) {
-            if (Load::fetch("$url$path&cache=off")->body !== Load::fetch("$url$path&cache=on")->body) {
+            $bodies = $measurements = [];
+            foreach (self::SWITCH as $name => $position) {
+                $bodies[] = Load::fetch("$url$path&cache=$position")->body;
+                $load = new Load($url, ["GET $path&cache=$position"], $selects);
+                $measurements[$name] = fn () => $load->run($this->lab->seconds(2));
+            }
+            if (count(array_unique($bodies)) > 1) {
                 throw new \RuntimeException("The $page page differs with the cache off and on");
             }
-            $off = new Load($url, ["GET $path&cache=off"], $selects);
-            $on = new Load($url, ["GET $path&cache=on"], $selects);
-            $results = $this->lab->interleave("The $page page", 3, [
-                'off' => fn () => $off->run($this->lab->seconds(2)),
-                'on' => fn () => $on->run($this->lab->seconds(2)),
-            ]);
-            $gain = $results['on']['pages/s'] / $results['off']['pages/s'];
-            $rows["$page, cache off"] = $results['off'];
-            $rows["$page, selectcache"] = $results['on'] + ['x off' => $gain];
+            $results = $this->lab->interleave("The $page page", 3, $measurements);
+            foreach ($results as $name => $figures) {
+                $gain = $figures['pages/s'] / $results['cache off']['pages/s'];
+                $rows["$page, $name"] = $figures + ($name === 'cache off' ? [] : ['x off' => $gain]);
+            }
         }
         $this->report->table('The shop', $rows);
         $this->report->atLeast(5, 'category page, x cache off', $rows['category, selectcache']['x off']);

@@ -28,6 +28,7 @@ final class ServerStatus
             return new self($server, $message);
         }
         stream_set_timeout($socket, self::TIMEOUT_SECONDS);
+        self::logIn($socket, (string) ini_get('selectcache.credentials'));
         $general = self::readStats($socket, 'stats');
         $slabs = $general === null ? null : self::readStats($socket, 'stats slabs');
 
@@ -37,14 +38,6 @@ final class ServerStatus
     public function number(string $name): int
     {
         return (int) ($this->stats[$name] ?? 0);
-    }
-
-    /** Null before the first read. */
-    public function hitRatio(): ?float
-    {
-        $reads = $this->number('get_hits') + $this->number('get_misses');
-
-        return $reads === 0 ? null : $this->number('get_hits') / $reads;
     }
 
     /** @return list<array{chunkSize: int, items: int, bytes: int, pages: int}> the classes that hold items */
@@ -65,6 +58,16 @@ final class ServerStatus
         }
 
         return $classes;
+    }
+
+    /** @param resource $socket */
+    private static function logIn($socket, string $credentials): void
+    {
+        if ($credentials !== '') {
+            $login = implode(' ', explode(':', $credentials, 2));
+            @fwrite($socket, 'set login 0 0 ' . strlen($login) . "\r\n$login\r\n");
+            @fgets($socket, 1024);
+        }
     }
 
     /**

@@ -36,7 +36,7 @@ final class FormGuard
 
         return $token !== null
             && hash_equals($token, $this->request->text(self::NAME))
-            && ($this->request->fetchSite ?? 'same-origin') === 'same-origin';
+            && ($this->request->fetchSite() ?? 'same-origin') === 'same-origin';
     }
 
     private function knownToken(): ?string

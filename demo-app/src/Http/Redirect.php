@@ -4,10 +4,11 @@ declare(strict_types=1);
 
 namespace Shop\Http;
 
-/** The answer to a post that worked. */
+/** The answer to a post that worked, or to the switch. */
 final class Redirect
 {
-    public function __construct(public readonly string $location)
+    /** @param list<string> $headers */
+    public function __construct(public readonly string $location, public readonly array $headers = [])
     {
     }
 }

@@ -4,34 +4,25 @@ declare(strict_types=1);
 
 namespace Shop\Http;
 
-/** One HTTP request. Its accessors give strings and numbers, whatever shape the client sent. */
+/**
+ * One HTTP request. Its accessors give strings and numbers, whatever shape the client sent.
+ *
+ * They read each field and cookie by name, and only when asked. A stored page is served to those who agree in what it
+ * read, so a copy of all of $_COOKIE would give every visitor pages of their own.
+ */
 final class Request
 {
-    /**
-     * @param array<mixed> $fields the posted form and the query string
-     * @param array<mixed> $cookies
-     * @param ?string $fetchSite the Sec-Fetch-Site header, in which browsers say where a request comes from
-     */
-    public function __construct(
-        public readonly string $method,
-        public readonly string $path,
-        private readonly array $fields,
-        private readonly array $cookies,
-        public readonly ?string $fetchSite,
-        private readonly float $startedAt,
-    ) {
+    public readonly string $path;
+    private readonly string $query;
+
+    public function __construct(public readonly string $method, string $address, private readonly float $startedAt)
+    {
+        [$this->path, $this->query] = explode('?', $address, 2) + [1 => ''];
     }
 
     public static function fromGlobals(): self
     {
-        return new self(
-            $_SERVER['REQUEST_METHOD'],
-            explode('?', $_SERVER['REQUEST_URI'], 2)[0],
-            $_POST + $_GET,
-            $_COOKIE,
-            $_SERVER['HTTP_SEC_FETCH_SITE'] ?? null,
-            $_SERVER['REQUEST_TIME_FLOAT'],
-        );
+        return new self($_SERVER['REQUEST_METHOD'], $_SERVER['REQUEST_URI'], $_SERVER['REQUEST_TIME_FLOAT']);
     }
 
     /** Null unless the text is a number from 1 that fits an INT column. */
@@ -43,7 +34,9 @@ final class Request
     /** HTML cannot hold a NUL, so it reads as a space. */
     public function text(string $name): string
     {
-        return is_string($this->fields[$name] ?? null) ? strtr($this->fields[$name], "\0", ' ') : '';
+        $value = $_POST[$name] ?? $_GET[$name] ?? null;
+
+        return is_string($value) ? strtr($value, "\0", ' ') : '';
     }
 
     public function number(string $name): ?int
@@ -53,20 +46,21 @@ final class Request
 
     public function cookie(string $name): string
     {
-        return is_string($this->cookies[$name] ?? null) ? $this->cookies[$name] : '';
+        $value = $_COOKIE[$name] ?? null;
+
+        return is_string($value) ? $value : '';
     }
 
-    /** 'on' or 'off' if this request flips the cache switch. */
-    public function cacheChoice(): ?string
+    /** The Sec-Fetch-Site header, in which browsers say where a request comes from. */
+    public function fetchSite(): ?string
     {
-        $choice = strtolower(trim($this->text('cache')));
-
-        return $choice === 'on' || $choice === 'off' ? $choice : null;
+        return $_SERVER['HTTP_SEC_FETCH_SITE'] ?? null;
     }
 
-    public function usesCache(): bool
+    /** ?cache= overrides the switch for one request. */
+    public function cacheMode(): CacheMode
     {
-        return ($this->cacheChoice() ?? $this->cookie('cache')) !== 'off';
+        return CacheMode::parse($this->text('cache')) ?? CacheMode::parse($this->cookie('cache')) ?? CacheMode::Queries;
     }
 
     /** With ?bar=off a page holds no timings, so the same data always gives the same bytes. */
@@ -84,9 +78,9 @@ final class Request
     {
         // A path with a second leading slash would name another host, and a post has no page to come back to.
         $path = $this->method === 'POST' ? '/' : '/' . ltrim($this->path, '/\\');
-        $kept = $this->method === 'POST' ? [] : array_diff_key($this->fields, ['cache' => true]);
+        parse_str($this->method === 'POST' ? '' : $this->query, $fields);
 
-        return rtrim("$path?" . http_build_query($changes + $kept), '?');
+        return rtrim("$path?" . http_build_query($changes + ['cache' => null] + $fields), '?');
     }
 
     public function elapsedMilliseconds(): float

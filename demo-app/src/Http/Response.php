@@ -6,10 +6,7 @@ namespace Shop\Http;
 
 final class Response
 {
-    private const COMMON_HEADERS = [
-        'Cache-Control: no-store',
-        "Content-Security-Policy: default-src 'self'; frame-ancestors 'none'; form-action 'self'",
-    ];
+    private const POLICY = "Content-Security-Policy: default-src 'self'; frame-ancestors 'none'; form-action 'self'";
 
     /** @param list<string> $headers */
     public function __construct(
@@ -27,7 +24,7 @@ final class Response
     public function send(): void
     {
         http_response_code($this->status);
-        foreach ([...self::COMMON_HEADERS, ...$this->headers] as $header) {
+        foreach ([self::POLICY, ...$this->headers] as $header) {
             header($header, replace: false);
         }
         echo $this->body;

@@ -12,6 +12,8 @@ use Shop\Cluster\ServerStatus;
 use Shop\Http\Page;
 use Shop\Http\Request;
 
+use function SelectCache\stats;
+
 /** How the cache fares, its servers as they are, and what a change among them would do. No change is made. */
 final class ClusterPage
 {
@@ -33,6 +35,7 @@ final class ClusterPage
 
         return new Page('cluster', 'Cache cluster', [
             'statistics' => Statistics::take(),
+            'stats' => stats(),
             'statuses' => array_map(ServerStatus::ask(...), $servers),
             'leaving' => $leaving,
             'reshuffles' => array_map(
