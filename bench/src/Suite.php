@@ -20,6 +20,7 @@ enum Suite: string
     case WordPress = 'wordpress';
     case MediaWiki = 'mediawiki';
     case Eloquent = 'eloquent';
+    case Needless = 'needless';
     case Trips = 'trips';
     case Server = 'server';
     case Follower = 'follower';
@@ -42,6 +43,7 @@ enum Suite: string
             self::WordPress => 'WordPress with editors, comments, transients and a view counter; its page cache',
             self::MediaWiki => 'MediaWiki with one edit in 50 requests',
             self::Eloquent => 'Eloquent with database sessions and touch()',
+            self::Needless => 'the SELECTs of five applications against a perfect cache, and why they are more',
             self::Trips => 'round trips, bytes, CPU and page time of real applications, near and far',
             self::Server => 'selectcached against memcached',
             self::Follower => 'how soon readers see a write made outside PHP',
@@ -57,7 +59,7 @@ enum Suite: string
             self::Orders => Suites\Orders::PARTS,
             self::Faults => Suites\Faults::PARTS,
             self::Crowd => Suites\Crowd::PARTS,
-            self::Trips => Suites\Trips::PARTS,
+            self::Trips, self::Needless => Suites\Trips::PARTS,
             self::Server => Suites\Server::PARTS,
             self::WordPress => Suites\Applications::WORDPRESS_PARTS,
             default => [],
@@ -82,6 +84,7 @@ enum Suite: string
             self::WordPress => (new Suites\Applications($lab, $report))->wordPress($parts),
             self::MediaWiki => (new Suites\Applications($lab, $report))->mediaWiki(),
             self::Eloquent => (new Suites\Applications($lab, $report))->eloquent(),
+            self::Needless => (new Suites\Applications($lab, $report))->needless($parts),
             self::Trips => (new Suites\Trips($lab, $report))->run($parts),
             self::Server => (new Suites\Server($lab, $report))->run($parts),
             self::Follower => (new Suites\Follower($lab, $report))->run(),

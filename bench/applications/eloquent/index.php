@@ -10,9 +10,7 @@ use Illuminate\Database\Capsule\Manager;
 use Illuminate\Session\DatabaseSessionHandler;
 use Illuminate\Session\Store;
 
-if (isset($_SERVER['HTTP_X_DO_NOTHING'])) {
-    exit;
-}
+$pdoOptions = require __DIR__ . '/../prelude.php';
 require 'Illuminate/autoload.php';
 require __DIR__ . '/Member.php';
 require __DIR__ . '/Reply.php';
@@ -22,7 +20,7 @@ $manager = new Manager();
 $manager->addConnection([
     'driver' => 'mysql', 'host' => '127.0.0.1', 'port' => getenv('DB_PORT'), 'database' => getenv('DB_DATABASE'),
     'username' => getenv('DB_USERNAME'), 'password' => getenv('DB_PASSWORD'),
-    'charset' => 'utf8mb4', 'collation' => 'utf8mb4_unicode_ci', 'strict' => true,
+    'charset' => 'utf8mb4', 'collation' => 'utf8mb4_unicode_ci', 'strict' => true, 'options' => $pdoOptions,
 ]);
 $manager->bootEloquent();
 

@@ -4,9 +4,7 @@
 
 declare(strict_types=1);
 
-if (isset($_SERVER['HTTP_X_DO_NOTHING'])) {
-    exit;
-}
+require __DIR__ . '/../prelude.php';
 
 $wgSitename = 'Workshop';
 $wgServer = 'http://' . getenv('WIKI_HOST');

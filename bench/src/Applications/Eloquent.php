@@ -55,15 +55,9 @@ final class Eloquent implements Application
 
     public function serve(Schema $copy, array $ini): WebServer
     {
-        $environment = [
-            'DB_PORT' => (string) $copy->server->port,
-            'DB_DATABASE' => $copy->name,
-            'DB_USERNAME' => $copy->user,
-            'DB_PASSWORD' => $copy->password,
-        ];
         $root = __DIR__ . '/../../applications/eloquent';
 
-        return WebServer::start($root, $ini, environment: $environment, extension: false);
+        return WebServer::start($root, $ini, environment: Site::environmentOf($copy), extension: false);
     }
 
     public function homePath(): string

@@ -26,19 +26,37 @@ final class Site
     public ?\Closure $afterResponse = null;
 
     private readonly string $log;
+    private readonly string $trace;
 
     /** @var array<string, array<string, string>> by visitor */
     private array $cookies = [];
 
     /** @param ?array<string, scalar> $ini null is without the extension; it may turn the log off, or name another build */
-    public function __construct(Application $application, public readonly Schema $schema, ?array $ini)
-    {
+    public function __construct(
+        Application $application,
+        public readonly Schema $schema,
+        ?array $ini,
+        bool $traces = false,
+    ) {
         $this->log = Scratch::file('log', '');
-        $this->web = $application->serve($schema, $ini === null ? [] : $ini + [
+        $this->trace = Scratch::file('trace', '');
+        $tracing = $traces ? ['bench.trace' => $this->trace, 'disable_functions' => 'mysqli_init,mysqli_query'] : [];
+        $this->web = $application->serve($schema, $ini === null ? [] : $ini + $tracing + [
             'extension' => Programs::extension(),
             'selectcache.mysqlnd' => 'all',
             'selectcache.log' => $this->log,
         ]);
+    }
+
+    /** @return array<string, string> the login, under the names that Laravel gives it */
+    public static function environmentOf(Schema $schema): array
+    {
+        return [
+            'DB_PORT' => (string) $schema->server->port,
+            'DB_DATABASE' => $schema->name,
+            'DB_USERNAME' => $schema->user,
+            'DB_PASSWORD' => $schema->password,
+        ];
     }
 
     /** @param array<string, ?string> $pages what one visit gave on each copy */
@@ -116,6 +134,11 @@ final class Site
 
             return $this->selects - $before;
         }, range(1, 5)));
+    }
+
+    public function trace(): Trace
+    {
+        return new Trace($this->trace);
     }
 
     /** @return array<string, int> how often each of the application's SELECTs was no hit, and why */

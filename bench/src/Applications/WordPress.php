@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Bench\Applications;
 
 use Harness\Schema;
-use Harness\Scratch;
 use Harness\WebServer;
 use Harness\WordPress as Blog;
 
@@ -18,7 +17,6 @@ final class WordPress implements Application
 
     private readonly Blog $blog;
     private readonly Dice $dice;
-    private readonly string $traceFolder;
 
     /** @var list<int> the newest first */
     private array $postIds;
@@ -26,10 +24,8 @@ final class WordPress implements Application
     public function __construct(
         private readonly int $posts,
         private readonly bool $cachesPages = false,
-        private readonly bool $traces = true,
     ) {
         $this->dice = new Dice();
-        $this->traceFolder = Scratch::folder();
     }
 
     public function install(Schema $schema): void
@@ -48,15 +44,7 @@ final class WordPress implements Application
 
     public function serve(Schema $copy, array $ini): WebServer
     {
-        $environment = ['BLOG_SCHEMA' => $copy->name];
-        $environment += $this->traces ? ['BLOG_TRACE' => "$this->traceFolder/$copy->name"] : [];
-
-        return $this->blog->serve(false, $ini, $environment);
-    }
-
-    public function traceOf(Site $site): string
-    {
-        return "$this->traceFolder/{$site->schema->name}";
+        return $this->blog->serve(false, $ini, ['BLOG_SCHEMA' => $copy->name]);
     }
 
     public function homePath(): string

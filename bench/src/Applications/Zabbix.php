@@ -17,6 +17,7 @@ use Harness\WebServer;
 final class Zabbix implements Application
 {
     private const FILES = '/usr/share/zabbix';
+    private const PRELUDE = __DIR__ . '/../../applications/prelude.php';
     private const SCHEMA_PACKAGE = 'zabbix-server-mysql';
     private const USER = 'user';
     private const HOSTS = 20;
@@ -173,7 +174,7 @@ final class Zabbix implements Application
             INSERT INTO problem (eventid, objectid, clock, name, severity) VALUES ($problem)";
     }
 
-    /** The path of the configuration is a constant under /etc. Returns a copy of its class that has another. */
+    /** The path of the configuration is a constant under /etc. Returns a script that loads its class with another. */
     private static function configure(Schema $schema): string
     {
         $login = ['PORT' => $schema->server->port, 'USER' => $schema->user, 'PASSWORD' => $schema->password];
@@ -185,7 +186,9 @@ final class Zabbix implements Application
         ));
         $class = file_get_contents(self::FILES . '/include/classes/core/CConfigFile.php');
 
-        return Scratch::file('CConfigFile.php', str_replace('/etc/zabbix/zabbix.conf.php', $configuration, $class));
+        $copy = Scratch::file('CConfigFile.php', str_replace('/etc/zabbix/zabbix.conf.php', $configuration, $class));
+
+        return Scratch::file('prepended.php', "<?php require '" . self::PRELUDE . "'; require '$copy';");
     }
 
     /** The package is unpacked in the build folder, since installing it would bring a service. */

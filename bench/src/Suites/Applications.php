@@ -5,11 +5,12 @@ declare(strict_types=1);
 namespace Bench\Suites;
 
 use Bench\Applications\Application;
+use Bench\Applications\Doctrine;
 use Bench\Applications\Eloquent;
 use Bench\Applications\MediaWiki;
 use Bench\Applications\Site;
-use Bench\Applications\Trace;
 use Bench\Applications\WordPress;
+use Bench\Applications\Zabbix;
 use Bench\Progress;
 use Harness\CacheServer;
 use Harness\DatabaseServer;
@@ -29,10 +30,12 @@ final class Applications extends Measurements
     private const NO_REPLICAS = 'assume_no_replicas = 1';
     private const TRANSACTIONS = 'transactions = 1';
     private const INVALIDATIONS = [
+        self::NO_CACHE => null,
         self::BY_TABLE => ['selectcache.invalidation' => 'tables'],
         self::NO_REPLICAS => ['selectcache.assume_no_replicas' => 1],
         self::CACHED => [],
     ];
+    private const IN_TRANSACTIONS = [self::TRANSACTIONS => ['selectcache.transactions' => 1]];
     private const LINES_EXPLAINED = 15;
 
     /** @param list<string> $parts */
@@ -48,22 +51,13 @@ final class Applications extends Measurements
         $blog = new WordPress($this->lab->options->quick ? 60 : 500);
         $sites = $this->serve($blog, self::INVALIDATIONS);
         $rows = $this->drive($blog, $sites, $this->lab->options->quick ? 250 : 1000);
-        $traces = array_map(static fn (Site $site): Trace => new Trace($blog->traceOf($site)), $sites);
         $this->finish('WordPress', $blog, $sites, $rows);
-        $this->report->table('SELECTs through $wpdb', array_map(static fn (Trace $trace) => $trace->row(), $traces));
-
-        $this->explain('Needless misses', $traces[self::CACHED]->needlessByShape);
-        foreach ([self::CACHED, self::NO_REPLICAS] as $name) {
-            $gone = 1 - $traces[$name]->needless / $traces[self::BY_TABLE]->needless;
-            $this->report->atLeast(90, "$name, needless misses gone, %", 100 * $gone);
-            $this->report->atMost(1.15, "$name, x a perfect cache", $traces[$name]->sent / $traces[$name]->perfect);
-        }
     }
 
     public function mediaWiki(): void
     {
         $wiki = new MediaWiki($this->lab->options->quick ? 20 : 100);
-        $sites = $this->serve($wiki, [self::CACHED => [], self::TRANSACTIONS => ['selectcache.transactions' => 1]]);
+        $sites = $this->serve($wiki, [self::NO_CACHE => null, self::CACHED => []] + self::IN_TRANSACTIONS);
         $rows = $this->drive($wiki, $sites, $this->lab->options->quick ? 200 : 1000);
         $this->finish('MediaWiki', $wiki, $sites, $rows);
         $this->report->atLeast(75, 'SELECTs saved, %', $rows[self::TRANSACTIONS]['saved %']);
@@ -78,17 +72,56 @@ final class Applications extends Measurements
     }
 
     /**
-     * @param array<string, array<string, scalar>> $variants the settings of each cached copy
+     * The ratio is of the database's own count, so it includes the SELECTs that the cache sends for itself.
+     *
+     * @param list<string> $parts
+     */
+    public function needless(array $parts): void
+    {
+        $quick = $this->lab->options->quick;
+        $rows = [];
+        foreach (array_unique($parts ?: Trips::PARTS) as $part) {
+            [$application, $visits] = match ($part) {
+                'wordpress' => [new WordPress($quick ? 60 : 500), 1000],
+                'mediawiki' => [new MediaWiki($quick ? 20 : 100), 1000],
+                'eloquent' => [new Eloquent(), 2000],
+                'zabbix' => [new Zabbix(), 500],
+                'doctrine' => [new Doctrine(), 2000],
+            };
+            $title = (new \ReflectionClass($application))->getShortName();
+            [self::TRANSACTIONS => $site] = $this->serve($application, self::IN_TRANSACTIONS, traces: true);
+            $this->send($application, [$site], $quick ? intdiv($visits, 4) : $visits);
+            $trace = $site->trace();
+            $rows[$title] = [
+                'SELECTs' => $trace->asked,
+                'a perfect cache sends' => $trace->perfect,
+                'only for a lock' => $trace->locking,
+                'needless misses' => $trace->needless(),
+                "the cache's own" => $site->selects - $trace->sent,
+                'the database got' => $site->selects,
+                'x perfect' => $site->selects / $trace->perfect,
+            ];
+            $this->explain("$title: needless misses by reason", $trace->reasons());
+            $this->explain("$title: needless misses by cause", $trace->causes());
+            $this->explain("$title: the cache's own statements", $site->ownStatements());
+            $this->report->atMost(1.15, "$title, x a perfect cache", $rows[$title]['x perfect']);
+            $this->lab->tidy();
+        }
+        $this->report->table(self::TRANSACTIONS, $rows);
+    }
+
+    /**
+     * @param array<string, ?array<string, scalar>> $variants the settings of each copy, or null for no extension
      * @return array<string, Site>
      */
-    private function serve(Application $application, array $variants): array
+    private function serve(Application $application, array $variants, bool $traces = false): array
     {
         Progress::show('Installing');
         $database = $this->lab->untilTidied(DatabaseServer::start());
         $servers = CacheServer::addresses($this->lab->cacheServers(2));
         $application->install($original = Schema::create(name: 'original', server: $database));
         $sites = [];
-        foreach ([self::NO_CACHE => null] + $variants as $name => $ini) {
+        foreach ($variants as $name => $ini) {
             $schema = $original->copy('site' . count($sites));
             // No entry expires and no cache server times out, so that a slow machine gives the same counts.
             $ini = $ini === null ? null : $this->lab->options->ini + $ini + [
@@ -97,7 +130,7 @@ final class Applications extends Measurements
                 'selectcache.ttl' => 3600,
                 'selectcache.timeout_ms' => 5000,
             ];
-            $sites[$name] = new Site($application, $schema, $ini);
+            $sites[$name] = new Site($application, $schema, $ini, $traces);
             $this->lab->serving($sites[$name]->web);
         }
 
@@ -105,10 +138,10 @@ final class Applications extends Measurements
     }
 
     /**
-     * @param array<string, Site> $sites
-     * @return array<string, array<string, int|float>>
+     * @param array<Site> $sites
+     * @return \WeakMap<Site, int> the SELECTs of each in the first half
      */
-    private function drive(Application $application, array $sites, int $count): array
+    private function send(Application $application, array $sites, int $count): \WeakMap
     {
         $halfway = new \WeakMap();
         foreach ($application->traffic($count) as $number => $visit) {
@@ -119,6 +152,16 @@ final class Applications extends Measurements
             Site::requireSamePages(array_map(static fn (Site $site) => $site->measure($visit), $sites), $number);
         }
 
+        return $halfway;
+    }
+
+    /**
+     * @param array<string, Site> $sites
+     * @return array<string, array<string, int|float>>
+     */
+    private function drive(Application $application, array $sites, int $count): array
+    {
+        $halfway = $this->send($application, $sites, $count);
         $uncached = $sites[self::NO_CACHE];
         $later = static fn (Site $site): int => $site->selects - $halfway[$site];
 

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bench\Suites;
 
 use Bench\Applications\Application;
+use Bench\Applications\Doctrine;
 use Bench\Applications\Eloquent;
 use Bench\Applications\MediaWiki;
 use Bench\Applications\Site;
@@ -25,7 +26,7 @@ use Harness\Schema;
  */
 final class Trips extends Measurements
 {
-    public const PARTS = ['wordpress', 'mediawiki', 'eloquent', 'zabbix'];
+    public const PARTS = ['wordpress', 'mediawiki', 'eloquent', 'zabbix', 'doctrine'];
 
     private const NO_CACHE = 'no cache';
     private const DEFAULTS = 'defaults';
@@ -46,10 +47,11 @@ final class Trips extends Measurements
         [$plain, $both] = [[self::DEFAULTS => 1], [self::DEFAULTS => 1, self::TRANSACTIONS => 1]];
         foreach (array_unique($parts ?: self::PARTS) as $part) {
             match ($part) {
-                'wordpress' => $this->measure(new WordPress(60, traces: false), 50, [self::DEFAULTS => 0.27]),
+                'wordpress' => $this->measure(new WordPress(60), 50, [self::DEFAULTS => 0.27]),
                 'mediawiki' => $this->measure(new MediaWiki(20), 49, $both),
                 'eloquent' => $this->measure(new Eloquent(), 200, $plain),
                 'zabbix' => $this->measure(new Zabbix(), 50, [...$both, self::TRANSACTIONS => 0.65]),
+                'doctrine' => $this->measure(new Doctrine(), 200, $plain),
             };
             $this->lab->tidy();
         }

@@ -1,0 +1,26 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tracker;
+
+use Doctrine\ORM\Mapping as ORM;
+use Symfony\Component\Uid\Uuid;
+
+#[ORM\Entity]
+class Project
+{
+    public function __construct(
+        #[ORM\Id,
+    ORM\Column(type: 'uuid')]
+        public Uuid $id,
+        #[ORM\Column(unique: true)]
+        public string $slug,
+        #[ORM\Column]
+        public string $name,
+        #[ORM\ManyToOne,
+    ORM\JoinColumn(nullable: false)]
+        public User $owner,
+    ) {
+    }
+}
