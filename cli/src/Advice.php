@@ -7,7 +7,7 @@ namespace SelectCache\Tool;
 /** What would bring more hits, and at most how many. */
 final class Advice
 {
-    /** The names of some reasons (see ext/lib/statement/reason.h), what those reads do, and what to do about it. */
+    /** The names of some reasons (see ext/lib/observe/reason.h), what those reads do, and what to do about it. */
     private const REMEDIES = [
         [['PRESENT_TIME'], 'use NOW() or the like', 'see selectcache.now_ttl'],
         [['IN_TRANSACTION', 'AUTOCOMMIT_OFF'], 'are inside transactions', 'see selectcache.transactions'],

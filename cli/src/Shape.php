@@ -7,10 +7,16 @@ namespace SelectCache\Tool;
 /** The statements that differ only in their values, and what became of them. Times are in microseconds. */
 final class Shape
 {
-    /** The counts of a summary's line, in its order. */
+    /** The counts of a summary's "shape" line, in its order. */
     public const COUNTS = [
         'hits', 'misses', 'bypasses', 'writes', 'refills', 'needless', 'verified', 'differences', 'database_time',
-        'saved_time', 'memo_hits', 'memo_misses',
+        'saved_time', 'cache_time',
+    ];
+
+    /** Those of its "totals" line. */
+    public const TOTALS = [
+        ...self::COUNTS, 'wait_time', 'memo_hits', 'memo_misses', 'page_hits', 'page_misses', 'page_bypasses',
+        'page_stores', 'requests', 'statements', 'database_trips', 'server_trips',
     ];
 
     /** @var array<string, int|float> */
@@ -24,7 +30,7 @@ final class Shape
 
     public function __construct(public readonly string $text)
     {
-        $this->counts = array_fill_keys(self::COUNTS, 0);
+        $this->counts = array_fill_keys(self::TOTALS, 0);
     }
 
     /** @param array<string, int|float> $counts */

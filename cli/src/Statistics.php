@@ -127,8 +127,8 @@ final class Statistics
             $columns = explode("\t", $line);
             match ([array_shift($columns), count($columns)]) {
                 ['worker', 6] => $this->workers[$line] = array_combine(self::WORKER_COLUMNS, $columns),
-                ['totals', 12] => $this->addTotals(self::counts($columns, $weight), $period),
-                ['shape', 16] => $this->addShape($columns, $weight),
+                ['totals', 22] => $this->addTotals(self::counts($columns, $weight), $period),
+                ['shape', 15] => $this->addShape($columns, $weight),
                 ['outdated', 4] => $this->noteCause($columns, $weight),
                 default => null,
             };
@@ -143,7 +143,7 @@ final class Statistics
     {
         $weigh = static fn (string $count): int|float => $weight * (int) $count;
 
-        return array_combine(Shape::COUNTS, array_map($weigh, $columns));
+        return array_combine(array_slice(Shape::TOTALS, 0, count($columns)), array_map($weigh, $columns));
     }
 
     /** @param array<string, int|float> $counts */

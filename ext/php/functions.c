@@ -35,8 +35,10 @@ ZEND_FUNCTION(SelectCache_invalidate)
     }
     if (valid) {
         sc_engine *engine = sc_php_engine();
+        sc_moment started = sc_engine_now(engine);
         sc_database_start_sessions(engine);
         RETVAL_BOOL(sc_invalidate(engine, names, count));
+        sc_engine_charge(engine, started, 0);
     }
     free(names);
 }
@@ -44,7 +46,10 @@ ZEND_FUNCTION(SelectCache_invalidate)
 ZEND_FUNCTION(SelectCache_invalidateAll)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    RETVAL_BOOL(sc_engine_tick(sc_php_engine(), SC_CLOCKS_ALL));
+    sc_engine *engine = sc_php_engine();
+    sc_moment started = sc_engine_now(engine);
+    RETVAL_BOOL(sc_engine_tick(engine, SC_CLOCKS_ALL));
+    sc_engine_charge(engine, started, 0);
 }
 
 ZEND_FUNCTION(SelectCache_lastQuery)

@@ -15,6 +15,7 @@ void sc_entry_encode(const sc_entry *entry, sc_buffer *out)
     sc_buffer_put_number(out, entry->traits);
     sc_buffer_put_number(out, entry->ttl);
     sc_buffer_put_number(out, (uint64_t)(entry->query_time / MICROSECOND));
+    sc_buffer_put_number(out, (uint64_t)(entry->saving / MICROSECOND));
     sc_pack(entry->result, out);
 }
 
@@ -28,6 +29,7 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
     entry->traits = (unsigned)sc_reader_number(&reader);
     uint64_t ttl = sc_reader_number(&reader);
     uint64_t microseconds = sc_reader_number(&reader);
+    entry->saving = (sc_moment)(sc_reader_number(&reader) & UINT32_MAX) * MICROSECOND;
     entry->result = reader.rest;
     if (reader.failed || ttl > SC_LONGEST_TTL || microseconds / 1000000 > SC_LONGEST_TTL || ttl_left < 0) {
         return false;

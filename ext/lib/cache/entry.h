@@ -1,8 +1,8 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
  * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, found rows, traits, TTL and the
- * microseconds that the query took (numbers), and the packed result. It holds no date, since hosts' clocks
- * disagree; its age follows from the TTL that the server says is left. */
+ * microseconds that the query took and that a hit saves (numbers), and the packed result. It holds no date,
+ * since hosts' clocks disagree; its age follows from the TTL that the server says is left. */
 #ifndef SC_CACHE_ENTRY_H
 #define SC_CACHE_ENTRY_H
 
@@ -36,6 +36,7 @@ typedef struct {
     unsigned traits;
     uint32_t ttl;
     sc_moment query_time;
+    sc_moment saving;  /* what its computing takes with no cache; only for the statistics */
     sc_moment born;    /* its query began no earlier */
     sc_moment arrived; /* on this host, after its rows were read */
     sc_moment expires; /* the server drops it no earlier */

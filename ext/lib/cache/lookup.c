@@ -43,6 +43,7 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, uns
                                .traits = traits,
                                .ttl = ttl,
                                .query_time = now - lookup->asked,
+                               .saving = lookup->saving > 0 ? lookup->saving : 0,
                                .born = lookup->asked - lookup->age * SC_SECOND,
                                .expires = now + life * SC_SECOND};
     bool fits = result.length <= SC_LARGEST_RESULT;

@@ -33,8 +33,9 @@ typedef struct {
     bool will_claim; /* the fetch tries for the leases, which saves the claim a wait */
     sc_owned_basis basis; /* the uses are needed from the claim on, and the fetch sets the stamp */
     sc_entry_labels labels;
-    sc_moment asked; /* when the computing began; the fetch and the claim set it */
-    uint32_t age;    /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
+    sc_moment asked;  /* when the computing began; the fetch and the claim set it */
+    sc_moment saving; /* for the entry */
+    uint32_t age;     /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
 
     const sc_entry *found; /* or stored. One that was recalled lasts as long as `local`, or `copy` */
     sc_local_entry *local; /* the entry in the memory, whether or not it holds, until that changes; or NULL */

@@ -171,6 +171,14 @@ bool sc_link_collect(sc_link *link)
     return true;
 }
 
+static bool wait_for_replies(sc_link *link)
+{
+    if (link->deferred.due > 0) {
+        link->listener.waits(link->listener.context);
+    }
+    return sc_link_collect(link);
+}
+
 static bool has_room(const sc_link *link)
 {
     return link->deferred.due < (sc_link_may_overlap(link) ? SC_COUNT(link->deferred.expected) : 1);
@@ -179,7 +187,7 @@ static bool has_room(const sc_link *link)
 static bool dispatch(sc_link *link, sc_text sql, bool leaves_transaction_open)
 {
     sc_deferred *deferred = &link->deferred;
-    if (!has_room(link) && !sc_link_collect(link)) {
+    if (!has_room(link) && !wait_for_replies(link)) {
         return false;
     }
     if (!link->door.send(link->door.link, sql)) {
@@ -223,7 +231,7 @@ bool sc_link_catch_up(sc_link *link, sc_purpose purpose)
         }
         deferred->begin.length = 0;
     }
-    return (purpose == SC_FOR_READ && sc_link_may_overlap(link)) || sc_link_collect(link);
+    return (purpose == SC_FOR_READ && sc_link_may_overlap(link)) || wait_for_replies(link);
 }
 
 void sc_link_send_ahead(sc_link *link)

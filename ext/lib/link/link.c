@@ -91,7 +91,13 @@ sc_instance sc_link_ask_instance(sc_link *link)
 
 bool sc_link_connect(sc_link *link, bool is_optional)
 {
-    return link->connect == NULL || link->connect(link->door.link, is_optional);
+    if (link->connect == NULL) {
+        return true;
+    }
+    sc_moment started = sc_pool_now(link->listener.pool);
+    bool is_connected = link->connect(link->door.link, is_optional);
+    link->login_time += sc_pool_now(link->listener.pool) - started;
+    return is_connected;
 }
 
 void sc_link_note_login(sc_link *link, sc_moment logged_in)

@@ -119,6 +119,7 @@ typedef struct sc_link sc_link;
  */
 typedef struct {
     void (*ran)(void *context, const sc_link *link, sc_text sql, bool succeeded, sc_moment time);
+    void (*waits)(void *context); /* for deferred ones alone */
     void (*was_refused)(void *context, const sc_link *link);
     void *context;
     sc_pool *pool; /* tells the time */
@@ -129,6 +130,7 @@ struct sc_link {
     sc_database door;
     bool (*connect)(void *link, bool is_optional); /* the origin's; NULL once it has connected */
     sc_link_listener listener;
+    sc_moment login_time; /* of a late login that the cache has asked for, until that is counted */
 
     /* Who it is. */
     sc_digest login;      /* address, user and password, keyed by the secret */

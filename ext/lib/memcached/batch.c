@@ -122,9 +122,11 @@ void sc_batch_post(sc_batch *batch)
 
 void sc_batch_wait(sc_batch *batch)
 {
+    sc_moment started = sc_pool_now(batch->pool);
     fill_round(batch, SC_ROUND_ANSWERED);
     if (sc_round_run(&batch->pool->round, SC_ROUND_ANSWERED)) {
         batch->pool->shared.counters.waits++;
+        batch->pool->shared.counters.wait_time += sc_pool_now(batch->pool) - started;
     }
 }
 

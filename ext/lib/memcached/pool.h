@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t waits;    /* calls that had to wait for a reply */
     uint64_t failures; /* timeouts, and connections refused, broken or sending garbage */
+    sc_moment wait_time;
 } sc_pool_counters;
 
 /* The transport must outlive the pool. */

@@ -4,32 +4,23 @@
  *
  *     worker   whatever the caller says of itself
  *     totals   a number for each sc_count
- *     shape    id, a number for each sc_count, the name and text of the main reason for no hit, text
- *     outdated the id of a read's shape, that of the write's or 0, the clock, how many times */
+ *     shape    id, a number for each of the SC_SHAPE_COUNTS, the name and text of the main reason for no hit,
+ * text whole    id, the text with nothing left out outdated the id of a read's shape, that of the write's or
+ * 0, the clock, how many times missed   the name and text of a reason why a page was no hit, how many times
+ *     refused  likewise why a page was not stored */
 #ifndef SC_OBSERVE_STATISTICS_H
 #define SC_OBSERVE_STATISTICS_H
 
 #include "lib/cache/summaries.h"
+#include "lib/observe/counts.h"
+#include "lib/observe/reason.h"
 #include "lib/observe/verify.h"
 #include "lib/sql/dialect.h"
 
-typedef enum {
-    SC_COUNT_HITS,
-    SC_COUNT_MISSES,
-    SC_COUNT_BYPASSES, /* of reads */
-    SC_COUNT_WRITES,
-    SC_COUNT_REFILLS,  /* misses whose rows could be compared with the outdated ones */
-    SC_COUNT_NEEDLESS, /* those of them that had not changed */
-    SC_COUNT_VERIFIED,
-    SC_COUNT_DIFFERENCES,
-    SC_COUNT_DATABASE_TIME,
-    SC_COUNT_SAVED_TIME, /* what the hits' queries took when they were stored */
-    SC_COUNT_MEMO_HITS,
-    SC_COUNT_MEMO_MISSES, /* and bypasses */
-    SC_COUNTS,
-} sc_count;
-
-extern const char *const sc_count_names[SC_COUNTS];
+/* What the cache did to the application's time. Their difference is the net result. */
+typedef struct {
+    sc_moment saved, spent;
+} sc_times;
 
 /* The change that kept an entry from being served. */
 typedef struct {
@@ -42,12 +33,34 @@ typedef struct {
     sc_count kind; /* one of the first four, or SC_COUNTS for none */
     uint64_t shape;
     sc_moment started;
-    sc_moment time;           /* that the database took for it: for a hit, when it was stored */
+    sc_times times;
+    sc_moment database_time;
     sc_comparison comparison; /* of the database's rows with a hit's, or with the outdated ones of a miss */
-    const char *reason_name;  /* a constant. These three are not needed for a hit */
-    const char *reason;
+    sc_reason reason;         /* these three are not needed for a hit */
+    const char *explanation;
     const sc_cause *cause;
 } sc_sample;
+
+typedef struct {
+    sc_reason reason;    /* SC_REASON_NONE for none */
+    const char *subject; /* for the %s in its text, or NULL. It may be any text, but must hold no value. */
+} sc_page_cause;
+
+/* One request that called cachePage(). */
+typedef struct {
+    sc_outcome outcome;
+    bool is_stored;
+    sc_moment saved;       /* on a hit, what the render took */
+    sc_moment spent;       /* on the look-up and on storing, but not on the statements */
+    sc_page_cause missed;  /* why it was no hit */
+    sc_page_cause refused; /* why it was not stored */
+} sc_page_figures;
+
+typedef struct {
+    uint64_t statements, database_trips, server_trips;
+    sc_moment wait_time;    /* of the trips to cache servers */
+    sc_moment closing_time; /* spent on ending it */
+} sc_request_figures;
 
 typedef struct sc_statistics sc_statistics;
 
@@ -64,9 +77,11 @@ void sc_statistics_meet(sc_statistics *statistics, uint64_t shape, const sc_dial
 /* A request that goes on and on sends from these. */
 void sc_statistics_count(sc_statistics *statistics, const sc_sample *sample);
 void sc_statistics_count_memo(sc_statistics *statistics, bool was_found, sc_moment now);
+void sc_statistics_count_page(sc_statistics *statistics, sc_page_figures page, sc_moment now);
+void sc_statistics_count_time(sc_statistics *statistics, sc_times times, sc_moment now); /* of no statement */
 
-/* The first sends only if that is due. */
-void sc_statistics_end_request(sc_statistics *statistics);
+/* The first passes over a request that has counted nothing, and sends only if that is due. */
+void sc_statistics_end_request(sc_statistics *statistics, const sc_request_figures *request);
 void sc_statistics_send(sc_statistics *statistics);
 
 #endif

@@ -173,10 +173,18 @@ void sc_engine_begin_request(sc_engine *engine)
 
 void sc_engine_end_request(sc_engine *engine)
 {
+    sc_moment started = sc_engine_now(engine);
     give_up_writes(engine);
     sc_clocks_end_request(engine->cluster.clocks);
     sc_agreement_follow(engine->agreement);
-    sc_statistics_end_request(engine->statistics);
+    sc_pool_counters counters = sc_pool_count(engine->cluster.pool);
+    sc_statistics_end_request(
+        engine->statistics,
+        &(sc_request_figures){.statements = engine->totals.statements,
+                              .database_trips = engine->totals.database_trips,
+                              .server_trips = counters.waits - engine->counters_before.waits,
+                              .wait_time = counters.wait_time - engine->counters_before.wait_time,
+                              .closing_time = sc_engine_now(engine) - started});
     sc_pool_attend(engine->cluster.pool);
 }
 
@@ -200,10 +208,18 @@ void sc_engine_conclude(sc_engine *engine, const sc_sample *sample)
     sc_statistics_count(engine->statistics, sample);
     engine->totals.outcomes[engine->last.outcome]++;
     engine->totals.time += engine->last.time;
+    engine->totals.net_time += sample->times.saved - sample->times.spent;
     if (engine->observer != NULL) {
         engine->observer(&engine->last);
     }
     sc_agreement_follow(engine->agreement);
+}
+
+void sc_engine_charge(sc_engine *engine, sc_moment since, sc_moment saved)
+{
+    sc_moment now = sc_engine_now(engine);
+    engine->totals.net_time += saved - (now - since);
+    sc_statistics_count_time(engine->statistics, (sc_times){saved, now - since}, now);
 }
 
 void sc_engine_end_reuse(sc_engine *engine)

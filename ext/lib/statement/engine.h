@@ -45,6 +45,7 @@ typedef struct sc_engine {
     uint64_t scope;      /* a hash of the settings that cached data depends on */
     uint64_t last_shape; /* that reached the database */
     sc_statistics *statistics;
+    sc_moment quickest_trip; /* of the cache's own statements, or 0: what it saves to send none */
     LIST_HEAD(, sc_session_state) sessions;
     bool is_abandoned; /* it ends with the last of them */
 
@@ -87,6 +88,9 @@ void sc_engine_end_request(sc_engine *engine);
  * observer. */
 sc_moment sc_engine_begin_statement(sc_engine *engine);
 void sc_engine_conclude(sc_engine *engine, const sc_sample *sample);
+
+/* Counts the time from `since` until now as the cache's, for work that no sample covers. */
+void sc_engine_charge(sc_engine *engine, sc_moment since, sc_moment saved);
 
 /* The application may have heard from another process, so its next read must read the clocks anew. */
 void sc_engine_end_reuse(sc_engine *engine);

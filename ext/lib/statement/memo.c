@@ -14,7 +14,8 @@ struct sc_memo {
     bool is_spoiled;  /* and the report says why */
     bool is_verified; /* it was found, and is computed again for selectcache.verify */
     int unfinished_reads;
-    sc_moment started, expires;
+    sc_moment started, expires, saving;
+    sc_moment computing_since; /* by uncached_time() */
     sc_memo_scope scope;
     sc_basis_union reads;
     sc_lookup lookup;
@@ -142,6 +143,7 @@ static void serve(sc_memo *memo, sc_reason source, sc_memos outer, sc_text *valu
     sc_memos_depend(outer, entry->basis, sc_lookup_expiry(&memo->lookup));
     memo->report.outcome = SC_OUTCOME_HIT;
     memo->report.reason = source;
+    memo->saving = entry->saving;
     conclude(memo, entry->basis.clocks);
     *value = entry->result;
 }
@@ -170,6 +172,12 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
     }
 }
 
+/* The time that it would be by now with no cache. */
+static sc_moment uncached_time(const sc_engine *engine)
+{
+    return sc_engine_now(engine) + engine->totals.net_time;
+}
+
 sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value)
 {
     sc_memo *memo = sc_allocate(sizeof(*memo));
@@ -186,9 +194,13 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     refusal = refusal != SC_REASON_NONE ? refusal : identify(memo, request);
     if (refusal != SC_REASON_NONE) {
         bypass(memo, refusal);
-        return memo;
+    } else {
+        look_up(memo, request, value);
     }
-    look_up(memo, request, value);
+    if (!memo->is_page) {
+        sc_engine_charge(engine, memo->started, sc_memo_saving(memo));
+    }
+    memo->computing_since = uncached_time(engine);
     return memo;
 }
 
@@ -208,11 +220,16 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
     if (!memo->is_open) {
         return false;
     }
+    sc_moment computed = sc_engine_now(memo->engine);
+    memo->lookup.saving = uncached_time(memo->engine) - memo->computing_since;
     sc_basis_union_finish(&memo->reads, &memo->lookup.basis);
     sc_reason failure = memo->is_spoiled ? SC_REASON_NONE : value.data != NULL ? store(memo, value) : reason;
     memo->report.reason = failure != SC_REASON_NONE ? failure : memo->report.reason;
     sc_lookup_abandon(&memo->lookup);
     conclude(memo, sc_buffer_text(&memo->lookup.basis.clocks));
+    if (!memo->is_page) {
+        sc_engine_charge(memo->engine, computed, 0);
+    }
     return !memo->is_spoiled && failure == SC_REASON_NONE;
 }
 
@@ -223,6 +240,11 @@ void sc_memo_rename(sc_memo *memo, sc_text key)
     sc_buffer_append_text(&identity, key);
     sc_lookup_rename(&memo->lookup, sc_buffer_text(&identity));
     sc_buffer_free(&identity);
+}
+
+sc_moment sc_memo_saving(const sc_memo *memo)
+{
+    return memo->saving;
 }
 
 bool sc_memo_is_open(const sc_memo *memo)

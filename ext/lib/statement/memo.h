@@ -34,6 +34,9 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason);
 /* For a value that turns out to belong under another key than was looked up. */
 void sc_memo_rename(sc_memo *memo, sc_text key);
 
+/* Of a hit: what its computing takes with no cache at all. Otherwise 0. */
+sc_moment sc_memo_saving(const sc_memo *memo);
+
 bool sc_memo_is_open(const sc_memo *memo);
 bool sc_memo_may_store(const sc_memo *memo);
 

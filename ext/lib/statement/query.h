@@ -5,7 +5,7 @@
 #include "lib/analysis/narrow.h"
 #include "lib/cache/local.h"
 #include "lib/link/settings.h"
-#include "lib/statement/reason.h"
+#include "lib/observe/reason.h"
 
 enum {
     /* That SQL_CALC_FOUND_ROWS and FOUND_ROWS() are deprecated, which says nothing about the rows. */

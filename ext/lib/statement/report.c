@@ -1,25 +1,10 @@
 #include "lib/statement/report.h"
 
-#define ROW(name, text) {#name, text},
-static const struct {
-    const char *name, *text;
-} REASONS[] = {SC_REASONS(ROW)};
-
-const char *sc_reason_name(sc_reason reason)
-{
-    return REASONS[reason].name;
-}
-
-const char *sc_reason_text(sc_reason reason)
-{
-    return REASONS[reason].text;
-}
-
 void sc_report_explain(sc_report *report, sc_reason reason, const char *subject)
 {
     report->reason = reason;
     if (subject != NULL) {
-        SC_ERROR_SET(&report->detail, REASONS[reason].text, subject);
+        SC_ERROR_SET(&report->detail, sc_reason_text(reason), subject);
         report->detailed = reason;
     }
 }
@@ -31,11 +16,5 @@ void sc_report_reclassify(sc_report *report, sc_reason reason)
 
 const char *sc_report_reason(const sc_report *report)
 {
-    return report->reason == report->detailed ? report->detail.message : REASONS[report->reason].text;
-}
-
-const char *sc_outcome_name(sc_outcome outcome)
-{
-    static const char *const names[] = {"hit", "miss", "bypass", "own"};
-    return names[outcome];
+    return report->reason == report->detailed ? report->detail.message : sc_reason_text(report->reason);
 }

@@ -3,14 +3,6 @@
 #define SC_STATEMENT_REPORT_H
 
 #include "lib/observe/statistics.h"
-#include "lib/statement/reason.h"
-
-typedef enum {
-    SC_OUTCOME_HIT,
-    SC_OUTCOME_MISS,
-    SC_OUTCOME_BYPASS,
-    SC_OUTCOME_OWN, /* the cache ran it for itself; only the observer hears of these */
-} sc_outcome;
 
 typedef struct {
     sc_outcome outcome;
@@ -29,8 +21,10 @@ typedef struct {
     uint64_t local_hits;
     uint64_t verified, differences;
     uint64_t memos[SC_OUTCOME_BYPASS + 1];
-    uint64_t ticks; /* statements and calls that invalidated something */
+    uint64_t ticks;                      /* statements and calls that invalidated something */
+    uint64_t statements, database_trips; /* both with PREPAREs; the second with the cache's own SQL */
     sc_moment time;
+    sc_moment net_time; /* saved less spent */
 } sc_totals;
 
 /* Hears of every statement once it has ended. */
@@ -43,6 +37,5 @@ void sc_report_explain(sc_report *report, sc_reason reason, const char *subject)
 void sc_report_reclassify(sc_report *report, sc_reason reason);
 
 const char *sc_report_reason(const sc_report *report);
-const char *sc_outcome_name(sc_outcome outcome);
 
 #endif

@@ -29,11 +29,16 @@ struct sc_session {
     sc_memos memos; /* held, while it runs */
     sc_report report;
     sc_sample sample;
+    sc_moment handed; /* to the door, for its latest result; 0 if it is not sent */
 };
 
 static void report_own(void *context, const sc_link *link, sc_text sql, bool succeeded, sc_moment time)
 {
-    const sc_engine *engine = context;
+    sc_engine *engine = context;
+    engine->totals.database_trips++;
+    if (succeeded && (engine->quickest_trip == 0 || time < engine->quickest_trip)) {
+        engine->quickest_trip = time;
+    }
     if (engine->observer != NULL) {
         sc_report report = {.outcome = SC_OUTCOME_OWN,
                             .reason = succeeded ? SC_REASON_OWN : SC_REASON_OWN_FAILED,
@@ -42,6 +47,11 @@ static void report_own(void *context, const sc_link *link, sc_text sql, bool suc
         engine->observer(&report);
         sc_buffer_free(&report.shape);
     }
+}
+
+static void count_trip(void *context)
+{
+    ((sc_engine *)context)->totals.database_trips++;
 }
 
 static void forget_replies(void *context, const sc_link *link)
@@ -54,7 +64,7 @@ sc_session *sc_session_create(sc_engine *engine, const sc_origin *origin, sc_dat
     sc_session *session = sc_allocate(sizeof(*session));
     sc_link *link = &session->state.link;
     sc_link_start(link, origin, sc_engine_secret(engine), database,
-                  (sc_link_listener){report_own, forget_replies, engine, engine->cluster.pool});
+                  (sc_link_listener){report_own, count_trip, forget_replies, engine, engine->cluster.pool});
     session->state.writes = &session->writes;
     session->state.announcement = &session->writes.announcement;
     LIST_INSERT_HEAD(&engine->sessions, &session->state, siblings);
@@ -147,6 +157,7 @@ static void conclude(sc_session *session, sc_text clocks)
     sc_sample *sample = &session->sample;
     const sc_report *report = &session->report;
     publish(session, clocks);
+    sample->times.spent = session->engine->last.time - sample->database_time;
     if (report->outcome != SC_OUTCOME_HIT) {
         const sc_plan *plan = &session->planner.plan;
         bool is_read = plan->statement.kind == SC_STATEMENT_READ;
@@ -154,9 +165,8 @@ static void conclude(sc_session *session, sc_text clocks)
                        : is_read                          ? SC_COUNT_BYPASSES
                        : plan->effects.writes             ? SC_COUNT_WRITES
                                                           : SC_COUNTS;
-        sample->time = session->engine->last.time;
-        sample->reason_name = sc_reason_name(report->reason);
-        sample->reason = sc_report_reason(report);
+        sample->reason = report->reason;
+        sample->explanation = sc_report_reason(report);
         sample->cause = &report->cause;
     }
     sc_engine_conclude(session->engine, sample);
@@ -180,6 +190,7 @@ static bool answer_count(sc_session *session, const sc_query *query, sc_answer *
         return false;
     }
     answer->column = plan->statement.subject;
+    session->sample.times.saved = session->engine->quickest_trip;
     conclude_as_hit(session, query, SC_REASON_COUNT_WITH_ROWS);
     return true;
 }
@@ -273,8 +284,11 @@ static void end_reuse(const sc_session *session)
 static sc_step take_shortcut(sc_session *session, const sc_query *query, sc_answer *answer)
 {
     const sc_shortcut *shortcut = &session->shortcut;
+    session->sample.times.saved = session->engine->quickest_trip;
     if (shortcut->kind == SC_SHORTCUT_RECORDED) {
-        if (!query->describes) {
+        if (query->describes) {
+            sc_engine_charge(session->engine, session->sample.started, session->sample.times.saved);
+        } else {
             sc_diagnostics_note_hit(&session->state.link, 1, false);
             conclude_as_hit(session, query, SC_REASON_REMEMBERED);
         }
@@ -284,6 +298,7 @@ static sc_step take_shortcut(sc_session *session, const sc_query *query, sc_answ
     session->report.reason = SC_REASON_DEFERRED;
     hand_to_door(session, query, answer);
     sc_shortcut_defer(shortcut, &session->planner);
+    session->handed = 0;
     answer->status = shortcut->status;
     answer->warnings = shortcut->warnings;
     sc_session_end(session, &(sc_ending){.kind = SC_ENDING_DONE,
@@ -313,6 +328,10 @@ static sc_step send_to_database(sc_session *session, const sc_query *query, sc_s
         sc_diagnostics_catch_up(&session->state.link, plan, query->keeps_warnings);
     }
     end_reuse(session); /* now as well as at its end, since the application may see rows before that */
+    session->engine->totals.database_trips++;
+    session->sample.database_time = session->state.link.login_time;
+    session->state.link.login_time = 0;
+    session->handed = sc_engine_now(session->engine);
     return session->shortcut.kind == SC_SHORTCUT_RECORDED ? SC_STEP_FILL : step;
 }
 
@@ -336,6 +355,7 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     sc_moment now = sc_engine_begin_statement(session->engine);
     session->state.has_outer_context &= query->memos.count > 0;
     session->sample = (sc_sample){.kind = SC_COUNT_HITS, .started = now};
+    session->engine->totals.statements++;
     *answer = (sc_answer){0};
     session->shortcut.kind = SC_SHORTCUT_NONE;
     session->shortcut.is_known = false;
@@ -346,14 +366,16 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
 
     sc_step step = sc_read_begin(&session->read, answer);
     const sc_entry *hit = step == SC_STEP_HIT ? session->read.lookup.found : NULL;
-    session->sample.time = hit != NULL ? hit->query_time : 0;
     bool verifies = hit != NULL && sc_read_begin_verify(&session->read);
     if (step == SC_STEP_RUN || verifies) {
         prepare_to_run(session, answer);
     }
     sc_memos_check_connection(query->memos, link);
     if (hit != NULL && !verifies) {
-        if (!query->describes) {
+        if (query->describes) {
+            sc_engine_charge(session->engine, now, hit->saving);
+        } else {
+            session->sample.times.saved = hit->saving;
             session->sample.shape = hit->labels.shape;
             note_sql(session, query->sql);
             conclude(session, hit->basis.clocks);
@@ -387,6 +409,19 @@ static void follow(sc_session *session, const sc_ending *ending)
     sc_snapshot_follow(&session->snapshot, planner, session->purpose == WANTS_TO_STORE, ending);
 }
 
+static void finish(sc_session *session)
+{
+    sc_memos_free(&session->memos);
+    if (session->planner.describes) {
+        sc_engine_charge(session->engine, session->sample.started + session->sample.database_time, 0);
+        return;
+    }
+    if (reaches_data(session)) {
+        sc_engine_look_ahead(session->engine, session->sample.shape);
+    }
+    conclude(session, sc_buffer_text(&session->report.clocks));
+}
+
 void sc_session_end(sc_session *session, const sc_ending *ending)
 {
     if (!session->state.is_running) {
@@ -395,6 +430,9 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
     bool describes = session->planner.describes;
     bool is_last = ending->kind != SC_ENDING_MORE;
     session->state.is_running = !is_last;
+    sc_moment took = session->handed != 0 ? sc_engine_now(session->engine) - session->handed : 0;
+    session->sample.database_time += took;
+    session->read.lookup.saving = took;
     if (!describes) {
         follow(session, ending);
     } else if (ending->kind == SC_ENDING_ERROR) {
@@ -417,13 +455,9 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
         sc_memos_spoil(session->memos, SC_REASON_MEMO_FAILURE, "a statement");
     }
     if (is_last) {
-        sc_memos_free(&session->memos);
-    }
-    if (is_last && !describes) {
-        conclude(session, sc_buffer_text(&session->report.clocks));
-    }
-    if (is_last && reaches_data(session)) {
-        sc_engine_look_ahead(session->engine, session->sample.shape);
+        finish(session);
+    } else {
+        session->handed = sc_engine_now(session->engine);
     }
 }
 

@@ -19,7 +19,7 @@ function summaries(int $workers, int $servers): array
         for ($worker = $age % 2; $worker < $workers; $worker += 2) {
             $server = intdiv($worker, 2) % $servers;
             $slots[$server * SLOTS + $next[$worker]++ % SLOTS] =
-                ['age' => $age, 'server' => $server, 'text' => "totals\t10" . str_repeat("\t0", 11)];
+                ['age' => $age, 'server' => $server, 'text' => "totals\t10" . str_repeat("\t0", 21)];
         }
     }
 
@@ -41,7 +41,7 @@ foreach ([[1, 1], [20, 1], [80, 1], [80, 2], [400, 1], [400, 2], [2000, 1]] as [
 $summaries = [];
 for ($id = 0; count($summaries) < SLOTS;) {
     for ($text = ''; strlen($text) < 15_000; $id++) {
-        $text .= "shape\t$id" . str_repeat("\t1", 12) . "\tNOT_CACHED\tnot in the cache\tSELECT a FROM t$id\n";
+        $text .= "shape\t$id" . str_repeat("\t1", 11) . "\tNOT_CACHED\tnot in the cache\tSELECT a FROM t$id\n";
         $text .= "outdated\t$id\t0\tt$id\t1\n";
     }
     $summaries[] = ['age' => 0, 'server' => 0, 'text' => $text];

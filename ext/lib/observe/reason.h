@@ -1,7 +1,7 @@
 /* Why a statement or a memo was answered as it was. Users see the text, in which %s stands for a subject.
  * Programs go by the name, which is in the workers' summaries, and so must stay as it is. */
-#ifndef SC_STATEMENT_REASON_H
-#define SC_STATEMENT_REASON_H
+#ifndef SC_OBSERVE_REASON_H
+#define SC_OBSERVE_REASON_H
 
 /* clang-format off */
 #define SC_REASONS(X) \
@@ -166,6 +166,14 @@ enum {
     SC_REASON_COUNT = SC_REASONS(SC_REASON_ONE),
 };
 
+typedef enum {
+    SC_OUTCOME_HIT,
+    SC_OUTCOME_MISS,
+    SC_OUTCOME_BYPASS,
+    SC_OUTCOME_OWN, /* the cache ran it for itself; only the observer hears of these */
+} sc_outcome;
+
+const char *sc_outcome_name(sc_outcome outcome);
 const char *sc_reason_name(sc_reason reason);
 const char *sc_reason_text(sc_reason reason);
 
