@@ -418,7 +418,7 @@ function cachePage(
  *
  * @internal
  */
-function noteKey(mixed $key, int $arrays, string $rival = ""): mixed
+function noteKey(int $arrays, ?string $rival, mixed $key): mixed
 {
 }
 

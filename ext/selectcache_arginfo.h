@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: fa1d779ddd3e5ac64fde987d07e85ae34b69b05e */
+ * Stub hash: c9fccd61e948a468b4d867fbde374c3fd7e4dc07 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -19,10 +19,10 @@ ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_SelectCache_cachePage, 0, 0, Sele
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, login, IS_ARRAY, 1, "null")
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteKey, 0, 2, IS_MIXED, 0)
-	ZEND_ARG_TYPE_INFO(0, key, IS_MIXED, 0)
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteKey, 0, 3, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, arrays, IS_LONG, 0)
-	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, rival, IS_STRING, 0, "\"\"")
+	ZEND_ARG_TYPE_INFO(0, rival, IS_STRING, 1)
+	ZEND_ARG_TYPE_INFO(0, key, IS_MIXED, 0)
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteName, 0, 1, IS_MIXED, 0)

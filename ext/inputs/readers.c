@@ -29,11 +29,10 @@ ZEND_FUNCTION(SelectCache_noteKey)
     zval *key = NULL;
     zend_long arrays = 0;
     zend_string *rival = NULL;
-    ZEND_PARSE_PARAMETERS_START(2, 3)
-    Z_PARAM_ZVAL(key)
+    ZEND_PARSE_PARAMETERS_START(3, 3)
     Z_PARAM_LONG(arrays)
-    Z_PARAM_OPTIONAL
-    Z_PARAM_STR(rival)
+    Z_PARAM_STR_OR_NULL(rival)
+    Z_PARAM_ZVAL(key)
     ZEND_PARSE_PARAMETERS_END();
     if (rival != NULL && zend_hash_exists(EG(function_table), rival)) {
         sc_inputs_note_arrays((unsigned)arrays, NULL);
@@ -75,12 +74,14 @@ static void read_user_agent(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrap
     wrapper->inner(INTERNAL_FUNCTION_PARAM_PASSTHRU);
 }
 
-/* With a name, it goes through get_variable(). */
+/* With only a name, it goes through get_variable(). The process's own variables differ between pools. */
 static void read_environment(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
 {
     wrapper->inner(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (Z_TYPE_P(return_value) == IS_ARRAY) {
         sc_inputs_note_arrays(SC_ARRAY_SERVER, NULL);
+    } else if (ZEND_NUM_ARGS() > 1 && Z_TYPE_P(ZEND_CALL_ARG(execute_data, 1)) == IS_STRING) {
+        sc_inputs_note_arrays(SC_ARRAY_SERVER, Z_STR_P(ZEND_CALL_ARG(execute_data, 1)));
     }
 }
 

@@ -1,11 +1,11 @@
 /* Rewrites PHP code before it is compiled, so that it says what it reads of the request:
  *
- *     $_COOKIE[$name]     $_COOKIE[noteKey($name, COOKIE)]
+ *     $_COOKIE[$name]     $_COOKIE[noteKey(COOKIE, null, $name)]
  *     $_COOKIE            $GLOBALS[noteName('_COOKIE')]
  *     $$name              ${noteName($name)}
  *     f($GLOBALS);        noteName('GLOBALS'); f($GLOBALS);
  *
- * Both functions return their first argument, and a variable stays a variable. So it is the same for every
+ * Both functions return their last argument, and a variable stays a variable. So it is the same for every
  * kind of fetch, and opcache and the JIT see ordinary code. */
 #include "config.h"
 
@@ -32,22 +32,29 @@ static zend_ast *literal(const char *text)
     return zend_ast_create_zval_from_str(zend_string_init(text, strlen(text), false));
 }
 
-/* PHP takes a new node's line from its first child. */
-static zend_ast *call(rewriter *state, const char *function, zend_ast *argument, uint32_t line)
+static zend_ast *arguments_at(zend_ast *node)
 {
-    zval name;
-    ZVAL_STRING(&name, function);
-    zend_ast *name_node = zend_ast_create_zval_with_lineno(&name, line);
-    name_node->attr = ZEND_NAME_FQ;
-    zend_ast *arguments = zend_ast_create_list(1, ZEND_AST_ARG_LIST, argument);
-    zend_ast_get_list(arguments)->lineno = line;
-    state->calls++;
-    return zend_ast_create(ZEND_AST_CALL, name_node, arguments);
+    CG(zend_lineno) = zend_ast_get_lineno(node); /* which new nodes take, and the code after them keeps */
+    return zend_ast_create_list(0, ZEND_AST_ARG_LIST);
 }
 
-static zend_ast *note_name(rewriter *state, zend_ast *name, uint32_t line)
+static zend_ast *call(rewriter *state, const char *function, zend_ast *arguments)
 {
-    return call(state, "SelectCache\\noteName", name, line);
+    zend_ast *name = literal(function);
+    name->attr = ZEND_NAME_FQ;
+    state->calls++;
+    return zend_ast_create(ZEND_AST_CALL, name, arguments);
+}
+
+static zend_ast *note_name(rewriter *state, zend_ast *name)
+{
+    return call(state, "SelectCache\\noteName", zend_ast_list_add(arguments_at(name), name));
+}
+
+static zend_ast *note_everything(rewriter *state, zend_ast *node)
+{
+    zend_ast *arguments = arguments_at(node);
+    return call(state, "SelectCache\\noteName", zend_ast_list_add(arguments, literal("GLOBALS")));
 }
 
 static void rewrite(rewriter *state, zend_ast **place);
@@ -63,19 +70,20 @@ static void rewrite_children(rewriter *state, zend_ast *node)
 /* In a namespace, array_key_exists() may turn out to be a function of the application's: its rival. */
 static void rewrite_key_read(rewriter *state, zend_ast *node, sc_key_read read)
 {
-    uint32_t line = zend_ast_get_lineno(*read.key);
     if (read.array->kind == ZEND_AST_DIM) {
         rewrite(state, &read.array->child[1]);
     }
     rewrite(state, read.key);
-    zend_ast *note = call(state, "SelectCache\\noteKey", *read.key, line);
-    note->child[1] = zend_ast_list_add(note->child[1], zend_ast_create_zval_from_long(read.arrays));
+    zval rival;
+    ZVAL_NULL(&rival);
     if (node->kind == ZEND_AST_CALL && node->child[0]->attr != ZEND_NAME_FQ && state->namespace != NULL) {
-        zend_string *rival = zend_strpprintf(0, "%s\\array_key_exists", ZSTR_VAL(state->namespace));
-        zend_str_tolower(ZSTR_VAL(rival), ZSTR_LEN(rival));
-        note->child[1] = zend_ast_list_add(note->child[1], zend_ast_create_zval_from_str(rival));
+        ZVAL_STR(&rival, zend_strpprintf(0, "%s\\array_key_exists", ZSTR_VAL(state->namespace)));
+        zend_str_tolower(Z_STRVAL(rival), Z_STRLEN(rival));
     }
-    *read.key = note;
+    zend_ast *arguments = arguments_at(*read.key);
+    arguments = zend_ast_list_add(arguments, zend_ast_create_zval_from_long(read.arrays));
+    arguments = zend_ast_list_add(arguments, zend_ast_create_zval(&rival));
+    *read.key = call(state, "SelectCache\\noteKey", zend_ast_list_add(arguments, *read.key));
 }
 
 static bool has_variable(zend_ast *node)
@@ -93,17 +101,16 @@ static void rewrite_variable(rewriter *state, zend_ast **place)
 {
     zend_ast *node = *place;
     zend_string *name = sc_syntax_variable(node);
-    uint32_t line = zend_ast_get_lineno(node);
     if (node->attr & SC_SYNTAX_IS_COPIED) {
         node->attr &= ~SC_SYNTAX_IS_COPIED;
     } else if (name != NULL && sc_array_named(name) != 0) {
         zend_is_auto_global(name); /* PHP makes some of them only for code that names them */
-        zend_ast *note = note_name(state, node->child[0], line);
+        zend_ast *note = note_name(state, node->child[0]);
         node->child[0] = literal("GLOBALS");
         *place = zend_ast_create(ZEND_AST_DIM, node, note);
     } else if (has_variable(node->child[0])) {
         rewrite(state, &node->child[0]);
-        node->child[0] = note_name(state, node->child[0], line);
+        node->child[0] = note_name(state, node->child[0]);
     } else if (node->child[0]->kind != ZEND_AST_ZVAL || sc_syntax_is_globals(node)) {
         /* The compiler may work out a name such as ${'_' . 'GET'}, which a call would keep it from. */
         rewrite(state, &node->child[0]);
@@ -116,17 +123,25 @@ static void rewrite_global(rewriter *state, zend_ast *node)
     zend_ast *key = node->child[1];
     if (key != NULL && (key->kind != ZEND_AST_ZVAL || sc_syntax_arrays(&state->scope, node) != 0)) {
         rewrite(state, &node->child[1]);
-        node->child[1] = note_name(state, node->child[1], zend_ast_get_lineno(key));
+        node->child[1] = note_name(state, node->child[1]);
     }
 }
 
-/* Whether it names one of the arrays, or a literal key of one, which a write or a test for it does not read.
- */
+static bool is_simple_key(zend_ast *key)
+{
+    const zend_string *name = sc_syntax_variable(key);
+    return name != NULL ? sc_array_named(name) == 0 : sc_syntax_string(key) != NULL;
+}
+
+/* Whether an assignment to it, or unset(), reads nothing of the request. PHP looks at the $k of `$$k = f($k)`
+ * last, which a call around it would change. */
 static bool is_plain_target(zend_ast *node)
 {
-    bool has_literal_key = node->kind == ZEND_AST_DIM && sc_syntax_string(node->child[1]) != NULL;
-    const zend_string *name = sc_syntax_variable(has_literal_key ? node->child[0] : node);
-    return name != NULL && sc_array_named(name) != 0;
+    if (node->kind == ZEND_AST_VAR) {
+        return is_simple_key(node->child[0]) && !sc_syntax_is_globals(node);
+    }
+    return node->kind == ZEND_AST_DIM && is_simple_key(node->child[1]) &&
+           sc_syntax_variable(node->child[0]) != NULL;
 }
 
 /* A class's body is a list too, but takes no call. */
@@ -138,12 +153,26 @@ static void rewrite_statements(rewriter *state, zend_ast *list)
         state->reads_all = false;
         rewrite(state, each);
         if (state->reads_all) {
-            zend_ast *note = note_name(state, literal("GLOBALS"), zend_ast_get_lineno(*each));
-            *each = zend_ast_create_list(2, ZEND_AST_STMT_LIST, note, *each);
+            *each = zend_ast_create_list(2, ZEND_AST_STMT_LIST, note_everything(state, *each), *each);
         }
     }
     state->reads_all = outer_reads_all;
 }
+
+#if PHP_VERSION_ID >= 80400
+/* `get => f($GLOBALS);` is in no statement that has to run before it. */
+static void rewrite_short_hook(rewriter *state, zend_ast **value)
+{
+    bool outer_reads_all = state->reads_all;
+    state->reads_all = false;
+    rewrite(state, value);
+    if (state->reads_all) {
+        zend_ast *note = note_everything(state, *value);
+        *value = zend_ast_create(ZEND_AST_CONDITIONAL, note, *value, literal(""));
+    }
+    state->reads_all = outer_reads_all;
+}
+#endif
 
 static void rewrite_declaration(rewriter *state, zend_ast_decl *declaration)
 {
@@ -222,7 +251,13 @@ static bool rewrite_special(rewriter *state, zend_ast **place)
     case ZEND_AST_ISSET:
         return sc_syntax_variable(node->child[0]) != NULL;
     case ZEND_AST_GLOBAL: /* only a name that is worked out, which is noted, can then reach one */
-        return !has_variable(node->child[0]->child[0]);
+        rewrite_children(state, node->child[0]);
+        return true;
+#if PHP_VERSION_ID >= 80400
+    case ZEND_AST_PROPERTY_HOOK_SHORT_BODY:
+        rewrite_short_hook(state, &node->child[0]);
+        return true;
+#endif
     case ZEND_AST_STMT_LIST:
         rewrite_statements(state, node);
         return true;
@@ -262,7 +297,9 @@ static void process(zend_ast *file)
     if (next_process != NULL) {
         next_process(file);
     }
+    int last_line = CG(zend_lineno);
     rewrite(&(rewriter){0}, &file);
+    CG(zend_lineno) = last_line;
     CG(active_op_array)->reserved[mark_slot] = (void *)1;
 }
 
