@@ -66,8 +66,9 @@ bool sc_page_script_has_returned(void)
     return !Z_ISUNDEF(SELECTCACHE_G(page).result) && !SELECTCACHE_G(page).was_cut;
 }
 
+/* PHP keeps the last error's type from one request to the next. */
 bool sc_page_script_has_failed(void)
 {
     return CG(unclean_shutdown) || EG(exit_status) != 0 || PG(connection_status) != PHP_CONNECTION_NORMAL ||
-           (PG(last_error_type) & E_FATAL_ERRORS) != 0;
+           (PG(last_error_message) != NULL && (PG(last_error_type) & E_FATAL_ERRORS) != 0);
 }
