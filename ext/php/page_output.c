@@ -163,10 +163,23 @@ static void set_headers(const sc_response *response, sc_moment now)
     sc_php_add_header(sc_text_of(age));
 }
 
+/* The page has what they did, and headers that they add would be there twice. */
+static void drop_handlers(void)
+{
+    php_output_handler **buffers = zend_stack_base(&OG(handlers));
+    for (int i = 0; i < zend_stack_count(&OG(handlers)); i++) {
+        buffers[i]->flags |= PHP_OUTPUT_HANDLER_DISABLED;
+    }
+    php_output_discard_all();
+    zval callback = SG(callback_func); /* of header_register_callback() */
+    ZVAL_UNDEF(&SG(callback_func));
+    zval_ptr_dtor(&callback);
+}
+
 void sc_page_output_send(const sc_response *response, sc_moment now)
 {
     sapi_headers_struct *head = &SG(sapi_headers);
-    php_output_discard_all();
+    drop_handlers();
     set_headers(response, now);
     head->send_default_content_type = 0;
     head->http_response_code = response->status;
