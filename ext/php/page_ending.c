@@ -1,9 +1,10 @@
 /* Stores the page that a request has recorded, unless something that it did rules that out. */
 #include "php/globals.h"
 
-static bool starts_session(void)
+/* False if its extension is not loaded. */
+static bool is_on(const char *name)
 {
-    zend_string *setting = zend_string_init(ZEND_STRL("session.auto_start"), false);
+    zend_string *setting = zend_string_init(name, strlen(name), false);
     zend_string *value = zend_ini_get_value(setting);
     zend_string_release(setting);
     return value != NULL && zend_ini_parse_bool(value);
@@ -13,9 +14,9 @@ static void judge_request(const sc_php_page *state)
 {
     const sc_inputs *inputs = &SELECTCACHE_G(inputs);
     const char *blindness = sc_contact_obstacle();
-    /* A redirect has nothing more to say when it exits. */
+    /* A permanent redirect has nothing more to say when it exits. */
     if (sc_page_script_has_failed() ||
-        (!sc_page_script_has_returned() && !sc_http_is_redirect(state->status))) {
+        (!sc_page_script_has_returned() && state->status != 301 && state->status != 308)) {
         sc_page_refuse(state->page, SC_REASON_PAGE_UNFINISHED, NULL);
     } else if (SELECTCACHE_G(requests) > 1) {
         sc_page_refuse(state->page, SC_REASON_PAGE_WORKER, NULL);
@@ -23,7 +24,7 @@ static void judge_request(const sc_php_page *state)
         sc_page_refuse(state->page, SC_REASON_MEMO_UNSEEN_QUERIES, NULL);
     } else if (blindness != NULL) {
         sc_page_refuse(state->page, SC_REASON_PAGE_OUTSIDE, blindness);
-    } else if (starts_session()) {
+    } else if (is_on("session.auto_start")) {
         sc_page_refuse(state->page, SC_REASON_PAGE_OUTSIDE, "session.auto_start");
     } else if (inputs->unnoted_file != NULL) {
         sc_page_refuse(state->page, SC_REASON_PAGE_UNNOTED, ZSTR_VAL(inputs->unnoted_file));
@@ -44,10 +45,11 @@ static void add_header_input(sc_input_list *inputs, sc_text header)
     sc_buffer_free(&name);
 }
 
-/* PHP's own compression reads Accept-Encoding, and code may have replaced the Vary header that says so. */
+/* PHP's own compression reads Accept-Encoding. It sends Vary only if it compresses, and code may replace
+ * that. */
 static void add_varying(sc_input_list *inputs, sc_text headers)
 {
-    if (sc_http_has(headers, "Content-Encoding")) {
+    if (sc_http_has(headers, "Content-Encoding") || is_on("zlib.output_compression")) {
         add_header_input(inputs, SC_TEXT("Accept-Encoding"));
     }
     for (sc_header vary; sc_http_next(&headers, "Vary", &vary);) {
