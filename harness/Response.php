@@ -33,6 +33,15 @@ final class Response
         return new self((int) explode(' ', $lines[0])[1], array_slice($lines, 1), stream_get_contents($stream));
     }
 
+    /** From all the bytes that answered a request of HTTP/1.0. */
+    public static function parse(string $bytes): self
+    {
+        [$head, $body] = explode("\r\n\r\n", $bytes, 2) + [1 => ''];
+        $lines = explode("\r\n", $head);
+
+        return new self((int) explode(' ', $lines[0])[1], array_slice($lines, 1), $body);
+    }
+
     public function header(string $name): ?string
     {
         foreach ($this->headerLines as $line) {

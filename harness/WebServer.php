@@ -42,9 +42,9 @@ final class WebServer extends Service
     }
 
     /** Serves the same folder through another pool, which Fpm::configure() has added. */
-    public function throughPool(string $socket): self
+    public function throughPool(string $socket, ?int $port = null): self
     {
-        return new self(Scratch::port(), $this->root, $this->fpm, $socket);
+        return new self($port ?? Scratch::port(), $this->root, $this->fpm, $socket);
     }
 
     /** Writes PHP code, given without its opening tag, to a file such as 'read.php'. */
