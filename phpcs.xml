@@ -19,6 +19,7 @@
     <!-- A test is one script inside the sections of a .phpt file, and a stub declares a whole extension. -->
     <rule ref="PSR1.Files.SideEffects">
         <exclude-pattern>*/harness/wordpress/*</exclude-pattern>
+        <exclude-pattern>*/advanced-cache.php</exclude-pattern>
         <exclude-pattern>*/tests/*</exclude-pattern>
     </rule>
     <rule ref="PSR1.Classes.ClassDeclaration">

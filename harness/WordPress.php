@@ -69,11 +69,20 @@ final class WordPress
     /** One of the files that WordPress looks for in its content folder, such as db.php. */
     public function addDropIn(string $file): void
     {
-        symlink($file, "$this->folder/content/" . basename($file));
+        symlink($file, $this->content() . '/' . basename($file));
     }
 
-    public function addPageCache(): void
+    /** The folder wp-content. */
+    public function content(): string
     {
+        return "$this->folder/content";
+    }
+
+    /** @param string $configuration code for the top of wp-config.php, whose constants come before the usual ones */
+    public function addPageCache(string $configuration = ''): void
+    {
+        $file = "$this->folder/wp-config.php";
+        file_put_contents($file, "<?php $configuration" . substr(file_get_contents($file), strlen('<?php')));
         $this->addDropIn(Programs::root() . '/wordpress/advanced-cache.php');
     }
 
@@ -115,7 +124,7 @@ final class WordPress
         file_put_contents("$this->folder/wp-config.php", sprintf(<<<'PHP'
             <?php
             foreach (%s as $name => $value) {
-                define($name, $name === 'DB_NAME' ? (getenv('BLOG_SCHEMA') ?: $value) : $value);
+                defined($name) || define($name, $name === 'DB_NAME' ? (getenv('BLOG_SCHEMA') ?: $value) : $value);
             }
             $table_prefix = 'wp_';
             require_once ABSPATH . 'wp-settings.php';

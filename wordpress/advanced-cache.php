@@ -1,75 +1,401 @@
 <?php
 
 /**
- * A page cache for WordPress with no purge rules: selectcache drops a page when a row that it read changes.
- * Copy this file into wp-content, and add define('WP_CACHE', true); to wp-config.php.
+ * A page cache for WordPress with no list of cookies and no purge rules. A page is served to a request that agrees
+ * in all that its code read, while the rows that it read hold. This file adds what is particular to WordPress.
+ *
+ * Copy it into wp-content, add define('WP_CACHE', true); to wp-config.php, and set selectcache.pages = 1 and
+ * selectcache.mysqlnd = all in php.ini. The response header X-SelectCache says what it did.
  */
 
 declare(strict_types=1);
 
-use SelectCache\Memo;
+namespace SelectCache\WordPress;
 
-(static function (): void {
-    $isVisit = ($_SERVER['REQUEST_METHOD'] ?? '') === 'GET' && defined('WP_USE_THEMES') && WP_USE_THEMES;
-    if (!$isVisit || !class_exists(Memo::class)) {
+use SelectCache\Page;
+
+/**
+ * Makes a page depend on the options and the user meta that it asks for. Core loads those in bulk, and some of them
+ * change all day, so its statements are ignored, as are those for transients. confirm() reads what the page did use.
+ */
+final class Reads
+{
+    private const TRANSIENT = '/^_(site_)?transient_/';
+
+    /** @var array<string, array<string, string>> by table: the autoloaded options that were asked for */
+    private array $asked = [];
+
+    /** @var array<string, array<string, int>> by table: the transients that were, each with the id of its blog */
+    private array $transients = [];
+
+    /** @var array<string, array<string, ?string>> by table: what those held before the page first wrote them */
+    private array $overwritten = [];
+
+    /** @var array<string, array{sql?: string, options?: array<string, string>, isUsedWhole?: true}> by table */
+    private array $autoloads = [];
+
+    /** @var array<int, array<string, true>> by user: the keys that were asked for, of which '' is all */
+    private array $userMeta = [];
+
+    /** How many statements $wpdb will have run after the last one that was to be ignored. */
+    private int $awaited = 0;
+
+    private bool $isConfirmed = false;
+
+    public function __construct(private readonly Page $page)
+    {
+        add_filter('query', $this->judgeStatement(...), PHP_INT_MAX);
+        add_filter('alloptions', [$this, 'noteUse'], PHP_INT_MIN);
+        add_filter('get_user_metadata', [$this, 'noteUserMeta'], PHP_INT_MAX, 3);
+    }
+
+    public function __destruct()
+    {
+        if (!$this->isConfirmed) {
+            $this->page->cancel('it ended before its reads were confirmed');
+        }
+    }
+
+    /** Every get_option() passes here, as does code that takes all the options. */
+    public function noteUse(array $options): array
+    {
+        $table = $GLOBALS['wpdb']->options;
+        $this->autoloads[$table]['options'] ??= $options;
+        // Between this and the caller are WP_Hook::apply_filters(), apply_filters() and wp_load_alloptions().
+        $caller = debug_backtrace(0, 5)[4] ?? [];
+        match (isset($caller['class']) ? '' : $caller['function'] ?? '') {
+            'get_option' => $this->noteOption($table, (string) $caller['args'][0], $options),
+            'is_blog_installed' => $this->noteOption($table, 'siteurl', $options),
+            '_wp_specialchars' => $this->noteOption($table, 'blog_charset', $options),
+            'get_transient', 'wp_prime_option_caches', 'add_option', 'update_option', 'delete_option' => null,
+            default => $this->isConfirmed ? $this->cancelLateUse() : $this->autoloads[$table]['isUsedWhole'] = true,
+        };
+
+        return $options;
+    }
+
+    public function noteUserMeta(mixed $answer, int $user, mixed $key): mixed
+    {
+        if ($answer === null && !isset($this->userMeta[$user][$key = $key ?: ''])) {
+            $this->isConfirmed ? $this->cancelLateUse() : $this->userMeta[$user][$key] = true;
+        }
+
+        return $answer;
+    }
+
+    /** Runs the reads that count, and cancels the page if they show anything other than it saw. */
+    public function confirm(): void
+    {
+        $this->isConfirmed = true;
+        $hasHooks = has_filter('alloptions', [$this, 'noteUse']) !== false
+            && has_filter('get_user_metadata', [$this, 'noteUserMeta']) !== false;
+        if (!$hasHooks || has_filter('pre_wp_load_alloptions')) {
+            $this->page->cancel('a filter hides what it read');
+
+            return;
+        }
+        array_walk($this->userMeta, $this->compareUserMeta(...));
+        // Another filter sees all the options too.
+        $isAlone = !has_filter('pre_cache_alloptions')
+            && array_sum(array_map(count(...), $GLOBALS['wp_filter']['alloptions']->callbacks)) === 1;
+        foreach ($this->autoloads as $table => $autoload) {
+            if (isset($autoload['sql']) && (isset($autoload['isUsedWhole']) || !$isAlone)) {
+                $this->compare($autoload['options'] ?? [], $autoload['sql']);
+            } elseif (isset($this->asked[$table])) {
+                $this->compareByName($this->asked[$table], $table);
+            }
+            // Each alone, so that when one is filled again as it was, another page's read keeps this page too.
+            foreach ($this->transients[$table] ?? [] as $name => $blog) {
+                $this->compareByName([$name => $this->overwritten[$table][$name] ?? self::held($name, $blog)], $table);
+            }
+        }
+    }
+
+    /** @param array<string, true> $keys */
+    private function compareUserMeta(array $keys, int $user): void
+    {
+        global $wpdb;
+        $sql = "SELECT meta_key, meta_value FROM $wpdb->usermeta WHERE user_id = $user";
+        $seen = wp_cache_get($user, 'user_meta') ?: [];
+        if (!isset($keys[''])) {
+            [$sql, $seen] = ["$sql AND meta_key IN " . self::listOf($keys), array_intersect_key($seen, $keys)];
+        }
+        $found = [];
+        foreach ($wpdb->get_results("$sql ORDER BY umeta_id") as $row) {
+            $found[$row->meta_key][] = $row->meta_value;
+        }
+        if ($wpdb->last_error !== '' || $found !== $seen) {
+            $this->page->cancel("a user's meta changed after the page had read it");
+        }
+    }
+
+    /** @param array<string, ?string> $seen */
+    private function compareByName(array $seen, string $table): void
+    {
+        $names = self::listOf($seen);
+        $this->compare($seen, "SELECT option_name, option_value FROM $table WHERE option_name IN $names");
+    }
+
+    /** @param array<string, ?string> $seen */
+    private function compare(array $seen, string $sql): void
+    {
+        global $wpdb;
+        $rows = $wpdb->get_results($sql);
+        $found = array_column($rows, 'option_value', 'option_name');
+        $seen = array_filter($seen, is_scalar(...));
+        if ($wpdb->last_error !== '' || array_diff_assoc($seen, $found) + array_diff_key($found, $seen) !== []) {
+            $this->page->cancel('an option or a transient changed after the page had read it');
+        }
+    }
+
+    /** @param array<string, string> $autoloaded */
+    private function noteOption(string $table, string $name, array $autoloaded): void
+    {
+        if (isset($this->asked[$table][$name]) || $name === 'cron') {
+            return;
+        }
+        if (preg_match(self::TRANSIENT, $name)) {
+            $this->noteTransient($table, $name);
+        } elseif (isset($autoloaded[$name])) { // Core reads any other by its name, and that statement counts.
+            $this->isConfirmed ? $this->cancelLateUse() : $this->asked[$table][$name] = $autoloaded[$name];
+        }
+    }
+
+    /** Core asks for a transient's timeout, and for a transient that it is about to set. The page uses neither. */
+    private function noteTransient(string $table, string $name): void
+    {
+        $frames = array_slice(debug_backtrace(0, 14), 6);
+        do {
+            $call = array_shift($frames);
+        } while ($frames !== [] && str_ends_with($call['file'] ?? '', 'wp-includes/option.php'));
+        $name = match ($call['function']) {
+            'get_transient' => "_transient_{$call['args'][0]}",
+            'get_site_transient' => "_site_transient_{$call['args'][0]}",
+            'set_transient', 'set_site_transient' => null,
+            default => $name,
+        };
+        if ($name !== null && !isset($this->transients[$table][$name])) {
+            $this->isConfirmed ? $this->cancelLateUse() : $this->transients[$table][$name] = get_current_blog_id();
+        }
+    }
+
+    private function cancelLateUse(): void
+    {
+        $this->page->cancel('it read an option or user meta after its shutdown functions');
+    }
+
+    private function judgeStatement(mixed $sql): mixed
+    {
+        global $wpdb;
+        if ($wpdb->num_queries < $this->awaited) {
+            $this->page->cancel('an ignored statement did not run in its turn');
+        }
+        if ($sql && !$this->isConfirmed && $this->isIgnored($sql)) {
+            $this->awaited = $wpdb->num_queries + 1;
+            $this->page->ignoreNextStatement();
+        }
+
+        return $sql;
+    }
+
+    /** Goes by the function that called $wpdb, so a query that a filter of an option runs counts as any other. */
+    private function isIgnored(string $sql): bool
+    {
+        global $wpdb;
+        $frames = array_slice(debug_backtrace(0, 14), 4);
+        do {
+            $call = array_shift($frames);
+        } while (is_a($call['class'] ?? '', \wpdb::class, allow_string: true));
+        $function = isset($call['class']) ? '' : $call['function'] ?? '';
+        if ($function === 'wp_load_alloptions') {
+            $this->autoloads[$wpdb->options]['sql'] = $sql;
+
+            return true;
+        }
+        if ($function === 'update_meta_cache') {
+            return $call['args'][0] === 'user'
+                && in_array($frames[0]['function'] ?? '', ['get_metadata_raw', 'metadata_exists', 'cache_users'], true);
+        }
+        if ($function === 'get_option' || $function === 'wp_prime_option_caches') {
+            return array_diff(preg_grep(self::TRANSIENT, (array) $call['args'][0], PREG_GREP_INVERT), ['cron']) === [];
+        }
+        $name = in_array($function, ['add_option', 'update_option', 'delete_option'], true) ? $call['args'][0] : '';
+        $blog = $this->transients[$wpdb->options][$name] ?? null;
+        if ($blog !== null && !array_key_exists($name, $this->overwritten[$wpdb->options] ?? [])) {
+            $this->overwritten[$wpdb->options][$name] = self::held($name, $blog);
+        }
+
+        return preg_match(self::TRANSIENT, (string) $name) === 1;
+    }
+
+    /** Sorted, so that pages which asked for the same names make the same read. */
+    private static function listOf(array $byName): string
+    {
+        ksort($byName, SORT_STRING);
+
+        return "('" . implode("', '", esc_sql(array_keys($byName))) . "')";
+    }
+
+    /** What WordPress's memory has for an option. */
+    private static function held(string $name, int $blog): ?string
+    {
+        wp_cache_switch_to_blog($blog);
+        $value = wp_cache_get('alloptions', 'options')[$name] ?? wp_cache_get($name, 'options', false, $isHeld);
+        wp_cache_switch_to_blog(get_current_blog_id());
+
+        return $isHeld ?? true ? (string) $value : null;
+    }
+}
+
+/**
+ * The globals that vars.php sets for a common browser, or else the whole user agent; and what else core makes of
+ * the request where its reads are trusted.
+ *
+ * @return array{browser: list<string>|string, wantsJson: bool, server: list<?string>}
+ */
+function visitor(): array
+{
+    $agent = $_SERVER['HTTP_USER_AGENT'] ?? '';
+    $server = [];
+    foreach (['PHP_SELF', 'SERVER_SOFTWARE', 'HTTP_X_ORIGINAL_URL', 'HTTP_X_REWRITE_URL'] as $name) {
+        $server[] = $_SERVER[$name] ?? null;
+    }
+
+    return ['wantsJson' => wp_is_json_request(), 'server' => $server, 'browser' => match (true) {
+        preg_match('~Lynx|Opera|OPR/|MSIE|Trident|Mozilla/4\.|(?i)chromeframe~', $agent) === 1 => $agent,
+        str_contains($agent, 'Edg') => ['is_edge'],
+        stripos($agent, 'chrome') !== false => ['is_chrome'],
+        stripos($agent, 'safari') !== false => stripos($agent, 'mobile') === false
+            ? ['is_safari']
+            : ['is_safari', 'is_iphone'],
+        str_contains($agent, 'Gecko') => ['is_gecko'],
+        default => [],
+    }];
+}
+
+/** @param array{browser: list<string>|string, wantsJson: bool} $visitor */
+function coreAgreesWith(array $visitor): bool
+{
+    $flags = explode(' ', 'is_lynx is_gecko is_winIE is_macIE is_opera is_NS4 is_safari is_chrome is_iphone is_edge');
+    $set = array_values(array_filter($flags, static fn (string $flag): bool => !empty($GLOBALS[$flag])));
+
+    return (is_string($visitor['browser']) || $visitor['browser'] === $set)
+        && $visitor['wantsJson'] === wp_is_json_request();
+}
+
+/**
+ * An update replaces the folder of a plugin or a theme, or files in it, and WordPress unpacks its own in "upgrade".
+ *
+ * @return list<int> when each of those last changed
+ */
+function timesOfCode(): array
+{
+    $paths = is_dir(WP_CONTENT_DIR . '/upgrade') ? [WP_CONTENT_DIR . '/upgrade'] : [];
+    $folders = [
+        WP_CONTENT_DIR . '/themes',
+        setting('WP_PLUGIN_DIR') ?? WP_CONTENT_DIR . '/plugins',
+        setting('WPMU_PLUGIN_DIR') ?? WP_CONTENT_DIR . '/mu-plugins',
+    ];
+    foreach (array_filter($folders, is_dir(...)) as $folder) {
+        foreach (array_diff(@scandir($folder) ?: ['.'], ['..']) as $name) {
+            $paths[] = "$folder/$name";
+        }
+    }
+
+    return array_map(static fn (string $path): int => (int) @filemtime($path), $paths);
+}
+
+/** A hit starts no cron, so a page ends when the next scheduled post is due. Scheduling one changes this read. */
+function expireWithSchedule(Page $page): void
+{
+    global $wpdb;
+    $types = implode("', '", esc_sql(get_post_types()));
+    // A post that has missed its time by hours will not come.
+    $since = gmdate('Y-m-d H:00:00', time() - HOUR_IN_SECONDS);
+    $next = $wpdb->get_var("SELECT MIN(post_date_gmt) FROM $wpdb->posts
+        WHERE post_type IN ('$types') AND post_status = 'future' AND post_date_gmt > '$since'");
+    if ($next !== null) {
+        $seconds = strtotime("$next UTC") - time() - 1;
+        $page->expireIn($seconds > -WP_CRON_LOCK_TIMEOUT ? $seconds : WP_CRON_LOCK_TIMEOUT);
+    }
+}
+
+/** Core marks its own 404 as not to be cached. Here it ends like any page, when a post appears at its address. */
+function allowNotFound(mixed $headers): mixed
+{
+    // Between this and the caller are two calls of the filter and wp_get_nocache_headers().
+    $callers = array_slice(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, 6), 4);
+    $caller = $callers[(int) (($callers[0]['function'] ?? '') === 'nocache_headers')] ?? [];
+
+    return ($caller['class'] ?? '') === \WP::class && is_404() && !is_user_logged_in() ? [] : $headers;
+}
+
+function setting(string $name): mixed
+{
+    return defined($name) ? constant($name) : null;
+}
+
+function start(): void
+{
+    $obstacle = match (true) {
+        !function_exists('SelectCache\cachePage') => 'this file needs the extension selectcache, 2.0 or later',
+        !filter_var(ini_get('selectcache.pages'), FILTER_VALIDATE_BOOL) => 'set selectcache.pages = 1 in php.ini',
+        file_exists(WP_CONTENT_DIR . '/object-cache.php') => 'what pages read from object-cache.php cannot be seen',
+        default => null,
+    };
+    if ($obstacle !== null) {
+        header("X-SelectCache: bypass; $obstacle");
+
         return;
     }
-    if (file_exists(WP_CONTENT_DIR . '/object-cache.php')) {
-        header('X-SelectCache: off, because it cannot see what pages read from object-cache.php');
-
-        return;
-    }
-
-    // Any cookie may change the page, so only those of analytics scripts and WordPress's own test are passed over.
-    $ignored = defined('SELECTCACHE_IGNORED_COOKIES')
-        ? SELECTCACHE_IGNORED_COOKIES
-        : '/^(_ga(_[A-Z\d]+)?|_gid|_gat(_.+)?|_gcl_\w+|_fbp|_pk_(id|ses)_.+|__utm.|__cf_bm|wordpress_test_cookie)$/';
-    $cookies = preg_grep($ignored, array_keys($_COOKIE), PREG_GREP_INVERT);
-    $logins = ['HTTP_AUTHORIZATION', 'REDIRECT_HTTP_AUTHORIZATION', 'PHP_AUTH_USER', 'REMOTE_USER'];
-    $hasLogin = array_filter(array_intersect_key($_SERVER, array_flip($logins))) !== [];
-    // WordPress and its plugins answer these otherwise, at the same address and without a Vary header.
-    $wantsJson = stripos(($_SERVER['HTTP_ACCEPT'] ?? '') . ($_SERVER['CONTENT_TYPE'] ?? ''), 'json') !== false;
-    if ($cookies !== [] || $hasLogin || $wantsJson) {
-        header('X-SelectCache: bypass');
-
-        return;
-    }
-
-    $setting = static fn (string $name): string => defined($name) ? (string) constant($name) : '';
+    [$visitor, $times] = [visitor(), timesOfCode()];
     // The salts seal pages where the database needs no password. Those of the sample file are all the same phrase.
-    $salts = $setting('AUTH_KEY') !== $setting('AUTH_SALT') ? $setting('AUTH_KEY') . $setting('AUTH_SALT') : '';
-    $login = [$setting('DB_HOST') . '/' . $setting('DB_NAME'), $setting('DB_USER'), $setting('DB_PASSWORD') . $salts];
-    $address = [ABSPATH, is_ssl(), $_SERVER['REQUEST_URI']];
-    $memo = Memo::begin('WordPress page ' . hash('sha256', serialize($address)), login: $login);
-    if ($memo->hit) {
-        [$status, $headers, $body] = $memo->value;
-        header_remove();
-        foreach ([...$headers, 'X-SelectCache: hit'] as $header) {
-            header($header, replace: false);
-        }
-        http_response_code($status);
-        echo $body;
-        exit;
+    $salts = setting('AUTH_KEY') !== setting('AUTH_SALT') ? setting('AUTH_KEY') . setting('AUTH_SALT') : '';
+    $password = setting('DB_PASSWORD') . $salts;
+    $page = \SelectCache\cachePage(
+        key: serialize([ABSPATH, $GLOBALS['wp_version'], $times, $visitor]),
+        trusted: [
+            'wp_fix_server_vars', 'wp_magic_quotes', // These rewrite whole arrays.
+            'wp-includes/vars.php', 'wp_is_json_request', __NAMESPACE__ . '\visitor',
+            ...(array) setting('SELECTCACHE_TRUSTED'),
+        ],
+        explain: (bool) (setting('SELECTCACHE_EXPLAIN') ?? WP_DEBUG),
+        login: [setting('DB_HOST') . '/' . setting('DB_NAME'), (string) setting('DB_USER'), $password],
+    );
+    if ($page === null) {
+        return;
     }
+    // A folder's time counts whole seconds, and opcache may run the old code for two more.
+    if (array_filter($times, static fn (int $time): bool => abs(time() - $time) < 5) !== []) {
+        $page->cancel('a plugin or a theme has just changed');
+    }
+    add_filter('nocache_headers', allowNotFound(...), PHP_INT_MIN);
+    // This puts finish() after the shutdown functions that are still to be registered.
+    register_shutdown_function(register_shutdown_function(...), finish(...), $page, new Reads($page), $visitor);
+}
 
-    ob_start(static function (string $body, int $phase) use ($memo): string {
-        $personal = '/^(Set-Cookie|Vary|Content-Encoding):|^Cache-Control:.*(private|no-store|no-cache)/i';
-        $fatal = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR;
-        // Code that streams its output closes this buffer before the page is whole.
-        $isWhole = $phase === (PHP_OUTPUT_HANDLER_START | PHP_OUTPUT_HANDLER_FINAL)
-            && did_action('shutdown') > 0
-            && ((error_get_last()['type'] ?? 0) & $fatal) === 0;
-        $isForAll = $isWhole
-            && in_array(http_response_code(), [200, 301], strict: true)
-            && preg_grep($personal, headers_list()) === []
-            && !defined('DONOTCACHEPAGE')
-            && !wp_using_ext_object_cache()
-            && empty($GLOBALS['current_user']->ID);
-        $isForAll ? $memo->end([http_response_code(), headers_list(), $body]) : $memo->cancel();
-        if (!headers_sent()) {
-            header('X-SelectCache: miss' . (WP_DEBUG ? ', ' . json_encode(SelectCache\lastMemo()->reason) : ''));
-        }
+/** @param array{browser: list<string>|string, wantsJson: bool} $visitor */
+function finish(Page $page, Reads $reads, array $visitor): void
+{
+    $objection = match (true) {
+        !did_action('wp_loaded') => 'WordPress did not finish loading',
+        defined('DONOTCACHEPAGE') => 'DONOTCACHEPAGE is defined',
+        (bool) wp_using_ext_object_cache() => 'it used an external object cache',
+        !empty($GLOBALS['current_user']->ID) => 'a user is logged in',
+        !coreAgreesWith($visitor) => 'WordPress took the visitor for another browser',
+        default => null,
+    };
+    if ($objection !== null) {
+        $page->cancel($objection);
 
-        return $body;
-    });
-})();
+        return;
+    }
+    if (!setting('DISABLE_WP_CRON')) {
+        expireWithSchedule($page);
+    }
+    $reads->confirm();
+}
+
+if (setting('WP_USE_THEMES')) {
+    start();
+}

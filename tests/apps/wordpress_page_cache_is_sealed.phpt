@@ -17,17 +17,26 @@ use Harness\{CacheServer, Wait, WebServer};
 use function Tests\show;
 
 CacheServer::cluster(1);
-$web = WebServer::start(ini: ['selectcache.shared_size' => 0]);
 // All that the drop-in needs of WordPress.
-$web->script('index.php', <<<'PHP'
-    const WP_USE_THEMES = true, WP_DEBUG = false, ABSPATH = __DIR__, WP_CONTENT_DIR = __DIR__;
-    const DB_HOST = 'localhost', DB_NAME = 'blog', DB_USER = 'blog';
-    array_map(define(...), array_keys($_GET), $_GET);
-    function is_ssl() { return false; }
-    function did_action() { return 1; }
-    function wp_using_ext_object_cache() { return false; }
-    PHP . 'require ' . var_export(__DIR__ . '/../../wordpress/advanced-cache.php', true) . ';');
+$start = function (int $pages) {
+    $web = WebServer::start(ini: ['selectcache.shared_size' => 0, 'selectcache.pages' => $pages]);
+    $web->script('index.php', <<<'PHP'
+        const WP_USE_THEMES = true, WP_DEBUG = false, ABSPATH = __DIR__, WP_CONTENT_DIR = __DIR__;
+        const DB_HOST = 'localhost', DB_NAME = 'blog', DB_USER = 'blog', DISABLE_WP_CRON = true;
+        array_map(define(...), array_keys($_GET), $_GET);
+        [$wp_version, $wp_filter] = ['6.1', ['alloptions' => (object) ['callbacks' => []]]];
+        function add_filter() {}
+        function has_filter($name) { return !str_starts_with($name, 'pre_'); }
+        function did_action() { return 1; }
+        function wp_is_json_request() { return false; }
+        function wp_using_ext_object_cache() { return false; }
+        PHP . 'require ' . var_export(__DIR__ . '/../../wordpress/advanced-cache.php', true) . ';');
 
+    return $web;
+};
+show('as installed', $start(0)->get('/')->header('X-SelectCache'));
+
+$web = $start(1);
 $sites = [
     'a password' => 'DB_PASSWORD=a',
     'salts' => 'DB_PASSWORD=&AUTH_KEY=a&AUTH_SALT=b',
@@ -35,7 +44,7 @@ $sites = [
     'neither' => 'DB_PASSWORD=',
 ];
 foreach ($sites as $name => $constants) {
-    $visit = fn () => $web->get("/?$constants", ['Host: blog.test'])->header('X-SelectCache');
+    $visit = fn () => strtok($web->get("/?$constants", ['Host: blog.test'])->header('X-SelectCache'), ';');
     $inFirstWorker = [$visit(), $visit()];
     [$worker] = $web->fpm->workerPids();
     posix_kill($worker, SIGQUIT);
@@ -44,6 +53,7 @@ foreach ($sites as $name => $constants) {
 }
 ?>
 --EXPECT--
+as installed: "bypass; set selectcache.pages = 1 in php.ini"
 a password: "miss" "hit" "hit"
 salts: "miss" "hit" "hit"
 the sample salts: "miss" "hit" "miss"

@@ -1,0 +1,157 @@
+--TEST--
+A WordPress page depends on the options, transients and user meta that it asked for, and on no others
+--EXTENSIONS--
+mysqli
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../../harness/autoload.php';
+
+echo Harness\WordPress::isInstalled() && Harness\Programs::fpm() !== null ? '' : 'skip WordPress is not installed';
+?>
+--FILE--
+<?php
+
+require __DIR__ . '/wordpress_page_cache.inc';
+
+use Harness\{Time, WordPress};
+use Tests\CachedBlog;
+
+use function Tests\{isHit, show};
+
+$blog = new CachedBlog(<<<'PHP'
+    'option' => fn () => print get_option($_GET['name'], 'none') . get_option($_GET['name'], 'none'),
+    'transient' => fn () => print get_transient('rate') ?: 'none',
+    'site-transient' => fn () => print get_site_transient('rate') ?: 'none',
+    'author' => fn () => print implode(get_user_meta(1, 'motto')),
+    'profile' => fn () => print implode(get_user_meta(1)['motto'] ?? []),
+    'all' => fn () => print wp_load_alloptions()['colour'] ?? 'none',
+    'derived' => fn () => [
+        add_filter('alloptions', fn ($all) => ['shade' => $all['colour']] + $all),
+        print get_option('shade'),
+    ],
+    'filtered' => fn () => [
+        add_filter('pre_option__transient_rate', fn () => get_post(1)->post_title),
+        print get_transient('rate'),
+    ],
+    'fills' => fn () => [get_transient('title') || set_transient('title', 'Oak', 3600), print get_transient('title')],
+    'stamps' => fn () => [set_transient('stamp', uniqid()), set_site_transient('stamp', uniqid(), 60), print 'stamps'],
+    'flash' => fn () => [print get_transient('flash') ?: 'none', delete_transient('flash')],
+    'counts' => fn () => [print $count = get_option('count') + 1, update_option('count', $count)],
+    'overtaken' => fn () => [print get_option('colour'), isset($_GET['gate']) && touch($_GET['gate'] . '/reached')
+        && (function () { while (!glob($_GET['gate'] . '/open')) { usleep(5000); } })()],
+    'reads-late' => fn () => add_action('shutdown', fn () => register_shutdown_function(
+        fn () => print get_option('colour'),
+    )),
+    'quits' => fn () => [print get_option('colour'), add_action('shutdown', fn () => exit)],
+    'writes-bad-text' => fn () => [set_transient('text', "\xff"), update_post_meta(1, 'views', uniqid())],
+    'unhooks' => fn () => [remove_all_filters('alloptions'), print get_option('colour')],
+    PHP);
+$after = function (string $path, string $code) use ($blog) {
+    $blog->warm($path);
+    $blog->run($code);
+    show($code, $blog->see($path));
+};
+
+echo "Options\n";
+$blog->run("add_option('colour', 'red'); add_option('size', 'S', '', 'no')");
+$after('/?it=option&name=colour', "update_option('colour', 'blue')");
+$after('/?it=option&name=colour', "update_option('other', 1)");
+$after('/?it=option&name=colour', "delete_option('colour')");
+$after('/?it=option&name=colour', "add_option('colour', 'teal')");
+$after('/?it=option&name=size', "update_option('size', 'M')");
+$after('/?it=all', "update_option('colour', 'pink')");
+$after('/?it=derived', "update_option('colour', 'grey')");
+
+echo "\nUser meta\n";
+$after('/?it=author', "add_user_meta(1, 'motto', 'Measure')");
+$after('/?it=author', "add_user_meta(1, 'motto', ' twice')");
+$after('/?it=author', "update_user_meta(1, 'nickname', 'Ada')");
+$after('/?it=profile', "delete_user_meta(1, 'motto', ' twice')");
+
+echo "\nTransients\n";
+$after('/?it=transient', "set_transient('rate', 1, 3600)");
+$after('/?it=transient', "set_transient('rate', 1, 7200)");
+$after('/?it=transient', "set_transient('rate', 2, 7200)");
+$after('/?it=transient', "delete_transient('rate')");
+$after('/?it=transient', "set_transient('rate', 3)");
+$after('/?it=transient', "set_transient('rate', 4)");
+$after('/?it=site-transient', "set_site_transient('rate', 5, 3600)");
+$after('/?it=filtered', "wp_update_post(['ID' => 1, 'post_title' => 'New'])");
+$blog->run("set_transient('flash', 'Saved')");
+Time::passRepeats();
+foreach (['fills', 'stamps', 'flash', 'counts'] as $page) {
+    show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
+}
+
+echo "\nWhere the drop-in cannot tell\n";
+foreach (['reads-late', 'quits', 'writes-bad-text', 'unhooks'] as $page) {
+    show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
+}
+$path = '/?it=overtaken&gate=' . $gate = Harness\Scratch::folder();
+$request = stream_socket_client("tcp://127.0.0.1:{$blog->web->port}");
+fwrite($request, "GET $path HTTP/1.0\r\nHost: " . WordPress::HOST . "\r\n\r\n");
+Harness\Wait::until(fn () => glob("$gate/reached"), 'the render');
+$blog->schema->database()->execute("UPDATE wp_options SET option_value = 'gold' WHERE option_name = 'colour'");
+touch("$gate/open");
+show('an option that changes during the render', substr(stream_get_contents($request), -4), $blog->see($path));
+
+echo "\nThe home page is still a hit after\n";
+$writes = [
+    'an autoloaded transient' => "set_transient('version', 2)",
+    'a cron job' => "wp_schedule_single_event(time() + 100, 'job')",
+    "a customer's login" => "wp_create_user('ada', 'pw'); wp_signon(['user_login' => 'ada', 'user_password' => 'pw'])",
+    'an order' => "wp_insert_post(['post_type' => 'shop_order', 'post_status' => 'private'])",
+    "an author's login" => "wp_set_auth_cookie(1)",
+    'a new name for the blog' => "update_option('blogname', 'Shavings')",
+];
+foreach ($writes as $what => $code) {
+    $blog->warm('/');
+    $blog->run($code);
+    show($what, isHit($blog->get('/')));
+}
+?>
+--EXPECT--
+Options
+update_option('colour', 'blue'): "rendered: blueblue"
+update_option('other', 1): "hit: blueblue"
+delete_option('colour'): "rendered: nonenone"
+add_option('colour', 'teal'): "rendered: tealteal"
+update_option('size', 'M'): "rendered: MM"
+update_option('colour', 'pink'): "rendered: pink"
+update_option('colour', 'grey'): "rendered: grey"
+
+User meta
+add_user_meta(1, 'motto', 'Measure'): "rendered: Measure"
+add_user_meta(1, 'motto', ' twice'): "rendered: Measure twice"
+update_user_meta(1, 'nickname', 'Ada'): "hit: Measure twice"
+delete_user_meta(1, 'motto', ' twice'): "rendered: Measure"
+
+Transients
+set_transient('rate', 1, 3600): "rendered: 1"
+set_transient('rate', 1, 7200): "hit: 1"
+set_transient('rate', 2, 7200): "rendered: 2"
+delete_transient('rate'): "rendered: none"
+set_transient('rate', 3): "rendered: 3"
+set_transient('rate', 4): "rendered: 4"
+set_site_transient('rate', 5, 3600): "rendered: 5"
+wp_update_post(['ID' => 1, 'post_title' => 'New']): "rendered: New"
+a page that fills: "rendered: Oak" "hit: Oak"
+a page that stamps: "rendered: stamps" "hit: stamps"
+a page that flash: "rendered: Saved" "rendered: none"
+a page that counts: "rendered: 1" "rendered: 2"
+
+Where the drop-in cannot tell
+a page that reads-late: "rendered: grey" "rendered: grey"
+a page that quits: "rendered: grey" "rendered: grey"
+a page that writes-bad-text: "rendered: " "rendered: "
+a page that unhooks: "rendered: grey" "rendered: grey"
+an option that changes during the render: "grey" "rendered: gold"
+
+The home page is still a hit after
+an autoloaded transient: true
+a cron job: true
+a customer's login: true
+an order: true
+an author's login: true
+a new name for the blog: false
