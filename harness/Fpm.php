@@ -14,6 +14,8 @@ final class Fpm extends Service
     private readonly string $configuration;
     /** @var list<string> */
     private readonly array $arguments;
+    /** @var list<string> */
+    private array $wrapper = [];
 
     /**
      * @param array<string, scalar> $ini added to this process's selectcache.* settings
@@ -49,6 +51,13 @@ final class Fpm extends Service
         $this->restart();
     }
 
+    /** @param list<string> $command such as valgrind with its options */
+    public function restartUnder(array $command): void
+    {
+        $this->wrapper = $command;
+        $this->restart();
+    }
+
     /** @return list<int> */
     public function workerPids(): array
     {
@@ -60,7 +69,7 @@ final class Fpm extends Service
     protected function launch(): void
     {
         $program = Programs::fpm() ?? throw new \RuntimeException('This PHP has no PHP-FPM');
-        $command = [$program, '--nodaemonize', '--allow-to-run-as-root', '-y', $this->configuration];
+        $command = [...$this->wrapper, $program, '--nodaemonize', '--allow-to-run-as-root', '-y', $this->configuration];
         // A run under valgrind turns off PHP's allocator, and with it memory_limit. FPM itself is not under valgrind.
         $environment = $this->environment + ['USE_ZEND_ALLOC' => '1'];
         $this->process = new Process([...$command, ...$this->arguments], $environment, stopSignal: 'TERM');

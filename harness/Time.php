@@ -19,15 +19,27 @@ final class Time
     public static function control(): void
     {
         if (getenv('SELECTCACHE_TIME') === false) {
-            $file = tempnam(sys_get_temp_dir(), 'selectcache-');
-            file_put_contents($file, pack('qqC', 0, 0, 0));
             $arguments = array_slice(explode("\0", file_get_contents('/proc/self/cmdline')), 1, -1);
-            $environment = ['LD_PRELOAD' => self::library(), 'SELECTCACHE_TIME' => $file] + getenv();
-            pcntl_exec(PHP_BINARY, $arguments, $environment);
+            pcntl_exec(PHP_BINARY, $arguments, self::newEnvironment() + getenv());
             throw new \RuntimeException('The script could not start over');
         }
         self::$file = getenv('SELECTCACHE_TIME');
         Cleanup::add(static fn () => unlink(self::$file));
+    }
+
+    /** For a script that cannot start over: advance() moves the time of the programs that $work starts, not its own. */
+    public static function controlDuring(callable $work): void
+    {
+        $environment = self::newEnvironment();
+        array_map(static fn (string $name): bool => putenv("$name=$environment[$name]"), array_keys($environment));
+        self::$file = $environment['SELECTCACHE_TIME'];
+        Cleanup::add(static fn () => unlink($environment['SELECTCACHE_TIME']));
+        try {
+            $work();
+        } finally {
+            array_map(putenv(...), array_keys($environment));
+            self::$file = null;
+        }
     }
 
     public static function isControlled(): bool
@@ -54,6 +66,15 @@ final class Time
     public static function passRepeats(): void
     {
         self::advance(8); // they come after 6 s, which a server may count in whole seconds
+    }
+
+    /** @return array<string, string> */
+    private static function newEnvironment(): array
+    {
+        $file = tempnam(sys_get_temp_dir(), 'selectcache-');
+        file_put_contents($file, pack('qqC', 0, 0, 0));
+
+        return ['LD_PRELOAD' => self::library(), 'SELECTCACHE_TIME' => $file];
     }
 
     private static function library(): string

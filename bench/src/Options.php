@@ -67,7 +67,8 @@ final class Options
               --quick           less data and short rounds, so the figures are rough; "trips" only counts
               --explain         for an application, list the statements that still reach the database, or its trips
               --show TEXT       in "trips", print every trip of the last request whose path has that text
-              --visits NUMBER   in "trips", the visits of each measurement; three times as many come first
+              --visits NUMBER   in "trips", the visits of each measurement; three times as many come first.
+                                In "wordpress drop-in", the requests of the mix.
               --set NAME=VALUE  give this build a setting, such as selectcache.ttl=60; it may be repeated
               --url URL         run "pages" against a shop that is up, whose database SHOP_DSN, SHOP_USER and
                                 SHOP_PASSWORD name

@@ -35,9 +35,11 @@ final class WordPress implements Application
         }
         $this->blog = Blog::install($schema, $this->posts);
         // The view counter writes on every page, which no page cache can keep.
-        $this->cachesPages
-            ? $this->blog->addPageCache()
-            : $this->blog->addDropIn(__DIR__ . '/../../applications/wordpress/db.php');
+        $plugins = $this->cachesPages ? 'wordpress-pages' : 'wordpress';
+        $this->blog->addDropIn(__DIR__ . "/../../applications/$plugins/db.php");
+        if ($this->cachesPages) {
+            $this->blog->addPageCache("const SELECTCACHE_EXPLAIN = true; define('WP_CACHE', getenv('BLOG_DROP_IN'));");
+        }
         $newest = $schema->sql("SELECT ID FROM wp_posts WHERE post_type = 'post' AND ID > 1 ORDER BY post_date DESC");
         $this->postIds = array_column($newest, 'ID');
     }
@@ -90,6 +92,12 @@ final class WordPress implements Application
         return $writes;
     }
 
+    /** @return array<string, string> */
+    public function loginForm(): array
+    {
+        return ['log' => 'admin', 'pwd' => $this->blog->password];
+    }
+
     private function pathToRead(int $post): string
     {
         return match ($this->dice->between(1, 20)) {
@@ -104,7 +112,7 @@ final class WordPress implements Application
 
     private function logIn(Site $site): ?string
     {
-        $site->fetch('/wp-login.php', ['log' => 'admin', 'pwd' => $this->blog->password], visitor: self::EDITOR);
+        $site->fetch('/wp-login.php', $this->loginForm(), visitor: self::EDITOR);
 
         return null;
     }

@@ -22,7 +22,7 @@ use Harness\Schema;
  */
 final class Applications extends Measurements
 {
-    public const WORDPRESS_PARTS = ['queries', 'drop-in'];
+    public const WORDPRESS_PARTS = ['queries', 'drop-in', 'costs', 'instructions'];
 
     private const NO_CACHE = 'no cache';
     private const CACHED = 'selectcache';
@@ -41,8 +41,8 @@ final class Applications extends Measurements
     /** @param list<string> $parts */
     public function wordPress(array $parts): void
     {
-        foreach ($parts ?: self::WORDPRESS_PARTS as $part) {
-            $part === 'queries' ? $this->wordPressQueries() : (new PageCache($this->lab, $this->report))->run();
+        foreach ($parts ?: array_diff(self::WORDPRESS_PARTS, ['instructions']) as $part) {
+            $part === 'queries' ? $this->wordPressQueries() : (new PageCache($this->lab, $this->report))->run($part);
         }
     }
 

@@ -4,120 +4,127 @@ declare(strict_types=1);
 
 namespace Bench\Suites;
 
+use Bench\Applications\Dice;
 use Bench\Applications\Site;
 use Bench\Applications\WordPress;
+use Bench\PageCache\Audience;
+use Bench\PageCache\Contest;
+use Bench\PageCache\Costs;
+use Bench\PageCache\NginxCache;
+use Bench\PageCache\Visitor;
 use Bench\Progress;
 use Harness\CacheServer;
 use Harness\DatabaseServer;
 use Harness\Schema;
+use Harness\Time;
 
-/** WordPress behind the page cache, against the same blog without selectcache. */
+/** WordPress behind the page cache: its hits against nginx's, and its costs. */
 final class PageCache extends Measurements
 {
-    private const WRITES = 2;
+    private const TTL = 300;
+    private const SECONDS_PER_REQUEST = 0.3;
+    private const REQUESTS_PER_CRON = 200;
+    private const REQUESTS_PER_WRITE = 130;
 
-    /** A write's note is repeated after six seconds. */
-    private const SECONDS_TO_SETTLE = 7;
+    private WordPress $blog;
+    private Schema $schema;
+    private int $copies = 0;
 
-    private Site $plain;
-    private Site $cached;
-
-    public function run(): void
+    public function run(string $part): void
     {
         Progress::show('Installing');
-        $blog = new WordPress($this->lab->options->quick ? 60 : 200, cachesPages: true);
-        $blog->install($schema = Schema::create(server: $this->lab->untilTidied(DatabaseServer::start())));
-        $this->plain = new Site($blog, $schema, null);
-        $this->cached = new Site($blog, $schema, [
-            'selectcache.servers' => CacheServer::addresses($servers = $this->lab->cacheServers(2)),
-            'selectcache.ttl' => 3600,
+        $this->blog = new WordPress($this->lab->options->quick ? 60 : 200, cachesPages: true);
+        $this->blog->install($this->schema = Schema::create(server: $this->lab->untilTidied(DatabaseServer::start())));
+        match ($part) {
+            'drop-in' => Time::controlDuring($this->compareHits(...)),
+            'costs' => $this->costs()->time(),
+            'instructions' => $this->costs()->countInstructions(),
+        };
+    }
+
+    private function compareHits(): void
+    {
+        $sites = [$this->site(['selectcache.pages' => 1]), $this->site(null, hasDropIn: false)];
+        $peer = $this->lab->untilTidied(new NginxCache($sites[1]->web, self::TTL));
+        $withoutTimes = static fn (string $page): string
+            => preg_replace('~<(time|pubDate|lastBuildDate)\b.*?</\1>~s', '', $page);
+        $contest = new Contest($sites[0]->web, $sites[1]->web, $peer, self::SECONDS_PER_REQUEST, $withoutTimes);
+        $this->drive($contest, $sites, $this->lab->options->visits ?? ($this->lab->options->quick ? 300 : 2000));
+
+        $this->report->table('The mix', $rows = $contest->rows);
+        if ($this->lab->options->explain) {
+            arsort($contest->losses);
+            $this->report->ranking('Misses where nginx hit', array_slice($contest->losses, 0, 15));
+        }
+        $share = $rows[Contest::OURS]['hits'] / $rows[Contest::PEER]['hits'];
+        $this->report->atLeast(75, "hits, % of nginx's", 100 * $share);
+        $this->report->atMost(0, 'stale or foreign pages', count($contest->differences));
+        if ($contest->differences !== []) {
+            throw new \RuntimeException($contest->differences[0]);
+        }
+    }
+
+    /**
+     * Besides anonymous readers, 3 requests in 100 are pages for an author who is logged in, and 1 in 200 a comment.
+     * Another author's login, another comment and an edit come in turn, and are not counted.
+     *
+     * @param list<Site> $sites
+     */
+    private function drive(Contest $contest, array $sites, int $requests): void
+    {
+        $dice = new Dice();
+        $paths = $this->blog->paths();
+        array_splice($paths, 20, 0, ['/?feed=rss2', '/?p=99999']);
+        $audience = new Audience($contest, $dice, $paths);
+        $writes = array_merge(...array_map(null, ...array_values($this->blog->writes(8))));
+        $author = Visitor::browser($dice);
+        $contest->visit($author, '/wp-login.php', $this->blog->loginForm());
+        for ($number = 1; $number < $requests; $number++) {
+            if ($number % self::REQUESTS_PER_CRON === 0) {
+                Progress::show("Request $number of $requests");
+                array_map(static fn (Site $site): string => $site->fetch('/wp-cron.php'), $sites);
+            }
+            if ($number % self::REQUESTS_PER_WRITE === 0) {
+                array_map($writes[(intdiv($number, self::REQUESTS_PER_WRITE) - 1) % count($writes)], $sites);
+            }
+            match (true) {
+                $number % 200 === 150 => $contest->visit($audience->anyone(), '/wp-comments-post.php', [
+                    'comment_post_ID' => 40,
+                    'author' => "Reader $number",
+                    'email' => "reader$number@blog.invalid",
+                    'comment' => $dice->words(8),
+                    'wp-comment-cookies-consent' => 'yes',
+                ]),
+                $number % 33 === 0 => $contest->visit($author, $paths[$dice->rank(count($paths)) - 1]),
+                default => $audience->read(),
+            };
+        }
+    }
+
+    private function costs(): Costs
+    {
+        return new Costs($this->lab, $this->report, [
+            Costs::PLAIN => $this->site(null, hasDropIn: false),
+            Costs::QUERIES => $this->site([], hasDropIn: false),
+            Costs::NOTED => $this->site(['selectcache.pages' => 1], hasDropIn: false),
+            Costs::STORED => $this->site(['selectcache.pages' => 1]),
+        ]);
+    }
+
+    /** @param ?array<string, scalar> $ini null is without the extension */
+    private function site(?array $ini, bool $hasDropIn = true): Site
+    {
+        putenv('BLOG_DROP_IN=' . (int) $hasDropIn);
+        $ini = $ini === null ? null : $ini + $this->lab->options->ini + [
+            'selectcache.servers' => CacheServer::addresses($this->lab->cacheServers(2)),
+            'selectcache.ttl' => self::TTL,
             'selectcache.timeout_ms' => 5000,
             'selectcache.log' => '',
-        ]);
-        foreach ([$this->plain, $this->cached] as $site) {
-            $this->lab->untilTidied($site->web->fpm);
-            $this->lab->untilTidied($site->web);
-        }
+        ];
+        $site = new Site($this->blog, $this->schema->copy('copy' . ++$this->copies), $ini);
+        putenv('BLOG_DROP_IN');
+        $this->lab->serving($site->web);
 
-        // The first of each kind of write also leaves options that every page loads.
-        $writes = $blog->writes(self::WRITES + 1);
-        array_map(fn (array $ofOneKind) => $ofOneKind[0]($this->cached), $writes);
-        // WordPress 6.1 rewrites a transient that all pages read once a minute. That is not the writes' doing.
-        $schema->sql("UPDATE wp_options SET option_value = 4000000000 WHERE option_name LIKE '%transient_timeout%'");
-        array_map(static fn (CacheServer $server): string => $server->command('flush_all'), $servers);
-        $pages = $this->settle($blog->paths());
-        $this->timeWarmPage();
-        $rows = [];
-        foreach ($writes as $kind => $ofOneKind) {
-            $rows[$kind] = ['pages that changed' => 0, 'others' => 0, 'others still hits' => 0];
-            foreach (array_slice($ofOneKind, 1, $kind === WordPress::LOGIN ? 1 : null) as $write) {
-                $pages = $this->countSurvivors($write, $pages, $rows[$kind]);
-            }
-        }
-        $this->report->table(count($pages) . ' pages, counted after each write', $rows);
-        // A login rewrites a row of the author's, which every page reads. It is shown, but has no target.
-        unset($rows[WordPress::LOGIN]);
-        foreach ($rows as $kind => $row) {
-            $share = $row['others still hits'] / $row['others'];
-            $this->report->atLeast(80, "other pages that outlive $kind, %", 100 * $share);
-        }
-    }
-
-    /**
-     * @param list<string> $paths
-     * @return array<string, string> each page, by its path
-     */
-    private function settle(array $paths): array
-    {
-        array_map($this->cached->fetch(...), $paths);
-        sleep(self::SECONDS_TO_SETTLE);
-
-        return array_combine($paths, array_map($this->cached->fetch(...), $paths));
-    }
-
-    private function timeWarmPage(): void
-    {
-        $time = static fn (Site $site, int $count): callable => static function () use ($site, $count): array {
-            $before = $site->nanoseconds;
-            array_map(static fn (): string => $site->fetch('/'), range(1, $count));
-
-            return ['ms/page' => ($site->nanoseconds - $before) / 1e6 / $count];
-        };
-        $measurements = ['no cache' => $time($this->plain, 5), 'page cache' => $time($this->cached, 200)];
-        $rows = $this->lab->interleave('Page cache', 9, $measurements, quickRounds: 3);
-        $this->report->table("WordPress's warm home page", $rows);
-        $gain = $rows['no cache']['ms/page'] / $rows['page cache']['ms/page'];
-        $this->report->atLeast(30, 'page cache, x no cache', $gain);
-    }
-
-    /**
-     * A page counts as a hit only if it outlives the repeat of the write's notes too.
-     *
-     * @param callable(Site): mixed $write
-     * @param array<string, string> $pages
-     * @param array<string, int> $counts
-     * @return array<string, string> the pages afterwards
-     */
-    private function countSurvivors(callable $write, array $pages, array &$counts): array
-    {
-        $write($this->cached);
-        $missed = [];
-        $now = [];
-        foreach (array_keys($pages) as $path) {
-            $now[$path] = $this->cached->fetch($path);
-            $missed[$path] = $this->cached->latest->header('X-SelectCache') !== 'hit';
-            if ($now[$path] !== $this->plain->fetch($path)) {
-                throw new \RuntimeException("The page cache serves an old $path");
-            }
-        }
-        sleep(self::SECONDS_TO_SETTLE);
-        foreach ($pages as $path => $before) {
-            $this->cached->fetch($path);
-            $isHit = !$missed[$path] && $this->cached->latest->header('X-SelectCache') === 'hit';
-            $counts[$now[$path] === $before ? 'others' : 'pages that changed']++;
-            $counts['others still hits'] += (int) $isHit;
-        }
-
-        return $now;
+        return $site;
     }
 }
