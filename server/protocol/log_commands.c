@@ -66,13 +66,12 @@ static bool read_wanted(struct token argument, struct log_command *parsed)
     return true;
 }
 
-static bool read_note(struct token argument, struct log_command *parsed)
+static bool read_base64(struct token argument, char *bytes, size_t most, size_t *length)
 {
     bool padded = argument.length % 4 == 0;
-    return sodium_base642bin((unsigned char *)parsed->note, sizeof parsed->note, argument.bytes,
-                             argument.length, NULL, &parsed->write.length, NULL,
-                             padded ? sodium_base64_VARIANT_ORIGINAL
-                                    : sodium_base64_VARIANT_ORIGINAL_NO_PADDING) == 0;
+    return sodium_base642bin(
+               (unsigned char *)bytes, most, argument.bytes, argument.length, NULL, length, NULL,
+               padded ? sodium_base64_VARIANT_ORIGINAL : sodium_base64_VARIANT_ORIGINAL_NO_PADDING) == 0;
 }
 
 static bool read_seconds(struct token argument, int64_t *seconds)
@@ -97,7 +96,13 @@ static const char *read_flag(struct log_command *parsed, struct token word)
     case 'C':
         return read_number(argument, &parsed->write.clock) ? NULL : "CLIENT_ERROR C needs 16 hex digits";
     case 'N':
-        return read_note(argument, parsed) ? NULL : "CLIENT_ERROR N needs at most 3000 bytes, in base64";
+        return read_base64(argument, parsed->note, LOG_NOTE_MAX, &parsed->write.length)
+                   ? NULL
+                   : "CLIENT_ERROR N needs at most 3000 bytes, in base64";
+    case 'R':
+        return read_base64(argument, parsed->write.head, LOG_HEAD_MAX, &parsed->write.head_length)
+                   ? NULL
+                   : "CLIENT_ERROR R needs at most 16 bytes, in base64";
     case 'B':
         return token_to_unsigned(argument, LOG_RAISABLE_FLAGS - 1, &parsed->bit)
                    ? NULL
@@ -197,8 +202,8 @@ enum session_status log_announce_command(struct session *session, struct command
 enum session_status log_tick_command(struct session *session, struct command *command)
 {
     struct log_command parsed;
-    const char *error =
-        read_command(&parsed, session, command, FLAG('C'), FLAG('I') | FLAG('N') | FLAG('E') | FLAG('F'));
+    const char *error = read_command(&parsed, session, command, FLAG('C'),
+                                     FLAG('I') | FLAG('N') | FLAG('E') | FLAG('F') | FLAG('R'));
     if (!error)
         logs_tick(session->client, parsed.key, &session->writer, &parsed.write);
     return finish(&parsed, error);

@@ -95,11 +95,16 @@ static void repeat(struct logs *logs, struct note *note)
     logs_count(logs, COUNTER_log_repeats, 1);
 }
 
-static void add_note(struct logs *logs, struct log_table *table, const char *bytes, size_t length, bool final)
+static void add_note(struct logs *logs, struct log_table *table, const struct log_write *request)
 {
-    log_table_append(logs, table, note_create(logs, table, bytes, length));
-    if (!final)
-        repeat_later(logs, table, bytes, length);
+    log_table_append(logs, table, note_create(logs, table, request->note, request->length));
+    if (request->final)
+        return;
+    char bytes[LOG_NOTE_MAX];
+    size_t head_length = request->head_length + request->length <= LOG_NOTE_MAX ? request->head_length : 0;
+    memcpy(bytes, request->head, head_length);
+    memcpy(bytes + head_length, request->note, request->length);
+    repeat_later(logs, table, bytes, head_length + request->length);
 }
 
 static size_t size_in_reply(const struct announcement *announcement)
@@ -201,7 +206,7 @@ bool log_tick(struct logs *logs, struct log *log, const struct log_write *reques
     if (found)
         close_announcement(logs, announcement);
     if (!request->changed_nothing)
-        add_note(logs, table, request->note, request->length, request->final);
+        add_note(logs, table, request);
     else if (found)
         log_advance(logs, log);
     log_table_unpin(logs, table);

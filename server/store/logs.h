@@ -12,6 +12,7 @@
 #include "store.h"
 
 #define LOG_NOTE_MAX 3000
+#define LOG_HEAD_MAX 16
 #define LOG_WANTED_MAX 260
 #define LOG_UNKEPT_MAX 16
 #define LOG_NEVER UINT64_MAX
@@ -53,8 +54,10 @@ struct log_write {
     size_t length; /* at most LOG_NOTE_MAX */
     bool has_id;
     bool given_up;        /* only for an announcement */
-    bool changed_nothing; /* these two only for a tick */
+    bool changed_nothing; /* the rest only for a tick */
     bool final;
+    char head[LOG_HEAD_MAX]; /* goes before the note in its repeat, if both fit in a note */
+    size_t head_length;
 };
 
 /* Gets the body of a reply, or NULL if there is nothing new. It must not call the store. */

@@ -48,7 +48,7 @@ static void check_history(sc_text notes, sc_text uses, sc_rules rules)
     }
     for (uint64_t since = 8; since-- > 0;) {
         sc_author author;
-        bool overlaps = sc_history_overlaps(&history, since, uses, rules, &author);
+        bool overlaps = sc_history_overlaps(&history, since, uses, SC_SOURCE_UNKNOWN, rules, &author);
         assert(overlaps == (newest_overlap > since));
         assert(overlaps ? author > since && overlapping[author] : author == 0);
     }

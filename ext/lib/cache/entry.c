@@ -11,6 +11,7 @@ void sc_entry_encode(const sc_entry *entry, sc_buffer *out)
     sc_buffer_put_field(out, entry->basis.clocks);
     sc_buffer_put_field(out, entry->basis.uses);
     sc_basis_write_stamp(&entry->basis, out);
+    sc_buffer_put_number(out, entry->basis.source);
     sc_buffer_put_number(out, entry->found_rows);
     sc_buffer_put_number(out, entry->traits);
     sc_buffer_put_number(out, entry->ttl);
@@ -25,6 +26,7 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
     entry->basis.clocks = sc_reader_field(&reader);
     entry->basis.uses = sc_reader_field(&reader);
     sc_basis_read_stamp(&entry->basis, &reader);
+    entry->basis.source = sc_reader_number(&reader);
     entry->found_rows = sc_reader_number(&reader);
     entry->traits = (unsigned)sc_reader_number(&reader);
     uint64_t ttl = sc_reader_number(&reader);

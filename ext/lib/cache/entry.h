@@ -1,8 +1,8 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, found rows, traits, TTL and the
- * microseconds that the query took and that a hit saves (numbers), and the packed result. It holds no date,
- * since hosts' clocks disagree; its age follows from the TTL that the server says is left. */
+ * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, the source, found rows, traits, TTL and
+ * the microseconds that the query took and that a hit saves (numbers), and the packed result. It holds no
+ * date, since hosts' clocks disagree; its age follows from the TTL that the server says is left. */
 #ifndef SC_CACHE_ENTRY_H
 #define SC_CACHE_ENTRY_H
 

@@ -94,7 +94,7 @@ static bool may_hurry(const sc_clocks *clocks, const sc_announcement *announceme
 bool sc_clocks_conclude(sc_clocks *clocks, sc_announcement *announcement, sc_changes *done,
                         sc_tick_terms terms)
 {
-    sc_message message = {.kind = SC_MESSAGE_TICK, .changes = done, .is_seen_by_all = terms.is_seen_by_all};
+    sc_message message = {.kind = SC_MESSAGE_TICK, .changes = done, .source = terms.source};
     sc_trip trip = {.message = &message};
     if (terms.is_last) {
         for (size_t i = 0; i < announcement->changes.count; i++) {

@@ -122,9 +122,9 @@ typedef struct {
 void sc_clocks_announce(sc_clocks *clocks, sc_announcement *announcement);
 
 typedef struct {
-    bool is_last;        /* so it closes and frees the announcement */
-    bool is_seen_by_all; /* no reader can still get the old rows, so tables' notes need no repeat */
-    bool may_hurry;      /* the announcement's reading has shown that no DDL touches its records */
+    bool is_last;     /* so it closes and frees the announcement */
+    sc_source source; /* that has answered the write */
+    bool may_hurry;   /* the announcement's reading has shown that no DDL touches its records */
 } sc_tick_terms;
 
 /* Ticks what the write did change, and takes a reading in the same wait. If it hurries instead, which shows

@@ -57,15 +57,26 @@ static void add(const command *line, sc_destination to, bool urgent)
                                          .urgent = urgent});
 }
 
-static void put_note(command *line, const sc_clock_change *change)
+static void put_base64(command *line, sc_text prefix, const sc_buffer *bytes)
+{
+    assert(bytes->length <= LARGEST_CHANGE);
+    put(line, prefix);
+    line->length += strlen(sodium_bin2base64(line->text + line->length, sizeof(line->text) - line->length,
+                                             (const unsigned char *)bytes->data, bytes->length,
+                                             sodium_base64_VARIANT_ORIGINAL));
+}
+
+static void put_note(command *line, const sc_clock_change *change, sc_source source)
 {
     sc_buffer bytes = {0};
+    if (source == SC_SOURCE_SOLE) {
+        put(line, SC_TEXT(" F"));
+    } else if (source != SC_SOURCE_UNKNOWN) {
+        sc_repeat_write_head(source, &bytes);
+        put_base64(line, SC_TEXT(" R"), &bytes);
+    }
     sc_change_write(change, &bytes);
-    assert(bytes.length <= LARGEST_CHANGE);
-    put(line, SC_TEXT(" N"));
-    line->length += strlen(sodium_bin2base64(line->text + line->length, sizeof(line->text) - line->length,
-                                             (const unsigned char *)bytes.data, bytes.length,
-                                             sodium_base64_VARIANT_ORIGINAL));
+    put_base64(line, SC_TEXT(" N"), &bytes);
     sc_buffer_free(&bytes);
 }
 
@@ -78,15 +89,11 @@ static void put_change(command *line, const sc_message *message, const sc_clock_
     if (message->kind == SC_MESSAGE_GIVE_UP) {
         put(line, SC_TEXT(" G"));
     }
-    /* Logins from just before a change to the catalog count on its repeat. */
-    if (message->is_seen_by_all && !sc_text_equal(change->clock, SC_CLOCK_CATALOG)) {
-        put(line, SC_TEXT(" F"));
-    }
     if (change->is_nothing) {
         assert(message->kind == SC_MESSAGE_TICK);
         put(line, SC_TEXT(" E"));
     } else {
-        put_note(line, change);
+        put_note(line, change, sc_clock_has_sources(change->clock) ? message->source : SC_SOURCE_UNKNOWN);
     }
 }
 

@@ -200,13 +200,13 @@ void sc_log_copy_overhear(sc_log_copy *copy, sc_text reply)
 }
 
 static void judge_notes(sc_log_copy *copy, uint64_t clock, const sc_dependency *on, uint64_t since,
-                        sc_rules rules, sc_verdict *verdict)
+                        sc_source source, sc_rules rules, sc_verdict *verdict)
 {
     table *known = sc_map_get(&copy->tables, key_of(&clock));
     size_t count = known != NULL ? sc_history_count(&known->history, since) : 0;
     sc_author author = 0;
     verdict->notes_passed += count;
-    if (count > 0 && sc_history_overlaps(&known->history, since, on->uses, rules, &author)) {
+    if (count > 0 && sc_history_overlaps(&known->history, since, on->uses, source, rules, &author)) {
         sc_verdict_worsen(verdict, SC_VERDICT_CHANGED, on->clock, author);
     } else if (known != NULL && since < known->horizon && since < known->history.after) {
         sc_verdict_worsen(verdict, SC_VERDICT_UNEXPLAINED, on->clock, 0);
@@ -246,7 +246,7 @@ void sc_log_copy_judge(sc_log_copy *copy, sc_basis basis, sc_position stamp, sc_
          (kind == SC_VERDICT_RENEWED || copy->open_count > 0) && sc_basis_next(&basis, &on);) {
         uint64_t clock = sc_log_clock(on.clock);
         if (kind == SC_VERDICT_RENEWED) {
-            judge_notes(copy, clock, &on, stamp.sequence, rules, verdict);
+            judge_notes(copy, clock, &on, stamp.sequence, basis.source, rules, verdict);
         }
         judge_open(copy, clock, &on, rules, verdict);
     }

@@ -32,8 +32,8 @@ typedef enum {
 typedef struct {
     sc_message_kind kind;
     const sc_changes *changes;
-    uint64_t id; /* of an announcement; a tick closes it, unless this is 0 */
-    bool is_seen_by_all;
+    uint64_t id;      /* of an announcement; a tick closes it, unless this is 0 */
+    sc_source source; /* of a tick */
     sc_flag flag;
     int64_t seconds; /* for which the flag is up; 0 lowers it, and -1 is for ever */
 } sc_message;

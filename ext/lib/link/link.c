@@ -62,6 +62,7 @@ void sc_link_start(sc_link *link, const sc_origin *origin, const sc_digest *secr
         .is_reused = origin->is_reused,
         .is_compressed = origin->is_compressed,
         .is_atypical = origin->may_keep_role};
+    sc_buffer_assign(&link->address_text, origin->address);
     sc_buffer_put_field(&link->origin, origin->charset);
     sc_buffer_append_text(&link->origin, origin->options);
     sc_link_use(link, origin->schema);
@@ -69,6 +70,7 @@ void sc_link_start(sc_link *link, const sc_origin *origin, const sc_digest *secr
 
 void sc_link_free(sc_link *link)
 {
+    sc_buffer_free(&link->address_text);
     sc_buffer_free(&link->origin);
     sc_buffer_free(&link->named_schema);
     sc_buffer_free(&link->variables);
@@ -86,7 +88,8 @@ sc_instance sc_link_ask_instance(sc_link *link)
     return sc_instance_ask(&(sc_database){.query = run_as_it_stands,
                                           .link = link,
                                           .error_number = error_number,
-                                          .connection_id = connection_id});
+                                          .connection_id = connection_id},
+                           sc_buffer_text(&link->address_text));
 }
 
 bool sc_link_connect(sc_link *link, bool is_optional)

@@ -136,6 +136,7 @@ struct sc_link {
     sc_digest login;      /* address, user and password, keyed by the secret */
     bool login_is_secret; /* there is a password or a secret, so nobody else can work out that digest */
     uint64_t address;     /* a hash */
+    sc_buffer address_text;
     sc_moment logged_in;
     pid_t process; /* a child of it has the same socket */
     bool is_reused, is_compressed;

@@ -27,6 +27,7 @@ void sc_basis_assign(sc_owned_basis *owned, sc_basis basis)
     sc_buffer_assign(&owned->uses, basis.uses);
     sc_buffer_assign(&owned->tokens, basis.tokens);
     owned->stamp = basis.stamp;
+    owned->source = basis.source;
 }
 
 void sc_basis_free(sc_owned_basis *owned)
@@ -42,6 +43,7 @@ void sc_basis_begin(sc_owned_basis *basis, sc_text subjects)
     sc_buffer_assign(&basis->clocks, SC_CLOCKS_CATALOG);
     sc_tables_add_name(&basis->clocks, SC_CLOCK_EVERYTHING);
     basis->uses.length = 0;
+    basis->source = SC_SOURCE_UNKNOWN;
     sc_uses_of_names(subjects, &uses);
     sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
     sc_uses_of_names(SC_TEXT(""), &uses);
@@ -87,13 +89,17 @@ void sc_basis_union_add(sc_basis_union *all, sc_basis basis)
     all->has_tokens |= basis.tokens.length > 0;
     for (sc_dependency on; sc_basis_next(&basis, &on);) {
         join(all, &on);
+        if (sc_clock_has_sources(on.clock)) {
+            all->source = !all->has_tables || all->source == basis.source ? basis.source : SC_SOURCE_UNKNOWN;
+            all->has_tables = true;
+        }
     }
 }
 
 void sc_basis_union_finish(sc_basis_union *all, sc_owned_basis *basis)
 {
     sc_basis_free(basis);
-    *basis = (sc_owned_basis){.clocks = all->clocks, .stamp = all->stamp};
+    *basis = (sc_owned_basis){.clocks = all->clocks, .stamp = all->stamp, .source = all->source};
     for (sc_text rest = sc_buffer_text(&basis->clocks), clock; sc_tables_next(&rest, &clock);) {
         member *known = sc_map_get(&all->by_clock, clock);
         sc_buffer_put_field(&basis->uses, sc_buffer_text(&known->uses));

@@ -5,6 +5,7 @@
 
 #include "lib/base/map.h"
 #include "lib/base/reader.h"
+#include "lib/notes/source.h"
 #include "lib/sql/tables.h"
 
 /* A table's clock has the table's name. These two hold no dot, so they cannot be a table's. Every result
@@ -15,6 +16,11 @@
 /* A result that reads a table such as a MyISAM one depends on this too. It stands for all that an unknown
  * write can change before its transaction commits. */
 #define SC_CLOCK_NONTRANSACTIONAL SC_TEXT("nontransactional")
+
+static inline bool sc_clock_has_sources(sc_text clock)
+{
+    return !sc_text_equal(clock, SC_CLOCK_CATALOG) && !sc_text_equal(clock, SC_CLOCK_EVERYTHING);
+}
 
 enum {
     SC_CLOCK_SERVERS = 2,
@@ -40,6 +46,7 @@ typedef struct {
     sc_text uses;   /* a field for each clock; see overlap.h */
     sc_stamp stamp;
     sc_text tokens; /* an sc_tokens for each clock, or nothing */
+    sc_source source;
 } sc_basis;
 
 typedef struct {
@@ -66,7 +73,8 @@ static inline bool sc_basis_next(sc_basis *rest, sc_dependency *dependency)
     return true;
 }
 
-/* The stamp and the tokens, as they are kept on a cache server. The first appends them to `out`. */
+/* The stamp and the tokens, as they are kept on a cache server. The first appends them to `out`.
+ */
 void sc_basis_write_stamp(const sc_basis *basis, sc_buffer *out);
 void sc_basis_read_stamp(sc_basis *basis, sc_reader *reader);
 
@@ -76,12 +84,13 @@ typedef struct {
     sc_buffer uses;
     sc_stamp stamp;
     sc_buffer tokens;
+    sc_source source;
 } sc_owned_basis;
 
 static inline sc_basis sc_basis_of(const sc_owned_basis *owned)
 {
     return (sc_basis){sc_buffer_text(&owned->clocks), sc_buffer_text(&owned->uses), owned->stamp,
-                      sc_buffer_text(&owned->tokens)};
+                      sc_buffer_text(&owned->tokens), owned->source};
 }
 
 void sc_basis_assign(sc_owned_basis *owned, sc_basis basis);
@@ -95,7 +104,8 @@ void sc_basis_begin(sc_owned_basis *basis, sc_text subjects);
 typedef struct {
     sc_tables clocks;
     sc_stamp stamp;
-    bool has_tokens;
+    sc_source source;
+    bool has_tokens, has_tables;
     sc_map by_clock;
 } sc_basis_union;
 

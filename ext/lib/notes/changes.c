@@ -5,6 +5,10 @@
 #include "lib/base/memory.h"
 #include "lib/notes/overlap.h"
 
+/* In the place of an author. The source follows it, and then the change. */
+#define REPEAT_MARK SC_TEXT("\xff\xff\xff\xff")
+#define REPEAT_HEAD_SIZE (sizeof(sc_author) + sizeof(sc_source))
+
 const sc_clock_change *sc_changes_find(const sc_changes *changes, sc_text clock)
 {
     return sc_map_get(&changes->by_clock, clock);
@@ -69,14 +73,34 @@ void sc_changes_sign(sc_changes *changes, sc_author author)
 
 void sc_change_write(const sc_clock_change *change, sc_buffer *out)
 {
-    sc_author author = htole32(change->author);
+    sc_author author = htole32(change->author < UINT32_MAX ? change->author : 0);
     sc_buffer_assign(out, (sc_text){(const char *)&author, sizeof(author)});
     sc_buffer_append_text(out, sc_buffer_text(&change->note));
+}
+
+void sc_repeat_write_head(sc_source source, sc_buffer *out)
+{
+    sc_buffer_assign(out, REPEAT_MARK);
+    sc_buffer_append(out, &(sc_source){htole64(source)}, sizeof(source));
+}
+
+static bool has_repeat_head(sc_text bytes)
+{
+    return bytes.length >= REPEAT_HEAD_SIZE && memcmp(bytes.data, REPEAT_MARK.data, REPEAT_MARK.length) == 0;
+}
+
+bool sc_repeat_spares(sc_text bytes, sc_source source)
+{
+    return source != SC_SOURCE_UNKNOWN && has_repeat_head(bytes) &&
+           memcmp(bytes.data + REPEAT_MARK.length, &(sc_source){htole64(source)}, sizeof(source)) == 0;
 }
 
 sc_text sc_change_read(sc_text bytes, sc_author *author)
 {
     *author = 0;
+    if (has_repeat_head(bytes)) {
+        bytes = (sc_text){bytes.data + REPEAT_HEAD_SIZE, bytes.length - REPEAT_HEAD_SIZE};
+    }
     if (bytes.length < sizeof(*author)) {
         return SC_TEXT("");
     }

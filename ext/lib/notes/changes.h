@@ -35,6 +35,10 @@ void sc_changes_sign(sc_changes *changes, sc_author author);
 void sc_change_write(const sc_clock_change *change, sc_buffer *out);
 sc_text sc_change_read(sc_text bytes, sc_author *author);
 
+/* What goes before those bytes in a repeat that has a source; and whether some bytes are such a repeat. */
+void sc_repeat_write_head(sc_source source, sc_buffer *out);
+bool sc_repeat_spares(sc_text bytes, sc_source source);
+
 /* NULL if the set does not mention the clock. */
 const sc_clock_change *sc_changes_find(const sc_changes *changes, sc_text clock);
 

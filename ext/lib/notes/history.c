@@ -14,11 +14,15 @@ static size_t start_of(const sc_history *history, size_t place)
     return place < history->count ? history->notes[place].start : history->bytes.length;
 }
 
-static sc_text note_at(const sc_history *history, size_t place, sc_author *author)
+static sc_text change_at(const sc_history *history, size_t place)
 {
     size_t start = start_of(history, place);
-    sc_text change = {sc_buffer_text(&history->bytes).data + start, start_of(history, place + 1) - start};
-    return sc_change_read(change, author);
+    return (sc_text){sc_buffer_text(&history->bytes).data + start, start_of(history, place + 1) - start};
+}
+
+static sc_text note_at(const sc_history *history, size_t place, sc_author *author)
+{
+    return sc_change_read(change_at(history, place), author);
 }
 
 static size_t weight_from(const sc_history *history, size_t place)
@@ -128,7 +132,10 @@ static bool update_index(sc_history *history, size_t tests)
     return true;
 }
 
-bool sc_history_overlaps(sc_history *history, uint64_t since, sc_text uses, sc_rules rules, sc_author *author)
+/* The index knows no sources. Where it finds a repeat that spares, the notes are tested one by one: that
+ * befalls an entry about once, and in place of a miss. */
+bool sc_history_overlaps(sc_history *history, uint64_t since, sc_text uses, sc_source source, sc_rules rules,
+                         sc_author *author)
 {
     size_t behind = sc_history_count(history, since);
     size_t first = history->count - behind;
@@ -137,14 +144,15 @@ bool sc_history_overlaps(sc_history *history, uint64_t since, sc_text uses, sc_r
     if (tests > 0 && update_index(history, tests)) {
         sc_index_search search = {history->bytes.data, first, uses, rules, .steps = tests / 2};
         sc_index_answer answer = sc_index_find(history->index, &search);
-        if (answer == SC_INDEX_FOUND) {
+        if (answer == SC_INDEX_FOUND && !sc_repeat_spares(change_at(history, search.found), source)) {
             note_at(history, search.found, author);
             return true;
         }
         end = answer == SC_INDEX_NONE ? first : end;
     }
     while (end > first) {
-        if (sc_overlaps(note_at(history, --end, author), uses, rules)) {
+        if (!sc_repeat_spares(change_at(history, --end), source) &&
+            sc_overlaps(note_at(history, end, author), uses, rules)) {
             return true;
         }
     }

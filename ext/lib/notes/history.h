@@ -37,9 +37,10 @@ void sc_history_add(sc_history *history, uint64_t sequence, sc_text change);
 /* How many of its notes are after `since`. */
 size_t sc_history_count(const sc_history *history, uint64_t since);
 
-/* Whether sc_overlaps() holds for one of its notes after `since`. It says nothing of dropped notes, so
- * compare `since` with `after` first. Gives the author of one such note, or 0. */
-bool sc_history_overlaps(sc_history *history, uint64_t since, sc_text uses, sc_rules rules,
+/* Whether sc_overlaps() holds for one of its notes after `since`, but for the repeats that spare
+ * `source`. It says nothing of dropped notes, so compare `since` with `after` first. Gives the author of one
+ * such note, or 0. */
+bool sc_history_overlaps(sc_history *history, uint64_t since, sc_text uses, sc_source source, sc_rules rules,
                          sc_author *author);
 
 #endif

@@ -63,7 +63,7 @@ bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text p
         }
         sc_instance instance = sc_instances_find_aside(engine, session, may_connect);
         add(scope, (sc_scope_member){login_of(&session->link), *settings_of(session, is_nested),
-                                     instance & ~(sc_instance)(SC_INSTANCE_ELSEWHERE | SC_INSTANCE_PROXIED)});
+                                     instance & ~(sc_instance)SC_INSTANCE_ROUTE});
         knows_instances &= instance != 0;
         scope->is_secret |= session->link.login_is_secret;
     }

@@ -389,6 +389,7 @@ static sc_reason store(sc_read *read, const sc_ending *ending)
         sc_diagnostics_note_warning(planner->link);
     }
     sc_planner_narrow_basis(planner, ending->result, &read->lookup.basis);
+    read->lookup.basis.source = sc_instance_source(planner->link->instance);
     unsigned traits = (sc_snapshot_was_read(planner, ending) ? SC_ENTRY_PROVES_READING : 0) |
                       (planner->plan.statement.counts_found_rows ? SC_ENTRY_COUNTS_FOUND_ROWS : 0);
     return sc_lookup_store(&read->lookup, ending->result, found_rows, traits) ? SC_REASON_NONE

@@ -174,8 +174,8 @@ static bool holds(const sc_writes *writes, sc_clocks *clocks, judge by, void (*u
     sc_buffer field = {0};
     uses_of(sc_buffer_text(&writes->subjects), &uses);
     sc_buffer_put_field(&field, sc_buffer_text(&uses));
-    sc_verdict verdict =
-        by(clocks, &(sc_basis){SC_CLOCKS_CATALOG, sc_buffer_text(&field), writes->stamp, {0}}, SC_RULES_ALL);
+    sc_verdict verdict = by(
+        clocks, &(sc_basis){SC_CLOCKS_CATALOG, sc_buffer_text(&field), .stamp = writes->stamp}, SC_RULES_ALL);
     sc_buffer_free(&uses);
     sc_buffer_free(&field);
     return sc_verdict_holds(verdict);
@@ -231,6 +231,15 @@ bool sc_write_begin(sc_writes *writes, sc_planner *planner)
     return planner->plan.effects.writes || planner->plan.effects.writes_unknown || is_announced(writes);
 }
 
+static sc_source source_of(const sc_planner *planner, const sc_ending *ending)
+{
+    if (ending->kind != SC_ENDING_DONE) {
+        return SC_SOURCE_UNKNOWN;
+    }
+    return planner->engine->settings.assume_no_replicas ? SC_SOURCE_SOLE
+                                                        : sc_instance_source(planner->link->instance);
+}
+
 static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, const sc_ending *ending)
 {
     sc_engine *engine = planner->engine;
@@ -251,8 +260,7 @@ static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, 
         sc_changes_add_all(due, &writes->announcement.changes); /* which was widened for that */
     }
     sc_tick_terms terms = {.is_last = is_last,
-                           .is_seen_by_all =
-                               ending->kind == SC_ENDING_DONE && engine->settings.assume_no_replicas,
+                           .source = source_of(planner, ending),
                            .may_hurry = planner->plan.part_count == 1 && !overtaken};
     if (sc_clocks_conclude(clocks, &writes->announcement, due, terms) &&
         allow_for_ddl(writes, clocks, sc_clocks_check, due)) {

@@ -32,7 +32,7 @@ static sc_debts new_debts(void)
 static void record(sc_destination to, const sc_message *message)
 {
     (void)to;
-    assert_false(message->is_seen_by_all);
+    assert_int_equal(message->source, SC_SOURCE_UNKNOWN);
     if (message->kind == SC_MESSAGE_GIVE_UP) {
         sc_changes_add_all(&sent.given_up, message->changes);
         sent.given_up_id = message->id;
@@ -68,7 +68,7 @@ static void owe(sc_debts debts, sc_message_kind kind, uint64_t id, const char *c
         sc_note_of_names((sc_text){name, strlen(name) + 1}, &note);
         sc_changes_add(&changes, sc_text_of(clock), sc_buffer_text(&note));
     }
-    sc_debts_add(debts, &(sc_message){.kind = kind, .changes = &changes, .id = id, .is_seen_by_all = true});
+    sc_debts_add(debts, &(sc_message){.kind = kind, .changes = &changes, .id = id, .source = SC_SOURCE_SOLE});
     sc_changes_free(&changes);
     sc_buffer_free(&note);
 }

@@ -68,7 +68,7 @@ static bool check(sc_history *history, const sc_buffer *notes, size_t count, sc_
     }
     sc_author author = 1;
     assert_int_equal(sc_history_count(history, since), count - since / 2);
-    assert_int_equal(sc_history_overlaps(history, since, uses, rules, &author), expected);
+    assert_int_equal(sc_history_overlaps(history, since, uses, SC_SOURCE_UNKNOWN, rules, &author), expected);
     if (expected) {
         assert_in_range(author, since + 1, 2 * count);
         assert_true(sc_overlaps(sc_buffer_text(&notes[author / 2 - 1]), uses, rules));
@@ -131,7 +131,8 @@ static void a_read_by_id_takes_few_steps_though_all_writes_share_its_other_value
     size_t steps = 0;
     for (uint32_t id = 3000; id < 3700; id++) {
         sc_author author;
-        assert_false(sc_history_overlaps(&history, 0, by_id(&bytes, false, id), SC_RULES_ALL, &author));
+        assert_false(sc_history_overlaps(&history, 0, by_id(&bytes, false, id), SC_SOURCE_UNKNOWN,
+                                         SC_RULES_ALL, &author));
     }
     assert_non_null(history.index);
     for (uint32_t id = 3000; id < 3700; id++) {
@@ -143,6 +144,41 @@ static void a_read_by_id_takes_few_steps_though_all_writes_share_its_other_value
     assert_in_range(steps, 700, 700 * 20);
     sc_history_reset(&history, 0);
     sc_buffer_free(&bytes);
+}
+
+static void a_repeat_spares_only_its_source_with_or_without_an_index(void **state)
+{
+    (void)state;
+    const sc_source source = 64;
+    sc_buffer note = {0};
+    sc_buffer change = {0};
+    sc_buffer repeat = {0};
+    sc_history history = {0};
+    for (uint32_t id = 1; id <= 100; id++) {
+        by_id(&note, true, id);
+        add(&history, id, note);
+    }
+    for (uint32_t id = 1; id <= 100; id++) {
+        by_id(&note, true, id);
+        sc_change_write(&(sc_clock_change){.author = id, .note = note}, &change);
+        sc_repeat_write_head(source, &repeat);
+        sc_buffer_append_text(&repeat, sc_buffer_text(&change));
+        sc_history_add(&history, 100 + id, sc_buffer_text(&repeat));
+    }
+    for (uint32_t id = 1; id <= 100; id++) {
+        sc_author author;
+        sc_text uses = by_id(&note, false, id);
+        assert_false(sc_history_overlaps(&history, id, uses, source, SC_RULES_ALL, &author));
+        assert_true(sc_history_overlaps(&history, id - 1, uses, source, SC_RULES_ALL, &author));
+        assert_true(sc_history_overlaps(&history, id, uses, SC_SOURCE_UNKNOWN, SC_RULES_ALL, &author));
+        assert_true(sc_history_overlaps(&history, id, uses, 2 * source, SC_RULES_ALL, &author));
+        assert_int_equal(author, id);
+    }
+    assert_non_null(history.index);
+    sc_history_reset(&history, 0);
+    sc_buffer_free(&note);
+    sc_buffer_free(&change);
+    sc_buffer_free(&repeat);
 }
 
 /* `form` gives the kind, the column that is set, and the sides and column of the one pin. */
@@ -171,7 +207,8 @@ static void a_lone_harmful_form_is_not_taken_for_a_like_one(void **state)
             expected |= sc_overlaps(sc_buffer_text(&note), sc_buffer_text(&uses), SC_RULES_ALL);
         }
         for (sc_author author; history.index == NULL;) {
-            assert_int_equal(sc_history_overlaps(&history, 1, sc_buffer_text(&uses), SC_RULES_ALL, &author),
+            assert_int_equal(sc_history_overlaps(&history, 1, sc_buffer_text(&uses), SC_SOURCE_UNKNOWN,
+                                                 SC_RULES_ALL, &author),
                              expected);
         }
         overlapping += expected;
@@ -197,9 +234,10 @@ static void it_drops_the_oldest_notes_and_holds_all_the_others(void **state)
         assert_in_range(history.size, 1, 4 * SC_LONGEST_HISTORY);
         if (id % 10 == 0) {
             uint32_t gone = (uint32_t)history.after;
-            assert_false(sc_history_overlaps(&history, 0, by_id(&bytes, false, gone), SC_RULES_ALL, &author));
-            assert_true(
-                sc_history_overlaps(&history, 0, by_id(&bytes, false, gone + 1), SC_RULES_ALL, &author));
+            assert_false(sc_history_overlaps(&history, 0, by_id(&bytes, false, gone), SC_SOURCE_UNKNOWN,
+                                             SC_RULES_ALL, &author));
+            assert_true(sc_history_overlaps(&history, 0, by_id(&bytes, false, gone + 1), SC_SOURCE_UNKNOWN,
+                                            SC_RULES_ALL, &author));
             assert_int_equal(author, gone + 1);
         }
     }
@@ -222,6 +260,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_answers_as_testing_every_note_does),
         cmocka_unit_test(a_read_by_id_takes_few_steps_though_all_writes_share_its_other_value),
+        cmocka_unit_test(a_repeat_spares_only_its_source_with_or_without_an_index),
         cmocka_unit_test(a_lone_harmful_form_is_not_taken_for_a_like_one),
         cmocka_unit_test(it_drops_the_oldest_notes_and_holds_all_the_others),
     };

@@ -70,6 +70,22 @@ static void a_note_is_repeated_unless_it_is_final(void **state)
     assert_int_equal(fixture_counter(talk->client, COUNTER_log_repeats), 1);
 }
 
+static void a_repeat_has_its_head_if_that_fits(void **state)
+{
+    struct conversation *talk = begin(state);
+    conversation_say(talk, "lt n C7 NYQ RaGk");
+    READS("n", "0 0-1 7>0(1:a)");
+    changes_at(talk, 6000, "0 1-2 7>1(2:hia)");
+
+    for (size_t length = 2998; length <= 2999; length++) {
+        conversation_say(talk, "lt n C8 RaGk N%s", conversation_note(0, length));
+        conversation_read(talk, "n");
+        conversation_set_time(talk, length == 2998 ? 12000 : 18000);
+        conversation_read(talk, "n");
+        assert_int_equal(talk->reading.notes[0].length, length == 2998 ? 3000 : 2999);
+    }
+}
+
 static void an_announcement_is_open_until_anybody_ticks_it(void **state)
 {
     struct conversation *talk = begin(state);
@@ -248,12 +264,15 @@ static void a_bad_command_is_named_and_does_nothing(void **state)
 {
     struct conversation *talk = begin(state);
     static const char *const cases[][2] = {
-        {"la n C7", "required"},     {"la n I1", "required"},      {"lt n", "required"},
-        {"lf n B1", "required"},     {"lf n B5 T1", "B needs"},    {"lf n B1 T-2", "T needs"},
-        {"lg n P12", "P needs"},     {"lg n Wxy", "W needs"},      {"lg n S", "S needs"},
-        {"lt n Cx", "C needs"},      {"la n Ix C7", "I needs"},    {"lt n C7 N!", "N needs"},
-        {"lt n C7 G", "invalid"},    {"lt n C7 Fx", "invalid"},    {"lg n p", "invalid"},
-        {"lt n C7 C7", "duplicate"}, {"lt n C7 E NYQ", "exclude"},
+        {"la n C7", "required"},      {"la n I1", "required"},
+        {"lt n", "required"},         {"lf n B1", "required"},
+        {"lf n B5 T1", "B needs"},    {"lf n B1 T-2", "T needs"},
+        {"lg n P12", "P needs"},      {"lg n Wxy", "W needs"},
+        {"lg n S", "S needs"},        {"lt n Cx", "C needs"},
+        {"la n Ix C7", "I needs"},    {"lt n C7 N!", "N needs"},
+        {"lt n C7 G", "invalid"},     {"lt n C7 Fx", "invalid"},
+        {"lg n p", "invalid"},        {"lt n C7 C7", "duplicate"},
+        {"lt n C7 E NYQ", "exclude"}, {"lt n C7 RYWFhYWFhYWFhYWFhYWFhYWE", "R needs"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof cases[0]; index++)
         assert_non_null(strstr(conversation_say(talk, "%s", cases[index][0]), cases[index][1]));
@@ -273,6 +292,7 @@ int main(void)
         TEST(an_unknown_position_gets_no_notes),
         TEST(wanted_tables_reach_further_back),
         TEST(a_note_is_repeated_unless_it_is_final),
+        TEST(a_repeat_has_its_head_if_that_fits),
         TEST(an_announcement_is_open_until_anybody_ticks_it),
         TEST(an_announcement_outlives_its_connection_by_a_minute),
         TEST(giving_up_starts_the_minute_and_announcing_again_ends_it),

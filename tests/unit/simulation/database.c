@@ -83,7 +83,12 @@ result database_read(database_link *link, statement read)
     spend(&link->slowness);
     database_reads++;
     open_snapshot(link);
-    result found = database_peek(link, read, history_latest());
+    database_link reader = *link;
+    if (link->route.reads_lag > 0 && !link->in_transaction) {
+        reader.has_snapshot = true;
+        reader.snapshot = history_latest_by(world_now() - link->route.reads_lag);
+    }
+    result found = database_peek(&reader, read, history_latest());
     TRACE("    database: %s reads \"%s\"", link->client->name, found.text);
     spend(&link->lateness);
     travel();
@@ -281,7 +286,7 @@ static bool receive_deferred(void *context, uint16_t *status)
 
 static uint64_t connection_id(void *link)
 {
-    return by_chance(link); /* it is 1, unless there is a proxy */
+    return ((const database_link *)link)->route.is_proxied ? 2 : 1;
 }
 
 sc_database database_for_core(database_link *link)

@@ -7,8 +7,19 @@
 #include "lib/mysql/database.h"
 #include "network.h"
 
+/* How a connection reaches the database. A zeroed one leads straight to the primary, on the second host. */
+typedef struct {
+    const char *address;  /* NULL for the server's own */
+    const char *bound_to; /* NULL for all of its host's addresses */
+    bool is_elsewhere;
+    bool is_proxied;     /* the greeting is not the server's */
+    bool is_to_replica;  /* which is writable, and tells nothing of being one */
+    sc_moment reads_lag; /* outside a transaction, whichever server answers the cache's own questions */
+} route;
+
 typedef struct {
     process *client;
+    route route;
     bool reads_committed;     /* or else REPEATABLE READ */
     bool has_account_of_host; /* in place of the one for all hosts; it has another default precision */
     int precision;

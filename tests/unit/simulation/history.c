@@ -27,6 +27,15 @@ const contents *history_at(size_t version)
     return &versions[version].tables;
 }
 
+size_t history_latest_by(sc_moment moment)
+{
+    size_t version = count - 1;
+    while (version > 0 && versions[version].committed > moment) {
+        version--;
+    }
+    return version;
+}
+
 size_t history_commit(const contents *tables, bool announced)
 {
     assert(count < MOST_VERSIONS);

@@ -29,6 +29,7 @@ typedef struct {
 void history_begin(const contents *first);
 size_t history_latest(void);
 const contents *history_at(size_t version);
+size_t history_latest_by(sc_moment moment);
 
 /* It is `announced` if an open announcement covers it. Returns its version. */
 size_t history_commit(const contents *tables, bool announced);

@@ -1,6 +1,7 @@
 /* The promise, as a check of one read by a worker. */
 #include <stdio.h>
 
+#include "promises.h"
 #include "worker.h"
 
 #include "lib/link/deferred.h"
@@ -33,6 +34,9 @@ static const char *find_violation(worker *self, statement read, const result *gi
     result committed = statement_evaluate(read, history_at(history_latest()));
     if (shows_own_change && (!results_equal(&own, &committed) || results_equal(&own, given))) {
         return results_equal(&own, given) ? NULL : "it lacks its transaction's own change";
+    }
+    if (link->route.reads_lag > 0) {
+        return history_judge(&(page){.since = self->page.since - REPEAT_COVER}, read, given);
     }
     return history_judge(&self->page, read, given);
 }

@@ -14,6 +14,9 @@
 #define TIMER_COVER (4500 * SC_MILLISECOND)
 #define LOSS_COVER (55 * SC_SECOND)
 
+/* How long a replica's readers may go without a write, if it lags by less than 5 s. */
+#define REPEAT_COVER (6100 * SC_MILLISECOND)
+
 #define LONGEST_STOP (200 * SC_SECOND)
 
 #endif

@@ -66,13 +66,13 @@ static const struct {
     {"@@init_connect", ""},
     {"@@collation_", "utf8mb4_general_ci"},
     {"@@time_zone", "SYSTEM"},
-    {"@@hostname", "database"},
+    {"@@hostname", "web1"},
+    {"@@socket", NULL},
     {"@@port", "3306"},
     {"@@datadir", "/data/"},
-    {"@@server_", "1"},
     {"UUID_SHORT()", "1"},
     {"read_only", "0"},
-    {"USER()", "app@web"},
+    {"USER()", "app@localhost"},
     {"CONNECTION_ID()", "1"},
 };
 
@@ -111,6 +111,15 @@ static sc_text setting(sc_text column, const database_link *link)
     }
     if (has(column, "CURRENT_USER()")) {
         return link->has_account_of_host ? SC_TEXT("app@web1") : SC_TEXT("app@%");
+    }
+    if (has(column, "@@server_")) {
+        return link->route.is_to_replica ? SC_TEXT("2") : SC_TEXT("1");
+    }
+    if (has(column, "@@bind_address")) {
+        return sc_text_of(link->route.bound_to != NULL ? link->route.bound_to : "*");
+    }
+    if (has(column, "CAST(USER()") && link->route.is_elsewhere) {
+        return SC_TEXT("app@web");
     }
     if (has(column, "_isolation")) {
         return link->reads_committed ? SC_TEXT("READ-COMMITTED") : SC_TEXT("REPEATABLE-READ");

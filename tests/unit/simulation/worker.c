@@ -62,7 +62,7 @@ void worker_log_in(worker *self, const char *user)
     link->wanted_precision = link->precision;
     link->wants_committed = false;
     link->reply_count = 0;
-    sc_origin origin = {SC_TEXT("db:3306"),
+    sc_origin origin = {sc_text_of(link->route.address != NULL ? link->route.address : "127.0.0.1:3306"),
                         sc_text_of(user),
                         SC_TEXT("password"),
                         SC_TEXT("shop"),
@@ -83,7 +83,7 @@ void worker_configure(worker *self, const sc_settings *settings)
 
 void worker_start(worker *started, const char *name, unsigned host, const sc_settings *settings)
 {
-    *started = (worker){.link.client = &started->process};
+    *started = (worker){.link = {.client = &started->process, .route.is_proxied = world_rarely(4)}};
     process_start(&started->process, host, name);
     started->engine = sc_engine_create(&started->process.transport);
     worker_configure(started, settings);
