@@ -169,6 +169,7 @@ static void finish_part(sc_plan *plan, sc_plan_part *part)
     if (footprint->writes.length > 0) {
         sc_buffer_assign(&part->writes, sc_buffer_text(&footprint->writes));
         sc_buffer_assign(&part->instant_writes, sc_buffer_text(&footprint->instant_writes));
+        sc_buffer_assign(&part->undone_writes, sc_buffer_text(&footprint->undone_writes));
     }
     part->changes_catalog |= footprint->changes_catalog;
     part->writes_unknown |= footprint->writes_unknown;
@@ -192,6 +193,7 @@ static void plan_statement(planner *work, const sc_statement *statement)
     sc_statement_kind kind = statement->kind;
     work->part = add_part(work->plan, kind);
     work->plan->footprint.writes.length = work->plan->footprint.instant_writes.length = 0;
+    work->plan->footprint.undone_writes.length = 0;
     work->plan->footprint.names_nothing = false;
     effects->several |= statement->rest.length > 0;
     /* A SET can wait for another process, as in SET @held = GET_LOCK('a', 5). */
@@ -223,6 +225,7 @@ static void drop_parts(sc_plan *plan)
         sc_plan_part *part = &plan->parts[--plan->part_count];
         sc_buffer_free(&part->writes);
         sc_buffer_free(&part->instant_writes);
+        sc_buffer_free(&part->undone_writes);
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     sc_tables writes;
     sc_tables instant_writes; /* those of them that no transaction hides */
+    sc_tables undone_writes;  /* see sc_footprint */
     bool writes_unknown;
     bool defines;         /* it changes the definitions in the footprint's `touched` */
     bool changes_catalog; /* it may change any definition or grant */

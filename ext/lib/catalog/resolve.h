@@ -26,6 +26,7 @@ typedef struct {
     sc_tables views;          /* the clocks of those that it reads through, which a session adds to `reads` */
     sc_tables writes;         /* every table that it may change */
     sc_tables instant_writes; /* those of them that no transaction hides */
+    sc_tables undone_writes;  /* those of them in which a rollback leaves no trace that a read could show */
     sc_tables indirect_reads; /* those reached through a view or stored code, even if it names them too */
     sc_tables indirect_writes;   /* likewise, or through a cascade */
     sc_tables touched;           /* the subjects of the records that its DDL puts out of date; may be none */

@@ -188,6 +188,16 @@ static void cascade(sc_walk *walk, const sc_record *record, const sc_row_write *
     }
 }
 
+/* The relevance of a FULLTEXT search goes by a count of rows that takes in uncommitted ones. */
+static bool is_undone_without_trace(const sc_record *record)
+{
+    bool is_undone = record->is_complete && !record->is_sequence;
+    for (size_t i = 0; is_undone && i < record->table.column_count; i++) {
+        is_undone = !record->table.columns[i].is_full_text;
+    }
+    return is_undone;
+}
+
 void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *change)
 {
     const sc_table *table = &record->table;
@@ -200,6 +210,8 @@ void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *c
         (record->rights & SC_RIGHT_TEMPORARY) && sc_text_equal(table->schema, walk->resolver->schema);
     if (!table->is_transactional) {
         sc_tables_add(&walk->footprint->instant_writes, table->schema, table->name);
+    } else if (is_undone_without_trace(record)) {
+        sc_tables_add(&walk->footprint->undone_writes, table->schema, table->name);
     }
     check_engine(walk, SC_OBJECTION_EFFECTS, record);
     if (change->fires_triggers && change->events != SC_NAME_TRUNCATE) {

@@ -150,7 +150,8 @@ static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
     case SC_WORD_COMMIT:
         return scan_end(scan);
     case SC_WORD_ROLLBACK:
-        return scan->token.keyword == SC_WORD_TO ? SC_STATEMENT_SAVEPOINT : scan_end(scan);
+        scan->statement->rolls_back = scan->token.keyword != SC_WORD_TO;
+        return scan->statement->rolls_back ? scan_end(scan) : SC_STATEMENT_SAVEPOINT;
     case SC_WORD_SAVEPOINT:
     case SC_WORD_RELEASE:
         return SC_STATEMENT_SAVEPOINT;

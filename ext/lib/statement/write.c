@@ -13,6 +13,7 @@
 typedef struct {
     sc_changes instant;  /* visible at once, even inside a transaction */
     sc_changes deferred; /* until the commit */
+    sc_changes lasting;  /* of those, what a rollback may not undo */
     sc_changes spared;   /* what they might have changed, and did not */
     bool is_plain;
 } effect;
@@ -29,6 +30,9 @@ static void add_tables(effect *all, const sc_plan_part *part, const sc_narrowing
             continue;
         }
         sc_changes_add(&all->deferred, table, sc_buffer_text(&note));
+        if (!sc_tables_hold(sc_buffer_text(&part->undone_writes), table)) {
+            sc_changes_add(&all->lasting, table, sc_buffer_text(&note));
+        }
         if (sc_tables_hold(sc_buffer_text(&part->instant_writes), table)) {
             sc_changes_add(&all->instant, table, sc_buffer_text(&note));
         }
@@ -44,15 +48,20 @@ static bool only_alters(const sc_plan *plan)
            !ddl->changes_keys && !ddl->links_table;
 }
 
+static void add_for_good(effect *all, sc_text clock)
+{
+    sc_changes_add(&all->instant, clock, SC_TEXT(""));
+    sc_changes_add(&all->deferred, clock, SC_TEXT(""));
+    sc_changes_add(&all->lasting, clock, SC_TEXT(""));
+}
+
 static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part, bool counts_unknown)
 {
     if (part->is_postponed) {
-        sc_changes_add(&all->instant, SC_CLOCK_NONTRANSACTIONAL, SC_TEXT(""));
-        sc_changes_add(&all->deferred, SC_CLOCK_NONTRANSACTIONAL, SC_TEXT(""));
+        add_for_good(all, SC_CLOCK_NONTRANSACTIONAL);
     }
     if (counts_unknown && (part->writes_unknown || part->changes_catalog)) {
-        sc_changes_add(&all->instant, SC_CLOCK_EVERYTHING, SC_TEXT(""));
-        sc_changes_add(&all->deferred, SC_CLOCK_EVERYTHING, SC_TEXT(""));
+        add_for_good(all, SC_CLOCK_EVERYTHING);
     }
     if (counts_unknown && part->changes_catalog) {
         sc_changes_add(&all->instant, SC_CLOCK_CATALOG, SC_TEXT(""));
@@ -81,6 +90,7 @@ static effect effect_of(const sc_planner *planner, size_t first, size_t end, con
     }
     sc_changes_sign(&all.instant, (sc_author)sc_planner_shape(planner));
     sc_changes_sign(&all.deferred, (sc_author)sc_planner_shape(planner));
+    sc_changes_sign(&all.lasting, (sc_author)sc_planner_shape(planner));
     return all;
 }
 
@@ -88,6 +98,7 @@ static void free_effect(effect *all)
 {
     sc_changes_free(&all->instant);
     sc_changes_free(&all->deferred);
+    sc_changes_free(&all->lasting);
     sc_changes_free(&all->spared);
 }
 
@@ -317,6 +328,12 @@ static void follow_refusal(sc_writes *writes, sc_planner *planner, const sc_endi
     }
 }
 
+static bool has_rolled_back(const sc_planner *planner, const sc_ending *ending)
+{
+    return ending->kind == SC_ENDING_DONE && planner->plan.statement.rolls_back &&
+           planner->plan.part_count == 1 && planner->link->locks != SC_LOCKS_CONCURRENT;
+}
+
 void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *ending)
 {
     follow_refusal(writes, planner, ending);
@@ -325,13 +342,15 @@ void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *endin
         presume(writes, &did.spared, sc_engine_now(planner->engine));
     }
     sc_changes_add_all(&writes->uncommitted, &did.deferred);
+    sc_changes_add_all(&writes->lasting, &did.lasting);
 
     /* An error or a lost connection may roll a transaction back, but commits nothing that was hidden. */
     bool answered = !sc_ending_failed(ending);
     bool is_open = answered ? (ending->status & SC_STATUS_IN_TRANSACTION) != 0
                             : !sc_link_is_idle(planner->link) || !planner->plan.effects.plain;
     if (answered ? !(is_open && did.is_plain) : !stays_hidden(planner)) {
-        sc_changes_add_all(&did.instant, &writes->uncommitted);
+        sc_changes_add_all(&did.instant,
+                           has_rolled_back(planner, ending) ? &writes->lasting : &writes->uncommitted);
     }
     if (answered && !is_open && writes->postponed_before > 0 && writes->postponed.length > 0) {
         sc_changes_add(&did.instant, SC_CLOCK_EVERYTHING, SC_TEXT("")); /* an end that was not foreseen */
@@ -345,6 +364,7 @@ void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *endin
                        (planner->link->locks == SC_LOCKS_CONCURRENT && !(answered && effects->unlocks));
     if (!is_open && !is_withheld && ending->kind != SC_ENDING_UNKNOWN) {
         sc_changes_free(&writes->uncommitted);
+        sc_changes_free(&writes->lasting);
         writes->postponed.length = 0;
         writes->subjects.length = ending->kind == SC_ENDING_MORE ? writes->subjects.length : 0;
     }
@@ -386,6 +406,7 @@ void sc_writes_close(sc_writes *writes, const sc_engine *engine, const sc_link *
     }
     forget_presumed(writes, INT64_MAX);
     sc_changes_free(&writes->uncommitted);
+    sc_changes_free(&writes->lasting);
     sc_announcement_free(&writes->announcement);
     sc_buffer_free(&writes->subjects);
     sc_buffer_free(&writes->postponed);

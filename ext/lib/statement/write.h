@@ -2,7 +2,11 @@
  * runs, and ticks after each of its results.
  *
  * A transaction collects what it changes. That is announced and ticked around everything but plain DML,
- * because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still set. */
+ * because a second BEGIN, COMMIT AND CHAIN and failed DDL all commit with the transaction flag still set.
+ *
+ * A ROLLBACK announces it too, in case its outcome is not learnt or DDL has overtaken the writes, but ticks
+ * only what it may not have undone. Nothing was cached of the rest: no reader that sees uncommitted rows
+ * stores them, and whatever did commit has been ticked then. */
 #ifndef SC_STATEMENT_WRITE_H
 #define SC_STATEMENT_WRITE_H
 
@@ -22,6 +26,7 @@ typedef struct {
 /* A link's. A zeroed one is ready. */
 typedef struct sc_writes {
     sc_changes uncommitted;
+    sc_changes lasting; /* those of them that a rollback may not undo */
     sc_postponed postponed;
     /* The records that named the written tables, and the catalog's stamp when the first was confirmed. */
     sc_tables subjects;

@@ -87,9 +87,22 @@ TEST(nothing_is_stored_for_a_minute_after_a_lost_write)
     warm(&reader, ROW(0));
 }
 
+TEST(a_rollback_costs_no_hit_and_a_commit_does)
+{
+    warm(&reader, ROW(0));
+    warm(&writer, ROW(0));
+    for (int commits = 0; commits < 2; commits++) {
+        worker_run(&writer, JUST(BEGIN));
+        worker_run(&writer, SET_ROW(0, 7));
+        write_and_tick(JUST(commits ? COMMIT : ROLLBACK));
+        assert_int_equal(hits_anew(&reader, ROW(0)), !commits);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SCENE_TEST(a_rollback_costs_no_hit_and_a_commit_does),
         SCENE_TEST(a_transaction_invalidates_at_its_commit),
         SCENE_TEST(reads_in_a_transaction_bypass_by_default),
         SCENE_TEST(a_hit_opens_the_snapshot_and_later_reads_keep_to_it),
