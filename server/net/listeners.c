@@ -136,6 +136,33 @@ static bool open_tcp(struct listeners *listeners, const struct settings *setting
     return !failed;
 }
 
+static bool is_loopback(int descriptor)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in four;
+        struct sockaddr_in6 six;
+    } own = {.six = {0}};
+    if (getsockname(descriptor, &own.any, &(socklen_t){sizeof own}) != 0)
+        return false;
+    return own.any.sa_family == AF_INET
+               ? ntohl(own.four.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET
+               : IN6_IS_ADDR_LOOPBACK(&own.six.sin6_addr);
+}
+
+/* A client certificate that is required is as good as a login. */
+static void warn_if_open_to_all(const struct listeners *listeners, const struct settings *settings)
+{
+    for (unsigned index = 0; !settings->auth_path && index < listeners->count; index++) {
+        bool needs_certificate = listeners->tls[index] && settings->tls.verify_mode > 1;
+        if (!needs_certificate && !is_loopback(listeners->sockets[index])) {
+            warnx("listening beyond loopback with no login: whoever reaches the port can change or flush the "
+                  "cache. Require one with -Y FILE, or keep the port behind a firewall.");
+            return;
+        }
+    }
+}
+
 bool listeners_open(struct listeners *listeners, const struct settings *settings, SSL_CTX *tls)
 {
     static const char exemption[] = "notls:";
@@ -156,6 +183,7 @@ bool listeners_open(struct listeners *listeners, const struct settings *settings
         for (unsigned index = first; index < listeners->count; index++)
             listeners->tls[index] = exempt ? NULL : tls;
     }
+    warn_if_open_to_all(listeners, settings);
     return true;
 }
 
