@@ -24,10 +24,8 @@ static uint64_t key_of(const sc_digest *login)
 static sc_posting find(sc_board *board, const sc_digest *login, memory *found)
 {
     sc_posting posted = sc_board_read(board, key_of(login));
-    uint64_t place = posted.number - 1;
     sc_buffer text = {0};
-    bool is_read = posted.number != 0 &&
-                   sc_feed_read(sc_board_feed(board, SC_BOARD_GREETINGS), &place, &text) &&
+    bool is_read = sc_feed_redeem(sc_board_feed(board, SC_BOARD_GREETINGS), posted.number, &text) &&
                    text.length == sizeof(*found);
     if (is_read) {
         memcpy(found, text.data, sizeof(*found));
@@ -61,9 +59,8 @@ void sc_greetings_remember(sc_board *board, const sc_digest *login, const sc_gre
     sc_moment now = sc_now();
     if (number == 0 || memcmp(&found.greeting, greeting, sizeof(*greeting)) != 0) {
         memory made = {*login, number == 0 ? 0 : now + SETTLING_TIME, *greeting};
-        number = sc_feed_append(sc_board_feed(board, SC_BOARD_GREETINGS),
-                                (sc_text){(const char *)&made, sizeof(made)}) +
-                 1;
+        number = sc_feed_deposit(sc_board_feed(board, SC_BOARD_GREETINGS),
+                                 (sc_text){(const char *)&made, sizeof(made)});
     }
     sc_board_post(board, key_of(login), (sc_posting){number, now});
 }

@@ -47,8 +47,7 @@ sc_notice sc_board_read_notice(sc_board *board, sc_text key, sc_moment now, sc_b
     sc_notice found = {.key = XXH3_64bits(key.data, key.length)};
     found.word = board->notices[found.key % SC_BOARD_NOTICE_SLOTS];
     notice_tail tail = {0};
-    if (found.word != 0 &&
-        sc_feed_read(sc_board_feed(board, SC_BOARD_NOTICES), &(uint64_t){found.word - 1}, text)) {
+    if (sc_feed_redeem(sc_board_feed(board, SC_BOARD_NOTICES), found.word, text)) {
         text->length -= sizeof(tail);
         memcpy(&tail, text->data + text->length, sizeof(tail));
     }
@@ -64,7 +63,7 @@ bool sc_board_replace_notice(sc_board *board, sc_notice read, sc_text text, sc_m
         sc_buffer bytes = {0};
         sc_buffer_append_text(&bytes, text);
         sc_buffer_append(&bytes, &(notice_tail){read.key, until}, sizeof(notice_tail));
-        word = sc_feed_append(feed, sc_buffer_text(&bytes)) + 1;
+        word = sc_feed_deposit(feed, sc_buffer_text(&bytes));
         sc_buffer_free(&bytes);
     }
     return atomic_compare_exchange_strong(&board->notices[read.key % SC_BOARD_NOTICE_SLOTS], &read.word,

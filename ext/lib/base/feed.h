@@ -29,4 +29,15 @@ uint64_t sc_feed_append(sc_feed feed, sc_text text);
 /* Replaces the contents of `out` with the text at `place`, and moves that on. False if it cannot be read. */
 bool sc_feed_read(sc_feed feed, uint64_t *place, sc_buffer *out);
 
+/* The same by a *ticket*, which is never 0. So a word of zeroed memory holds none, and redeems nothing. */
+static inline uint64_t sc_feed_deposit(sc_feed feed, sc_text text)
+{
+    return sc_feed_append(feed, text) + 1;
+}
+
+static inline bool sc_feed_redeem(sc_feed feed, uint64_t ticket, sc_buffer *out)
+{
+    return ticket != 0 && sc_feed_read(feed, &(uint64_t){ticket - 1}, out);
+}
+
 #endif

@@ -11,10 +11,6 @@ enum {
     NOTES_WORTH_SAVING = 128,
 };
 
-/* The oldest reading that stamps a quick query. An older one would be as safe, but its entry more likely
- * outdated from the start, and a view may have been made to write since. */
-#define OLDEST_STAMP SC_SECOND
-
 sc_lookup_status sc_lookup_try_entry(sc_lookup *lookup, sc_entry *entry)
 {
     sc_clocks *clocks = lookup->cluster->clocks;
@@ -160,7 +156,7 @@ bool sc_lookup_skip(sc_lookup *lookup)
     begin_miss(lookup);
     if (cluster->host.slots == NULL ||
         !sc_clocks_read_freely(cluster->clocks, sc_buffer_text(&lookup->basis.clocks),
-                               lookup->asked - OLDEST_STAMP) ||
+                               lookup->asked - SC_OLDEST_READING) ||
         sc_lookup_is_halted(lookup)) {
         return false;
     }

@@ -41,6 +41,11 @@ bool sc_clocks_use_tokens(const sc_clocks *clocks);
 
 /* readings.c */
 
+/* The oldest reading that a statement goes by if it waits for none. Its records must be about current, since
+ * a view or a routine may have been made to write. And an older stamp, though as safe, would more likely
+ * leave an entry outdated from the start. */
+#define SC_OLDEST_READING SC_SECOND
+
 /* For how long later statements may use a reading. */
 void sc_clocks_set_reuse(sc_clocks *clocks, sc_moment reuse);
 

@@ -1,4 +1,4 @@
-/* A worker adds to the debts by appending all of them anew, and then swapping in the new place. In that text
+/* A worker adds to the debts by appending all of them anew, and then swapping in the new ticket. In that text
  * a change is its message's kind, an id, its clock and its note. One with an id only closes an announcement.
  */
 #include "lib/clocks/debts.h"
@@ -33,7 +33,7 @@ static ledger load(sc_debts debts, uint64_t latest)
 {
     ledger owed = {0};
     sc_buffer text = {0};
-    if (latest != 0 && !sc_feed_read(debts.feed, &(uint64_t){latest - 1}, &text)) {
+    if (latest != 0 && !sc_feed_redeem(debts.feed, latest, &text)) {
         sc_changes_add_whole(&owed.sets[SC_MESSAGE_TICK], SC_CLOCKS_ALL);
     }
     for (sc_reader reader = {.rest = sc_buffer_text(&text)}; reader.rest.length > 0 && !reader.failed;) {
@@ -90,14 +90,13 @@ void sc_debts_add(sc_debts debts, const sc_message *message)
         sc_changes_add_all(&owed.sets[message->kind], message->changes);
         put_set(text, SC_MESSAGE_TICK, &owed.sets[SC_MESSAGE_TICK]);
         put_set(text, SC_MESSAGE_GIVE_UP, &owed.sets[SC_MESSAGE_GIVE_UP]);
-        uint64_t place = sc_feed_append(debts.feed, sc_buffer_text(text));
-        is_swapped = atomic_compare_exchange_strong(debts.latest, &latest, place + 1);
+        uint64_t ticket = sc_feed_deposit(debts.feed, sc_buffer_text(text));
+        is_swapped = atomic_compare_exchange_strong(debts.latest, &latest, ticket);
         free_ledger(&owed);
     }
 }
 
-uint64_t sc_debts_pay(sc_debts debts, void (*send)(sc_destination to, const sc_message *message),
-                      sc_destination to)
+uint64_t sc_debts_pay(sc_debts debts, sc_sender send, sc_destination to)
 {
     uint64_t latest = *debts.latest;
     if (latest == 0) {

@@ -8,14 +8,13 @@
 
 typedef struct {
     sc_feed feed;
-    _Atomic uint64_t *latest; /* 0 if nothing is owed, or else 1 + the place of a text that holds it all */
+    _Atomic uint64_t *latest; /* 0 if nothing is owed, or else the ticket of a text that holds it all */
 } sc_debts;
 
 void sc_debts_add(sc_debts debts, const sc_message *message);
 
 /* Calls `send` for each message that is owed. Once the server has confirmed them, pass the result on. */
-uint64_t sc_debts_pay(sc_debts debts, void (*send)(sc_destination to, const sc_message *message),
-                      sc_destination to);
+uint64_t sc_debts_pay(sc_debts debts, sc_sender send, sc_destination to);
 void sc_debts_settle(sc_debts debts, uint64_t paid);
 
 #endif

@@ -45,4 +45,6 @@ typedef struct {
     const char *key_namespace;
 } sc_destination;
 
+typedef void (*sc_sender)(sc_destination to, const sc_message *message);
+
 #endif

@@ -24,6 +24,11 @@ static sc_destination destination(const sc_clocks *clocks, const sc_clock_server
     return (sc_destination){batch, server->node, clocks->key_namespace};
 }
 
+static sc_sender sender_of(const sc_clock_server *server)
+{
+    return server->uses_tokens ? sc_tokens_add_message : sc_log_add_message;
+}
+
 /* A tick that finds no announcement must count all that the write may have changed. */
 static sc_message message_for(const sc_clocks *clocks, const sc_trip *trip, size_t index)
 {
@@ -39,8 +44,7 @@ static void add_share(sc_clocks *clocks, const sc_trip *trip, size_t index, shar
 {
     sc_clock_server *server = &clocks->servers[index];
     sc_destination to = destination(clocks, server, batch);
-    void (*send)(sc_destination, const sc_message *) =
-        server->uses_tokens ? sc_tokens_add_message : sc_log_add_message;
+    sc_sender send = sender_of(server);
     own->first = sc_batch_count(batch);
     if (server->uses_tokens) {
         sc_log_add_reading(to, NULL); /* another server may have taken its place */
@@ -229,8 +233,7 @@ void sc_trip_send(sc_clocks *clocks, sc_batch *batch, const sc_message *message)
     sc_batch_clear(batch);
     for (size_t i = 0; i < clocks->server_count; i++) {
         const sc_clock_server *server = &clocks->servers[i];
-        (server->uses_tokens ? sc_tokens_add_message : sc_log_add_message)(destination(clocks, server, batch),
-                                                                           message);
+        sender_of(server)(destination(clocks, server, batch), message);
     }
     sc_batch_send(batch);
 }

@@ -2,10 +2,6 @@
 
 #include "lib/link/transaction.h"
 
-/* A statement that neither looks up nor ticks still needs current records, since a view or a routine may have
- * been made to write. */
-#define UNCONFIRMED_TIME SC_SECOND
-
 /* Long enough for the follower to tick for a write from outside. */
 #define PRESUMED_TIME SC_SECOND
 
@@ -144,7 +140,7 @@ static sc_verdict_kind announce_and_confirm(sc_writes *writes, sc_planner *plann
     }
     announce(writes, planner);
     sc_clocks *clocks = planner->engine->cluster.clocks;
-    sc_moment oldest = planner->started - (planner->plan.footprint.through_code ? 0 : UNCONFIRMED_TIME);
+    sc_moment oldest = planner->started - (planner->plan.footprint.through_code ? 0 : SC_OLDEST_READING);
     if (writes->announcement.changes.count == 0 && planner->records.found.length > 0 &&
         sc_clocks_read_at(clocks) < oldest && !sc_clocks_read_freely(clocks, SC_TEXT(""), oldest)) {
         sc_clocks_read(clocks, SC_TEXT(""), NULL);

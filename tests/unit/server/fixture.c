@@ -1,6 +1,7 @@
 #include "fixture.h"
 
 #include <assert.h>
+#include <pthread.h>
 #include <stdio.h>
 
 #include "server/store/internal.h"
@@ -55,6 +56,20 @@ static size_t check_queue(struct store *store, unsigned class_id, enum item_plac
     assert_int_equal(queue->oldest, newer);
     assert_int_equal(queue->count, count);
     return chunks;
+}
+
+struct store_client *fixture_run_threads(unsigned count, size_t pages, void *(*job)(void *client))
+{
+    struct store_config config = fixture_config(pages);
+    config.client_count = count;
+    struct store_client *client = fixture_open(config);
+    pthread_t threads[FIXTURE_THREADS_MAX];
+    assert_true(count <= FIXTURE_THREADS_MAX);
+    for (unsigned index = 0; index < count; index++)
+        assert_int_equal(pthread_create(&threads[index], NULL, job, store_client(client->store, index)), 0);
+    for (unsigned index = 0; index < count; index++)
+        pthread_join(threads[index], NULL);
+    return client;
 }
 
 void fixture_close(struct store_client *client)

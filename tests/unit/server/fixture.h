@@ -12,10 +12,13 @@
 #include "server/store/inspect.h"
 
 #define FIXTURE_UNIX_TIME 1800000000
+#define FIXTURE_THREADS_MAX 32
 
 struct store_config fixture_config(size_t pages);
 /* Returns the first client of a new store. */
 struct store_client *fixture_open(struct store_config config);
+/* The same, after each of `count` threads has run the job with a client of its own. */
+struct store_client *fixture_run_threads(unsigned count, size_t pages, void *(*job)(void *client));
 /* Checks that every chunk is accounted for, and destroys the store. */
 void fixture_close(struct store_client *client);
 void fixture_set_time(struct store_client *client, uint64_t elapsed_ms);

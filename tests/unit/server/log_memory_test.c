@@ -260,14 +260,7 @@ static void *work(void *context)
 static void threads_share_a_log_and_leave_nothing_behind(void **state)
 {
     (void)state;
-    struct store_config config = fixture_config(8);
-    config.client_count = THREADS;
-    struct store_client *client = fixture_open(config);
-    pthread_t threads[THREADS];
-    for (unsigned index = 0; index < THREADS; index++)
-        assert_int_equal(pthread_create(&threads[index], NULL, work, store_client(client->store, index)), 0);
-    for (unsigned index = 0; index < THREADS; index++)
-        pthread_join(threads[index], NULL);
+    struct store_client *client = fixture_run_threads(THREADS, 8, work);
 
     fixture_set_time(client, 2 * (uint64_t)progress + 66000);
     store_maintain(client);

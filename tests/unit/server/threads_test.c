@@ -5,7 +5,7 @@
 #include "fixture.h"
 
 #define THREADS 4
-#define RIVALS 32
+#define RIVALS FIXTURE_THREADS_MAX
 #define KEYS 20000
 
 static _Atomic unsigned progress;
@@ -56,23 +56,10 @@ static void *work(void *context)
     return NULL;
 }
 
-static struct store_client *run_threads(unsigned count, size_t pages, void *(*job)(void *client))
-{
-    struct store_config config = fixture_config(pages);
-    config.client_count = count;
-    struct store_client *client = fixture_open(config);
-    pthread_t threads[RIVALS];
-    for (unsigned index = 0; index < count; index++)
-        assert_int_equal(pthread_create(&threads[index], NULL, job, store_client(client->store, index)), 0);
-    for (unsigned index = 0; index < count; index++)
-        pthread_join(threads[index], NULL);
-    return client;
-}
-
 static void values_stay_whole_through_evictions_and_page_moves(void **state)
 {
     (void)state;
-    struct store_client *client = run_threads(THREADS, 12, work);
+    struct store_client *client = fixture_run_threads(THREADS, 12, work);
     assert_true(fixture_counter(client, COUNTER_get_hits) > 5000);
     assert_true(fixture_counter(client, COUNTER_evictions) > 5000);
     assert_true(fixture_counter(client, COUNTER_slabs_moved) > 20);
@@ -92,7 +79,7 @@ static void *write_large_values(void *context)
 static void writers_that_contend_for_two_chunks_do_not_fail(void **state)
 {
     (void)state;
-    struct store_client *client = run_threads(RIVALS, 2, write_large_values);
+    struct store_client *client = fixture_run_threads(RIVALS, 2, write_large_values);
     assert_int_equal(fixture_counter(client, COUNTER_total_items), RIVALS * 300);
     fixture_close(client);
 }
