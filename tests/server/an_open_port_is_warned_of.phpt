@@ -18,11 +18,13 @@ foreach ($cases as $name => $flags) {
     $process = new Process([Programs::built('selectcached'), '-p', $port = Scratch::port(), ...$flags]);
     $process->waitForListener("tcp://127.0.0.1:$port");
     $process->stop();
-    echo "$name: ", trim($process->output()) ?: 'nothing', "\n";
+    echo "$name: ", wordwrap(trim($process->output()), 80) ?: 'nothing', "\n";
 }
 ?>
 --EXPECT--
 by default: nothing
 on two loopback addresses: nothing
 on all addresses, with a login: nothing
-on all addresses, at two ports: selectcached: listening beyond loopback with no login: whoever reaches the port can change or flush the cache. Require one with -Y FILE, or keep the port behind a firewall.
+on all addresses, at two ports: selectcached: listening beyond loopback with no login: whoever reaches the port
+can change or flush the cache. Require one with -Y FILE, or keep the port behind
+a firewall.

@@ -46,7 +46,7 @@ foreach (['Database', 'PDO native', 'mysqli query'] as $round => $name) {
         $lines[] = "$case: " . ($isRight ? '' : 'WRONG ') . ($selects === 0 ? 'hit' : 'miss');
     };
     $lines = [];
-    $qty = 100 * $round;
+    $qty = 100 * ($round + 1);
     $case('rolled back', READ, 'BEGIN', write(++$qty), 'DELETE FROM item', 'ROLLBACK');
     $case('after an error', READ, 'BEGIN', write(++$qty), 'INSERT INTO item (id) VALUES (1)', 'ROLLBACK WORK');
     $case('without autocommit', READ, 'SET autocommit = 0', write(++$qty), 'ROLLBACK');
