@@ -1,7 +1,7 @@
 # The demo shop on http://127.0.0.1:8080. The passwords are a demo's: only nginx can be reached from outside.
 #
 #   docker compose up                 SHOP_PORT chooses another port
-#   docker compose run --rm bench     the page benchmark, with the cache off and on
+#   docker compose run --rm bench     the page benchmark; it prints the address of its chart
 
 x-build: &build
   context: .
@@ -19,7 +19,14 @@ x-confined: &confined
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
+x-address: &address
+  SHOP_URL: http://127.0.0.1:${SHOP_PORT:-8080}
+
+x-cache-login: &cache-login
+  SELECTCACHE_CREDENTIALS: shop:cache-demo
+
 x-shop-environment: &shop-environment
+  <<: [*address, *cache-login]
   SHOP_DSN: mysql:host=database;dbname=shop;charset=utf8mb4
   SHOP_USER: shop
   SHOP_PASSWORD: &shop-password shop-demo
@@ -29,6 +36,7 @@ x-cache: &cache
   <<: *confined
   build: {<<: *build, target: cache}
   command: [-m, "64"]
+  environment: *cache-login
 
 x-healthy: &healthy
   condition: service_healthy
@@ -53,6 +61,7 @@ services:
     build: {<<: *build, target: follower}
     command: [--dsn, "mysql:host=database", --user, follower, --servers, *servers]
     environment:
+      <<: *cache-login
       SELECTCACHE_DB_PASSWORD: *follower-password
     depends_on: {database: *healthy, cache1: *healthy, cache2: *healthy, cache3: *healthy}
 
@@ -67,6 +76,8 @@ services:
     build: {<<: *build, target: web}
     networks: [backend, frontend]
     ports: ["127.0.0.1:${SHOP_PORT:-8080}:8080"]
+    environment: *address
+    volumes: ["results:/results:ro"]
     depends_on: {php: *healthy}
 
   bench:
@@ -74,6 +85,7 @@ services:
     profiles: [bench]
     build: {<<: *build, target: bench}
     environment: *shop-environment
+    volumes: [results:/results]
     depends_on: {web: *healthy}
 
 networks:
@@ -83,3 +95,4 @@ networks:
 
 volumes:
   data: {}
+  results: {}

@@ -3,7 +3,7 @@ ARG BASE=debian:13-slim
 
 FROM $BASE AS base
 COPY docker/install-packages.sh /usr/local/bin/install-packages
-RUN install-packages libevent-2.1-7t64 libmariadb3 libsodium23 libssl3t64
+RUN install-packages libevent-2.1-7t64 libmariadb3 libsodium23 libssl3t64 && install -d -o nobody /results
 
 FROM base AS php-base
 RUN install-packages php8.4-cli php8.4-fpm php8.4-mysql php8.4-mbstring
@@ -21,9 +21,10 @@ RUN make --silent --jobs="$(nproc)" CFLAGS=-O2 all
 
 FROM base AS cache
 COPY --from=build /source/build/selectcached /usr/local/bin/
+COPY docker/cache.sh /usr/local/bin/
 USER nobody
-HEALTHCHECK --interval=5s CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/11211 && printf 'mn\\r\\n' >&3 && read -rt 1 <&3"]
-ENTRYPOINT ["selectcached", "-l", "0.0.0.0"]
+HEALTHCHECK --interval=5s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/11211"]
+ENTRYPOINT ["cache.sh"]
 
 FROM base AS follower
 COPY --from=build /source/build/selectcache-follow /usr/local/bin/
@@ -46,7 +47,7 @@ COPY docker/nginx.conf /etc/nginx/nginx.conf
 COPY demo-app/public /shop/demo-app/public
 USER nobody
 HEALTHCHECK --interval=5s CMD ["bash", "-c", ": </dev/tcp/127.0.0.1/8080"]
-ENTRYPOINT ["nginx", "-e", "stderr"]
+ENTRYPOINT ["sh", "-c", "echo \"The shop is at $SHOP_URL\" && exec nginx -e stderr"]
 
 FROM php-base AS php
 COPY --from=build /source/build/selectcache.so /usr/local/lib/php/
@@ -64,7 +65,7 @@ USER root
 RUN install-packages wrk
 COPY harness /shop/harness
 COPY bench /shop/bench
+COPY docker/bench.sh /usr/local/bin/
 USER nobody
-ENV SELECTCACHE_BUILD=/tmp
 HEALTHCHECK NONE
-ENTRYPOINT ["php", "/shop/bench/run.php", "pages", "--url", "http://web:8080"]
+ENTRYPOINT ["bench.sh"]

@@ -3,8 +3,9 @@
 
 # The flags are the fifth number in the reply that docs/log.md specifies. A byte below 128 ends a number.
 has_follower() (
-    exec 3<>"/dev/tcp/$1/11211" && printf 'lg sc:log\r\n' >&3 && read -rt 1 status size <&3 &&
-        [[ $status == VA ]] || exit
+    login=${SELECTCACHE_CREDENTIALS/:/ }
+    exec 3<>"/dev/tcp/$1/11211" && printf 'set login 0 0 %d\r\n%s\r\nlg sc:log\r\n' ${#login} "$login" >&3 &&
+        read -rt 1 <&3 && read -rt 1 status size <&3 && [[ $status == VA ]] || exit
     numbers=0
     for byte in $(timeout 1 head -c "${size%$'\r'}" <&3 | od -An -v -tu1); do
         ((numbers == 4)) && exit $((!(byte & 8)))

@@ -22,7 +22,7 @@ final class Compose
         $this->command = [...self::program(), '-f', Programs::root() . '/docker-compose.yml', '-p', $project];
         $this->environment = [
             'SHOP_PORT' => (string) $port,
-            'SHOP_PRODUCTS' => '240',
+            'SHOP_PRODUCTS' => '960',
             'SELECTCACHE_BASE_IMAGE' => self::baseImage(),
             'COMPOSE_HTTP_TIMEOUT' => '600',
         ];

@@ -25,6 +25,15 @@ $engineSays = fn (string $service, string $format) => trim(
 );
 Wait::until(fn () => $engineSays('web', '{{.State.Health.Status}}') === 'healthy', 'nginx');
 Wait::until($isCached, 'a page of hits');
+$logs = $compose->run('logs');
+echo str_contains($logs, "The shop is at $compose->url") ? "The address is printed\n" : $logs;
+echo implode(preg_grep('/^cache\d.*login/', explode("\n", $logs)));
+echo substr_count(Response::fetch("$compose->url/cluster")->body, '<b class="up">'), " servers are up\n";
+Wait::until(fn () => Response::fetch("$compose->url/?cache=pages")->header('X-SelectCache') === 'hit', 'a stored page');
+if (getenv('SELECTCACHE_SLOW_TESTS')) {
+    preg_match('/The chart is at (\S+)/', $compose->run('run', '--rm', '-T', 'bench', '--quick'), $chart);
+    echo str_starts_with(Response::fetch($chart[1])->body, '<svg') ? '' : "There is no chart at $chart[1]\n";
+}
 
 $compose->run('exec', '-T', 'database', 'mariadb', 'shop', '-e', 'UPDATE products SET price = 7.77 WHERE id = 1');
 Wait::until(fn () => str_contains($page()->body, '$7.77'), 'the follower');
@@ -53,6 +62,8 @@ $load->kill(SIGINT);
 echo preg_match('/Non-2xx|Socket errors|^ +0 requests/m', $load->output()) ? $load->output() : "No page failed\n";
 ?>
 --EXPECT--
+The address is printed
+3 servers are up
 stopped: docker exit code 0, 0 stale
 started again: docker exit code 0, 0 stale
 cut off: docker exit code 0, 0 stale
