@@ -16,7 +16,8 @@
         <exclude-pattern>*.stub.php</exclude-pattern>
     </rule>
 
-    <!-- A test is one script inside the sections of a .phpt file, and a stub declares a whole extension. -->
+    <!-- A test is one script inside the sections of a .phpt file, a stub declares a whole extension,
+         and WordPress takes one file for a page cache. -->
     <rule ref="PSR1.Files.SideEffects">
         <exclude-pattern>*/harness/wordpress/*</exclude-pattern>
         <exclude-pattern>*/advanced-cache.php</exclude-pattern>
@@ -25,6 +26,7 @@
     <rule ref="PSR1.Classes.ClassDeclaration">
         <exclude-pattern>*.phpt</exclude-pattern>
         <exclude-pattern>*.stub.php</exclude-pattern>
+        <exclude-pattern>*/advanced-cache.php</exclude-pattern>
     </rule>
     <rule ref="PSR12.Files.FileHeader">
         <exclude-pattern>*.phpt</exclude-pattern>

@@ -403,13 +403,16 @@ function lastMemo(): ?QueryInfo
  * @param list<string> $trusted functions, methods and files whose own reads of the request do not count
  * @param bool $explain whether the X-SelectCache header names inputs, files and tables
  * @param array<int, string|null>|null $login as for memoize()
+ * @param array<string, string> $derived for each global variable that trusted code will work out from the request, a
+ *     text that determines it. A page that uses the variable is served only to requests that give the same text.
  */
 function cachePage(
     ?int $ttl = null,
     string $key = "",
     array $trusted = [],
     bool $explain = false,
-    ?array $login = null
+    ?array $login = null,
+    array $derived = []
 ): ?Page {
 }
 
@@ -428,6 +431,15 @@ function noteKey(int $arrays, ?string $rival, mixed $key): mixed
  * @internal
  */
 function noteName(mixed $name): mixed
+{
+}
+
+/**
+ * The same before a `global` statement outside a function, which it skips if this is false.
+ *
+ * @internal
+ */
+function bindsGlobal(string $name): bool
 {
 }
 

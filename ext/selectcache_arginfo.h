@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: c9fccd61e948a468b4d867fbde374c3fd7e4dc07 */
+ * Stub hash: 94a74f82131af3830cafed75758f12eb6b917d53 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -17,6 +17,7 @@ ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_SelectCache_cachePage, 0, 0, Sele
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, trusted, IS_ARRAY, 0, "[]")
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, explain, _IS_BOOL, 0, "false")
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, login, IS_ARRAY, 1, "null")
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, derived, IS_ARRAY, 0, "[]")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteKey, 0, 3, IS_MIXED, 0)
@@ -27,6 +28,10 @@ ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_noteName, 0, 1, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, name, IS_MIXED, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_bindsGlobal, 0, 1, _IS_BOOL, 0)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_cached, 0, 1, IS_MIXED, 0)
@@ -220,6 +225,7 @@ ZEND_FUNCTION(SelectCache_lastMemo);
 ZEND_FUNCTION(SelectCache_cachePage);
 ZEND_FUNCTION(SelectCache_noteKey);
 ZEND_FUNCTION(SelectCache_noteName);
+ZEND_FUNCTION(SelectCache_bindsGlobal);
 ZEND_FUNCTION(SelectCache_cached);
 ZEND_FUNCTION(SelectCache_uncached);
 ZEND_FUNCTION(SelectCache_invalidate);
@@ -269,6 +275,7 @@ static const zend_function_entry ext_functions[] = {
 	ZEND_NS_FALIAS("SelectCache", cachePage, SelectCache_cachePage, arginfo_SelectCache_cachePage)
 	ZEND_NS_FALIAS("SelectCache", noteKey, SelectCache_noteKey, arginfo_SelectCache_noteKey)
 	ZEND_NS_FALIAS("SelectCache", noteName, SelectCache_noteName, arginfo_SelectCache_noteName)
+	ZEND_NS_FALIAS("SelectCache", bindsGlobal, SelectCache_bindsGlobal, arginfo_SelectCache_bindsGlobal)
 	ZEND_NS_FALIAS("SelectCache", cached, SelectCache_cached, arginfo_SelectCache_cached)
 	ZEND_NS_FALIAS("SelectCache", uncached, SelectCache_uncached, arginfo_SelectCache_uncached)
 	ZEND_NS_FALIAS("SelectCache", invalidate, SelectCache_invalidate, arginfo_SelectCache_invalidate)

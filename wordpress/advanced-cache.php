@@ -247,40 +247,71 @@ final class Reads
     }
 }
 
-/**
- * The globals that vars.php sets for a common browser, or else the whole user agent; and what else core makes of
- * the request where its reads are trusted.
- *
- * @return array{browser: list<string>|string, wantsJson: bool, server: list<?string>}
- */
-function visitor(): array
+/** What core makes of the request in the places that are trusted. Each part is checked against core's own verdict. */
+final class Visitor
 {
-    $agent = $_SERVER['HTTP_USER_AGENT'] ?? '';
-    $server = [];
-    foreach (['PHP_SELF', 'SERVER_SOFTWARE', 'HTTP_X_ORIGINAL_URL', 'HTTP_X_REWRITE_URL'] as $name) {
-        $server[] = $_SERVER[$name] ?? null;
+    private const FLAGS = [
+        'is_lynx', 'is_gecko', 'is_winIE', 'is_macIE', 'is_opera', 'is_NS4', 'is_safari', 'is_chrome', 'is_iphone',
+        'is_edge',
+    ];
+
+    /** @var list<string>|string the flags that vars.php sets for a common browser, or else its whole user agent */
+    private readonly array|string $browser;
+
+    /** @var array{bool, bool} by the user agent, and by the hint that later versions of WordPress prefer */
+    private readonly array $isMobile;
+
+    /** @var list<mixed> what every page depends on */
+    public readonly array $key;
+
+    public function __construct()
+    {
+        $agent = $_SERVER['HTTP_USER_AGENT'] ?? '';
+        $this->browser = match (true) {
+            preg_match('~Lynx|Opera|OPR/|MSIE|Trident|Mozilla/4\.~', $agent) === 1 => $agent,
+            stripos($agent, 'chromeframe') !== false => $agent,
+            str_contains($agent, 'Edg') => ['is_edge'],
+            stripos($agent, 'chrome') !== false => ['is_chrome'],
+            stripos($agent, 'safari') === false => str_contains($agent, 'Gecko') ? ['is_gecko'] : [],
+            default => stripos($agent, 'mobile') === false ? ['is_safari'] : ['is_safari', 'is_iphone'],
+        };
+        $byAgent = preg_match('~Mobile|Android|Silk/|Kindle|BlackBerry|Opera Mini|Opera Mobi~', $agent) === 1;
+        $hint = $_SERVER['HTTP_SEC_CH_UA_MOBILE'] ?? null;
+        $this->isMobile = [$byAgent, $hint === null ? $byAgent : $hint === '?1'];
+        $key = [wp_is_json_request(), stripos($agent, 'chromeframe') !== false]; // The second may get a header.
+        foreach (['PHP_SELF', 'SERVER_SOFTWARE', 'HTTP_X_ORIGINAL_URL', 'HTTP_X_REWRITE_URL'] as $name) {
+            $key[] = $_SERVER[$name] ?? null;
+        }
+        $this->key = $key;
     }
 
-    return ['wantsJson' => wp_is_json_request(), 'server' => $server, 'browser' => match (true) {
-        preg_match('~Lynx|Opera|OPR/|MSIE|Trident|Mozilla/4\.|(?i)chromeframe~', $agent) === 1 => $agent,
-        str_contains($agent, 'Edg') => ['is_edge'],
-        stripos($agent, 'chrome') !== false => ['is_chrome'],
-        stripos($agent, 'safari') !== false => stripos($agent, 'mobile') === false
-            ? ['is_safari']
-            : ['is_safari', 'is_iphone'],
-        str_contains($agent, 'Gecko') => ['is_gecko'],
-        default => [],
-    }];
-}
+    /** @return array<string, string> for cachePage(), so that only a page which asks for the browser is split by it */
+    public function derived(): array
+    {
+        return array_fill_keys([...self::FLAGS, 'is_IE'], serialize($this->browser))
+            + ['selectcache_is_mobile' => serialize($this->isMobile)];
+    }
 
-/** @param array{browser: list<string>|string, wantsJson: bool} $visitor */
-function coreAgreesWith(array $visitor): bool
-{
-    $flags = explode(' ', 'is_lynx is_gecko is_winIE is_macIE is_opera is_NS4 is_safari is_chrome is_iphone is_edge');
-    $set = array_values(array_filter($flags, static fn (string $flag): bool => !empty($GLOBALS[$flag])));
+    /** The global gathers core's verdicts, and its use makes the page depend on it. */
+    public function noteMobile(mixed $isMobile): mixed
+    {
+        $GLOBALS['selectcache_is_mobile'] = ($GLOBALS['selectcache_is_mobile'] ?? []) + [(int) $isMobile => $isMobile];
 
-    return (is_string($visitor['browser']) || $visitor['browser'] === $set)
-        && $visitor['wantsJson'] === wp_is_json_request();
+        return $isMobile;
+    }
+
+    public function isAsCoreSaw(): bool
+    {
+        $flags = [];
+        foreach (self::FLAGS as $flag) {
+            $flags = empty($GLOBALS[$flag]) ? $flags : [...$flags, $flag];
+        }
+
+        return (is_string($this->browser) || $this->browser === $flags)
+            && array_diff($GLOBALS['selectcache_is_mobile'] ?? [], $this->isMobile) === []
+            && has_filter('wp_is_mobile', [$this, 'noteMobile']) !== false
+            && $this->key[0] === wp_is_json_request();
+    }
 }
 
 /**
@@ -348,19 +379,21 @@ function start(): void
 
         return;
     }
-    [$visitor, $times] = [visitor(), timesOfCode()];
+    [$visitor, $times] = [new Visitor(), timesOfCode()];
     // The salts seal pages where the database needs no password. Those of the sample file are all the same phrase.
     $salts = setting('AUTH_KEY') !== setting('AUTH_SALT') ? setting('AUTH_KEY') . setting('AUTH_SALT') : '';
     $password = setting('DB_PASSWORD') . $salts;
     $page = \SelectCache\cachePage(
-        key: serialize([ABSPATH, $GLOBALS['wp_version'], $times, $visitor]),
+        key: serialize([ABSPATH, $GLOBALS['wp_version'], $times, $visitor->key]),
         trusted: [
             'wp_fix_server_vars', 'wp_magic_quotes', // These rewrite whole arrays.
-            'wp-includes/vars.php', 'wp_is_json_request', __NAMESPACE__ . '\visitor',
+            'wp-includes/vars.php', 'wp_is_json_request', 'wp_is_mobile',
+            Visitor::class . '::__construct', Visitor::class . '::isAsCoreSaw',
             ...(array) setting('SELECTCACHE_TRUSTED'),
         ],
         explain: (bool) (setting('SELECTCACHE_EXPLAIN') ?? WP_DEBUG),
         login: [setting('DB_HOST') . '/' . setting('DB_NAME'), (string) setting('DB_USER'), $password],
+        derived: $visitor->derived(),
     );
     if ($page === null) {
         return;
@@ -369,20 +402,20 @@ function start(): void
     if (array_filter($times, static fn (int $time): bool => abs(time() - $time) < 5) !== []) {
         $page->cancel('a plugin or a theme has just changed');
     }
+    add_filter('wp_is_mobile', [$visitor, 'noteMobile'], PHP_INT_MIN);
     add_filter('nocache_headers', allowNotFound(...), PHP_INT_MIN);
     // This puts finish() after the shutdown functions that are still to be registered.
     register_shutdown_function(register_shutdown_function(...), finish(...), $page, new Reads($page), $visitor);
 }
 
-/** @param array{browser: list<string>|string, wantsJson: bool} $visitor */
-function finish(Page $page, Reads $reads, array $visitor): void
+function finish(Page $page, Reads $reads, Visitor $visitor): void
 {
     $objection = match (true) {
         !did_action('wp_loaded') => 'WordPress did not finish loading',
         defined('DONOTCACHEPAGE') => 'DONOTCACHEPAGE is defined',
         (bool) wp_using_ext_object_cache() => 'it used an external object cache',
         !empty($GLOBALS['current_user']->ID) => 'a user is logged in',
-        !coreAgreesWith($visitor) => 'WordPress took the visitor for another browser',
+        !$visitor->isAsCoreSaw() => 'WordPress took the visitor for another browser',
         default => null,
     };
     if ($objection !== null) {

@@ -79,6 +79,8 @@ void sc_arrival_read(sc_input input, sc_buffer *value)
     ZEND_ASSERT(input.kind < SC_INPUT_ALL_SERVER);
     if (input.kind == SC_INPUT_ALL_HEADERS) {
         append_headers(value);
+    } else if (input.kind == SC_INPUT_DERIVED) {
+        append_value(value, sc_derived_find(input.name));
     } else if (input.kind >= SC_INPUT_ALL_PARAMETERS) {
         append_value(value, array_of(TRACKS[input.kind]));
     } else if (!sc_input_is_condition(input)) {

@@ -51,6 +51,9 @@ void sc_inputs_stop(void)
             efree(inputs->by_name[kind]);
         }
     }
+    if (inputs->derived != NULL) {
+        zend_array_destroy(inputs->derived);
+    }
     release(inputs->unnoted_file);
     *inputs = (sc_inputs){0};
 }
@@ -71,7 +74,7 @@ static place running_place(void)
                    .line = frame->opline != NULL ? frame->opline->lineno : code->line_start};
 }
 
-void sc_inputs_note(sc_input_kind kind, sc_text name)
+static void note_at(sc_input_kind kind, sc_text name, place here)
 {
     sc_inputs *inputs = &SELECTCACHE_G(inputs);
     if (!inputs->is_noting) {
@@ -81,7 +84,6 @@ void sc_inputs_note(sc_input_kind kind, sc_text name)
         inputs->by_name[kind] = emalloc(sizeof(HashTable));
         zend_hash_init(inputs->by_name[kind], 0, NULL, free_places, false);
     }
-    place here = running_place();
     place *last = zend_hash_str_find_ptr(inputs->by_name[kind], name.data, name.length);
     for (place *each = last; each != NULL; each = each->next) {
         if (each->file == here.file && each->function == here.function &&
@@ -101,6 +103,17 @@ void sc_inputs_note(sc_input_kind kind, sc_text name)
     } else {
         zend_hash_str_add_new_ptr(inputs->by_name[kind], name.data, name.length, added);
     }
+}
+
+void sc_inputs_note(sc_input_kind kind, sc_text name)
+{
+    note_at(kind, name, running_place());
+}
+
+void sc_inputs_note_in_file(sc_input_kind kind, sc_text name, const zend_op_array *file)
+{
+    note_at(kind, name,
+            file != NULL ? (place){.file = file->filename, .line = file->line_start} : (place){0});
 }
 
 static bool order_has(const char *order, const char *letter)
@@ -166,6 +179,7 @@ void sc_inputs_note_file(const zend_op_array *file)
     if (inputs->is_noting && inputs->unnoted_file == NULL && !sc_rewrite_has_seen(file)) {
         inputs->unnoted_file = hold(file->filename);
     }
+    sc_derived_note_file(file);
 }
 
 static bool is_end_of_path(sc_text end, const zend_string *path)
@@ -205,7 +219,11 @@ static bool find_untrusted(const place *first, const HashTable *trusted, sc_buff
         return false;
     }
     words->length = 0;
-    sc_buffer_printf(words, "%s:%" PRIu32, first->file != NULL ? ZSTR_VAL(first->file) : "PHP", first->line);
+    if (first->file == NULL) {
+        sc_buffer_printf(words, "an unknown line");
+        return true;
+    }
+    sc_buffer_printf(words, "%s:%" PRIu32, ZSTR_VAL(first->file), first->line);
     if (first->function != NULL) {
         sc_buffer_append_text(words, SC_TEXT(" in "));
         append_name(words, first->class_name, first->function);
@@ -215,6 +233,7 @@ static bool find_untrusted(const place *first, const HashTable *trusted, sc_buff
 
 void sc_inputs_list(const HashTable *trusted, sc_input_list *list)
 {
+    sc_derived_note_references();
     sc_buffer words = {0};
     for (sc_input_kind kind = 0; kind < SC_INPUT_KINDS; kind++) {
         HashTable *by_name = SELECTCACHE_G(inputs).by_name[kind];

@@ -16,6 +16,7 @@ typedef struct {
     size_t count;                       /* of places */
     HashTable *by_name[SC_INPUT_KINDS]; /* the places that have read each */
     zend_string *unnoted_file;          /* the first that ran without having been rewritten */
+    HashTable *derived;                 /* each derived global's text, by its name; or NULL */
 } sc_inputs;
 
 /* rewrite.c: the first is for MINIT, if pages are on. The last is for a file that has been compiled. */
@@ -37,6 +38,17 @@ void sc_inputs_note(sc_input_kind kind, sc_text name);
 void sc_inputs_note_arrays(unsigned arrays, const zend_string *key);
 void sc_inputs_note_outside(const zend_function *function);
 void sc_inputs_note_file(const zend_op_array *file);
+
+/* For the top-level code of a file, whether or not it is running. With NULL, for no place that can be
+ * trusted. */
+void sc_inputs_note_in_file(sc_input_kind kind, sc_text name, const zend_op_array *file);
+
+/* derived.c. The first takes strings by their names. The notes pass over any other variable. */
+void sc_derived_start(HashTable *derived);
+void sc_derived_note(zend_string *name);
+void sc_derived_note_file(const zend_op_array *file);
+void sc_derived_note_references(void); /* at the request's end */
+zval *sc_derived_find(sc_text name);
 
 typedef struct {
     sc_input *items;

@@ -53,6 +53,9 @@ ZEND_FUNCTION(SelectCache_noteName)
     bool is_any =
         is_string ? zend_string_equals_literal(Z_STR_P(name), "GLOBALS") : Z_TYPE_P(name) == IS_OBJECT;
     sc_inputs_note_arrays(is_any ? SC_ARRAY_ALL : is_string ? sc_array_named(Z_STR_P(name)) : 0, NULL);
+    if (is_string) {
+        sc_derived_note(Z_STR_P(name));
+    }
     RETURN_COPY(name);
 }
 
@@ -91,10 +94,13 @@ static void read_variables(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapp
     if (Z_TYPE_P(return_value) != IS_ARRAY) {
         return;
     }
-    const zend_string *name = NULL;
+    zend_string *name = NULL;
     ZEND_HASH_FOREACH_STR_KEY(Z_ARR_P(return_value), name)
     {
-        sc_inputs_note_arrays(name != NULL ? sc_array_named(name) : 0, NULL);
+        if (name != NULL) {
+            sc_inputs_note_arrays(sc_array_named(name), NULL);
+            sc_derived_note(name);
+        }
     }
     ZEND_HASH_FOREACH_END();
 }

@@ -2,11 +2,13 @@
  *
  *     $_COOKIE[$name]     $_COOKIE[noteKey(COOKIE, null, $name)]
  *     $_COOKIE            $GLOBALS[noteName('_COOKIE')]
+ *     $GLOBALS['x']       $GLOBALS[noteName('x')]
  *     $$name              ${noteName($name)}
  *     f($GLOBALS);        noteName('GLOBALS'); f($GLOBALS);
+ *     global $x;          if (bindsGlobal('x')) global $x;    (outside a function: see derived.c)
  *
- * Both functions return their last argument, and a variable stays a variable. So it is the same for every
- * kind of fetch, and opcache and the JIT see ordinary code. */
+ * The first two functions return their last argument, and a variable stays a variable. So it is the same for
+ * every kind of fetch, and opcache and the JIT see ordinary code. */
 #include "config.h"
 
 #include "inputs/inputs.h"
@@ -24,7 +26,8 @@ typedef struct {
     sc_syntax_scope scope;
     zend_string *namespace; /* or NULL */
     bool reads_all;         /* the statement at hand does, in a way that leaves no room for a call */
-    size_t calls;           /* made so far */
+    bool is_in_function;
+    size_t calls; /* made so far */
 } rewriter;
 
 static zend_ast *literal(const char *text)
@@ -120,10 +123,23 @@ static void rewrite_variable(rewriter *state, zend_ast **place)
 
 static void rewrite_global(rewriter *state, zend_ast *node)
 {
-    zend_ast *key = node->child[1];
-    if (key != NULL && (key->kind != ZEND_AST_ZVAL || sc_syntax_arrays(&state->scope, node) != 0)) {
+    if (node->child[1] != NULL) {
         rewrite(state, &node->child[1]);
         node->child[1] = note_name(state, node->child[1]);
+    }
+}
+
+static void rewrite_binding(rewriter *state, zend_ast **place)
+{
+    zend_ast *variable = (*place)->child[0];
+    const zend_string *name = sc_syntax_variable(variable);
+    if (name == NULL) { /* only a name that is worked out can reach one of the arrays */
+        rewrite_children(state, variable);
+    } else if (!state->is_in_function) {
+        zend_ast *arguments = arguments_at(variable);
+        zend_ast *binds =
+            call(state, "SelectCache\\bindsGlobal", zend_ast_list_add(arguments, literal(ZSTR_VAL(name))));
+        *place = zend_ast_create_list(1, ZEND_AST_IF, zend_ast_create(ZEND_AST_IF_ELEM, binds, *place));
     }
 }
 
@@ -177,7 +193,9 @@ static void rewrite_short_hook(rewriter *state, zend_ast **value)
 static void rewrite_declaration(rewriter *state, zend_ast_decl *declaration)
 {
     sc_syntax_scope outer = state->scope;
+    bool was_in_function = state->is_in_function;
     state->scope.copy_count = 0;
+    state->is_in_function = true;
     if (declaration->kind == ZEND_AST_CLASS) {
         rewrite_children(state, declaration->child[2]);
     } else {
@@ -187,6 +205,7 @@ static void rewrite_declaration(rewriter *state, zend_ast_decl *declaration)
         rewrite_children(state, (zend_ast *)declaration);
     }
     state->scope = outer;
+    state->is_in_function = was_in_function;
 }
 
 /* A failed assertion shows its code, which should be as it was written. */
@@ -246,12 +265,14 @@ static bool rewrite_special(rewriter *state, zend_ast **place)
             rewrite(state, &node->child[1]);
         }
         return is_plain_target(node->child[0]);
-    case ZEND_AST_UNSET:
-        return is_plain_target(node->child[0]);
+    case ZEND_AST_UNSET: /* that of a global would hide the reference which shows its use */
+        return is_plain_target(node->child[0]) &&
+               (sc_syntax_variable(node->child[0]) != NULL ||
+                (node->child[0]->kind == ZEND_AST_DIM && !sc_syntax_is_globals(node->child[0]->child[0])));
     case ZEND_AST_ISSET:
         return sc_syntax_variable(node->child[0]) != NULL;
-    case ZEND_AST_GLOBAL: /* only a name that is worked out, which is noted, can then reach one */
-        rewrite_children(state, node->child[0]);
+    case ZEND_AST_GLOBAL:
+        rewrite_binding(state, place);
         return true;
 #if PHP_VERSION_ID >= 80400
     case ZEND_AST_PROPERTY_HOOK_SHORT_BODY:

@@ -104,6 +104,25 @@ static HashTable *read_places(HashTable *given)
     return places;
 }
 
+/* False after an exception. */
+static bool check_derived(HashTable *derived)
+{
+    const zend_string *name = NULL;
+    zval *text = NULL;
+    ZEND_HASH_FOREACH_STR_KEY_VAL(derived, name, text)
+    {
+        ZVAL_DEREF(text);
+        if (name == NULL || ZSTR_VAL(name)[0] == '$' || Z_TYPE_P(text) != IS_STRING) {
+            zend_throw_exception(sc_argument_exception,
+                                 "derived must have a string for each global variable's name, without its $",
+                                 0);
+            return false;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
+    return true;
+}
+
 static void serve_or_record(sc_page_request *request, sc_text key, zval *return_value)
 {
     sc_php_page *state = &SELECTCACHE_G(page);
@@ -138,10 +157,11 @@ ZEND_FUNCTION(SelectCache_cachePage)
     HashTable *trusted = (HashTable *)&zend_empty_array;
     bool explains = false;
     HashTable *login_list = NULL;
+    HashTable *derived = (HashTable *)&zend_empty_array;
     sc_memo_login login;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "|l!Shbh!", &ttl, &ttl_is_null, &key, &trusted, &explains,
-                              &login_list) == FAILURE ||
-        (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) ||
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "|l!Shbh!h", &ttl, &ttl_is_null, &key, &trusted, &explains,
+                              &login_list, &derived) == FAILURE ||
+        !check_derived(derived) || (!ttl_is_null && !sc_php_check_seconds("ttl", ttl, 1)) ||
         (login_list != NULL && !sc_php_read_login(login_list, &login)) ||
         (trusted = read_places(trusted)) == NULL) {
         RETURN_THROWS();
@@ -156,6 +176,7 @@ ZEND_FUNCTION(SelectCache_cachePage)
     }
     state->trusted = trusted;
     state->explains = explains;
+    sc_derived_start(derived);
     sc_page_request request = {.login = login_list != NULL ? &login : NULL,
                                .ttl = ttl_is_null ? sc_php_default_ttl() : (uint32_t)ttl};
     serve_or_record(&request, sc_php_text(key), return_value);

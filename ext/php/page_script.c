@@ -4,6 +4,8 @@
 
 /* Written once, before any script runs. */
 static zend_op_array *(*next_compile)(zend_file_handle *file, int type);
+static zend_op_array *(*next_compile_string)(zend_string *source, const char *name,
+                                             zend_compile_position position);
 static void (*next_interrupt)(zend_execute_data *execute_data);
 
 bool sc_page_script_watch(void)
@@ -52,11 +54,22 @@ static zend_op_array *compile(zend_file_handle *file, int type)
     return code;
 }
 
+static zend_op_array *compile_eval(zend_string *source, const char *name, zend_compile_position position)
+{
+    zend_op_array *code = next_compile_string(source, name, position);
+    if (code != NULL) {
+        sc_derived_note_file(code);
+    }
+    return code;
+}
+
 /* No sooner, since opcache has to be inside of this: it does not pass on a file that it holds. */
 void sc_page_script_startup(void)
 {
     next_compile = zend_compile_file;
     zend_compile_file = compile;
+    next_compile_string = zend_compile_string;
+    zend_compile_string = compile_eval;
     next_interrupt = zend_interrupt_function;
     zend_interrupt_function = interrupt;
 }

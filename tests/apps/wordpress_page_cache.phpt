@@ -74,6 +74,7 @@ $context = stream_context_create(['http' => ['method' => 'HEAD', 'header' => 'Ho
 show('HEAD', get_headers("{$blog->web->url}/?p=1", true, $context)['X-SelectCache']);
 show('a click id', isHit($blog->get('/?p=1&fbclid=abc')));
 show("scripts' cookies", isHit($blog->get('/?p=1', 'Cookie: _ga=1; consent=yes; sbjs_session=2')));
+show('another browser', isHit($blog->get('/?p=1', 'User-Agent: Mobile Safari')));
 show('another Accept', isHit($blog->get('/?p=1', 'Accept: text/html,image/avif')));
 $form = ['comment_post_ID' => 1, 'author' => 'Ada', 'email' => 'ada@blog.invalid', 'comment' => 'Lovely mitres'];
 $cookies = fn (Response $response) => 'Cookie: '
@@ -110,6 +111,7 @@ $agents = ['Chrome/1 Safari', 'Chrome/2 Safari', 'Chrome/2 Edg/2', 'Safari', 'Mo
 foreach ([...$agents, 'Lynx', 'curl/7', 'Wget/1'] as $agent) {
     show($agent, $blog->see('/?it=browser', "User-Agent: $agent"));
 }
+show('another phone', $blog->see('/?it=mobile', 'User-Agent: Mobile Safari'));
 
 echo "\nHeaders\n";
 $blog->warm('/?it=plain&shared', 'Origin: https://a.invalid');
@@ -149,6 +151,7 @@ a feed with its own ETag: 304 true
 HEAD: "hit"
 a click id: true
 scripts' cookies: true
+another browser: true
 another Accept: true
 a comment shows: true
 a commenter, anyone, a commenter: [true,false,true]
@@ -175,6 +178,7 @@ Trident Win: "rendered: is_IE"
 Lynx: "rendered: is_lynx"
 curl/7: "rendered: "
 Wget/1: "hit: "
+another phone: "hit: small"
 
 Headers
 CORS: "https://b.invalid"

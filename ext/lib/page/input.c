@@ -11,6 +11,7 @@ void sc_input_describe(sc_input input, sc_buffer *out)
         [SC_INPUT_SERVER] = {"$_SERVER['", "']"},         [SC_INPUT_ALL_PARAMETERS] = {"all of $_GET", ""},
         [SC_INPUT_ALL_COOKIES] = {"all of $_COOKIE", ""}, [SC_INPUT_ALL_HEADERS] = {"all headers", ""},
         [SC_INPUT_ALL_SERVER] = {"all of $_SERVER", ""},  [SC_INPUT_OUTSIDE] = {"", "()"},
+        [SC_INPUT_DERIVED] = {"$GLOBALS['", "']"},
     };
     sc_buffer_printf(out, "%s%.*s%s at %.*s", WORDS[input.kind].before, SC_TEXT_ARGUMENTS(input.name),
                      WORDS[input.kind].after, SC_TEXT_ARGUMENTS(input.place));

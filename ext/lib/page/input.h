@@ -8,6 +8,7 @@ typedef enum {
     SC_INPUT_PARAMETER, /* only a click id, since the others are part of the address */
     SC_INPUT_COOKIE,
     SC_INPUT_SERVER,
+    SC_INPUT_DERIVED, /* a global variable that trusted code works out from the request */
     /* These have an empty name. */
     SC_INPUT_ALL_PARAMETERS,
     SC_INPUT_ALL_COOKIES,
