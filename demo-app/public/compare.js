@@ -16,7 +16,9 @@ async function load(path, mode) {
   }
   await response.text();
   const timing = response.headers.get('Server-Timing');
-  return {
+  // On a page from the page cache, the shop's own figures are those of the visit that built it.
+  const hit = timing.match(/selectcache-page;dur=([\d.]+)/);
+  return hit ? { time: Number(hit[1]), queries: 0 } : {
     time: Number(timing.match(/page;dur=([\d.]+)/)[1]),
     queries: Number(timing.match(/database;desc=(\d+)/)[1]),
   };

@@ -7,18 +7,15 @@ use Shop\Data\Fragments;
 use Shop\Data\SelectCacheStore;
 use Shop\Http\CacheMode;
 use Shop\Http\Request;
-use Shop\Http\ServerTiming;
 
 require __DIR__ . '/../autoload.php';
 
 $request = Request::fromGlobals();
 $store = SelectCacheStore::fromEnvironment(keepsLog: $request->showsBar());
-if ($store->log() !== null) {
-    ServerTiming::arrange($request, $store->log());
-}
 
 $mode = $request->cacheMode();
 if ($mode === CacheMode::Pages) {
+    ini_set('selectcache.server_timing', $request->showsBar());
     SelectCache\cachePage(explain: true);    // a hit ends the script here
 } else {
     header('Cache-Control: no-store');

@@ -121,7 +121,16 @@ final class Application
         $log = $this->store->log();
         ob_start();
         show('layout', ['page' => $page, 'departments' => $departments, 'request' => $this->request, 'log' => $log]);
+        $headers = $this->guard->headers();
+        if ($log !== null) {
+            $headers[] = sprintf(
+                'Server-Timing: page;dur=%.3F, queries;desc=%d, database;desc=%d',
+                $this->request->elapsedMilliseconds(),
+                $log->total(),
+                $log->sentToDatabase(),
+            );
+        }
 
-        return new Response($page->status, ob_get_clean(), $this->guard->headers());
+        return new Response($page->status, ob_get_clean(), $headers);
     }
 }

@@ -4,6 +4,7 @@
 
 #include <SAPI.h>
 #include <fcntl.h>
+#include <sys/time.h>
 
 enum {
     LONGEST_LOGGED_SHAPE = 2000,
@@ -57,6 +58,22 @@ void sc_observing_log(const sc_report *report)
     sc_buffer_free(&line);
 }
 
+/* None of the application's code runs after a hit, so only we can tell what the request took. */
+static void add_page_timing(sc_buffer *line)
+{
+    const sc_page *page = SELECTCACHE_G(page).page;
+    if (page == NULL || sc_page_outcome(page) != SC_OUTCOME_HIT) {
+        return;
+    }
+    double start = sapi_get_request_time();
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    char milliseconds[32];
+    slprintf(milliseconds, sizeof(milliseconds), "%.3F",
+             ((double)now.tv_sec - start) * 1e3 + (double)now.tv_usec / 1e3);
+    sc_buffer_printf(line, ", selectcache-page;dur=%s", milliseconds);
+}
+
 static int send_headers(sapi_headers_struct *headers)
 {
     sc_page_output_finish_headers();
@@ -68,6 +85,7 @@ static int send_headers(sapi_headers_struct *headers)
         sc_buffer_printf(&line, "Server-Timing: selectcache;dur=%s;desc=\"hits=%d misses=%d bypasses=%d\"",
                          milliseconds, (int)totals->outcomes[SC_OUTCOME_HIT],
                          (int)totals->outcomes[SC_OUTCOME_MISS], (int)totals->outcomes[SC_OUTCOME_BYPASS]);
+        add_page_timing(&line);
         sc_php_add_header(sc_buffer_text(&line));
         sc_buffer_free(&line);
     }

@@ -31,10 +31,8 @@ foreach (Visitor::PAGES as $path) {
     echo "$path, for another visitor: {$verdict($page)}, $selects SELECTs, ", $isSame ? 'the same' : 'differs', "\n";
 }
 
-[$first, $second] = [$visit('Ann', '/'), $visit('Ann', '/')];
-echo $first->header('Server-Timing'), "\n";
-echo 'One body: ', json_encode($first->body === $second->body), '; timings: ';
-echo count(preg_grep('/^Server-Timing/', $first->headerLines)), "\n";
+$timing = fn ($response) => implode(', ', preg_grep('/^Server-Timing: selectcache/', $response->headerLines));
+echo $timing($visit('Ann', '/')), "\n", $timing($visit('Ann', '/category/2')), "\n";
 
 $cheapest = '/category/1?sort=cheapest';
 foreach (['0.99', '0.98'] as $price) {
@@ -57,8 +55,8 @@ echo 'With the switch on Queries: ', $verdict($visitor->get('/')), "\n";
 /category/1, for another visitor: hit, 0 SELECTs, the same
 /product/1, for another visitor: miss, 0 SELECTs, the same
 /search?q=kettle, for another visitor: hit, 0 SELECTs, the same
-page;dur=%f, queries;desc=0, database;desc=0, stored
-One body: true; timings: 1
+Server-Timing: selectcache;dur=%f;desc="hits=0 misses=0 bypasses=0", selectcache-page;dur=%f
+Server-Timing: selectcache;dur=%f;desc="hits=%d misses=%d bypasses=0"
 $0.99 miss, from the database; $0.99
 $0.98 miss, from the database; $0.98
 The cluster page: miss miss

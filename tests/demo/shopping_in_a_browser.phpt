@@ -37,7 +37,12 @@ $browser->click('.bar summary b');
 echo "open: [{$browser->text('.log td')}]\n";
 $browser->follow('.switch [href$=pages]');
 echo $browser->text('.bar summary b'), "\n";
-$browser->follow('.switch [href$=pages]');
+// The order's invalidation is repeated after some seconds, which can cost one more miss.
+Wait::until(function () use ($browser) {
+    $browser->open('/category/2');
+
+    return !str_starts_with($browser->text('.bar summary b'), 'Built');
+}, 'a stored page');
 echo strtr($browser->text('.bar summary'), "\n", ' '), "\n";
 $browser->follow('.switch [href$=off]');
 $browser->open('/category/2');
