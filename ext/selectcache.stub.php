@@ -360,6 +360,11 @@ final class Hosts
     {
     }
 
+    /** The same, but for a pause or a missing follower. */
+    public static function fault(): ?string
+    {
+    }
+
     /** @return list<array<string, mixed>> the clock servers, and then the others */
     public static function servers(): array
     {
@@ -375,8 +380,12 @@ final class Hosts
     {
     }
 
-    /** Without running a statement: why it could not be cached, or would invalidate everything; or null. */
-    public static function foresee(Database $database, string $sql): ?string
+    /**
+     * Without running a statement: why it could not be cached, or would invalidate everything; or null.
+     *
+     * @return array<string, mixed>|null its cause, lacksGrant and schema, as in sc_foreseen
+     */
+    public static function foresee(Database $database, string $sql): ?array
     {
     }
 }

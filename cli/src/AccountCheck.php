@@ -8,12 +8,16 @@ use SelectCache\Database;
 use SelectCache\Exception;
 use SelectCache\Hosts;
 
+use function SelectCache\uncached;
+
 /** Asks the extension what it would make of reads and writes under the application's account. None is run. */
 final class AccountCheck
 {
-    private const LACKS_GRANT = '/^the account needs |(needs|without) the [A-Z]+ grant/';
     private const MOST_TABLES = 200;
     private const MOST_NAMED = 5;
+
+    /** The microseconds of a round trip to the database, once it has been reached. */
+    public ?int $trip = null;
 
     public function __construct(private readonly Findings $findings)
     {
@@ -22,47 +26,89 @@ final class AccountCheck
     public function run(string $dsn, ?string $user): void
     {
         try {
-            $password = getenv()['SELECTCACHE_PASSWORD'] ?? null;
+            $password = getenv()['SELECTCACHE_DB_PASSWORD'] ?? null;
             $database = new Database($dsn, $user, $password, ['connectTimeout' => 5, 'readTimeout' => 60]);
             $schema = $database->queryValue('SELECT DATABASE()');
+            $this->trip = min(array_map(static fn (): int => self::timeTrip($database), range(1, Doctor::TRIPS)));
+            $this->findings->fine('The database answers in ' . Text::duration($this->trip) . '.');
             if ($schema === null) {
                 $this->findings->fail('The DSN names no schema.', 'Add dbname= to it.');
-
-                return;
+            } elseif (($obstacle = Hosts::foresee($database, 'SELECT 1')) !== null) {
+                $this->findings->fail("Nothing is cached: $obstacle[cause].", 'Correct that on every host.');
+            } else {
+                $this->checkTables($database, (string) $schema);
             }
-            if (($obstacle = Hosts::foresee($database, 'SELECT 1')) !== null) {
-                $this->findings->fail("Nothing is cached: $obstacle.", 'Correct that on every host.');
-
-                return;
-            }
-            $this->checkTables($database, (string) $schema);
         } catch (Exception $error) {
-            $this->findings->fail("MySQL: {$error->getMessage()}", 'Check --dsn, --user and SELECTCACHE_PASSWORD.');
+            $this->findings->fail("MySQL: {$error->getMessage()}", 'Check --dsn, --user and SELECTCACHE_DB_PASSWORD.');
         }
+    }
+
+    private static function timeTrip(Database $database): int
+    {
+        $started = hrtime(true);
+        uncached(static fn (): mixed => $database->queryValue('SELECT 1'));
+
+        return intdiv(hrtime(true) - $started, 1000);
     }
 
     private function checkTables(Database $database, string $schema): void
     {
-        $tables = array_slice($database->query('SHOW FULL TABLES'), 0, self::MOST_TABLES);
+        $tables = $database->query('SHOW FULL TABLES');
+        $checked = array_slice($tables, 0, self::MOST_TABLES);
         $obstacles = [];
-        foreach (array_map(array_values(...), $tables) as [$table, $type]) {
+        foreach (array_map(array_values(...), $checked) as [$table, $type]) {
             $name = self::quote((string) $table);
             foreach (["SELECT * FROM $name", ...($type === 'VIEW' ? [] : ["DELETE FROM $name"])] as $sql) {
                 $obstacles[] = Hosts::foresee($database, $sql);
             }
         }
-        $obstacles = array_unique(array_filter($obstacles));
-        $ofGrants = preg_grep(self::LACKS_GRANT, $obstacles);
+        $obstacles = array_column(array_filter($obstacles), null, 'cause');
+        $ofGrants = array_filter($obstacles, static fn (array $obstacle): bool => $obstacle['lacksGrant']);
         if ($ofGrants !== []) {
-            $grant = 'GRANT SELECT, SHOW VIEW, TRIGGER ON ' . self::quote($schema) . '.*';
-            $this->findings->fail(ucfirst(reset($ofGrants)) . '.', "Run: $grant TO the account.");
+            $grants = self::grants($database, array_unique(array_column($ofGrants, 'schema')));
+            $this->findings->fail(ucfirst(key($ofGrants)) . '.', 'Run as an administrator:', ...$grants);
         }
-        foreach (array_slice(array_diff($obstacles, $ofGrants), 0, self::MOST_NAMED) as $obstacle) {
-            $this->findings->warn("Not cached, or not precisely: $obstacle.", 'See "Freshness" in the manual.');
+        foreach (array_slice(array_keys(array_diff_key($obstacles, $ofGrants)), 0, self::MOST_NAMED) as $cause) {
+            $this->findings->warn("Not cached, or not precisely: $cause.", 'The manual tells what is not cached.');
         }
         if ($obstacles === []) {
-            $this->findings->fine("The account's grants will do for the " . count($tables) . " tables of $schema.");
+            $which = (count($checked) < count($tables) ? 'first ' : '') . Text::counted(count($checked), 'table');
+            $this->findings->fine("The account's grants will do for the $which of $schema.");
         }
+    }
+
+    /**
+     * @param array<int, string> $schemas an empty one stands for the bodies of routines
+     * @return list<string>
+     */
+    private static function grants(Database $database, array $schemas): array
+    {
+        $current = (string) $database->queryValue('SELECT CURRENT_USER()');
+        $account = implode('@', array_map(self::quote(...), preg_split('/@(?=[^@]*$)/', $current)));
+        $isMariaDb = str_contains((string) $database->queryValue('SELECT VERSION()'), 'MariaDB');
+        $grant = static fn (string $schema): string => 'GRANT ' . match (true) {
+            $schema !== '' => 'SELECT, SHOW VIEW, TRIGGER ON ' . self::asGranted($database, $schema) . '.*',
+            $isMariaDb => 'SELECT ON mysql.proc',
+            default => 'SHOW_ROUTINE ON *.*',
+        } . " TO $account;";
+
+        return array_values(array_map($grant, $schemas));
+    }
+
+    /**
+     * In a GRANT, _ and % are wildcards unless they are escaped. Of two grants that match a schema the server heeds
+     * only one, so another spelling than the account has already could take its rights away.
+     */
+    private static function asGranted(Database $database, string $schema): string
+    {
+        $exact = addcslashes($schema, '\\_%');
+        $granted = $database->queryValue(
+            'SELECT TABLE_SCHEMA FROM information_schema.SCHEMA_PRIVILEGES WHERE CAST(? AS BINARY) '
+                . 'LIKE TABLE_SCHEMA ORDER BY LENGTH(TABLE_SCHEMA) DESC LIMIT 1',
+            [$schema],
+        );
+
+        return self::quote((string) ($granted ?? $exact));
     }
 
     private static function quote(string $name): string

@@ -4,20 +4,30 @@ declare(strict_types=1);
 
 namespace SelectCache\Tool;
 
+use SelectCache\ArgumentException;
 use SelectCache\Exception;
 use SelectCache\Hosts;
+
+use function SelectCache\invalidate;
+use function SelectCache\invalidateAll;
 
 /** The selectcache command. It is a PHP script so that it has the settings of this host's php.ini. */
 final class Command
 {
     private const USAGE = <<<'TEXT'
-        Usage: selectcache doctor [--dsn DSN] [--user NAME]   check the set-up; the password is SELECTCACHE_PASSWORD
-               selectcache top                                hit ratio, costliest reads and writes, and advice
-               selectcache metrics                            the totals, for Prometheus
-               selectcache pause                              stop cached reads on every host; writes still invalidate
-               selectcache resume                             start them again, from an empty cache
+        Usage: selectcache status              whether the cache works here, and what it gains
+               selectcache top                 the costliest reads and writes, pages, and advice
+               selectcache doctor [--dsn DSN] [--user NAME]
+                                               check the set-up, and the database account,
+                                               whose password is in SELECTCACHE_DB_PASSWORD
+               selectcache flush [TABLE...]    invalidate everything, or each SCHEMA.TABLE
+               selectcache pause               stop cached reads on every host
+               selectcache resume              start them again, from an empty cache
+               selectcache metrics             the totals, for Prometheus
+               selectcache --version
 
-        It has the settings of PHP's command line. For others, run: php -c PHP_INI "$(command -v selectcache)" ...
+        It has the settings of PHP's command line. For others, run:
+          php -c PHP_INI "$(command -v selectcache)" ...
         The exit status is 0 for success, 1 for a problem, and 2 for a wrong command line.
 
         TEXT;
@@ -37,17 +47,21 @@ final class Command
             return 0;
         }
         try {
-            $options = self::options($arguments, $name === 'doctor' ? ['dsn', 'user'] : []);
+            $tables = $name === 'flush' ? preg_grep('/^-/', $arguments, PREG_GREP_INVERT) : [];
+            $options = self::options(array_diff_key($arguments, $tables), $name === 'doctor' ? ['dsn', 'user'] : []);
             $command = match ($name) {
                 'doctor' => static fn (): int => (new Doctor($options['dsn'] ?? null, $options['user'] ?? null))->run(),
-                'top' => (new Top())->run(...),
+                'status' => Status::run(...),
+                'top' => Top::run(...),
+                'flush' => static fn (): int => self::flush(array_values($tables)),
+                '--version', '-v', 'version' => self::showVersion(...),
                 'metrics' => Metrics::run(...),
                 'pause', 'resume' => static fn (): int => self::setPaused($name === 'pause'),
                 default => throw new \InvalidArgumentException("unknown command '$name'"),
             };
 
             return class_exists(Hosts::class) ? $command() : self::fail(self::whyNoExtension());
-        } catch (\InvalidArgumentException $error) {
+        } catch (\InvalidArgumentException | ArgumentException $error) {
             return 1 + self::fail("{$error->getMessage()}; selectcache --help lists the commands");
         } catch (Exception $error) {
             return self::fail($error->getMessage());
@@ -57,7 +71,7 @@ final class Command
     /**
      * By hand, since getopt() stops at the command's name and passes over what it does not know.
      *
-     * @param list<string> $arguments
+     * @param array<int, string> $arguments
      * @param list<string> $names
      * @return array<string, string>
      */
@@ -77,7 +91,7 @@ final class Command
         }
         if (preg_match('/[:;]\s*password\s*=/i', $options['dsn'] ?? '')) {
             throw new \InvalidArgumentException('other users can see arguments, so put the password in '
-                . 'SELECTCACHE_PASSWORD');
+                . 'SELECTCACHE_DB_PASSWORD');
         }
 
         return $options;
@@ -88,7 +102,25 @@ final class Command
         return extension_loaded('selectcache')
             ? 'this PHP has release ' . phpversion('selectcache') . ' of the extension, which is too old'
             : 'this PHP lacks the extension, so what its scripts write invalidates nothing: add extension=selectcache'
-                . ' to ' . (php_ini_loaded_file() ?: 'its php.ini');
+                . ' to ' . Ini::sharedFile() . (Ini::debianFolder() === null ? '' : ', and run phpenmod selectcache');
+    }
+
+    private static function showVersion(): int
+    {
+        echo 'selectcache ', phpversion('selectcache'), ' (PHP ', PHP_VERSION, ")\n";
+
+        return 0;
+    }
+
+    /** @param list<string> $tables */
+    private static function flush(array $tables): int
+    {
+        if (!($tables === [] ? invalidateAll() : invalidate(...$tables))) {
+            return self::fail('nothing was invalidated: ' . (Hosts::fault() ?? 'no clock server confirmed it'));
+        }
+        $what = $tables === [] ? 'everything' : Text::plain(implode(', ', $tables));
+
+        return self::confirm("Invalidated $what in");
     }
 
     private static function setPaused(bool $paused): int
@@ -96,8 +128,14 @@ final class Command
         if (!Hosts::setPaused($paused)) {
             return self::fail('not every clock server confirmed it; selectcache doctor tells which is down');
         }
-        echo $paused ? 'Paused' : 'Resumed', ' the namespace ', ini_get('selectcache.namespace'), ".\n";
-        $fault = Doctor::fault();
+
+        return self::confirm($paused ? 'Paused' : 'Resumed');
+    }
+
+    private static function confirm(string $done): int
+    {
+        echo "$done the namespace ", ini_get('selectcache.namespace'), ".\n";
+        $fault = Hosts::fault();
 
         return $fault === null ? 0 : self::fail("that may not have reached every host, since $fault");
     }

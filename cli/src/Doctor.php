@@ -10,6 +10,12 @@ use SelectCache\Hosts;
 /** selectcache doctor. It changes nothing. */
 final class Doctor
 {
+    /** A distance is the least of this many round trips. */
+    public const TRIPS = 7;
+
+    /** A clock server is far if it is this many microseconds further away than the database. */
+    private const FAR = 2000;
+
     private readonly Findings $findings;
 
     public function __construct(private readonly ?string $dsn, private readonly ?string $user)
@@ -21,46 +27,56 @@ final class Doctor
     {
         // Only the extension's log tells why a server does not answer, so it goes to standard error.
         ini_set('error_log', '');
+        $account = new AccountCheck($this->findings);
         try {
-            $servers = Hosts::servers();
+            $servers = self::measuredServers();
             $this->checkState($servers);
             $this->checkPause($servers);
             $this->checkServers($servers);
             $this->checkReach($servers);
             $this->checkFollower($servers);
-            (new PeerCheck($this->findings))->run($servers);
+            [$neighbours, $statistics] = [new Neighbours(), Statistics::take()];
+            (new PeerCheck($this->findings))->run($servers, $neighbours, $statistics);
+            (new PageCheck($this->findings))->run($neighbours, $statistics);
+            if ($this->dsn === null) {
+                $this->findings->note('Give --dsn and --user to have the database account checked too.');
+            } else {
+                $account->run($this->dsn, $this->user);
+            }
+            $this->checkDistance($servers, $account->trip ?? 0);
         } catch (ConfigurationException $error) {
-            $this->findings->fail($error->getMessage(), 'Correct it in ' . (php_ini_loaded_file() ?: 'php.ini') . '.');
-        }
-        if ($this->dsn === null) {
-            echo "Give --dsn and --user to have the database account checked too.\n";
-        } elseif (isset($servers)) {
-            (new AccountCheck($this->findings))->run($this->dsn, $this->user);
+            $this->findings->fail($error->getMessage(), 'Correct it in ' . Ini::sharedFile() . '.');
         }
         echo "Problems: {$this->findings->problems}. Warnings: {$this->findings->warnings}.\n";
 
         return (int) ($this->findings->problems > 0);
     }
 
-    /** What keeps this PHP from caching, apart from a pause or a missing follower. */
-    public static function fault(): ?string
+    /** @return list<array<string, mixed>> */
+    private static function measuredServers(): array
     {
-        $obstacle = Hosts::obstacle();
+        $servers = Hosts::servers();
+        // Each survey would wait again for a server that is silent.
+        $surveys = in_array(false, array_column($servers, 'answers'), strict: true) ? 1 : self::TRIPS;
+        for ($survey = 1; $survey < $surveys; $survey++) {
+            foreach (array_filter(array_column(Hosts::servers(), 'trip')) as $index => $trip) {
+                $servers[$index]['trip'] = min($servers[$index]['trip'], $trip);
+            }
+        }
 
-        return preg_match('/^(the cache is paused|selectcache.require_follower is on)/', $obstacle ?? '')
-            ? null
-            : $obstacle;
+        return $servers;
     }
 
     /** @param list<array<string, mixed>> $servers */
     private function checkState(array $servers): void
     {
-        $fault = self::fault();
+        $fault = Hosts::fault();
         if ($fault === null) {
-            $this->findings->fine('The settings are sound, and all hosts have a clock server in common.');
+            $this->findings->fine("This PHP's settings are sound.");
         } else {
-            $this->findings->fail("Nothing is cached: $fault", 'Correct that on every host.');
+            $this->findings->fail("This PHP caches nothing: $fault", 'Correct that, and run the doctor on each host.');
         }
+        $this->findings->note('The one INI file for every SAPI of this PHP is ' . Ini::sharedFile() . '.');
         if (count(array_filter(array_column($servers, 'keepsClocks'))) < 2) {
             $this->findings->warn('There is one clock server, so a fault of it can hide a write.', 'Name a second.');
         }
@@ -86,15 +102,30 @@ final class Doctor
     {
         foreach ($servers as $server) {
             $name = ($server['keepsClocks'] ? 'Clock server ' : 'Cache server ') . $server['name'];
+            $trip = Text::duration($server['trip']);
             if (!$server['answers']) {
                 $this->findings->fail("$name does not answer.", 'Check that it runs, and its address and login.');
             } elseif ($server['keepsClocks'] && !$server['keepsLog']) {
                 $this->findings->warn(
-                    "$name keeps no log, so a write invalidates whole tables.",
+                    "$name answers in $trip, but keeps no log, so a write invalidates whole tables.",
                     'Run selectcached 1.1.0 or later there.',
                 );
             } else {
-                $this->findings->fine($server['keepsClocks'] ? "$name answers, and keeps a log." : "$name answers.");
+                $this->findings->fine("$name answers in $trip" . ($server['keepsClocks'] ? ', and keeps a log.' : '.'));
+            }
+        }
+    }
+
+    /** @param list<array<string, mixed>> $servers */
+    private function checkDistance(array $servers, int $database): void
+    {
+        foreach ($servers as $server) {
+            if ($server['keepsClocks'] && $server['trip'] > $database + self::FAR) {
+                $against = $database > 0 ? ', and the database ' . Text::duration($database) : '';
+                $this->findings->warn(
+                    "Clock server $server[name] is " . Text::duration($server['trip']) . " away$against.",
+                    'Each request and each write waits for it, which may cost more than hits save. Move it nearer.',
+                );
             }
         }
     }
@@ -107,7 +138,7 @@ final class Doctor
     private function checkReach(array $servers): void
     {
         $shared = array_filter($servers, static fn (array $one): bool => $one['keepsClocks'] && !$one['isLocal']);
-        if ($shared === [] && $this->dsn === null && !self::isOn('selectcache.single_host')) {
+        if ($shared === [] && $this->dsn === null && !Ini::isOn(ini_get('selectcache.single_host'))) {
             $this->findings->warn(
                 'The clock servers are on this host, so nothing is cached from a database on another.',
                 'Give --dsn to check. If it serves no other web host, set selectcache.single_host = 1.',
@@ -115,17 +146,12 @@ final class Doctor
         }
     }
 
-    private static function isOn(string $setting): bool
-    {
-        return (bool) preg_match('/^\s*(1|on|yes|true)\s*$/i', ini_get($setting));
-    }
-
     /** @param list<array<string, mixed>> $servers */
     private function checkFollower(array $servers): void
     {
         if (in_array(true, array_column($servers, 'hasFollower'), strict: true)) {
             $this->findings->fine('A follower is up to date.');
-        } elseif (self::isOn('selectcache.require_follower')) {
+        } elseif (Ini::isOn(ini_get('selectcache.require_follower'))) {
             $this->findings->fail(
                 'Nothing is cached: selectcache.require_follower is on and no follower is up to date.',
                 'Check that selectcache-follow runs, with these clock servers and this namespace.',

@@ -15,16 +15,22 @@ final class Findings
         $this->show('ok', $what);
     }
 
+    /** What the doctor could not check, or what is only a choice. */
+    public function note(string ...$lines): void
+    {
+        $this->show('note', ...$lines);
+    }
+
     public function warn(string $what, string $remedy): void
     {
         $this->warnings++;
         $this->show('warning', $what, $remedy);
     }
 
-    public function fail(string $what, string $remedy): void
+    public function fail(string $what, string ...$remedy): void
     {
         $this->problems++;
-        $this->show('PROBLEM', $what, $remedy);
+        $this->show('PROBLEM', $what, ...$remedy);
     }
 
     private function show(string $label, string ...$lines): void

@@ -19,16 +19,15 @@ final class PeerCheck
     }
 
     /** @param list<array<string, mixed>> $servers */
-    public function run(array $servers): void
+    public function run(array $servers, Neighbours $neighbours, Statistics $statistics): void
     {
         $before = $this->findings->problems + $this->findings->warnings;
-        $neighbours = Neighbours::find();
         $modes = [];
-        foreach ($neighbours as $place => $settings) {
+        foreach ($neighbours->settings as $place => $settings) {
             if ($settings === null) {
                 $this->findings->fail(
                     "$place lacks the extension, so its writes invalidate nothing.",
-                    'Enable it there.',
+                    'Run phpenmod selectcache, and restart it.',
                 );
             } else {
                 $this->checkNeighbour($place, $settings);
@@ -44,7 +43,7 @@ final class PeerCheck
             'invalidation' => strtolower(trim(ini_get('selectcache.invalidation'))),
             'clock servers' => implode(',', $clockServers),
         ];
-        $workers = Statistics::take()->workers;
+        $workers = $statistics->workers;
         foreach ([$own, ...array_values($workers)] as $worker) {
             $modes[] = [self::nameOf($worker), $worker['mysqlnd']];
         }
@@ -52,11 +51,18 @@ final class PeerCheck
         foreach ($workers as $worker) {
             $this->checkWorker($worker, $own);
         }
-        if ($before === $this->findings->problems + $this->findings->warnings) {
-            $names = array_unique(array_map(self::nameOf(...), $workers));
-            $others = implode(', ', [...array_map(basename(...), array_keys($neighbours)), ...array_values($names)]);
-            $this->findings->fine($others === '' ? 'No other PHP was found to compare with.' : "These agree: $others.");
+        $places = array_map(basename(...), array_keys($neighbours->settings));
+        $others = array_unique([...$places, ...array_map(self::nameOf(...), array_values($workers))]);
+        if ($others !== [] && $before === $this->findings->problems + $this->findings->warnings) {
+            $this->findings->fine('These agree with this PHP: ' . implode(', ', $others) . '.');
         }
+        if ($neighbours->unused !== []) {
+            $this->findings->note('Not seen in use, and so not checked: ' . implode(', ', $neighbours->unused) . '.');
+        }
+        $this->findings->note(
+            "Another host is seen only if it used these servers and this namespace in the {$statistics->span()}.",
+            'Run the doctor on each.',
+        );
     }
 
     /** @param array<string, string> $settings */
@@ -70,7 +76,10 @@ final class PeerCheck
         foreach (self::MUST_AGREE as $name => $default) {
             $value = $normal($settings[$name] ?? $default);
             if ($value === '' && $name === 'selectcache.servers') {
-                $this->findings->fail("$place has no $name, so its writes invalidate nothing.", 'Set it there too.');
+                $this->findings->fail(
+                    "$place has no $name, so its writes invalidate nothing.",
+                    'Set it in ' . Ini::sharedFile() . '.',
+                );
             } elseif ($value !== $normal(ini_get($name))) {
                 $this->findings->warn(
                     "$place has another $name: " . ($value === '' ? 'none' : $value),

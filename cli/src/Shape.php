@@ -25,6 +25,12 @@ final class Shape
     /** @var array<string, int|float> how many of its reads reached the database, by reason */
     public array $reasons = [];
 
+    /** @var array<string, int|float> and the database's time for those */
+    public array $reasonTimes = [];
+
+    /** Its text with nothing left out, once a worker has sent that. */
+    public ?string $whole = null;
+
     /** @var array<int|string, int|float> of a write: the misses that it caused, by the text of the read */
     public array $victims = [];
 
@@ -41,11 +47,30 @@ final class Shape
         }
     }
 
-    public function explain(string $reason, int|float $reads): void
+    /** @param array<string, int|float> $counts of reads whose main reason for no hit is this */
+    public function explain(string $reason, array $counts): void
     {
+        $reads = $counts['misses'] + $counts['bypasses'];
         if ($reads > 0) {
             $this->reasons[$reason] = ($this->reasons[$reason] ?? 0) + $reads;
+            $this->reasonTimes[$reason] = ($this->reasonTimes[$reason] ?? 0) + $counts['database_time'];
         }
+    }
+
+    /** The time that the cache saved, less all that it took. */
+    public function net(): int|float
+    {
+        return $this->counts['saved_time'] - $this->counts['cache_time'];
+    }
+
+    public function pages(): int|float
+    {
+        return $this->counts['page_hits'] + $this->counts['page_misses'] + $this->counts['page_bypasses'];
+    }
+
+    public function perRequest(string $count): float
+    {
+        return $this->counts[$count] / max(1, $this->counts['requests']);
     }
 
     public function reads(): int|float
@@ -53,12 +78,12 @@ final class Shape
         return $this->counts['hits'] + $this->counts['misses'] + $this->counts['bypasses'];
     }
 
-    /** @return array<int|string, int|float> the two that it cost the most misses */
-    public function mainVictims(): array
+    /** @return array<int|string, int|float> those that it cost the most misses */
+    public function mainVictims(int $count = 2): array
     {
         arsort($this->victims);
 
-        return array_slice($this->victims, 0, 2, preserve_keys: true);
+        return array_slice($this->victims, 0, $count, preserve_keys: true);
     }
 
     public function mainReason(): string

@@ -34,7 +34,16 @@ final class Statistics
     public array $workers = [];
 
     /** @var array<int|string, Shape> by id */
-    private array $shapes = [];
+    public array $shapes = [];
+
+    /** @var array<string, string> a text of each reason for no hit that was met, by its name */
+    public array $reasonTexts = [];
+
+    public readonly PageCauses $pageCauses;
+    public readonly HostTiers $tiers;
+
+    /** @var array<int|string, string> whole texts, by id */
+    private array $wholes = [];
 
     /** @var array<string, int|float> misses, by the read, write and clock of an "outdated" line */
     private array $causes = [];
@@ -43,6 +52,8 @@ final class Statistics
     public function __construct(array $summaries)
     {
         $this->all = new Shape('');
+        $this->pageCauses = new PageCauses();
+        $this->tiers = new HostTiers();
         $this->periods = array_map(static fn (): Shape => new Shape(''), range(1, self::SECONDS / self::PERIOD));
         usort($summaries, static fn (array $left, array $right): int => $left['age'] <=> $right['age']);
         $samples = self::samples($summaries);
@@ -50,9 +61,11 @@ final class Statistics
         $this->seconds = $scarce === null ? self::SECONDS : max(1, $summaries[$scarce]['age']);
         foreach ($summaries as $index => ['age' => $age, 'text' => $text]) {
             if ($scarce === null || $age < $this->seconds) {
-                $period = $this->periods[max(0, count($this->periods) - 1 - intdiv($age, self::PERIOD))];
-                $this->addSummary($text, 1 / max($samples[$index], self::LEAST_SAMPLE), $period);
+                $this->addSummary($text, 1 / max($samples[$index], self::LEAST_SAMPLE), $age);
             }
+        }
+        foreach (array_intersect_key($this->wholes, $this->shapes) as $id => $whole) {
+            $this->shapes[$id]->whole = $whole;
         }
         foreach ($this->causes as $cause => $count) {
             $this->addCause($count, ...explode("\t", $cause));
@@ -69,6 +82,11 @@ final class Statistics
         return $this->seconds === self::SECONDS ? 'last minute' : "last $this->seconds s";
     }
 
+    public function hosts(): int
+    {
+        return count(array_unique(array_column($this->workers, 'host')));
+    }
+
     /** @return list<Shape> those that took the most database time */
     public function costliestReads(int $count): array
     {
@@ -81,12 +99,6 @@ final class Statistics
     public function costliestWrites(int $count): array
     {
         return $this->ranked($count, static fn (Shape $shape): int|float => array_sum($shape->victims));
-    }
-
-    /** @return list<Shape> those whose hits selectcache.verify found wrong */
-    public function wrongReads(int $count): array
-    {
-        return $this->ranked($count, static fn (Shape $shape): int|float => $shape->counts['differences']);
     }
 
     /**
@@ -121,15 +133,22 @@ final class Statistics
         return $samples;
     }
 
-    private function addSummary(string $text, float $weight, Shape $period): void
+    private function addSummary(string $text, float $weight, int $age): void
     {
+        $period = $this->periods[max(0, count($this->periods) - 1 - intdiv($age, self::PERIOD))];
+        $worker = [];
         foreach (explode("\n", $text) as $line) {
             $columns = explode("\t", $line);
-            match ([array_shift($columns), count($columns)]) {
-                ['worker', 6] => $this->workers[$line] = array_combine(self::WORKER_COLUMNS, $columns),
-                ['totals', 22] => $this->addTotals(self::counts($columns, $weight), $period),
-                ['shape', 15] => $this->addShape($columns, $weight),
+            $kind = array_shift($columns);
+            match ([$kind, count($columns)]) {
+                ['worker', 6] => $worker = $this->workers[$line] = array_combine(self::WORKER_COLUMNS, $columns),
+                ['totals', count(Shape::TOTALS)] => $this->addTotals(self::counts($columns, $weight), $period),
+                ['shape', count(Shape::COUNTS) + 4] => $this->addShape($columns, $weight),
+                ['whole', 2] => $this->wholes[$columns[0]] = $columns[1],
                 ['outdated', 4] => $this->noteCause($columns, $weight),
+                ['tier', 3] => $this->tiers->add($worker, $age, ...array_map(intval(...), $columns)),
+                ['missed', 3], ['refused', 3] =>
+                    $this->pageCauses->add($kind, $columns[0], $columns[1], $weight * (int) $columns[2]),
                 default => null,
             };
         }
@@ -158,11 +177,12 @@ final class Statistics
     {
         [$name, $reason, $text] = array_slice($columns, -3);
         $counts = self::counts(array_slice($columns, 1, -3), $weight);
-        $this->all->explain($name, $counts['misses'] + $counts['bypasses']);
+        $this->all->explain($name, $counts);
+        $this->reasonTexts[$name] = $reason;
         if (isset($this->shapes[$columns[0]]) || count($this->shapes) < self::MOST_SHAPES) {
             $shape = $this->shapes[$columns[0]] ??= new Shape($text);
             $shape->add($counts);
-            $shape->explain($reason, $counts['misses'] + $counts['bypasses']);
+            $shape->explain($reason, $counts);
         }
     }
 

@@ -50,6 +50,17 @@ ZEND_METHOD(SelectCache_Hosts, obstacle)
     }
 }
 
+ZEND_METHOD(SelectCache_Hosts, fault)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    sc_error cause;
+    const char *obstacle = sc_info_obstacle(sc_php_engine(), &cause);
+    if (obstacle != NULL && obstacle != sc_reason_text(SC_REASON_CACHE_PAUSED) &&
+        obstacle != sc_reason_text(SC_REASON_NO_FOLLOWER)) {
+        RETURN_STRING(obstacle);
+    }
+}
+
 static void add_server(void *servers, const sc_server_state *state)
 {
     zval server;
@@ -61,6 +72,7 @@ static void add_server(void *servers, const sc_server_state *state)
     add_assoc_bool(&server, "isLocal", state->is_local);
     add_assoc_bool(&server, "isPaused", state->clock.is_paused);
     add_assoc_bool(&server, "hasFollower", state->clock.has_follower);
+    add_assoc_long(&server, "trip", (zend_long)(state->trip / 1000));
     zval totals;
     array_init(&totals);
     for (sc_count i = 0; state->keeps_clocks && state->clock.answers && i < SC_COUNTS; i++) {
@@ -122,9 +134,12 @@ ZEND_METHOD(SelectCache_Hosts, foresee)
     }
     sc_engine *engine = engine_with_servers();
     sc_client *client = engine != NULL ? sc_database_client(database) : NULL;
-    sc_error cause;
+    sc_foreseen found;
     if (client != NULL &&
-        !sc_foresee(engine, sc_session_link(sc_client_session(client, engine)), sc_php_text(sql), &cause)) {
-        RETURN_STRING(cause.message);
+        !sc_foresee(engine, sc_session_link(sc_client_session(client, engine)), sc_php_text(sql), &found)) {
+        array_init(return_value);
+        add_assoc_string(return_value, "cause", found.cause.message);
+        add_assoc_bool(return_value, "lacksGrant", found.lacks_grant);
+        add_assoc_string(return_value, "schema", found.hidden_schema.message);
     }
 }

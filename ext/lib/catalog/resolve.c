@@ -109,6 +109,7 @@ static void walk_missing_table(sc_walk *walk, sc_text schema, sc_text table, uns
 {
     if (walk->depth > 0) {
         /* Stored code runs with its definer's rights, so it reaches tables that this account cannot see. */
+        walk->footprint->hidden_schema = schema;
         sc_walk_object(walk, (events != 0 ? SC_OBJECTION_EFFECTS : SC_OBJECTION_HIDDEN) | SC_OBJECTION_GRANT,
                        "stored code uses " SC_TABLE_FORMAT ", which is missing or needs the SELECT grant",
                        SC_TABLE_ARGUMENTS(schema, table));
@@ -232,6 +233,7 @@ static void walk_logged_rows(sc_walk *walk, const sc_name *table, sc_row_write c
         return;
     }
     sc_tables_add(&walk->footprint->writes, table->schema, table->name);
+    walk->footprint->hidden_schema = table->schema;
     sc_walk_object(walk, SC_OBJECTION_HIDDEN | SC_OBJECTION_GRANT,
                    SC_TABLE_FORMAT " is missing or needs the SELECT grant",
                    SC_TABLE_ARGUMENTS(table->schema, table->name));

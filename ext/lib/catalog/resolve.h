@@ -31,6 +31,7 @@ typedef struct {
     sc_tables indirect_writes;   /* likewise, or through a cascade */
     sc_tables touched;           /* the subjects of the records that its DDL puts out of date; may be none */
     sc_buffer snapshot_table;    /* `schema`.`table`: the first transactional one that it names and reads */
+    sc_text hidden_schema;       /* one that a missing grant hides, or empty if it is a routine's body */
     bool reads_transactional;    /* some table in `reads` is */
     bool reads_nontransactional; /* and some table is not */
     bool uncacheable;            /* what it reads is not understood, or must not be cached */

@@ -81,6 +81,7 @@ static const sc_record *find_routine(sc_walk *walk, const sc_walk_scope *scope, 
     }
     if (record->code->text.length == 0) {
         sc_diagnostics_raise(&walk->footprint->diagnostics, SC_DIAGNOSTICS_FOUND_ROWS);
+        walk->footprint->hidden_schema = SC_TEXT("");
         sc_walk_object(walk, SC_OBJECTION_EFFECTS | SC_OBJECTION_GRANT,
                        "the account needs the %s to see the body of " SC_TABLE_FORMAT "()",
                        record->server.mariadb ? "SELECT grant on mysql.proc" : "SHOW_ROUTINE grant",
@@ -131,6 +132,7 @@ static void walk_trigger(sc_walk *walk, const sc_table *table, sc_code *trigger)
         return;
     }
     bool is_hidden = trigger->text.length == 0;
+    walk->footprint->hidden_schema = is_hidden ? table->schema : walk->footprint->hidden_schema;
     sc_walk_object(walk, SC_OBJECTION_EFFECTS | (is_hidden ? SC_OBJECTION_GRANT : 0),
                    "a trigger of " SC_TABLE_FORMAT " cannot be read%s",
                    SC_TABLE_ARGUMENTS(table->schema, table->name),
@@ -141,6 +143,7 @@ void sc_walk_triggers(sc_walk *walk, const sc_record *record, unsigned events)
 {
     const sc_table *table = &record->table;
     if (!(record->rights & SC_RIGHT_TRIGGER) && !walk->resolver->assume_no_hidden_effects) {
+        walk->footprint->hidden_schema = table->schema;
         sc_walk_object(walk, SC_OBJECTION_EFFECTS | SC_OBJECTION_GRANT,
                        "the account needs the TRIGGER grant on %.*s.* to see the triggers of %.*s",
                        SC_TABLE_ARGUMENTS(table->schema, table->name));

@@ -13,6 +13,7 @@ static void walk_view(sc_walk *walk, const sc_record *view, sc_walk_scope scope)
         sc_walk_code(walk, view->code, scope, view->table.name);
     } else {
         /* Even a read of it may call a function that writes. */
+        walk->footprint->hidden_schema = view->table.schema;
         sc_walk_object(
             walk, (scope.events != 0 ? SC_OBJECTION_EFFECTS : SC_OBJECTION_HIDDEN) | SC_OBJECTION_GRANT,
             "the account needs the SELECT and SHOW VIEW grants on the view " SC_TABLE_FORMAT, NAME_OF(view));
@@ -161,6 +162,7 @@ static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_
         sc_record_find(&walk->resolver->records, key_of_children(parent, schema, name));
     } else if (child != NULL && !(child->rights & SC_RIGHT_SELECT_TABLE)) {
         /* With the grant, it has just been dropped. */
+        walk->footprint->hidden_schema = schema;
         sc_walk_object(walk, SC_OBJECTION_HIDDEN | SC_OBJECTION_GRANT,
                        "a key cascades to " SC_TABLE_FORMAT ", which needs the SELECT grant",
                        SC_TABLE_ARGUMENTS(schema, name));
@@ -171,6 +173,7 @@ static void cascade(sc_walk *walk, const sc_record *record, const sc_row_write *
 {
     const sc_table *table = &record->table;
     if (!(record->rights & SC_RIGHT_SELECT_SCHEMA) && !walk->resolver->assume_no_hidden_effects) {
+        walk->footprint->hidden_schema = table->schema;
         sc_walk_object(walk, SC_OBJECTION_EFFECTS | SC_OBJECTION_GRANT,
                        "the account needs the SELECT grant on %.*s.* to see the cascading keys of %.*s",
                        NAME_OF(record));

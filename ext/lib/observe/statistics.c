@@ -12,7 +12,7 @@
 enum {
     MOST_CAUSES = 256,
     MOST_PAGE_SUBJECTS = 16, /* visitors can make these up */
-    LONGEST_PAGE_SUBJECT = 160,
+    LONGEST_PAGE_SUBJECT = 200,
 };
 
 struct sc_statistics {
@@ -226,6 +226,11 @@ static bool send_summary(sc_statistics *statistics, sc_moment now)
     sc_counts_convert(statistics->totals, SC_COUNTS);
     sc_counts_put(&summary, statistics->totals, SC_COUNTS);
     sc_buffer_append_byte(&summary, '\n');
+    const sc_host *host = &statistics->cluster->host;
+    if (host->slots != NULL) {
+        sc_buffer_printf(&summary, "tier\t%d\t%zu\t%" PRIu64 "\n", (int)getppid(), host->feed.size,
+                         (uint64_t)*host->feed.end);
+    }
     sc_map_each(&statistics->page_causes, put_line, &(section){&summary, SC_LARGEST_SUMMARY * 3 / 8});
     sc_map_each(&statistics->causes, put_line, &(section){&summary, summary.length + SC_LARGEST_SUMMARY / 4});
     sc_tallies_put(&statistics->tallies, &summary, now);

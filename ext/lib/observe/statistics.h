@@ -4,6 +4,7 @@
  *
  *     worker   whatever the caller says of itself
  *     totals   a number for each sc_count
+ *     tier     the pid of the master, the size of its host tier, all the bytes that were ever put there
  *     shape    id, a number for each of the SC_SHAPE_COUNTS, the name and text of the main reason for no hit,
  * text whole    id, the text with nothing left out outdated the id of a read's shape, that of the write's or
  * 0, the clock, how many times missed   the name and text of a reason why a page was no hit, how many times

@@ -5,6 +5,11 @@ static sc_server_state examine(const sc_cluster *cluster, sc_node *node)
     sc_server_state state = {.node = node};
     state.clock.answers =
         sc_summaries_read_totals(cluster, node, (sc_named_totals){sc_count_names, state.totals, SC_COUNTS});
+    if (state.clock.answers) {
+        sc_moment started = sc_pool_now(cluster->pool);
+        sc_summaries_read_totals(cluster, node, (sc_named_totals){sc_count_names, &(uint64_t){0}, 1});
+        state.trip = sc_pool_now(cluster->pool) - started;
+    }
     state.is_local = sc_node_place(node) == SC_PLACE_LOOPBACK;
     return state;
 }

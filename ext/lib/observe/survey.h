@@ -9,6 +9,7 @@ typedef struct {
     bool keeps_clocks;
     bool is_local;              /* no other host reaches it by this address */
     sc_clock_state clock;       /* of another server, only whether it answers */
+    sc_moment trip;             /* the time of one, if it answers */
     uint64_t totals[SC_COUNTS]; /* if it keeps clocks and answers */
 } sc_server_state;
 

@@ -11,7 +11,13 @@
  * base tables, and whether there is such a name. False if there is not, or no server confirmed. */
 bool sc_invalidate(sc_engine *engine, const sc_table_name *names, size_t count);
 
-/* False, with the cause, if the statement could not be cached or would invalidate everything. */
-bool sc_foresee(sc_engine *engine, sc_link *link, sc_text sql, sc_error *cause);
+typedef struct {
+    sc_error cause;
+    bool lacks_grant;
+    sc_error hidden_schema; /* on which it is needed; empty if it is the grant that shows routines */
+} sc_foreseen;
+
+/* False if the statement could not be cached or would invalidate everything. */
+bool sc_foresee(sc_engine *engine, sc_link *link, sc_text sql, sc_foreseen *found);
 
 #endif

@@ -23,7 +23,7 @@ $log = Scratch::file('log', '');
 $elsewhere = fn (array $ini, string ...$arguments) => new Process([
     'unshare', '--map-root-user', '--uts', 'sh', '-c', 'hostname web1 && exec "$@"', 'sh', Programs::php(),
     ...Programs::phpArguments($ini + ['error_log' => $log, 'selectcache.mysqlnd' => 'all']), ...$arguments,
-], ['LOGIN' => json_encode($schema->login()), 'SELECTCACHE_PASSWORD' => $schema->password]);
+], ['LOGIN' => json_encode($schema->login()), 'SELECTCACHE_DB_PASSWORD' => $schema->password]);
 $finish = function (Process $process): string {
     $status = $process->wait();
 

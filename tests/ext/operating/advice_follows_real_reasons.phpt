@@ -29,8 +29,8 @@ $try = function (string $case, string $code, array $ini = [], ?array $login = nu
         . "\$write = fn (\$name = 'other') => \$db->execute(\"UPDATE $table SET \$name = \$name + 1\");";
     inWorker($login ?? $schema->login(), $prelude . $code, $ini + ['display_errors' => 0]);
     Wait::until(fn () => Statistics::take()->all->reads() > 0, 'the counts');
-    $advice = implode('', Advice::for(Statistics::take()->all));
-    echo "$case:", preg_replace('/^\d+% of reads(.*?) Hits could rise to \d+%\./', '$1', $advice), "\n";
+    $advice = implode('', Advice::onReads(Statistics::take(), cost: 0));
+    echo "$case:", preg_replace('/^\d+% of reads(.*?)( That could save up to .*)?$/', '$1', $advice), "\n";
 };
 $churn = 'for ($i = 0; $i < 5; $i++) { $read(); $write(); }';
 
@@ -64,14 +64,14 @@ $schema->server->sql('DROP USER few_advised');
 --EXPECT--
 rows that changed:
 tables: were needlessly invalidated by table: set selectcache.invalidation = rows.
-everything: followed DDL, or something that invalidates everything: see the writes below.
-mostly in transactions: are inside transactions: see selectcache.transactions.
+everything: followed DDL, or something that invalidates everything: see the writes in top.
+mostly in transactions:
 marked: are outside cached(): set selectcache.mysqlnd = all.
-unique: never repeat, or read rows that keep changing: if they carry tracing comments, see selectcache.ignore_comments.
+unique: never repeat, or read rows that keep changing: if they carry tracing comments, set selectcache.ignore_comments = 1.
 grant: lack a grant: run selectcache doctor --dsn.
 pause: came during a pause: run selectcache resume.
 follower: found no follower up to date: check selectcache-follow.
 setting: ran on a host with a bad setting: run selectcache doctor on each.
-a child: use NOW() or the like: see selectcache.now_ttl.
+a child: use NOW() or the like: if their rows may be 10 s old, set selectcache.now_ttl = 10.
 stock memcached: were needlessly invalidated by table: use selectcached as clock servers.
 a dead server: met a fault of the servers: run selectcache doctor.

@@ -26,7 +26,7 @@ inWorker($schema->login(), <<<'PHP'
     }
     array_map(fn () => SelectCache\memoize('one', fn () => 1), range(1, 4));
     PHP);
-Wait::until(fn () => metrics()['memo_hits'] > 0, 'the counts');
+Wait::until(fn () => metrics()['requests'] > 0, 'the counts');
 [$status, $text] = command(['top']);
 echo "$status\n$text";
 
@@ -50,22 +50,21 @@ show('both down', metrics());
 ?>
 --EXPECTF--
 0
-Namespace %s, the last minute. Hosts heard from: 1
-Reads: 61, %d% hits. Writes: 11
-Database time: %f %s spent, %f %s saved
-Misses after a write: %d, 100% needless (the same rows came back)
-Memoized values: 4, 75% hits
-
-Advice
-  33% of reads use NOW() or the like: see selectcache.now_ttl. Hits could rise to %d%.
-
-     time    reads  hits  Costliest reads, and why they missed
-%a       20    0%  SELECT NOW(), id FROM `odd [2J`
-                            it uses the present time
+Namespace %s, the last minute: 1 request on 1 host
+Net      A %s of %f %s, %f %s a request: %f %s saved, %f %s spent
+Trips    %f to the database and %f to the cache a request, for 72.0 statements
+Reads    61, %d% hits. Writes: 11. On the database: %f %s
+Misses   %d after a write, 100% needless (the same rows came back)
+Memoized 4, 75% hits
 %A
-   misses   writes        Costliest writes, and what they invalidate
-%w%d       10        UPDATE item SET qty = qty + ? WHERE id = ?
-%w%d x  SELECT qty > ? FROM item WHERE id = ?
+  database       net     reads      hits  Reads, and why they missed
+%A%w%f %s -%f %s        20        0%  SELECT NOW(), id FROM `odd [2J`
+                                            it uses the present time
+%A
+    misses       net    writes  Writes, and what they invalidate
+%w%d%w-%f %s        10  UPDATE item SET qty = qty + ? WHERE id = ?
+%w%d x SELECT qty > ? FROM item WHERE id = ?
+%w0%w-%f %s         1  INSERT INTO item (id, qty) VALUES (%s)
 reads: 61 11 2
 all needless: true
 time: true true
