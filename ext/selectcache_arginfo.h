@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 94a74f82131af3830cafed75758f12eb6b917d53 */
+ * Stub hash: 20b4aff930280208e8d9511f34ce700f9ae3af1d */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -206,6 +206,8 @@ ZEND_END_ARG_INFO()
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_obstacle, 0, 0, IS_STRING, 1)
 ZEND_END_ARG_INFO()
 
+#define arginfo_class_SelectCache_Hosts_fault arginfo_class_SelectCache_Hosts_obstacle
+
 #define arginfo_class_SelectCache_Hosts_servers arginfo_SelectCache_stats
 
 #define arginfo_class_SelectCache_Hosts_summaries arginfo_SelectCache_stats
@@ -214,7 +216,7 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_setPause
 	ZEND_ARG_TYPE_INFO(0, paused, _IS_BOOL, 0)
 ZEND_END_ARG_INFO()
 
-ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_foresee, 0, 2, IS_STRING, 1)
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_foresee, 0, 2, IS_ARRAY, 1)
 	ZEND_ARG_OBJ_INFO(0, database, SelectCache\\Database, 0)
 	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
 ZEND_END_ARG_INFO()
@@ -263,6 +265,7 @@ ZEND_METHOD(SelectCache_Page, cancel);
 ZEND_METHOD(SelectCache_Page, expireIn);
 ZEND_METHOD(SelectCache_Page, ignoreNextStatement);
 ZEND_METHOD(SelectCache_Hosts, obstacle);
+ZEND_METHOD(SelectCache_Hosts, fault);
 ZEND_METHOD(SelectCache_Hosts, servers);
 ZEND_METHOD(SelectCache_Hosts, summaries);
 ZEND_METHOD(SelectCache_Hosts, setPaused);
@@ -386,6 +389,7 @@ static const zend_function_entry class_SelectCache_Page_methods[] = {
 
 static const zend_function_entry class_SelectCache_Hosts_methods[] = {
 	ZEND_ME(SelectCache_Hosts, obstacle, arginfo_class_SelectCache_Hosts_obstacle, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Hosts, fault, arginfo_class_SelectCache_Hosts_fault, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Hosts, servers, arginfo_class_SelectCache_Hosts_servers, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Hosts, summaries, arginfo_class_SelectCache_Hosts_summaries, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Hosts, setPaused, arginfo_class_SelectCache_Hosts_setPaused, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)

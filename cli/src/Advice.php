@@ -24,7 +24,7 @@ final class Advice
         [
             ['KEEPS_MISSING'],
             'never repeat, or read rows that keep changing',
-            'if they carry tracing comments, set selectcache.ignore_comments = 1',
+            'if comments vary, set selectcache.ignore_comments = 1',
         ],
         [['CACHE_PAUSED'], 'came during a pause', 'run selectcache resume'],
     ];

@@ -25,6 +25,7 @@ struct sc_statistics {
 
     pid_t owner; /* of the counts, which a forked child must not send again; 0 while there are none */
     sc_moment busy_since; /* the first count of this request that is not sent, or 0 */
+    bool has_request; /* it has counted something, sent or not */
     sc_moment sent_at;
     pid_t sender;
     unsigned slot;
@@ -113,6 +114,7 @@ static void note_activity(sc_statistics *statistics, sc_moment now)
     }
     if (statistics->busy_since == 0) {
         statistics->busy_since = now;
+        statistics->has_request = true;
     } else if (now - statistics->busy_since >= INTERVAL) {
         sc_statistics_send(statistics);
     }
@@ -262,9 +264,13 @@ void sc_statistics_send(sc_statistics *statistics)
 
 void sc_statistics_end_request(sc_statistics *statistics, const sc_request_figures *request)
 {
-    if (statistics->busy_since == 0) {
+    if (!statistics->has_request) {
         return;
     }
+    if (statistics->busy_since == 0) {
+        note_activity(statistics, sc_pool_now(statistics->cluster->pool));
+    }
+    statistics->has_request = false;
     add(statistics, NULL, SC_COUNT_REQUESTS, 1);
     add(statistics, NULL, SC_COUNT_STATEMENTS, (int64_t)request->statements);
     add(statistics, NULL, SC_COUNT_DATABASE_TRIPS, (int64_t)request->database_trips);

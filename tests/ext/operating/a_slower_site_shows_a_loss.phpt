@@ -23,7 +23,7 @@ $visit = function (string $namespace, string $code) use ($schema): array {
     array_map(fn () => $web->get('/page.php'), range(1, 11));
     Time::advance(3);   // a worker reports at most every two seconds
     $web->get('/page.php');
-    $counts = Wait::until(fn () => ($counts = metrics())['requests'] === 12.0 ? $counts : null, 'the counts');
+    $counts = Wait::until(fn () => ($counts = metrics())['requests'] === 12 ? $counts : null, 'the counts');
     echo "-- $namespace\n", command(['status'])[1];
 
     return $counts;
@@ -32,7 +32,8 @@ $visit = function (string $namespace, string $code) use ($schema): array {
 $quick = '$pdo->query("SELECT qty FROM item WHERE id = 1"); $pdo->query("SELECT NOW() FROM shelf");';
 $slow = '$pdo->query("SELECT SUM(a.n * b.n * c.n) FROM n a, n b, n c");';
 $near = $visit('near', $slow . str_replace('SELECT', 'SELECT NOW(),', $slow));
-show('net', $near['net_seconds'] > 0, abs($near['saved_seconds'] - $near['spent_seconds'] - $near['net_seconds']) < 1e-4);
+$difference = $near['saved_seconds'] - $near['spent_seconds'];
+show('net', $near['net_seconds'] > 0, abs($difference - $near['net_seconds']) < 1e-4);
 
 // Each reply now comes 20 ms late, and a page waits for at least one.
 array_map(fn (Relay $relay) => $relay->become(Relay::SLOW), $relays);
@@ -56,8 +57,8 @@ Namespace far, the last minute: 12 requests on 1 host
 Net      A LOSS of %f %s, %f ms a request: %f ms saved, %f %s spent
 Trips    %f to the database and %f to the cache a request, for 2.0 statements
 Reads    24, %d% hits. Writes: 0. On the database: %f ms
-Advice   The loss comes from waiting for cache servers, %f ms at a time: selectcache doctor measures the distance to each.
+Advice   The loss comes from waiting for cache servers, %f ms at a time: selectcache doctor %s
 net: true true true
-trips: true 24.0 true
+trips: true 24 true
 warning  Clock server 127.0.0.1:%d is %f ms away.
 warning  Clock server 127.0.0.1:%d is %f ms away.

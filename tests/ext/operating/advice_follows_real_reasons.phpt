@@ -67,7 +67,7 @@ tables: were needlessly invalidated by table: set selectcache.invalidation = row
 everything: followed DDL, or something that invalidates everything: see the writes in top.
 mostly in transactions:
 marked: are outside cached(): set selectcache.mysqlnd = all.
-unique: never repeat, or read rows that keep changing: if they carry tracing comments, set selectcache.ignore_comments = 1.
+unique: never repeat, or read rows that keep changing: if comments vary, set selectcache.ignore_comments = 1.
 grant: lack a grant: run selectcache doctor --dsn.
 pause: came during a pause: run selectcache resume.
 follower: found no follower up to date: check selectcache-follow.

@@ -14,7 +14,8 @@ use function Tests\{command, inWorker, metrics};
 $schema = Fixture::schema('CREATE VIEW stock AS SELECT qty FROM item;');
 $examine = function (string $case, array $arguments = [], mixed ...$more) {
     [$status, $text] = command(['doctor', ...$arguments], ...$more);
-    $usual = '/^(ok |note +(Give|The one|Another|The page)| +Run the doctor|Problems: |.*No follower|.*Run selectcache-follow|.*from a database on).*\n/m';
+    $usual = '/^(ok |note +(Give|The one|Another|The page)| +Give --dsn| +Run the doctor|Problems: '
+        . '|.*No follower|.*Run selectcache-follow|.*from a database on).*\n/m';
     echo "-- $case: $status\n", preg_replace($usual, '', $text);
 };
 $account = fn (string $user) => ['--dsn', $schema->dsn, "--user=$user"];
@@ -43,7 +44,7 @@ for ($round = 0; $round < 4; $round++) {
     }
 }
 $inserts = (new PDO($schema->dsn, $user, $schema->password))->exec("INSERT INTO $other->name.far VALUES (1)");
-echo "-- its GRANTs were pasted: $status, $inserts\n", preg_filter('/.*(The account.*?\n).*/s', '$1', $text);
+echo "-- its GRANTs were pasted: $status, $inserts", strstr(strstr($text, 'The database'), "\n");
 $examine('a password in argv', ['--dsn', "$schema->dsn;password=x"]);
 $examine('an unknown option', ['--dns']);
 $examine('a user alone', ['--user', 'help']);
@@ -70,7 +71,8 @@ $files = [
     'apache2/php.ini' => "extension=selectcache\nselectcache.namespace=shop\nselectcache.mysqlnd=all",
     'fpm/php.ini' => "extension=selectcache\nselectcache.namespace=shop # on (all)\nselectcache.secret=YQ==\n"
         . "selectcache.servers=\"$servers\" # cache",
-    'fpm/pool.d/good.conf' => "[good]\nphp_admin_value[selectcache.mysqlnd] = marked\nphp_admin_flag[selectcache.pages] = on",
+    'fpm/pool.d/good.conf' => "[good]\nphp_admin_value[selectcache.mysqlnd] = marked\n"
+        . 'php_admin_flag[selectcache.pages] = on',
     'fpm/pool.d/odd.conf' => "[odd]\nphp_value[selectcache.namespace] = site\nphp_value[selectcache.tll] = 5\n"
         . 'php_admin_value[selectcache.mysqlnd] = off',
 ];
@@ -116,7 +118,8 @@ PROBLEM  The account needs the TRIGGER grant on test.* to see the triggers of it
          Run as an administrator:
          GRANT SELECT, SHOW VIEW, TRIGGER ON `test`.* TO `few_test`@`%`;
 -- its GRANTs were pasted: 0, 1
-The account's grants will do for the 4 tables of test.
+ok       The account's grants will do for the 4 tables of test.
+Problems: 0. Warnings: 1.
 -- a password in argv: 2
 selectcache: other users can see arguments, so put the password in SELECTCACHE_DB_PASSWORD; %s
 -- an unknown option: 2

@@ -43,7 +43,8 @@ $run(['flush', '']);
 $run(['status', 'now']);
 $look();
 $run(['flush'], ['selectcache.servers' => '']);
-show('version', command(['--version']) === [0, 'selectcache ' . phpversion('selectcache') . ' (PHP ' . PHP_VERSION . ")\n"]);
+$version = sprintf("selectcache %s (PHP %s)\n", phpversion('selectcache'), PHP_VERSION);
+show('version', command(['--version']) === [0, $version]);
 
 $troubles = fn () => print preg_replace('/^(?!\d|NOT|DOWN).*\n/m', '', implode("\n", command(['status'])));
 $run(['pause']);

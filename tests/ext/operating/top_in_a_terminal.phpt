@@ -37,7 +37,8 @@ $script = <<<'SH'
     until stty -g | cmp -s - "$0/before"; do sleep 0.05; done; echo restored; read -r _
     SH;
 $start = function (string ...$environment) use ($tmux, $await, $script, $folder, $top) {
-    $tmux('new-session', '-d', '-x', '80', '-y', '24', 'env', ...$environment, ...['sh', '-c', $script, $folder, ...$top]);
+    $command = ['env', ...$environment, 'sh', '-c', $script, $folder, ...$top];
+    $tmux('new-session', '-d', '-x', '80', '-y', '24', ...$command);
 
     return $await('/q quit/', '-ep');
 };
