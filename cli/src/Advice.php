@@ -121,10 +121,10 @@ final class Advice
         if ($counts['verified'] > $counts['hits'] / 2) {
             return ['selectcache.verify runs most hits on the database too: lower it once no rows differ.'];
         }
-        if ($counts['server_trips'] > 0 && $counts['wait_time'] > -$all->net()) {
+        if ($counts['server_trips'] > 0 && $counts['wait_time'] > $counts['cache_time'] / 2) {
             $trip = Text::duration($counts['wait_time'] / $counts['server_trips']);
 
-            return ["The loss comes from waiting for cache servers, $trip at a time: selectcache doctor measures "
+            return ["The loss is mostly waiting for cache servers, $trip at a time: selectcache doctor measures "
                 . 'the distance to each.'];
         }
 

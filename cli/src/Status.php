@@ -37,7 +37,7 @@ final class Status
     {
         $follower = in_array(true, array_column($servers, 'hasFollower'), strict: true) ? 'a' : 'no';
 
-        return (new Line('The cache works here.', Style::Good))
+        return (new Line('This PHP can cache.', Style::Good))
             ->add(' ' . Text::counted(count($servers), 'cache server') . " up, and $follower follower.");
     }
 }

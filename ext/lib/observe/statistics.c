@@ -25,7 +25,7 @@ struct sc_statistics {
 
     pid_t owner; /* of the counts, which a forked child must not send again; 0 while there are none */
     sc_moment busy_since; /* the first count of this request that is not sent, or 0 */
-    bool has_request; /* it has counted something, sent or not */
+    bool has_request;     /* it has counted something, sent or not */
     sc_moment sent_at;
     pid_t sender;
     unsigned slot;

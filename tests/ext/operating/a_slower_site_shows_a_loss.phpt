@@ -44,7 +44,7 @@ echo preg_replace('/^(?!warning  Clock).*\n/m', '', command(['doctor'], ['select
 ?>
 --EXPECTF--
 -- near
-The cache works here. 2 cache servers up, and no follower.
+This PHP can cache. 2 cache servers up, and no follower.
 Namespace near, the last minute: 12 requests on 1 host
 Net      A gain of %f %s, %f %s a request: %f %s saved, %f %s spent
 Trips    %f to the database and %f to the cache a request, for 2.0 statements
@@ -52,12 +52,12 @@ Reads    24, %d% hits. Writes: 0. On the database: %f %s
 Advice   50% of reads use NOW() or the like: if %s, set selectcache.now_ttl = 10. That could save up to %f %s.
 net: true true
 -- far
-The cache works here. 2 cache servers up, and no follower.
+This PHP can cache. 2 cache servers up, and no follower.
 Namespace far, the last minute: 12 requests on 1 host
 Net      A LOSS of %f %s, %f ms a request: %f ms saved, %f %s spent
 Trips    %f to the database and %f to the cache a request, for 2.0 statements
 Reads    24, %d% hits. Writes: 0. On the database: %f ms
-Advice   The loss comes from waiting for cache servers, %f ms at a time: selectcache doctor %s
+Advice   The loss is mostly waiting for cache servers, %f ms at a time: selectcache doctor %s
 net: true true true
 trips: true 24 true
 warning  Clock server 127.0.0.1:%d is %f ms away.

@@ -33,6 +33,7 @@ $other = Harness\Schema::create('CREATE TABLE far (id INT)', 'far_away', $schema
 $schema->sql("CREATE VIEW distant AS SELECT id FROM $other->name.far");
 $schema->server->sql("GRANT INSERT ON $other->name.* TO $user");
 $schema->sql('CREATE PROCEDURE nothing() BEGIN END');
+$schema->sql("GRANT EXECUTE ON PROCEDURE nothing TO $user");
 $schema->sql('CREATE TRIGGER gone AFTER DELETE ON shelf FOR EACH ROW CALL nothing()');
 for ($round = 0; $round < 4; $round++) {
     $ini = ['selectcache.namespace' => "round$round"];

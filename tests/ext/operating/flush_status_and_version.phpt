@@ -57,7 +57,7 @@ Fixture::$servers[1]->stop();
 $run(['flush']);
 ?>
 --EXPECTF--
-0 The cache works here. 2 cache servers up, and no follower.
+0 This PHP can cache. 2 cache servers up, and no follower.
 Namespace %s, the last minute: 0 requests on 0 hosts
 Idle     No worker has reported a statement or a page.
 rows: 5 "north"
