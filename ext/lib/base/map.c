@@ -53,6 +53,20 @@ void *sc_map_get(const sc_map *map, sc_text key)
     return node != NULL ? node->value : NULL;
 }
 
+uint64_t sc_map_hash(sc_text key)
+{
+    return XXH3_64bits(key.data, key.length);
+}
+
+void *sc_map_get_by_hash(const sc_map *map, uint64_t hash)
+{
+    const sc_map_node *node = map->count > 0 ? map->buckets[hash & (map->bucket_count - 1)] : NULL;
+    while (node != NULL && node->hash != hash) {
+        node = node->next;
+    }
+    return node != NULL ? node->value : NULL;
+}
+
 sc_text sc_map_put(sc_map *map, sc_text key, void *value)
 {
     if (map->count >= map->bucket_count) {

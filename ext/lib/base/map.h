@@ -16,6 +16,10 @@ typedef struct {
 /* NULL when the key is absent. */
 void *sc_map_get(const sc_map *map, sc_text key);
 
+/* For a caller that has only the hash of a key, and can tell whether the value is the one that it wants. */
+uint64_t sc_map_hash(sc_text key);
+void *sc_map_get_by_hash(const sc_map *map, uint64_t hash);
+
 /* `value` must not be NULL; it replaces any other. Returns the map's copy of the key, valid until it is
  * removed. */
 sc_text sc_map_put(sc_map *map, sc_text key, void *value);

@@ -17,6 +17,8 @@ void sc_entry_encode(const sc_entry *entry, sc_buffer *out)
     sc_buffer_put_number(out, entry->ttl);
     sc_buffer_put_number(out, (uint64_t)(entry->query_time / MICROSECOND));
     sc_buffer_put_number(out, (uint64_t)(entry->saving / MICROSECOND));
+    sc_buffer_put_number(out, (uint64_t)((entry->margin + MICROSECOND - 1) / MICROSECOND));
+    sc_buffer_put_field(out, entry->ingredients);
     sc_pack(entry->result, out);
 }
 
@@ -32,14 +34,18 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
     uint64_t ttl = sc_reader_number(&reader);
     uint64_t microseconds = sc_reader_number(&reader);
     entry->saving = (sc_moment)(sc_reader_number(&reader) & UINT32_MAX) * MICROSECOND;
+    uint64_t margin = sc_reader_number(&reader);
+    entry->ingredients = sc_reader_field(&reader);
     entry->result = reader.rest;
-    if (reader.failed || ttl > SC_LONGEST_TTL || microseconds / 1000000 > SC_LONGEST_TTL || ttl_left < 0) {
+    if (reader.failed || ttl > SC_LONGEST_TTL || microseconds / 1000000 > SC_LONGEST_TTL ||
+        margin / 1000000 > 2 * (uint64_t)SC_LONGEST_TTL || ttl_left < 0) {
         return false;
     }
     /* Servers count whole seconds, so both ends are moved a second to the safe side. */
     int64_t left = ttl_left < (int64_t)ttl ? ttl_left : (int64_t)ttl;
     entry->ttl = (uint32_t)ttl;
     entry->query_time = (sc_moment)microseconds * MICROSECOND;
+    entry->margin = (sc_moment)margin * MICROSECOND;
     entry->born = now - ((int64_t)ttl - left + 1) * SC_SECOND - entry->query_time;
     entry->expires = now + (left - 1) * SC_SECOND;
     return true;
@@ -47,5 +53,12 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
 
 bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now)
 {
-    return entry->ttl <= ttl || now - entry->born < ttl * SC_SECOND;
+    return (entry->ttl <= ttl || now - entry->born < ttl * SC_SECOND) &&
+           (entry->margin == 0 || now < entry->expires - entry->margin);
+}
+
+sc_moment sc_entry_expiry(const sc_entry *entry, uint32_t ttl)
+{
+    sc_moment too_old = entry->born + ttl * SC_SECOND;
+    return ttl < entry->ttl && too_old < entry->expires ? too_old : entry->expires;
 }

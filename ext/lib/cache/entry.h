@@ -1,8 +1,9 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
- * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, the source, found rows, traits, TTL and
- * the microseconds that the query took and that a hit saves (numbers), and the packed result. It holds no
- * date, since hosts' clocks disagree; its age follows from the TTL that the server says is left. */
+ * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, the source, found rows, traits, TTL,
+ * the microseconds of the query, the saving and the margin (numbers), the ingredients (a field), and the
+ * packed result. It holds no date, since hosts' clocks disagree; its age follows from the TTL that the server
+ * says is left. */
 #ifndef SC_CACHE_ENTRY_H
 #define SC_CACHE_ENTRY_H
 
@@ -40,6 +41,10 @@ typedef struct {
     sc_moment born;    /* its query began no earlier */
     sc_moment arrived; /* on this host, after its rows were read */
     sc_moment expires; /* the server drops it no earlier */
+
+    /* A memo's; see ingredients.h. */
+    sc_text ingredients; /* empty if they are not known, or have been left on the host */
+    sc_moment margin;    /* by which the first of them expires before it does */
 } sc_entry;
 
 void sc_entry_encode(const sc_entry *entry, sc_buffer *out);
@@ -48,8 +53,12 @@ void sc_entry_encode(const sc_entry *entry, sc_buffer *out);
  * The identity and labels are left as they are. False for bytes that are no entry. */
 bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *entry);
 
-/* Whether it is young enough for a reader that would have stored it for `ttl` seconds. */
+/* Whether it is young enough for a reader that would have stored it for `ttl` seconds, and none of its
+ * ingredients has expired. */
 bool sc_entry_is_within(const sc_entry *entry, uint32_t ttl, sc_moment now);
+
+/* When it expires for such a reader, whatever becomes of its ingredients. */
+sc_moment sc_entry_expiry(const sc_entry *entry, uint32_t ttl);
 
 /* Whether it is surely under `max_stale` seconds old, so that the clocks do not matter. */
 static inline bool sc_entry_may_be_stale(const sc_entry *entry, uint32_t max_stale, sc_moment now)

@@ -28,6 +28,7 @@ typedef struct {
     uint64_t scope;
     sc_entry entry; /* of its texts only the lengths count, and `node` stands in for its node */
     uint32_t node;
+    uint64_t ingredients_place, ingredients_hash; /* they are appended by themselves, just before it */
 } head;
 
 #define TEXTS_OF(entry)                                                                                      \
@@ -49,11 +50,6 @@ sc_host sc_host_open(void *memory, size_t size, uint64_t scope, const sc_ring *r
     }
     return (sc_host){sc_feed_open((char *)memory + index_size, size - index_size), memory, bucket_count,
                      scope, ring};
-}
-
-static uint64_t hash_of(const sc_host *host, sc_text identity)
-{
-    return XXH3_64bits(identity.data, identity.length) ^ host->scope;
 }
 
 static sc_host_slot *bucket_of(const sc_host *host, uint64_t hash)
@@ -117,11 +113,15 @@ bool sc_host_keep(const sc_host *host, const sc_entry *entry)
     front->scope = host->scope;
     front->entry = *entry;
     front->node = index_of(host->ring, entry->labels.node);
+    if (entry->ingredients.length > 0 && entry->ingredients.length <= sc_feed_longest(host->feed)) {
+        front->ingredients_place = sc_feed_append(host->feed, entry->ingredients);
+        front->ingredients_hash = sc_map_hash(entry->ingredients) | 1;
+    }
     bytes.length = sizeof(head);
     for (size_t i = 0; i < TEXT_COUNT; i++) {
         sc_buffer_append_text(&bytes, *texts[i]);
     }
-    uint64_t hash = hash_of(host, entry->identity);
+    uint64_t hash = sc_map_hash(entry->identity) ^ host->scope;
     uint64_t place = sc_feed_append(host->feed, sc_buffer_text(&bytes));
     choose_slot(host, hash)->word = tag_of(hash) | (place & PLACES);
     sc_buffer_free(&bytes);
@@ -144,6 +144,7 @@ static bool read_entry(const sc_host *host, sc_host_copy *copy)
     const char *next = (const char *)(front + 1);
     sc_text *texts[TEXT_COUNT] = TEXTS_OF(&copy->entry);
     copy->entry = front->entry;
+    copy->entry.ingredients = SC_TEXT("");
     for (size_t i = 0; i < TEXT_COUNT; next += texts[i++]->length) {
         texts[i]->data = next;
     }
@@ -170,24 +171,61 @@ static void read_renewal(sc_host_copy *copy)
     }
 }
 
-bool sc_host_find(const sc_host *host, sc_text identity, sc_host_copy *copy)
+/* `identity` may be NULL. */
+static bool find(const sc_host *host, uint64_t of_identity, const sc_text *identity, sc_host_copy *copy)
 {
     if (host->slots == NULL) {
         return false;
     }
-    uint64_t hash = hash_of(host, identity);
+    uint64_t hash = of_identity ^ host->scope;
     sc_host_slot *bucket = bucket_of(host, hash);
     for (copy->slot = bucket; copy->slot < bucket + WAYS; copy->slot++) {
         uint64_t word = copy->slot->word;
         uint64_t end = *host->feed.end;
         copy->place = end - ((end - word) & PLACES);
         if ((word & TAGS) == tag_of(hash) && read_entry(host, copy) &&
-            sc_text_equal(copy->entry.identity, identity)) {
+            (identity != NULL ? sc_text_equal(copy->entry.identity, *identity)
+                              : sc_map_hash(copy->entry.identity) == of_identity)) {
             read_renewal(copy);
             return true;
         }
     }
     return false;
+}
+
+bool sc_host_find(const sc_host *host, sc_text identity, sc_host_copy *copy)
+{
+    return find(host, sc_map_hash(identity), &identity, copy);
+}
+
+bool sc_host_find_by_hash(const sc_host *host, uint64_t hash, sc_host_copy *copy)
+{
+    return find(host, hash, NULL, copy);
+}
+
+bool sc_host_has_ingredients(const sc_host_copy *copy)
+{
+    return ((const head *)copy->bytes.data)->ingredients_hash != 0;
+}
+
+void sc_host_read_ingredients(const sc_host *host, const sc_host_copy *copy, sc_buffer *list)
+{
+    const head *front = (const head *)copy->bytes.data;
+    if (!sc_host_has_ingredients(copy) ||
+        !sc_feed_read(host->feed, &(uint64_t){front->ingredients_place}, list) ||
+        (sc_map_hash(sc_buffer_text(list)) | 1) != front->ingredients_hash) {
+        list->length = 0;
+    }
+}
+
+static void append_again(const sc_host *host, const sc_host_copy *copy)
+{
+    sc_buffer list = {0};
+    sc_entry entry = copy->entry;
+    sc_host_read_ingredients(host, copy, &list);
+    entry.ingredients = sc_buffer_text(&list);
+    sc_host_keep(host, &entry);
+    sc_buffer_free(&list);
 }
 
 static bool is_in_place(const sc_host_copy *copy, uint64_t word)
@@ -207,7 +245,7 @@ void sc_host_renew(const sc_host *host, const sc_host_copy *copy)
         atomic_compare_exchange_strong(&slot->word, &word, word | USED);
     }
     if (age_of(host, word) > host->feed.size / 4 * 3) {
-        sc_host_keep(host, &copy->entry);
+        append_again(host, copy);
         return;
     }
     bool is_newer = false;

@@ -33,7 +33,7 @@ size_t sc_host_bytes(const sc_host *host);
 
 /* An entry as a worker found it. A zeroed one is ready. */
 typedef struct {
-    sc_entry entry;   /* its texts are in `bytes` */
+    sc_entry entry;   /* its texts are in `bytes`, but for its ingredients, which a hit does not need */
     sc_stamp renewed; /* it is known to have held up to here */
     sc_buffer bytes;
     sc_host_slot *slot;
@@ -41,6 +41,14 @@ typedef struct {
 } sc_host_copy;
 
 bool sc_host_find(const sc_host *host, sc_text identity, sc_host_copy *copy);
+
+/* By sc_map_hash() of the identity, so it may be another's. */
+bool sc_host_find_by_hash(const sc_host *host, uint64_t hash, sc_host_copy *copy);
+
+bool sc_host_has_ingredients(const sc_host_copy *copy);
+
+/* Replaces the contents of `list`, with nothing if they have been overwritten. */
+void sc_host_read_ingredients(const sc_host *host, const sc_host_copy *copy, sc_buffer *list);
 
 /* The first is for an entry that holds, with the stamp that it has now. Neither harms one that has since
  * taken its place. */

@@ -146,7 +146,7 @@ sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source)
 {
     sc_local_drop(sc_map_get(&local->entries, source->identity));
     size_t own_size = sizeof(sc_local_entry) + source->basis.tokens.length + source->basis.clocks.length +
-                      source->basis.uses.length + source->result.length;
+                      source->basis.uses.length + source->result.length + source->ingredients.length;
     size_t size = own_size + source->identity.length + BOOKKEEPING;
     if (size > local->budget / 8 || !shrink_to(local, local->budget - size, NULL)) {
         return NULL;
@@ -158,20 +158,30 @@ sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source)
     entry->kept.basis.clocks = copy_to(&out, source->basis.clocks);
     entry->kept.basis.uses = copy_to(&out, source->basis.uses);
     entry->kept.result = copy_to(&out, source->result);
+    entry->kept.ingredients = copy_to(&out, source->ingredients);
     entry->kept.identity = sc_map_put(&local->entries, source->identity, entry);
     TAILQ_INSERT_TAIL(&local->by_use, entry, by_use);
     local->used += size;
     return entry;
 }
 
-sc_local_entry *sc_local_find(sc_local *local, sc_text identity)
+static sc_local_entry *note_use(sc_local *local, sc_local_entry *entry)
 {
-    sc_local_entry *entry = sc_map_get(&local->entries, identity);
     if (entry != NULL) {
         TAILQ_REMOVE(&local->by_use, entry, by_use);
         TAILQ_INSERT_TAIL(&local->by_use, entry, by_use);
     }
     return entry;
+}
+
+sc_local_entry *sc_local_find(sc_local *local, sc_text identity)
+{
+    return note_use(local, sc_map_get(&local->entries, identity));
+}
+
+sc_local_entry *sc_local_find_by_hash(sc_local *local, uint64_t hash)
+{
+    return note_use(local, sc_map_get_by_hash(&local->entries, hash));
 }
 
 const sc_entry *sc_local_entry_of(const sc_local_entry *entry)

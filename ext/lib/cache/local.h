@@ -59,6 +59,7 @@ sc_local_entry *sc_local_keep(sc_local *local, const sc_entry *source);
 
 /* NULL if there is none. The entry lasts until the tier is next changed. */
 sc_local_entry *sc_local_find(sc_local *local, sc_text identity);
+sc_local_entry *sc_local_find_by_hash(sc_local *local, uint64_t hash); /* sc_map_hash() of the identity */
 const sc_entry *sc_local_entry_of(const sc_local_entry *entry);
 
 /* Each holds the entry against a reading, as its namesake in clocks.h does, and renews it if it can. */

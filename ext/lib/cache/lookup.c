@@ -31,6 +31,25 @@ void sc_lookup_rename(sc_lookup *lookup, sc_text identity)
     }
 }
 
+/* A memo that fits only without its ingredients goes without them. */
+bool sc_lookup_send(sc_lookup *lookup, uint32_t life)
+{
+    sc_buffer *bytes = &lookup->bytes;
+    sc_entry_encode(&lookup->entry, bytes);
+    if (bytes->length + SC_SEAL_SIZE > SC_LARGEST_ENTRY && lookup->entry.ingredients.length > 0) {
+        sc_entry bare = lookup->entry;
+        bare.ingredients.length = 0;
+        sc_entry_encode(&bare, bytes);
+    }
+    bool fits = bytes->length + SC_SEAL_SIZE <= SC_LARGEST_ENTRY;
+    if (fits) {
+        sc_seal_close(&lookup->seal, bytes);
+        sc_lease_fulfil(&lookup->lease, sc_buffer_text(bytes), life);
+    }
+    sc_buffer_clear(bytes);
+    return fits;
+}
+
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits)
 {
     uint32_t ttl = sc_lookup_ttl(lookup, lookup->labels);
@@ -46,16 +65,10 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, uns
                                .saving = lookup->saving > 0 ? lookup->saving : 0,
                                .born = lookup->asked - lookup->age * SC_SECOND,
                                .expires = now + life * SC_SECOND};
-    bool fits = result.length <= SC_LARGEST_RESULT;
-    if (fits && lookup->is_shared) {
-        sc_entry_encode(&lookup->entry, &lookup->bytes);
-        sc_seal_close(&lookup->seal, &lookup->bytes);
-        fits = lookup->bytes.length <= SC_LARGEST_ENTRY;
+    if (lookup->ingredients != NULL) {
+        sc_ingredients_write(lookup->ingredients, &lookup->entry, &lookup->list);
     }
-    if (fits && lookup->is_shared) {
-        sc_lease_fulfil(&lookup->lease, sc_buffer_text(&lookup->bytes), life);
-    }
-    sc_buffer_clear(&lookup->bytes);
+    bool fits = result.length <= SC_LARGEST_RESULT && (!lookup->is_shared || sc_lookup_send(lookup, life));
     if (sc_lookup_keep(lookup)) {
         sc_lease_release(&lookup->host_lease);
     }
@@ -74,10 +87,16 @@ void sc_lookup_replace(sc_lookup *lookup, sc_text result)
 
 sc_moment sc_lookup_expiry(const sc_lookup *lookup)
 {
-    const sc_entry *entry = lookup->found;
-    uint32_t ttl = sc_lookup_ttl(lookup, entry->labels);
-    sc_moment too_old = entry->born + ttl * SC_SECOND;
-    return ttl < entry->ttl && too_old < entry->expires ? too_old : entry->expires;
+    return sc_entry_expiry(lookup->found, sc_lookup_ttl(lookup, lookup->found->labels));
+}
+
+sc_text sc_lookup_ingredients(sc_lookup *lookup)
+{
+    if (!sc_lookup_is_from_host(lookup)) {
+        return lookup->found->ingredients;
+    }
+    sc_host_read_ingredients(&lookup->cluster->host, &lookup->copy, &lookup->list);
+    return sc_buffer_text(&lookup->list);
 }
 
 bool sc_lookup_outdated_result(sc_lookup *lookup, sc_text *result)
@@ -122,6 +141,8 @@ void sc_lookup_free(sc_lookup *lookup)
     sc_buffer_free(&lookup->opened);
     sc_buffer_free(&lookup->copy.bytes);
     sc_buffer_free(&lookup->bytes);
+    sc_buffer_free(&lookup->list);
+    sc_buffer_free(&lookup->revived);
 }
 
 void sc_basis_on_catalog(sc_owned_basis *basis, sc_text subjects)

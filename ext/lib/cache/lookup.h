@@ -7,14 +7,14 @@
  *     store    the answer that the caller then computed, with the stamp of that reading; or abandon
  *
  * A quick query *skips* the fetch and the claim, and has the stamp of whatever reading is at hand. What is
- * fetched or stored is kept on the host too. */
+ * fetched or stored is kept on the host too. A memo that was recalled or fetched in vain may be *revived*. */
 #ifndef SC_CACHE_LOOKUP_H
 #define SC_CACHE_LOOKUP_H
 
 #include "lib/cache/cluster.h"
+#include "lib/cache/ingredients.h"
 #include "lib/cache/lease.h"
 #include "lib/cache/local.h"
-#include "lib/cache/seal.h"
 
 /* The caller fills in the first group, and leaves the rest zeroed. It can be used again and again. */
 typedef struct {
@@ -36,6 +36,7 @@ typedef struct {
     sc_moment asked;  /* when the computing began; the fetch and the claim set it */
     sc_moment saving; /* for the entry */
     uint32_t age;     /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
+    const sc_ingredients *ingredients; /* a memo's, for the store */
 
     const sc_entry *found; /* or stored. One that was recalled lasts as long as `local`, or `copy` */
     sc_local_entry *local; /* the entry in the memory, whether or not it holds, until that changes; or NULL */
@@ -48,9 +49,11 @@ typedef struct {
     sc_lease lease, host_lease; /* the first owns the batch */
     uint64_t refused_reply;     /* a hash of it */
     sc_moment refused_arrival;  /* of an entry on the host */
+    uint64_t tried_list;        /* a hash of the ingredients of a memo that was not revived */
     sc_seal seal;
     sc_buffer opened, bytes;
-    bool is_untidy; /* those may hold an entry */
+    bool is_untidy;          /* those may hold an entry */
+    sc_buffer list, revived; /* a memo's ingredients and value */
 } sc_lookup;
 
 typedef enum {
@@ -81,6 +84,14 @@ bool sc_lookup_skip(sc_lookup *lookup);
 /* For a record or profile, it tries the host tier first. */
 sc_lookup_status sc_lookup_fetch(sc_lookup *lookup);
 sc_lookup_status sc_lookup_claim(sc_lookup *lookup);
+
+/* Takes the status of a memo's recall or fetch. One that is EXPIRED or OUTDATED is FOUND after all if its
+ * ingredients still give the same rows. If they do not, the status and the verdict are those of an ingredient
+ * that is to blame, or it is ABSENT for a value that has been tried already. */
+sc_lookup_status sc_lookup_revive(sc_lookup *lookup, sc_lookup_status status, bool is_fetched);
+
+/* The list of the memo that was found. */
+sc_text sc_lookup_ingredients(sc_lookup *lookup);
 
 /* Between the claim and the store. If the identity is another, the old one is abandoned. */
 void sc_lookup_rename(sc_lookup *lookup, sc_text identity);

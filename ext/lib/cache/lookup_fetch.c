@@ -91,12 +91,16 @@ static sc_node *home_of(const sc_lookup *lookup)
     return node;
 }
 
+void sc_lookup_name_entry(const sc_cluster *cluster, const sc_seal *seal, sc_key *key)
+{
+    sc_key_from_hash(key, cluster->key_namespace, SC_KEY_ENTRY, sc_seal_name(seal), SC_TEXT(""));
+}
+
 void sc_lookup_address(sc_lookup *lookup)
 {
     const sc_cluster *cluster = lookup->cluster;
     lookup->seal = sc_seal_of(sc_buffer_text(&lookup->identity));
-    sc_key_from_hash(&lookup->lease.value_key, cluster->key_namespace, SC_KEY_ENTRY,
-                     sc_seal_name(&lookup->seal), SC_TEXT(""));
+    sc_lookup_name_entry(cluster, &lookup->seal, &lookup->lease.value_key);
     lookup->labels.node = lookup->lease.node = home_of(lookup);
     lookup->is_untidy = true;
     lookup->lease.batch = lookup->lease.batch != NULL ? lookup->lease.batch : sc_batch_create(cluster->pool);

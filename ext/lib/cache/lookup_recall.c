@@ -73,14 +73,15 @@ static sc_lookup_status judge_found(sc_lookup *lookup, sc_moment now)
     return sc_lookup_is_halted(lookup) ? SC_LOOKUP_HALTED : sc_lookup_status_of(lookup->verdict);
 }
 
-/* The outdated entry of a slow query stays, to tell the rest of a crowd that it is worth a lease. */
+/* The outdated entry of a slow query stays, to tell the rest of a crowd that it is worth a lease. So does
+ * a memo, which may yet be revived. */
 sc_lookup_status sc_lookup_judge_on_host(sc_lookup *lookup, sc_moment now)
 {
     sc_lookup_status status = judge_found(lookup, now);
     if (status == SC_LOOKUP_FOUND && lookup->wants_memory) {
         lookup->local = sc_local_keep(lookup->memory, lookup->found);
     } else if (status == SC_LOOKUP_OUTDATED && lookup->verdict.kind == SC_VERDICT_CHANGED &&
-               lookup->found->query_time <= SC_ALWAYS_QUICK) {
+               lookup->found->query_time <= SC_ALWAYS_QUICK && !sc_host_has_ingredients(&lookup->copy)) {
         sc_host_drop(&lookup->copy);
     }
     return status;

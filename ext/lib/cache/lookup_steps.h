@@ -22,6 +22,8 @@ sc_lookup_status sc_lookup_judge_on_host(sc_lookup *lookup, sc_moment now);
 
 /* lookup_fetch.c */
 
+void sc_lookup_name_entry(const sc_cluster *cluster, const sc_seal *seal, sc_key *key);
+
 /* Makes ready for requests about the entry, with an empty batch. */
 void sc_lookup_address(sc_lookup *lookup);
 
@@ -36,7 +38,14 @@ sc_lookup_status sc_lookup_take(sc_lookup *lookup, sc_entry *entry);
  * server's. True if it added them. */
 bool sc_lookup_ask_for_leases(sc_lookup *lookup);
 
-/* lookup.c: puts `entry` on the host, or into the worker's memory. True for the first. */
+/* lookup.c */
+
+/* Stores `entry` on its cache server for `life` seconds, and releases the lease there. False if it is too
+ * large.
+ */
+bool sc_lookup_send(sc_lookup *lookup, uint32_t life);
+
+/* Puts `entry` on the host, or into the worker's memory. True for the first. */
 bool sc_lookup_keep(sc_lookup *lookup);
 
 #endif

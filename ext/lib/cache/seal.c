@@ -9,12 +9,27 @@ enum {
 };
 
 static_assert(sizeof((sc_seal){0}.key) == crypto_aead_xchacha20poly1305_ietf_KEYBYTES, "a whole key");
+static_assert(SC_SEAL_SIZE == TAG_SIZE + NONCE_SIZE, "all that is added");
+static_assert(sizeof((sc_seal){0}.name) == crypto_shorthash_siphashx24_BYTES, "a whole hash");
 
 sc_seal sc_seal_of(sc_text identity)
 {
+    unsigned char key[SC_SEAL_KEY_SIZE];
+    crypto_generichash(key, sizeof(key), (const unsigned char *)identity.data, identity.length, NULL, 0);
+    return sc_seal_of_key((sc_text){(const char *)key, sizeof(key)});
+}
+
+/* The name is SipHash of one half of the key under the other. */
+sc_seal sc_seal_of_key(sc_text key)
+{
+    enum {
+        HALF = crypto_shorthash_siphashx24_KEYBYTES
+    };
     sc_seal seal;
-    crypto_generichash((unsigned char *)&seal, sizeof(seal), (const unsigned char *)identity.data,
-                       identity.length, NULL, 0);
+    assert(key.length == sizeof(seal.key));
+    memcpy(seal.key, key.data, sizeof(seal.key));
+    crypto_shorthash_siphashx24((unsigned char *)seal.name, seal.key + HALF, sizeof(seal.key) - HALF,
+                                seal.key);
     return seal;
 }
 

@@ -8,12 +8,25 @@
 
 #include "lib/base/buffer.h"
 
+enum {
+    SC_SEAL_KEY_SIZE = 32,
+    SC_SEAL_SIZE = 40, /* the bytes that sealing adds */
+};
+
 typedef struct {
-    unsigned char key[32];
+    unsigned char key[SC_SEAL_KEY_SIZE];
     char name[16]; /* may be shown: it tells nothing of the key */
 } sc_seal;
 
 sc_seal sc_seal_of(sc_text identity);
+
+/* The key is all that it takes to find the entry, to read it and to forge it. */
+sc_seal sc_seal_of_key(sc_text key);
+
+static inline sc_text sc_seal_key(const sc_seal *seal)
+{
+    return (sc_text){(const char *)seal->key, sizeof(seal->key)};
+}
 
 static inline sc_text sc_seal_name(const sc_seal *seal)
 {

@@ -57,6 +57,7 @@ void sc_link_start(sc_link *link, const sc_origin *origin, const sc_digest *secr
         .login = sc_digest_of(secret, (sc_text[]){origin->address, origin->user, origin->password}, 3),
         .login_is_secret = secret != NULL || origin->password.length > 0,
         .address = XXH3_64bits(origin->address.data, origin->address.length),
+        .password = XXH3_64bits(origin->password.data, origin->password.length),
         .logged_in = origin->logged_in,
         .process = getpid(),
         .is_reused = origin->is_reused,

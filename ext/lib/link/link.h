@@ -137,6 +137,7 @@ struct sc_link {
     bool login_is_secret; /* there is a password or a secret, so nobody else can work out that digest */
     uint64_t address;     /* a hash */
     sc_buffer address_text;
+    uint64_t password; /* a hash */
     sc_moment logged_in;
     pid_t process; /* a child of it has the same socket */
     bool is_reused, is_compressed;

@@ -8,7 +8,7 @@
 /* The digit in a kind is the version of its format. */
 #define SC_KEY_CLOCK "clock"
 #define SC_KEY_OPEN "open"
-#define SC_KEY_ENTRY "entry4"
+#define SC_KEY_ENTRY "entry5"
 #define SC_KEY_LEASE "lease"
 #define SC_KEY_ROSTER "roster"
 #define SC_KEY_BADGE "badge2"

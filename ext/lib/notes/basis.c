@@ -3,6 +3,18 @@
 #include "lib/base/memory.h"
 #include "lib/notes/overlap.h"
 
+sc_basis sc_basis_take(sc_basis *rest, size_t count)
+{
+    sc_basis taken = *rest;
+    for (sc_dependency on; count > 0 && sc_basis_next(rest, &on);) {
+        count--;
+    }
+    taken.clocks.length -= rest->clocks.length;
+    taken.uses.length -= rest->uses.length;
+    taken.tokens.length -= rest->tokens.length;
+    return taken;
+}
+
 void sc_basis_write_stamp(const sc_basis *basis, sc_buffer *out)
 {
     for (size_t i = 0; i < SC_CLOCK_SERVERS; i++) {
@@ -47,6 +59,16 @@ void sc_basis_begin(sc_owned_basis *basis, sc_text subjects)
     sc_uses_of_names(subjects, &uses);
     sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
     sc_uses_of_names(SC_TEXT(""), &uses);
+    sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
+    sc_buffer_free(&uses);
+}
+
+void sc_basis_begin_memo(sc_owned_basis *basis, sc_text tables)
+{
+    sc_buffer uses = {0};
+    sc_basis_begin(basis, SC_TEXT(""));
+    sc_tables_add_name(&basis->clocks, SC_CLOCK_INVALIDATED);
+    sc_uses_of_names(tables, &uses);
     sc_buffer_put_field(&basis->uses, sc_buffer_text(&uses));
     sc_buffer_free(&uses);
 }

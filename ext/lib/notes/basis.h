@@ -17,13 +17,19 @@
  * write can change before its transaction commits. */
 #define SC_CLOCK_NONTRANSACTIONAL SC_TEXT("nontransactional")
 
+/* A memo depends on this too, since the same rows do not make up for a call of invalidate(). Its notes and
+ * uses name tables. */
+#define SC_CLOCK_INVALIDATED SC_TEXT("invalidated")
+
 static inline bool sc_clock_has_sources(sc_text clock)
 {
-    return !sc_text_equal(clock, SC_CLOCK_CATALOG) && !sc_text_equal(clock, SC_CLOCK_EVERYTHING);
+    return !sc_text_equal(clock, SC_CLOCK_CATALOG) && !sc_text_equal(clock, SC_CLOCK_EVERYTHING) &&
+           !sc_text_equal(clock, SC_CLOCK_INVALIDATED);
 }
 
 enum {
     SC_CLOCK_SERVERS = 2,
+    SC_COMMON_CLOCKS = 2, /* the catalog's and everything's, which come first in the basis of any result */
 };
 
 /* A place in a log. Places of different epochs have no order, and an epoch of 0 is no place. For a server
@@ -73,8 +79,10 @@ static inline bool sc_basis_next(sc_basis *rest, sc_dependency *dependency)
     return true;
 }
 
-/* The stamp and the tokens, as they are kept on a cache server. The first appends them to `out`.
- */
+/* Takes so many off `rest`, and gives a basis of those alone. */
+sc_basis sc_basis_take(sc_basis *rest, size_t count);
+
+/* The stamp and the tokens, as they are kept on a cache server. The first appends them to `out`. */
 void sc_basis_write_stamp(const sc_basis *basis, sc_buffer *out);
 void sc_basis_read_stamp(sc_basis *basis, sc_reader *reader);
 
@@ -99,6 +107,9 @@ void sc_basis_free(sc_owned_basis *owned);
 /* Replaces the clocks and uses with the two that every result has: the catalog's, for a DDL that touches one
  * of `subjects`, and the one for a write that may have changed anything. */
 void sc_basis_begin(sc_owned_basis *basis, sc_text subjects);
+
+/* The same for a memo, whose third clock is for an invalidate() of one of `tables`. */
+void sc_basis_begin_memo(sc_owned_basis *basis, sc_text tables);
 
 /* Joins the bases of several reads into one that holds only while all of them do. A zeroed one is empty. */
 typedef struct {

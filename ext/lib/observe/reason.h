@@ -108,6 +108,8 @@
     X(PACKETS_TOO_LARGE, "not stored: the result is larger than 8 MB") \
     X(ENTRY_TOO_LARGE, "not stored: the result is too large for a cache server") \
     /* Memos. */ \
+    X(MEMO_REVIVED, "its reads have been run again, and gave the same rows") \
+    X(MEMO_INVALIDATED, "invalidate() may have named one of its tables") \
     X(MEMO_NOT_SHARED, "not on this host; to share values where no login has a password, set selectcache.secret") \
     X(MEMO_IN_TRANSACTION, "a transaction is open") \
     X(MEMO_UNKNOWN_SCHEMA, "the schema of an open connection is not known") \

@@ -245,7 +245,16 @@ bool sc_engine_tick(sc_engine *engine, sc_text names)
     }
     engine->totals.ticks++;
     sc_agreement_begin(engine->agreement, sc_engine_now(engine));
-    bool confirmed = sc_clocks_tick_whole(engine->cluster.clocks, names);
+    sc_changes changes = {0};
+    sc_buffer note = {0};
+    sc_changes_add_whole(&changes, names);
+    sc_note_of_names(names, &note);
+    if (!sc_tables_hold(names, SC_CLOCK_EVERYTHING)) {
+        sc_changes_add(&changes, SC_CLOCK_INVALIDATED, sc_buffer_text(&note));
+    }
+    bool confirmed = sc_clocks_tick(engine->cluster.clocks, &changes);
+    sc_changes_free(&changes);
+    sc_buffer_free(&note);
     sc_agreement_follow(engine->agreement);
     return confirmed;
 }
@@ -277,6 +286,8 @@ static void explain_change(const sc_engine *engine, sc_verdict verdict, sc_repor
     sc_report_explain(report, reason, is_catalog ? "the catalog" : cause->clock);
     if (is_catalog || sc_text_equal(verdict.clock, SC_CLOCK_EVERYTHING)) {
         sc_report_reclassify(report, SC_REASON_EVERYTHING_CHANGED);
+    } else if (sc_text_equal(verdict.clock, SC_CLOCK_INVALIDATED)) {
+        report->reason = SC_REASON_MEMO_INVALIDATED;
     }
 }
 

@@ -99,7 +99,7 @@ void sc_engine_end_reuse(sc_engine *engine);
  * reading at once, if a hit is likely to follow. */
 void sc_engine_look_ahead(sc_engine *engine, uint64_t shape);
 
-/* Ticks whole clocks and waits. False if no server confirmed. */
+/* Ticks whole clocks and waits. No memo that depends on them is revived. False if no server confirmed. */
 bool sc_engine_tick(sc_engine *engine, sc_text names);
 
 /* The first of `tables` that selectcache.exclude_tables names, or an empty text. */

@@ -13,11 +13,13 @@ struct sc_memo {
     bool is_open;
     bool is_spoiled;  /* and the report says why */
     bool is_verified; /* it was found, and is computed again for selectcache.verify */
+    bool is_revived;
     int unfinished_reads;
     sc_moment started, expires, saving;
     sc_moment computing_since; /* by uncached_time() */
     sc_memo_scope scope;
     sc_basis_union reads;
+    sc_ingredients ingredients;
     sc_lookup lookup;
     sc_report report;
 };
@@ -77,13 +79,21 @@ static sc_reason identify(sc_memo *memo, const sc_memo_request *request)
     return SC_REASON_NONE;
 }
 
+static sc_lookup_status revive(sc_memo *memo, sc_lookup_status status, bool is_fetched)
+{
+    sc_lookup_status after = sc_lookup_revive(&memo->lookup, status, is_fetched);
+    memo->is_revived = after == SC_LOOKUP_FOUND && status != SC_LOOKUP_FOUND;
+    return after;
+}
+
 /* The lease is taken if there is no value. */
 static sc_lookup_status fetch(sc_memo *memo, const sc_memo_request *request)
 {
     sc_lookup *lookup = &memo->lookup;
-    sc_basis_begin(&lookup->basis, SC_TEXT(""));
+    sc_basis_begin_memo(&lookup->basis, SC_TEXT(""));
     lookup->will_claim = !request->is_damaged && !request->only_looks;
     sc_lookup_status status = sc_lookup_fetch(lookup);
+    status = request->is_damaged ? status : revive(memo, status, true);
     memo->report.node = lookup->labels.node;
     if (status == SC_LOOKUP_OUTDATED || status == SC_LOOKUP_UNDER_WAY) {
         sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
@@ -124,6 +134,20 @@ static void conclude(sc_memo *memo, sc_text clocks)
                              memo->started + memo->report.time);
 }
 
+/* The inner one has been found. */
+static void depend_on_memo(sc_memo *outer, sc_memo *inner)
+{
+    if (!sc_memo_scope_has_scope(&outer->scope, &inner->scope)) {
+        spoil(outer, SC_REASON_MEMO_OTHER_LOGIN, NULL);
+    }
+    if (sc_memo_may_store(outer)) {
+        sc_basis_union_add(&outer->reads, inner->lookup.found->basis);
+        sc_ingredients_add_list(&outer->ingredients, inner->lookup.found,
+                                sc_lookup_ingredients(&inner->lookup),
+                                sc_memo_scope_has_passwords(&outer->scope, &inner->scope));
+    }
+}
+
 /* Gives the value that the look-up found, unless it must be computed all the same. */
 static void serve(sc_memo *memo, sc_reason source, sc_memos outer, sc_text *value)
 {
@@ -136,11 +160,9 @@ static void serve(sc_memo *memo, sc_reason source, sc_memos outer, sc_text *valu
         return;
     }
     for (size_t i = 0; i < outer.count; i++) {
-        if (!sc_memo_scope_has_scope(&outer.items[i]->scope, &memo->scope)) {
-            spoil(outer.items[i], SC_REASON_MEMO_OTHER_LOGIN, NULL);
-        }
+        depend_on_memo(outer.items[i], memo);
     }
-    sc_memos_depend(outer, entry->basis, sc_lookup_expiry(&memo->lookup));
+    sc_memos_limit(outer, sc_lookup_expiry(&memo->lookup));
     memo->report.outcome = SC_OUTCOME_HIT;
     memo->report.reason = source;
     memo->saving = entry->saving;
@@ -152,7 +174,7 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
 {
     sc_lookup *lookup = &memo->lookup;
     sc_lookup_status status =
-        request->is_damaged ? SC_LOOKUP_ABSENT : sc_lookup_recall(lookup, memo->started);
+        request->is_damaged ? SC_LOOKUP_ABSENT : revive(memo, sc_lookup_recall(lookup, memo->started), false);
     bool is_settled = status == SC_LOOKUP_FOUND || status == SC_LOOKUP_HALTED;
     if (status < SC_LOOKUP_NO_CLOCKS) {
         sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
@@ -160,9 +182,10 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
     status = is_settled ? status : fetch(memo, request);
     if (status == SC_LOOKUP_FOUND) {
         serve(memo,
-              sc_lookup_is_from_host(lookup) ? SC_REASON_FROM_HOST
-              : is_settled                   ? SC_REASON_FROM_WORKER
-                                             : SC_REASON_FROM_SERVER,
+              memo->is_revived                 ? SC_REASON_MEMO_REVIVED
+              : sc_lookup_is_from_host(lookup) ? SC_REASON_FROM_HOST
+              : is_settled                     ? SC_REASON_FROM_WORKER
+                                               : SC_REASON_FROM_SERVER,
               request->outer, value);
     } else if (status == SC_LOOKUP_NO_CLOCKS || status == SC_LOOKUP_HALTED) {
         sc_engine_explain(memo->engine, status, lookup->verdict, &memo->report);
@@ -212,6 +235,7 @@ static sc_reason store(sc_memo *memo, sc_text value)
         return memo->unfinished_reads > 0 ? SC_REASON_MEMO_READ_UNFINISHED : SC_REASON_MEMO_EXPIRING;
     }
     lookup->ttl = seconds_left < lookup->ttl ? (uint32_t)seconds_left : lookup->ttl;
+    lookup->ingredients = &memo->ingredients;
     return sc_lookup_store(lookup, value, 0, 0) ? SC_REASON_NONE : SC_REASON_MEMO_TOO_LARGE;
 }
 
@@ -222,10 +246,15 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
     }
     sc_moment computed = sc_engine_now(memo->engine);
     memo->lookup.saving = uncached_time(memo->engine) - memo->computing_since;
+    if (!memo->is_spoiled) {
+        sc_basis_begin_memo(&memo->lookup.basis, sc_buffer_text(&memo->reads.clocks));
+        sc_basis_union_add(&memo->reads, sc_basis_of(&memo->lookup.basis));
+    }
     sc_basis_union_finish(&memo->reads, &memo->lookup.basis);
     sc_reason failure = memo->is_spoiled ? SC_REASON_NONE : value.data != NULL ? store(memo, value) : reason;
     memo->report.reason = failure != SC_REASON_NONE ? failure : memo->report.reason;
     sc_lookup_abandon(&memo->lookup);
+    sc_ingredients_free(&memo->ingredients);
     conclude(memo, sc_buffer_text(&memo->lookup.basis.clocks));
     if (!memo->is_page) {
         sc_engine_charge(memo->engine, computed, 0);
@@ -297,14 +326,33 @@ void sc_memos_free(sc_memos *memos)
     *memos = (sc_memos){0};
 }
 
-void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires)
+/* Nothing tells a memo that its login has ceased to reach a replica, so it does not outlast those rows. */
+void sc_memos_depend(sc_memos memos, const sc_lookup *read, const sc_link *link)
 {
+    const sc_entry *entry = read->found;
+    sc_seal seal;
+    sc_ingredient ingredient = {0};
     for (size_t i = 0; i < memos.count; i++) {
-        if (sc_memo_may_store(memos.items[i])) {
-            sc_basis_union_add(&memos.items[i]->reads, basis);
+        sc_memo *memo = memos.items[i];
+        if (!sc_memo_may_store(memo)) {
+            continue;
         }
+        if (ingredient.ttl == 0) {
+            seal = sc_seal_of(entry->identity);
+            ingredient = (sc_ingredient){.hash = sc_map_hash(entry->identity),
+                                         .fingerprint = sc_ingredient_fingerprint_of(&seal, entry),
+                                         .ttl = sc_lookup_ttl(read, entry->labels),
+                                         .expires = sc_lookup_expiry(read)};
+            sc_ingredient_rest_on(&ingredient, entry->basis);
+        }
+        bool may_fetch = link->login_is_secret && sc_memo_scope_has_password(&memo->scope, link);
+        ingredient.key = may_fetch ? sc_seal_key(&seal) : SC_TEXT("");
+        sc_ingredients_add(&memo->ingredients, &ingredient);
+        sc_basis_union_add(&memo->reads, entry->basis);
     }
-    sc_memos_limit(memos, expires);
+    if (link->instance & SC_INSTANCE_REPLICA) {
+        sc_memos_limit(memos, sc_lookup_expiry(read));
+    }
 }
 
 void sc_memos_spoil(sc_memos memos, sc_reason reason, const char *subject)

@@ -1,6 +1,6 @@
 /* A memoized value is an entry whose basis is that of every read that ran while it was computed, with
- * the earliest of their stamps. It lives no longer than the shortest of them. Its identity is its scope
- * (memo_scope.h) and its key.
+ * the earliest of their stamps. It lists those reads, and outlasts one only if a newer entry has the same
+ * rows (cache/ingredients.h). Its identity is its scope (memo_scope.h) and its key.
  *
  *     sc_memo *memo = sc_memo_begin(engine, key, ttl, &value);
  *     if there is no value: compute it, naming the memo in each sc_query; sc_memo_end()
@@ -51,7 +51,8 @@ sc_memos sc_memos_copy(sc_memos memos);
 void sc_memos_free(sc_memos *memos);
 
 /* For what runs inside. Each does nothing to a memo that has ended. */
-void sc_memos_depend(sc_memos memos, sc_basis basis, sc_moment expires);
+void sc_memos_depend(sc_memos memos, const sc_lookup *read,
+                     const sc_link *link); /* on what it found or stored */
 void sc_memos_limit(sc_memos memos, sc_moment expires);
 void sc_memos_spoil(sc_memos memos, sc_reason reason, const char *subject); /* which may be NULL */
 

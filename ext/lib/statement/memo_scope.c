@@ -1,5 +1,7 @@
 #include "lib/statement/memo_scope.h"
 
+#include <xxhash.h>
+
 #include "lib/base/memory.h"
 #include "lib/link/settings.h"
 #include "lib/statement/instances.h"
@@ -63,13 +65,14 @@ bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text p
         }
         sc_instance instance = sc_instances_find_aside(engine, session, may_connect);
         add(scope, (sc_scope_member){login_of(&session->link), *settings_of(session, is_nested),
-                                     instance & ~(sc_instance)SC_INSTANCE_ROUTE});
+                                     instance & ~(sc_instance)SC_INSTANCE_ROUTE, session->link.password});
         knows_instances &= instance != 0;
         scope->is_secret |= session->link.login_is_secret;
     }
     if (login != NULL) {
         sc_text parts[] = {login->dsn, login->user, login->password};
-        add(scope, (sc_scope_member){.login = sc_digest_of(NULL, parts, SC_COUNT(parts))});
+        add(scope, (sc_scope_member){.login = sc_digest_of(NULL, parts, SC_COUNT(parts)),
+                                     .password = XXH3_64bits(login->password.data, login->password.length)});
         scope->is_secret |= login->password.length > 0;
         scope->names_login = true;
     }
@@ -112,6 +115,31 @@ bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *in
 {
     for (size_t i = 0; i < inner->count; i++) {
         if (!has_login(scope, inner->members[i].login)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_password(const sc_memo_scope *scope, uint64_t password)
+{
+    for (size_t i = 0; i < scope->count; i++) {
+        if (scope->members[i].password == password) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sc_memo_scope_has_password(const sc_memo_scope *scope, const sc_link *link)
+{
+    return has_password(scope, link->password);
+}
+
+bool sc_memo_scope_has_passwords(const sc_memo_scope *scope, const sc_memo_scope *inner)
+{
+    for (size_t i = 0; i < inner->count; i++) {
+        if (!has_password(scope, inner->members[i].password)) {
             return false;
         }
     }

@@ -15,6 +15,7 @@ typedef struct {
     sc_digest login; /* with its role and schema */
     sc_digest settings;
     sc_instance instance; /* 0 if that is not known */
+    uint64_t password;    /* a hash */
 } sc_scope_member;
 
 /* A zeroed one is empty. */
@@ -33,6 +34,11 @@ bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text p
 /* Whether a value in this scope may rest on what the connection reads now, or on a value in `inner`. */
 bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_link *link);
 bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *inner);
+
+/* Whether all who can open a value in this scope could also open the connection's entries, or those of
+ * `inner`. A login that is named need not be the one that is used. */
+bool sc_memo_scope_has_password(const sc_memo_scope *scope, const sc_link *link);
+bool sc_memo_scope_has_passwords(const sc_memo_scope *scope, const sc_memo_scope *inner);
 
 bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_link *besides);
 

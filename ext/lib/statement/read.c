@@ -80,7 +80,7 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
     if (!planner->describes) {
         sc_diagnostics_note_hit(planner->link, entry->found_rows, entry->traits & SC_ENTRY_COUNTS_FOUND_ROWS);
         if (planner->query->memos.count > 0) {
-            sc_memos_depend(planner->query->memos, entry->basis, sc_lookup_expiry(&read->lookup));
+            sc_memos_depend(planner->query->memos, &read->lookup, planner->link);
         }
     }
     read->report->outcome = SC_OUTCOME_HIT;
@@ -403,7 +403,7 @@ sc_comparison sc_read_end_fill(sc_read *read, const sc_ending *ending, sc_memos 
     sc_moment now = sc_engine_now(engine);
     sc_reason failure = store(read, ending);
     if (failure == SC_REASON_NONE) {
-        sc_memos_depend(memos, lookup->found->basis, lookup->found->expires);
+        sc_memos_depend(memos, lookup, read->planner->link);
     } else {
         read->report->reason = failure;
         sc_lookup_abandon(lookup);

@@ -41,9 +41,6 @@ $twice('a spoiled inner value', fn () => memoize('inner', fn () => $db->query('S
 $twice('an unseen door', fn () => $pdo->query(READ)->fetchColumn());
 $twice('in a transaction', fn () => $db->query(READ), $db->transaction(...));
 $twice('in uncached()', fn () => 1, uncached(...));
-$twice('a short-lived read', fn () => $db->query('SELECT 1 FROM shelf', ttl: 1));
-$db->query('SELECT 2 FROM shelf', ttl: 600);
-$twice('a short-lived hit', fn () => $db->query('SELECT 2 FROM shelf', ttl: 1));
 $twice('a short-lived inner value', fn () => memoize(uniqid(), fn () => 1, ttl: 1));
 memoize('lasting', fn () => 1, ttl: 600);
 $twice('a short-lived inner hit', fn () => memoize('lasting', fn () => 1, ttl: 1));
@@ -67,8 +64,6 @@ a spoiled inner value: 2 "miss" "not stored: a statement inside it was not cache
 an unseen door: 2 "miss" "not stored: it used PDO or mysqli, which are not seen while selectcache.mysqlnd is off"
 in a transaction: 2 "bypass" "a transaction is open"
 in uncached(): 2 "bypass" "inside uncached()"
-a short-lived read: 2 "miss" "not stored: something that it read expires within a second"
-a short-lived hit: 2 "miss" "not stored: something that it read expires within a second"
 a short-lived inner value: 2 "miss" "not stored: something that it read expires within a second"
 a short-lived inner hit: 2 "miss" "not stored: something that it read expires within a second"
 LogicException: no menu

@@ -61,6 +61,7 @@ memo_value worker_memoize(worker *self, const recipe *code)
     if (found.data != NULL) {
         snprintf(value.text, sizeof(value.text), "%.*s", SC_TEXT_ARGUMENTS(found));
         scene.memo_hits++;
+        scene.revivals += sc_memo_report(memo)->reason == SC_REASON_MEMO_REVIVED;
         judge_parts(self, code, value.text);
     } else {
         value = compute(self, code, memo);

@@ -27,6 +27,7 @@ typedef struct {
     X(transaction_hits)                                                                                      \
     X(memos)                                                                                                 \
     X(memo_hits)                                                                                             \
+    X(revivals)                                                                                              \
     X(writes)                                                                                                \
     X(empty_writes)                                                                                          \
     X(lost_writes)                                                                                           \
@@ -80,11 +81,13 @@ TEST(by_rows)
     expect_share(sum.kills, sum.writes, 1);
     expect_share(sum.stops, sum.writes, 1);
     expect_share(sum.memo_hits, sum.memos, 10);
+    expect_share(sum.revivals, sum.memo_hits, 3);
 }
 
 TEST(by_tables)
 {
-    expect_promise(MIX_TABLES);
+    tally sum = expect_promise(MIX_TABLES);
+    expect_share(sum.revivals, sum.memo_hits, 5);
 }
 
 TEST(by_rows_and_by_tables)
@@ -105,7 +108,8 @@ TEST(with_one_clock_server_that_restarts)
 
 TEST(on_stock_memcached)
 {
-    expect_promise(MIX_STOCK);
+    tally sum = expect_promise(MIX_STOCK);
+    expect_share(sum.revivals, sum.memo_hits, 5);
 }
 
 TEST(while_definitions_change)

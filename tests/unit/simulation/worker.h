@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t reads, hits, transaction_hits, host_hits;
     uint64_t renewals; /* hits on a table that was written since the database last gave that result */
-    uint64_t memos, memo_hits;
+    uint64_t memos, memo_hits, revivals;
     uint64_t writes, empty_writes, lost_writes, definitions;
     uint64_t overtaken_writes, excused_writes; /* the second are those beyond their announcement */
     uint64_t kills, stops, long_waits, broken_connections;
