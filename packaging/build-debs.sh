@@ -8,7 +8,7 @@ output=$1
 tree=$output/selectcache
 rm -rf "$tree"
 mkdir -p "$tree"
-cp -a Makefile VERSION cli ext follow scripts server wordpress packaging/debian "$tree"
+cp -a CHANGELOG.md Makefile README.md VERSION cli docs ext follow scripts server wordpress packaging/debian "$tree"
 cp LICENSE "$tree/debian/copyright"
 cat >"$tree/debian/changelog" <<TEXT
 selectcache ($(cat VERSION)) unstable; urgency=medium

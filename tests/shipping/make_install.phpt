@@ -10,7 +10,8 @@ $stage = Scratch::folder();
 $make = ['make', '-C', Programs::root(), 'PREFIX=/opt/shop', "DESTDIR=$stage"];
 Process::run([...$make, 'install']);
 echo shell($stage, 'find . ! -type d ! -path "*/cli/*" | LC_ALL=C sort');
-echo strtok(Process::run(["$stage/opt/shop/bin/selectcache", '--help']), '-'), "...\n";
+// With no php on the PATH, it can only run the one that it was built for.
+echo shell($stage, 'PATH=/nowhere opt/shop/bin/selectcache --help | grep -o "^Usage: selectcache"');
 repeatQuery("$stage/opt/shop/lib/php/selectcache.so", "$stage/opt/shop/bin/selectcached");
 Process::run([...$make, 'uninstall']);
 var_dump(shell($stage, 'find . ! -type d'));
@@ -21,9 +22,10 @@ var_dump(shell($stage, 'find . ! -type d'));
 ./opt/shop/bin/selectcached
 ./opt/shop/lib/php/selectcache.so
 ./opt/shop/share/man/man1/selectcache-follow.1
+./opt/shop/share/man/man1/selectcache.1
 ./opt/shop/share/man/man1/selectcached.1
 ./opt/shop/share/selectcache/advanced-cache.php
 ./opt/shop/share/selectcache/selectcache.stub.php
-Usage: selectcache doctor [...
+Usage: selectcache
 [{"qty":5}], then 0 SELECTs
 string(0) ""
