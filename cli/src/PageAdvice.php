@@ -8,7 +8,7 @@ namespace SelectCache\Tool;
 final class PageAdvice
 {
     /** The reasons of an entry that may have been overwritten. */
-    private const ABSENT = ['PAGE_NEW', 'NOT_CACHED', 'NOT_SHARED', 'MEMO_NOT_SHARED'];
+    private const ABSENT = ['PAGE_NEW', 'PAGE_GONE', 'NOT_CACHED', 'NOT_SHARED', 'MEMO_NOT_SHARED'];
 
     /** As sc_input_describe() names a whole array, with the file, the line and any function that used it. */
     private const WHOLE_ARRAY = '/ (\$_[A-Z]+) at (.+):\d+(?: in ([\w\\\\:]+))?$/';
@@ -45,8 +45,6 @@ final class PageAdvice
                 . ', and restart PHP',
             $name === 'MEMO_BYPASSED' && $presentTime !== null && str_ends_with($text, $presentTime) =>
                 'have a query with NOW() or the like: if they may be 10 s old, set selectcache.now_ttl = 10',
-            $name === 'MEMO_NOT_SHARED' && $statistics->hosts() > 1 =>
-                'cannot be shared among hosts, as no login has a password: set selectcache.secret',
             $name === 'PAGE_WHOLE_SERVER', $name === 'PAGE_SPLIT' => self::trust($text),
             default => null,
         };
@@ -75,7 +73,9 @@ final class PageAdvice
         if ($tier === null || $tier['seconds'] >= Statistics::SECONDS || $absent <= Advice::LEAST_SHARE) {
             return [];
         }
-        $megabytes = 2 ** (1 + max(0, (int) ceil(log(max(1, $tier['size']) / 2 ** 20, 2))));
+        // Enough to keep an entry for a minute, but in steps that the host's memory is likely to bear.
+        $size = max(2 ** 20, $tier['size']) * min(4, max(2, Statistics::SECONDS / max(1, $tier['seconds'])));
+        $megabytes = 2 ** (int) ceil(log($size / 2 ** 20, 2));
 
         return ["The host tier of $tier[host] is overwritten every " . Text::duration($tier['seconds'] * 1e6)
             . ": set selectcache.shared_size = {$megabytes}M, and restart PHP."];

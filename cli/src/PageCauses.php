@@ -24,6 +24,7 @@ final class PageCauses
     /** @return array<string, array{kind: string, name: string, text: string, count: float}> the most frequent first */
     public function main(): array
     {
+        ksort($this->causes);
         uasort($this->causes, static fn (array $left, array $right): int => $right['count'] <=> $left['count']);
 
         return $this->causes;

@@ -12,7 +12,6 @@
 enum {
     MOST_CAUSES = 256,
     MOST_PAGE_SUBJECTS = 16, /* visitors can make these up */
-    LONGEST_PAGE_SUBJECT = 200,
 };
 
 struct sc_statistics {
@@ -164,30 +163,24 @@ void sc_statistics_count_memo(sc_statistics *statistics, bool was_found, sc_mome
     note_activity(statistics, now);
 }
 
-static void write_page_cause(sc_buffer *line, const char *kind, sc_reason reason, const char *subject)
+static bool count_page_line(sc_statistics *statistics, const char *kind, sc_page_cause cause, size_t most)
 {
-    sc_error kept;
-    sc_error text;
-    SC_ERROR_SET(&kept, "%.*s", LONGEST_PAGE_SUBJECT, subject);
-    SC_ERROR_SET(&text, sc_reason_text(reason), kept.message);
-    sc_buffer_clear(line);
-    sc_buffer_printf(line, "%s\t%s\t", kind, sc_reason_name(reason));
-    sc_buffer_append_on_one_line(line, sc_text_of(text.message));
+    sc_buffer line = {0};
+    sc_buffer_printf(&line, "%s\t%s\t", kind, sc_reason_name(cause.reason));
+    sc_buffer_append_on_one_line(&line, (sc_text){cause.text, strnlen(cause.text, sizeof(sc_error))});
+    bool is_counted = count_line(&statistics->page_causes, &line, most);
+    sc_buffer_free(&line);
+    return is_counted;
 }
 
 /* Once there are too many subjects, a new one is counted under its reason alone. */
 static void count_page_cause(sc_statistics *statistics, const char *kind, sc_page_cause cause)
 {
-    if (cause.reason == SC_REASON_NONE) {
-        return;
+    if (cause.reason != SC_REASON_NONE && !count_page_line(statistics, kind, cause, MOST_PAGE_SUBJECTS)) {
+        sc_error bare;
+        SC_ERROR_SET(&bare, sc_reason_text(cause.reason), "...");
+        count_page_line(statistics, kind, (sc_page_cause){cause.reason, bare.message}, SIZE_MAX);
     }
-    sc_buffer line = {0};
-    write_page_cause(&line, kind, cause.reason, cause.subject != NULL ? cause.subject : "...");
-    if (!count_line(&statistics->page_causes, &line, MOST_PAGE_SUBJECTS)) {
-        write_page_cause(&line, kind, cause.reason, "...");
-        count_line(&statistics->page_causes, &line, SIZE_MAX);
-    }
-    sc_buffer_free(&line);
 }
 
 void sc_statistics_count_page(sc_statistics *statistics, sc_page_figures page, sc_moment now)

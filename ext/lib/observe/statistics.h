@@ -43,8 +43,8 @@ typedef struct {
 } sc_sample;
 
 typedef struct {
-    sc_reason reason;    /* SC_REASON_NONE for none */
-    const char *subject; /* for the %s in its text, or NULL. It may be any text, but must hold no value. */
+    sc_reason reason; /* SC_REASON_NONE for none */
+    const char *text; /* with its subject, which may be any bytes but must hold no value */
 } sc_page_cause;
 
 /* One request that called cachePage(). */

@@ -38,5 +38,11 @@ void sc_page_explain(const sc_page *page, bool names, sc_buffer *out)
 
 void sc_page_count(const sc_page *page)
 {
-    (void)page;
+    sc_page_figures figures = {.outcome = page->missed.outcome,
+                               .is_stored = page->is_stored,
+                               .saved = page->saved,
+                               .spent = page->spent,
+                               .missed = {page->missed.reason, sc_report_reason(&page->missed)},
+                               .refused = {page->refused.reason, sc_report_reason(&page->refused)}};
+    sc_statistics_count_page(page->engine->statistics, figures, page->started);
 }

@@ -105,7 +105,7 @@ static void find(sc_page *page, sc_response *stored)
     if (value.data != NULL) {
         page->missed.reason = open_response(page, value, stored);
         page->missed.outcome = page->missed.reason == SC_REASON_NONE ? SC_OUTCOME_HIT : SC_OUTCOME_MISS;
-        page->saved = page->missed.outcome == SC_OUTCOME_HIT ? stored->time : 0;
+        page->saved = page->missed.outcome == SC_OUTCOME_HIT ? sc_memo_saving(page->memo) : 0;
         return;
     }
     page->missed.outcome = report->outcome;
@@ -252,7 +252,6 @@ void sc_page_store(sc_page *page, sc_response response, const sc_input *inputs, 
     }
     sc_moment now = sc_engine_now(page->engine);
     response.born = page->started;
-    response.time = now - page->started - page->spent;
     if (judge_inputs(page, inputs, count)) {
         sc_page_recall_list(page); /* another variant may have been added meanwhile */
         page->is_stored =

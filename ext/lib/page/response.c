@@ -44,7 +44,6 @@ void sc_response_encode(const sc_response *response, sc_buffer *out)
     sc_buffer_put_field(out, response->headers);
     sc_buffer_put_number(out, response->reads_conditions);
     sc_buffer_put_number(out, (uint64_t)response->born);
-    sc_buffer_put_number(out, (uint64_t)response->time);
     sc_pack(response->body, out);
 }
 
@@ -57,7 +56,6 @@ bool sc_response_decode(sc_text bytes, sc_response *response)
     response->headers = sc_reader_field(&reader);
     response->reads_conditions = sc_reader_number(&reader) != 0;
     response->born = (sc_moment)sc_reader_number(&reader);
-    response->time = (sc_moment)sc_reader_number(&reader);
     response->body = reader.rest;
     return !reader.failed && sc_http_may_store_status(response->status);
 }

@@ -13,7 +13,6 @@ typedef struct {
     sc_text body;          /* still packed after sc_response_decode() */
     bool reads_conditions; /* its code looked for If-None-Match or If-Modified-Since, and found neither */
     sc_moment born;
-    sc_moment time; /* that it took to make */
 } sc_response;
 
 /* Appends the response's `removed` and `headers`, from the headers at cachePage() and those that were sent.
