@@ -1,5 +1,5 @@
 /* A memo's *ingredients* are the reads that it was computed from. Its entry lists them, so that newer entries
- * for the same reads can show that it is still right (lookup_revive.c). The list has no SQL and no rows.
+ * for the same reads can show that it is still right (revival.h). The list has no SQL and no rows.
  *
  * It is packed, and has for each: the hash (8 bytes), the fingerprint (16), the key (a field), the TTL and
  * the milliseconds by which it outlasts the first to expire (numbers), and clocks, uses and tokens (fields).
@@ -25,8 +25,8 @@ typedef struct {
     sc_text key;  /* of its seal; empty if it is not to be looked for on the cache servers */
     uint32_t ttl; /* that its reader allowed */
     sc_moment expires;
-    sc_basis
-        tables; /* its basis without the clocks that all share. The memo's stamp and source serve for it. */
+    /* Its basis without the clocks that all share. The memo's stamp and source serve for it. */
+    sc_basis tables;
 } sc_ingredient;
 
 sc_ingredient_fingerprint sc_ingredient_fingerprint_of(const sc_seal *seal, const sc_entry *entry);
