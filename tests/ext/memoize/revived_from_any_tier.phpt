@@ -4,19 +4,21 @@ A value is revived by entries in the worker, on its host or on the cache servers
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\PhpProcess;
+use Harness\{PhpProcess, Time};
 use Tests\Fixture;
 
 use function Tests\show;
 
+Time::control();
 $schema = Fixture::schema();
 $db = $schema->database();
 $reads = array_map(fn ($least) => "SELECT COUNT(*) FROM item WHERE qty > -$least", range(1, 20));
 $qty = 10;
 $writeAndReadAgain = function () use ($db, $reads, &$qty) {
     $db->execute('UPDATE item SET qty = ? WHERE id = 1', [++$qty]);
+    Time::passRepeats();
     array_map($db->queryValue(...), $reads);
-    $db->execute('UPDATE shelf SET label = ? WHERE id = 1', [$qty]); // its wait sees the entries stored
+    Time::advance(1); // the servers have stored them by then
 };
 $visit = fn (PhpProcess $host, string $key, ?array $named = null) => $host->run(<<<'PHP'
     $waits = SelectCache\stats()['waits'];

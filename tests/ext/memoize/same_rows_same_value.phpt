@@ -6,7 +6,7 @@ selectcache.mysqlnd=all
 <?php
 require __DIR__ . '/../fixture.inc';
 
-use Harness\Door;
+use Harness\{Door, Time};
 use Tests\Fixture;
 
 use function SelectCache\{invalidate, invalidateAll, lastMemo, memoize};
@@ -15,6 +15,7 @@ use function Tests\show;
 const IN_STOCK = 'SELECT COUNT(*) FROM item WHERE qty > 0';
 const FIRST = 'SELECT SQL_CALC_FOUND_ROWS id FROM item WHERE qty > 0 ORDER BY id LIMIT 1';
 
+Time::control();
 Fixture::eachDoor(function (Fixture $test, Door $door) {
     $runs = [];
     $memo = function (string $key, Closure $compute) use ($test, &$runs) {
@@ -34,37 +35,38 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
         });
         show($when, $value, $runs, $runs === [] ? "$selects SELECTs" : '');
     };
+    $write = fn (string $sql) => [$test->elsewhere($sql), Time::passRepeats()];
     $other = fn () => $page(2);
 
     $test->warm();
     $page(1);
     $page(2); // so the inner value was computed in one, and found in the other
-    $test->elsewhere('UPDATE item SET qty = 4 WHERE id = 1');
+    $write('UPDATE item SET qty = 4 WHERE id = 1');
     $visit('nobody has read it again', fn () => $page(1));
     $visit('which revives the other page', $other);
     show('why', lastMemo()->reason);
     $visit('and that is stored', $other);
     show('why', lastMemo()->reason);
 
-    $test->elsewhere('UPDATE item SET qty = 3 WHERE id = 1');
+    $write('UPDATE item SET qty = 3 WHERE id = 1');
     $door->value(IN_STOCK);
     $visit('a plain read will do', fn () => [$page(1), $page(2), $stock()]);
 
-    $test->elsewhere('UPDATE item SET qty = 0 WHERE id = 1');
+    $write('UPDATE item SET qty = 0 WHERE id = 1');
     $door->value(IN_STOCK);
     $visit('the twin', $other);
 
-    $test->elsewhere('UPDATE item SET qty = 6 WHERE id = 3');
-    $test->elsewhere("UPDATE shelf SET label = 'west' WHERE id = 2");
+    $write('UPDATE item SET qty = 6 WHERE id = 3');
+    $write("UPDATE shelf SET label = 'west' WHERE id = 2");
     [$door->value(IN_STOCK), $label(2)];
     $visit('one read the same, and one not', $other);
 
     $found = fn () => $memo('found', fn () => [(int) $door->value(FIRST), (int) $door->value('SELECT FOUND_ROWS()')]);
     $found();
-    $test->elsewhere('INSERT INTO item (qty) VALUES (0)');
+    $write('INSERT INTO item (qty) VALUES (0)');
     $door->value(FIRST);
     $visit('the same rows and found count', $found);
-    $test->elsewhere('INSERT INTO item (qty) VALUES (1)');
+    $write('INSERT INTO item (qty) VALUES (1)');
     $door->value(FIRST);
     $visit('another found count', $found);
 
@@ -72,11 +74,12 @@ Fixture::eachDoor(function (Fixture $test, Door $door) {
         'invalidate() of another table' => fn () => invalidate("{$test->schema->name}.spare"),
         'invalidate()' => fn () => invalidate("{$test->schema->name}.shelf"),
         'invalidateAll()' => invalidateAll(...),
-        'DDL' => fn () => $test->elsewhere('ALTER TABLE item ADD height INT'),
+        'DDL' => fn () => $write('ALTER TABLE item ADD height INT'),
     ];
     foreach ($calls as $name => $call) {
         $other();
         $call();
+        Time::passRepeats();
         [$door->value(IN_STOCK), $label(2)];
         $visit($name, $other);
     }
