@@ -1,6 +1,7 @@
 #include "follow/effects.h"
 
 #include "follow/notes.h"
+#include "lib/analysis/cascades.h"
 #include "lib/analysis/narrow.h"
 #include "lib/base/memory.h"
 #include "lib/base/reader.h"
@@ -86,7 +87,7 @@ void follow_effects_resolve(const follow_write *write, const sc_resolver *resolv
     sc_buffer_free(&gone);
 }
 
-/* The binlog has no rows of a cascade, so what one reaches changes as a whole. */
+/* The binlog has no rows of a cascade, so those follow from the parent's. */
 static void add_rows(const follow_write *write, const sc_records *records, const sc_footprint *footprint,
                      sc_changes *changes)
 {
@@ -98,12 +99,22 @@ static void add_rows(const follow_write *write, const sc_records *records, const
     }
     sc_tables own = {0};
     sc_tables_add(&own, name->schema, name->name);
+    sc_changes logged = {0};
+    sc_changes reached = {0};
+    sc_changes_add(&logged, sc_text_of(own.data), sc_buffer_text(&note));
+    sc_cascades_follow(records, footprint, &logged, &reached);
     sc_text rest = sc_buffer_text(&footprint->writes);
     for (sc_text clock; sc_tables_next(&rest, &clock);) {
-        bool is_logged = sc_tables_hold(sc_buffer_text(&own), clock) &&
-                         !sc_tables_hold(sc_buffer_text(&footprint->indirect_writes), clock);
-        sc_changes_add(changes, clock, is_logged ? sc_buffer_text(&note) : SC_TEXT(""));
+        const sc_clock_change *change = sc_changes_find(&reached, clock);
+        change = change != NULL ? change : sc_changes_find(&logged, clock);
+        if (change == NULL || sc_tables_hold(sc_buffer_text(&footprint->indirect_writes), clock)) {
+            sc_changes_add(changes, clock, SC_TEXT(""));
+        } else if (!change->is_nothing) {
+            sc_changes_add(changes, clock, sc_buffer_text(&change->note));
+        }
     }
+    sc_changes_free(&reached);
+    sc_changes_free(&logged);
     sc_buffer_free(&own);
     sc_buffer_free(&note);
 }

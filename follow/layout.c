@@ -93,7 +93,7 @@ static follow_column read_string(sc_reader *metadata)
     unsigned true_type = next_byte(metadata);
     unsigned length = next_byte(metadata);
     if (true_type == TYPE_ENUM || true_type == TYPE_SET) {
-        return fixed(FOLLOW_FORM_OTHER, length);
+        return fixed(true_type == TYPE_ENUM && length <= 2 ? FOLLOW_FORM_ENUM : FOLLOW_FORM_OTHER, length);
     }
     metadata->failed |= (true_type | 0x30) != TYPE_STRING;
     return varying(FOLLOW_FORM_STRING, length | (~true_type & 0x30) << 4);
@@ -123,7 +123,7 @@ static follow_column read_column(unsigned type, sc_reader *metadata, bool mariad
         return fixed(FOLLOW_FORM_OTHER, 1);
     case TYPE_DATE:
     case TYPE_NEWDATE:
-        return fixed(FOLLOW_FORM_OTHER, 3);
+        return fixed(FOLLOW_FORM_DATE, 3);
     case TYPE_TIME:
         return read_time(3, metadata);
     case TYPE_TIMESTAMP:

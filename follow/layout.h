@@ -12,6 +12,8 @@ typedef enum {
     FOLLOW_FORM_OTHER,   /* it is only compared */
     FOLLOW_FORM_INTEGER, /* little-endian; the event does not say whether it is signed */
     FOLLOW_FORM_STRING,  /* the bytes as stored, in the column's character set */
+    FOLLOW_FORM_ENUM,    /* the member's number, little-endian */
+    FOLLOW_FORM_DATE,    /* little-endian: five bits of the day, four of the month, and the year */
     FOLLOW_FORM_JSON,    /* MySQL's, which an update may log as a difference */
 } follow_form;
 

@@ -22,8 +22,15 @@ static sc_value value_of(const sc_column *column, follow_form form, follow_cell 
     if (form == FOLLOW_FORM_STRING) {
         return sc_value_of_string(cell.bytes);
     }
-    assert(form == FOLLOW_FORM_INTEGER && cell.bytes.length >= 1 && cell.bytes.length <= sizeof(uint64_t));
     uint64_t bits = sc_reader_fixed(&(sc_reader){.rest = cell.bytes}, cell.bytes.length);
+    if (form == FOLLOW_FORM_ENUM) {
+        sc_text member = sc_column_member(column, bits);
+        return member.length > 0 ? sc_value_of_string(member) : (sc_value){.kind = SC_VALUE_UNKNOWN};
+    }
+    if (form == FOLLOW_FORM_DATE) {
+        return sc_value_of_date(bits >> 9, bits >> 5 & 15, bits & 31);
+    }
+    assert(form == FOLLOW_FORM_INTEGER && cell.bytes.length >= 1 && cell.bytes.length <= sizeof(uint64_t));
     uint64_t sign = (uint64_t)1 << (8 * cell.bytes.length - 1);
     return column->is_unsigned ? sc_value_of_unsigned(bits)
                                : sc_value_of_signed((int64_t)((bits ^ sign) - sign));
@@ -96,7 +103,7 @@ static bool is_hidden(const sc_column *column, const follow_field *field, bool m
 static bool stays_equal(const sc_table *table, size_t index)
 {
     const sc_unique_key *key = table->unique_keys;
-    if (table->unique_key_count != 1 || key->is_partial || (table->trigger_events & SC_NAME_UPDATE)) {
+    if (table->unique_key_count != 1 || key->is_partial || (table->rewriting_events & SC_NAME_UPDATE)) {
         return false;
     }
     for (size_t i = 0; i < key->column_count; i++) {

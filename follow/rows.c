@@ -4,10 +4,10 @@
 #include <assert.h>
 
 enum {
-    FORM_MASK = 3,
-    CHANGED = 1 << 2,
-    LEFT_OUT = 1 << 3,
-    MARIADB = 1 << 4,
+    FORM_MASK = 7,
+    CHANGED = 1 << 3,
+    LEFT_OUT = 1 << 4,
+    MARIADB = 1 << 5,
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 static void put_cell(sc_buffer *row, follow_form form, const follow_cell *cell)
 {
     bool is_kept = cell->state == FOLLOW_CELL_VALUE && cell->bytes.length <= FOLLOW_LONGEST_VALUE &&
-                   (form == FOLLOW_FORM_INTEGER || form == FOLLOW_FORM_STRING);
+                   form != FOLLOW_FORM_OTHER && form != FOLLOW_FORM_JSON;
     sc_buffer_put_number(row, is_kept || cell->state == FOLLOW_CELL_NULL ? cell->state : FOLLOW_CELL_ABSENT);
     if (is_kept) {
         sc_buffer_put_field(row, cell->bytes);

@@ -1,4 +1,4 @@
-/* Keeps of each changed row what a note can use: which columns changed, and the integers and short strings.
+/* Keeps of each changed row what a note can use: which columns changed, and the values that may pin.
  * It needs no catalog, so it can be done as the event arrives. */
 #ifndef FOLLOW_ROWS_H
 #define FOLLOW_ROWS_H

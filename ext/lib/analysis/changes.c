@@ -32,24 +32,13 @@ static bool copies_inserted(const sc_tree *tree, const sc_expression *name, cons
            sc_text_equal_folded(source->text, name->text);
 }
 
-/* The columns that change along with any other. A trigger may rewrite them all. */
-static uint64_t set_implicitly(const sc_table *table)
-{
-    uint64_t columns = table->trigger_events & SC_NAME_UPDATE ? UINT64_MAX : 0;
-    for (size_t i = 0; i < table->column_count; i++) {
-        columns |=
-            table->columns[i].is_generated || table->columns[i].changes_on_update ? sc_column_bit(i) : 0;
-    }
-    return columns;
-}
-
 /* A value pins only if it is surely the last that its column gets: not in `SET qty = 1, qty = qty + 1`. */
 bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_cell_pin *inserted,
                      sc_region *change)
 {
     const sc_tree *tree = narrower->tree;
     uint64_t assigned = 0;
-    uint64_t unsure = set_implicitly(mention->table);
+    uint64_t unsure = sc_columns_set_implicitly(mention->table);
     for (const sc_expression *pair = tree->assignments; pair != NULL; pair = pair->next) {
         size_t column = assigned_column(narrower, mention, pair->operands);
         uint64_t bit = column != SC_NO_COLUMN ? sc_column_bit(column) : 0;

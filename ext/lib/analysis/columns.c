@@ -6,9 +6,23 @@ typedef enum {
     COPIES = 1 << 0,       /* the column goes to the result as it is, and decides nothing there */
     IN_AGGREGATE = 1 << 1, /* `(SELECT MAX(part.qty))` in a subquery aggregates the block that has `part` */
     IN_MATCH = 1 << 2,     /* relevance depends on the text of every row, and on their number */
+    ADDS_COLUMNS = 1 << 3, /* the condition of a join that leaves the result's rows as they are */
 } context;
 
 static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how);
+
+static uint64_t all_columns(sc_narrower *narrower, const sc_mention *mention)
+{
+    size_t count = mention->names->column_count;
+    if (mention->picked == NULL) {
+        return count < 64 ? sc_column_bit(count) - 1 : UINT64_MAX;
+    }
+    uint64_t columns = 0;
+    for (size_t place = 0; place < count && sc_narrower_spend(narrower, 1); place++) {
+        columns |= sc_column_bit(mention->picked[place]);
+    }
+    return columns;
+}
 
 static uint64_t columns_meant(sc_narrower *narrower, const sc_expression *name, const sc_mention *mention)
 {
@@ -16,8 +30,7 @@ static uint64_t columns_meant(sc_narrower *narrower, const sc_expression *name, 
         return 0;
     }
     if (name->kind == SC_EXPRESSION_STAR) {
-        size_t count = mention->table != NULL ? mention->table->column_count : 0;
-        return count < 64 ? sc_column_bit(count) - 1 : UINT64_MAX;
+        return mention->table != NULL ? all_columns(narrower, mention) : 0;
     }
     size_t column = sc_find_column(narrower, mention, name->text);
     return column != SC_NO_COLUMN ? sc_column_bit(column) : 0;
@@ -48,6 +61,7 @@ static void read_column(sc_narrower *narrower, const sc_expression *name, const 
             }
             mention->columns |= columns;
             mention->deciding |= how & COPIES ? 0 : columns;
+            mention->picks_rows |= columns != 0 && !(how & (COPIES | ADDS_COLUMNS));
             narrower->top_aggregates |=
                 scope == narrower->top && (how & IN_AGGREGATE) &&
                 (columns != 0 || (mention->table == NULL && sc_may_qualify(name, mention)));
@@ -91,20 +105,30 @@ static void read_list(sc_narrower *narrower, const sc_expression *list, const sc
     }
 }
 
+/* `EXISTS (SELECT * FROM part)` reads no column. With DISTINCT and an OFFSET, or `GROUP BY 2`, it does. */
+static bool ignores_its_outputs(const sc_block *block)
+{
+    return block->only_exists && block->outputs->kind == SC_EXPRESSION_STAR && block->outputs->next == NULL &&
+           !block->is_distinct && block->group_by == NULL && block->having == NULL;
+}
+
 static void read_block(sc_narrower *narrower, const sc_block *block, const sc_scope *scope, unsigned how)
 {
     for (const sc_from_item *item = block->from; item != NULL; item = item->next) {
         read_query(narrower, item->query, scope->outer, how);
     }
-    for (const sc_join *join = block->joins; join != NULL; join = join->next) {
-        read_list(narrower, join->on, scope, how);
-        read_list(narrower, join->using, scope, how);
+    if (!ignores_its_outputs(block)) {
+        read_list(narrower, block->outputs, scope, scope == narrower->top ? COPIES : how);
     }
-    read_list(narrower, block->outputs, scope, scope == narrower->top ? COPIES : how);
     read_list(narrower, block->where, scope, how);
     read_list(narrower, block->group_by, scope, how);
     read_list(narrower, block->having, scope, how);
     read_list(narrower, block->order_by, scope, how);
+    for (const sc_join *join = block->joins; join != NULL; join = join->next) {
+        bool only_adds = scope == narrower->top && sc_join_only_adds_columns(narrower, join);
+        read_list(narrower, join->on, scope, only_adds ? ADDS_COLUMNS : how);
+        read_list(narrower, join->using, scope, how);
+    }
 }
 
 static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how)
@@ -122,6 +146,8 @@ void sc_narrow_select(sc_narrower *narrower)
         return;
     }
     narrower->top = sc_scope_open(narrower, block, NULL);
+    sc_find_ties(narrower, block);
     read_block(narrower, block, narrower->top, 0);
+    sc_find_bounds(narrower);
     sc_plan_result(narrower, block);
 }

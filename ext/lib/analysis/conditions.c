@@ -77,17 +77,16 @@ static sc_mention *resolve_outside(const condition *within, const sc_expression 
 }
 
 /* In `JOIN part p ON p.shelf_id = s.id WHERE s.id = 1`, only parts of shelf 1 matter. That is not so for
- * strings, whose two collations may differ. */
-static bool borrow_values(const condition *within, const sc_expression *name, const sc_domain *domain,
-                          sc_pin *pin)
+ * strings of two collations, or for a string and a number. */
+static bool borrow_values(const condition *within, const sc_expression *name, sc_pin *pin)
 {
     size_t column;
     sc_mention *mention = resolve(within, name, &column);
     mention = mention != NULL ? mention : resolve_outside(within, name, &column);
     const sc_pin *lender =
         mention != NULL ? find_pin(within->narrower, mention->pins, mention, column) : NULL;
-    if (lender == NULL || domain->kind != SC_DOMAIN_INTEGER ||
-        sc_domain_of(&mention->table->columns[column]).kind != SC_DOMAIN_INTEGER) {
+    if (lender == NULL || !sc_columns_compare_alike(&pin->mention->table->columns[pin->column],
+                                                    &mention->table->columns[column])) {
         return false;
     }
     add_hashes(within->narrower, pin, lender->hashes, lender->count);
@@ -136,7 +135,7 @@ static sc_pin *pin_to(const condition *within, const sc_expression *name, const 
     sc_domain domain = sc_domain_of(&pin.mention->table->columns[pin.column]);
     bool is_alone = first->next == end;
     bool hashed = is_alone && first->kind == SC_EXPRESSION_COLUMN
-                      ? borrow_values(within, first, &domain, &pin)
+                      ? borrow_values(within, first, &pin)
                       : add_literals(within->narrower, first, end, &domain, &pin);
     if (!hashed && (!is_alone || !is_one_string(within, first, &domain))) {
         return NULL;
@@ -208,13 +207,17 @@ static sc_pin *pins_of(const condition *within, const sc_expression *expression)
 }
 
 /* `shelf s LEFT JOIN part p ON s.id = 1 AND p.qty = 5` pins p, and not s, all of whose rows are kept. */
+bool sc_join_restricts(const sc_scope *scope, const sc_join *join, const sc_mention *mention)
+{
+    return join->kind != (mention < scope->mentions + join->middle ? SC_JOIN_LEFT : SC_JOIN_RIGHT);
+}
+
 static void apply(sc_narrower *narrower, const sc_scope *scope, const sc_join *join)
 {
     condition within = {narrower, scope, scope->mentions + join->first, scope->mentions + join->end};
     for (sc_pin *pin = pins_of(&within, join->on), *next; pin != NULL; pin = next) {
         next = pin->next;
-        bool is_left = pin->mention < scope->mentions + join->middle;
-        if (join->kind != (is_left ? SC_JOIN_LEFT : SC_JOIN_RIGHT)) {
+        if (sc_join_restricts(scope, join, pin->mention)) {
             keep_narrower(narrower, &pin->mention->pins, pin);
         }
     }

@@ -61,7 +61,7 @@ static void read_row(builder *self, const sc_values *row)
 {
     const sc_table *table = self->mention->table;
     memset(self->row, 0, table->column_count * sizeof(sc_cell_pin));
-    if (row == NULL || (table->trigger_events & SC_NAME_INSERT)) {
+    if (row == NULL || (table->rewriting_events & SC_NAME_INSERT)) {
         return;
     }
     if (self->auto_column != SC_NO_COLUMN) {
@@ -225,9 +225,10 @@ void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention)
         add_selected_rows(&self, tree->selected);
     }
 
-    /* A stored function that calls LAST_INSERT_ID(5) decides the insert id, unless one is generated. */
-    bool is_id = !tree->sets_insert_id && !(tree->has_calls_or_subqueries && insertion->gives_ids) &&
-                 (table->trigger_events & SC_NAME_INSERT) == 0;
+    /* Stored code that calls LAST_INSERT_ID(5) decides the insert id, unless one is generated. */
+    bool may_run_code = tree->has_calls_or_subqueries || table->trigger_events != 0;
+    bool is_id = !tree->sets_insert_id && !(may_run_code && insertion->gives_ids) &&
+                 (table->rewriting_events & SC_NAME_INSERT) == 0;
     insertion->id_column = is_id ? self.auto_column : SC_NO_COLUMN;
     if (insertion->id_column != SC_NO_COLUMN) {
         insertion->id_domain = sc_domain_of(&table->columns[insertion->id_column]);

@@ -75,6 +75,36 @@ static sc_value string_of(sc_narrower *narrower, sc_text literal)
     return sc_value_of_string(sc_string_unquote(literal, escapes, bytes));
 }
 
+/* An odd number of digits is read as if after a 0. */
+static sc_value bytes_of_digits(sc_narrower *narrower, sc_text digits)
+{
+    size_t length = (digits.length + 1) / 2;
+    if (digits.length > LONGEST_LITERAL) {
+        return (sc_value){.kind = SC_VALUE_UNKNOWN};
+    }
+    char *bytes = sc_arena_allocate(narrower->arena, length + 1);
+    for (size_t i = 0, place = digits.length % 2; i < digits.length; i++, place++) {
+        char digit = sc_fold(digits.data[i]);
+        if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) {
+            return (sc_value){.kind = SC_VALUE_UNKNOWN};
+        }
+        bytes[place / 2] = (char)(bytes[place / 2] << 4 | (digit <= '9' ? digit - '0' : digit - 'a' + 10));
+    }
+    return (sc_value){.kind = SC_VALUE_BYTES, .string = {bytes, length}};
+}
+
+/* UNHEX() and _binary. */
+static sc_value bytes_of_operand(sc_narrower *narrower, const sc_expression *expression)
+{
+    sc_value operand = sc_value_of(narrower, expression->operands);
+    if (expression->kind == SC_EXPRESSION_BINARY) {
+        operand.kind = operand.kind == SC_VALUE_STRING ? SC_VALUE_BYTES : operand.kind;
+        return operand;
+    }
+    return operand.kind == SC_VALUE_STRING ? bytes_of_digits(narrower, operand.string)
+                                           : (sc_value){.kind = SC_VALUE_UNKNOWN};
+}
+
 sc_values sc_values_of(sc_narrower *narrower, const sc_expression *expression)
 {
     sc_value value = {.kind = SC_VALUE_NULL};
@@ -87,6 +117,14 @@ sc_values sc_values_of(sc_narrower *narrower, const sc_expression *expression)
         break;
     case SC_EXPRESSION_STRING:
         value = string_of(narrower, expression->text);
+        break;
+    case SC_EXPRESSION_HEX:
+        value = bytes_of_digits(narrower, expression->text);
+        value.is_verbatim = true;
+        break;
+    case SC_EXPRESSION_UNHEX:
+    case SC_EXPRESSION_BINARY:
+        value = bytes_of_operand(narrower, expression);
         break;
     case SC_EXPRESSION_NULL:
         break;
@@ -120,8 +158,8 @@ bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value va
     if (!sc_value_hash(domain, value, hash)) {
         return false;
     }
-    if (value.kind != SC_VALUE_STRING || domain->kind == SC_DOMAIN_INTEGER ||
-        (domain->kind == SC_DOMAIN_TEXT && is_same_in_all_charsets(value.string))) {
+    if (value.kind == SC_VALUE_NULL || value.is_verbatim || domain->kind == SC_DOMAIN_INTEGER ||
+        (domain->kind != SC_DOMAIN_BYTES && is_same_in_all_charsets(value.string))) {
         return true;
     }
     narrower->narrowing->needs_dialect |= dialect->version == 0 && finds_rows;

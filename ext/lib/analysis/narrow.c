@@ -1,5 +1,6 @@
 #include "lib/analysis/narrower.h"
 
+#include "lib/analysis/cascades.h"
 #include "lib/base/memory.h"
 
 enum {
@@ -36,6 +37,8 @@ static void analyse_write(sc_narrower *narrower)
     }
 }
 
+static void follow_cascades(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing);
+
 static bool analyse(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing)
 {
     sc_narrower narrower = {.input = input, .tree = tree, .narrowing = narrowing, .arena = &narrowing->arena};
@@ -49,6 +52,9 @@ static bool analyse(const sc_narrow_input *input, const sc_tree *tree, sc_narrow
         analyse_write(&narrower);
     } else {
         sc_narrow_select(&narrower);
+    }
+    if (narrowing->is_write && footprint->cascades.length > 0 && !narrower.gave_up) {
+        follow_cascades(input, tree, narrowing);
     }
     sc_map_free(&narrower.named_parameters, NULL);
     return !narrower.gave_up;
@@ -75,6 +81,7 @@ sc_narrowing *sc_narrow(const sc_narrow_input *input)
 void sc_narrowing_destroy(sc_narrowing *narrowing)
 {
     if (narrowing != NULL) {
+        sc_changes_free(&narrowing->cascaded);
         sc_arena_free(&narrowing->arena);
         free(narrowing);
     }
@@ -142,6 +149,50 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
     sc_region_free(&use);
 }
 
+/* What the statement itself does to the table of an understood mention. False if that is nothing. */
+static bool write_own_note(const sc_narrowing *narrowing, const sc_mention *mention,
+                           const sc_write_outcome *outcome, sc_buffer *out)
+{
+    sc_regions_start(out, mention->layout);
+    if (narrowing->insertion != NULL) {
+        sc_insertion_note(narrowing->insertion, outcome, out);
+        return true;
+    }
+    bool changes = false;
+    for (sc_text table = mention->name; mention != NULL; mention = next_of(mention->next, table)) {
+        if (mention->note.length > 0) {
+            sc_note_merge(out, mention->note);
+            changes = true;
+        }
+    }
+    return changes;
+}
+
+/* `UPDATE shelf s JOIN part p ... SET s.id = 5, p.qty = 0` may update a part that its cascade has moved. */
+static bool may_update_after_cascade(const sc_tree *tree, const sc_mention *mention)
+{
+    return tree->kind == SC_TREE_UPDATE && tree->block->from_count > 1 && mention->note.length > 0;
+}
+
+static void follow_cascades(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing)
+{
+    sc_changes own = {0};
+    sc_buffer note = {0};
+    for (const sc_mention *mention = narrowing->mentions; mention != NULL; mention = mention->next) {
+        const sc_mention *first = first_if_understood(narrowing, mention->name, true);
+        if (first == NULL || may_update_after_cascade(tree, mention)) {
+            sc_changes_add(&own, mention->name, SC_TEXT(""));
+        } else if (mention == first && write_own_note(narrowing, first, NULL, &note)) {
+            sc_changes_add(&own, mention->name, sc_buffer_text(&note));
+        } else {
+            sc_changes_add_nothing(&own, mention->name);
+        }
+    }
+    sc_buffer_free(&note);
+    sc_cascades_follow(&input->records, input->footprint, &own, &narrowing->cascaded);
+    sc_changes_free(&own);
+}
+
 bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_write_outcome *outcome,
                        sc_buffer *out)
 {
@@ -149,25 +200,15 @@ bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_wr
     if (narrowing == NULL) {
         return true;
     }
-    const sc_mention *mention = first_if_understood(narrowing, table, true);
+    const sc_clock_change *cascaded = sc_changes_find(&narrowing->cascaded, table);
+    const sc_mention *mention = cascaded == NULL ? first_if_understood(narrowing, table, true) : NULL;
     outcome = narrowing->counts_rows ? outcome : NULL;
     if (outcome != NULL && outcome->affected_rows == 0 && (mention != NULL || narrowing->acts_only_by_rows)) {
         return false;
     }
-    if (mention == NULL) {
-        return true;
+    if (cascaded != NULL && !narrowing->needs_dialect && !sc_tables_hold(narrowing->indirect, table)) {
+        sc_buffer_assign(out, sc_buffer_text(&cascaded->note));
+        return !cascaded->is_nothing;
     }
-    sc_regions_start(out, mention->layout);
-    if (narrowing->insertion != NULL) {
-        sc_insertion_note(narrowing->insertion, outcome, out);
-        return true;
-    }
-    bool changes = false;
-    for (; mention != NULL; mention = next_of(mention->next, table)) {
-        if (mention->note.length > 0) {
-            sc_note_merge(out, mention->note);
-            changes = true;
-        }
-    }
-    return changes;
+    return mention == NULL || write_own_note(narrowing, mention, outcome, out);
 }

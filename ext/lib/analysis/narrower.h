@@ -2,6 +2,7 @@
  *
  *     mentions.c   finds each mention of a table, and columns.c the columns that are read through it
  *     conditions.c turns WHERE and ON into pins
+ *     joins.c      finds how many rows of each table a result can show, by keys and by ties between tables
  *     literals.c   gives the values of literals and parameters
  *     outputs.c    works out what a result will tell, and shown.c reads it from the result
  *     changes.c    makes the notes of UPDATE and DELETE, and insertion.c those of INSERT and REPLACE
@@ -12,10 +13,9 @@
 #include "lib/analysis/codec.h"
 #include "lib/analysis/narrow.h"
 #include "lib/base/map.h"
+#include "lib/notes/changes.h"
 #include "lib/notes/region.h"
 #include "lib/sql/tree.h"
-
-#define SC_NO_COLUMN SIZE_MAX
 
 typedef struct sc_mention sc_mention;
 
@@ -30,7 +30,23 @@ typedef struct sc_pin {
     struct sc_pin *next;
 } sc_pin;
 
-/* A column of a unique key that the result shows. */
+/* `JOIN shelf s ON s.id = p.shelf_id` ties s to p: wherever the result has a row of s, the two are equal. */
+typedef struct sc_tie {
+    size_t column;
+    const sc_mention *other;
+    size_t other_column;
+    struct sc_tie *next;
+} sc_tie;
+
+/* Only so many of a mention's rows can matter: one for each value in a list, which may be another mention's.
+ */
+typedef struct {
+    size_t rows;              /* 0 if there is no bound */
+    const sc_mention *listed; /* these two count if it is more than 1 */
+    size_t column;
+} sc_bound;
+
+/* A column of a unique or foreign key whose values the result shows. */
 typedef struct sc_shown_key {
     size_t column;
     size_t output; /* its place in the result */
@@ -47,18 +63,26 @@ struct sc_mention {
 
     /* In a read. */
     uint64_t columns, deciding;
-    bool is_searched;   /* by MATCH, so all its rows matter */
-    bool is_optional;   /* an outer join puts NULLs in place of its missing rows */
-    bool is_traceable;  /* each row of the result comes from one of its rows, whatever the others hold */
-    bool has_fixed_key; /* its pins allow one row */
+    bool is_searched;       /* by MATCH, so all its rows matter */
+    bool is_optional;       /* an outer join puts NULLs in place of its missing rows */
+    bool is_traceable;      /* each row of the result comes from one of its rows, whatever the others hold */
+    bool picks_rows;        /* its columns may decide which rows the result has, or their order */
+    bool only_adds_columns; /* to rows that the result would have without it */
+    sc_tie *ties;
+    sc_bound bound;
     sc_shown_key *shown_keys;
+    size_t own_output;  /* one that is NULL where its row is missing; or SC_NO_COLUMN */
+    size_t tied_output; /* one that it is tied to, so that a NULL there rules its row out; likewise */
 
     /* In an UPDATE or DELETE; empty if it changes no row through this mention. */
     sc_text note;
 
     /* Borrowed, and valid only within sc_narrow(). */
     const sc_table *table; /* NULL unless it is a base table that the catalog knows well */
+    const sc_table *names; /* the columns as the statement names them: the table's, or a projection's */
+    const size_t *picked;  /* the table's column for each of a projection's; or NULL */
     sc_text alias;
+    sc_text schema; /* that may stand before the alias; empty if the alias is not its name */
 
     sc_mention *next; /* in the statement */
 };
@@ -80,6 +104,7 @@ typedef struct {
     uint64_t offset;
     bool is_offset_known;
     bool may_skip_rows;
+    bool has_one_mention;
     bool counts_found_rows;
     bool may_garble_text;
     bool needs_transactional_row; /* each of its rows comes from one of a transactional table */
@@ -95,6 +120,7 @@ struct sc_narrowing {
     sc_mention *mentions;
     sc_result_plan result;
     const sc_insertion *insertion;
+    sc_changes cascaded;    /* all that may change in the tables that its cascades lead to */
     bool counts_rows;       /* its outcome's count of affected rows can be believed */
     bool acts_only_by_rows; /* it runs no stored code, so that without a changed row nothing else changes */
 };
@@ -122,6 +148,12 @@ bool sc_narrower_spend(sc_narrower *narrower, size_t steps);
 
 /* Makes the block's mentions and their pins. */
 sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_scope *outer);
+
+/* The table's column that the statement has in this place of the mention, or by this name. */
+static inline size_t sc_column_at(const sc_mention *mention, size_t place)
+{
+    return mention->picked != NULL ? mention->picked[place] : place;
+}
 size_t sc_find_column(sc_narrower *narrower, const sc_mention *mention, sc_text name);
 bool sc_is_key_column(const sc_table *table, size_t column);
 bool sc_may_qualify(const sc_expression *column, const sc_mention *mention);
@@ -129,6 +161,9 @@ bool sc_may_qualify(const sc_expression *column, const sc_mention *mention);
 /* The mention in this scope that the expression is surely a column of, or NULL. */
 sc_mention *sc_scope_resolve(sc_narrower *narrower, const sc_scope *scope, const sc_expression *expression,
                              size_t *column);
+
+/* Whether the join's condition must hold wherever the result has a row of the mention. */
+bool sc_join_restricts(const sc_scope *scope, const sc_join *join, const sc_mention *mention);
 void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope, const sc_block *block);
 
 void sc_read_parameters(sc_narrower *narrower);
@@ -143,6 +178,12 @@ sc_value sc_value_of(sc_narrower *narrower, const sc_expression *expression);
  * `finds_rows`, its hash is worth asking the server for the dialect. */
 bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value value, bool finds_rows,
                      uint32_t *hash);
+
+/* These three are for the top block, and are called in this order. The second is asked of each join, last
+ * first, once all that comes after it has been read. */
+void sc_find_ties(sc_narrower *narrower, const sc_block *block);
+bool sc_join_only_adds_columns(sc_narrower *narrower, const sc_join *join);
+void sc_find_bounds(sc_narrower *narrower);
 
 void sc_narrow_select(sc_narrower *narrower);
 void sc_plan_result(sc_narrower *narrower, const sc_block *block);

@@ -21,19 +21,46 @@ bool sc_is_key_column(const sc_table *table, size_t column)
     return false;
 }
 
-static void show(sc_narrower *narrower, sc_mention *mention, size_t column, size_t output)
+/* Writes find their rows by unique keys, and cascades by foreign ones. */
+static void show_key(sc_narrower *narrower, sc_mention *mention, size_t column, size_t output)
 {
-    for (const sc_shown_key *key = mention->shown_keys; key != NULL; key = key->next) {
-        if (key->column == column) {
-            return;
+    const sc_column *shown = &mention->table->columns[column];
+    if (!sc_narrower_spend(narrower, 1) ||
+        !(shown->is_referring || sc_is_key_column(mention->table, column))) {
+        return;
+    }
+    sc_shown_key **tail = &mention->shown_keys;
+    while (*tail != NULL && (*tail)->column != column) {
+        tail = &(*tail)->next;
+    }
+    if (*tail == NULL) {
+        *tail = sc_arena_allocate(narrower->arena, sizeof(sc_shown_key));
+        **tail = (sc_shown_key){column, output, sc_domain_of(shown), NULL};
+    }
+}
+
+/* `SELECT p.shelf_id ... JOIN shelf s ON s.id = p.shelf_id` shows s.id too. */
+static void show_tied(sc_narrower *narrower, const sc_mention *shown, size_t column, size_t output)
+{
+    const sc_scope *scope = narrower->top;
+    for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
+        for (const sc_tie *tie = mention->ties; tie != NULL && sc_narrower_spend(narrower, 1);
+             tie = tie->next) {
+            if (tie->other == shown && tie->other_column == column) {
+                mention->tied_output = output;
+                show_key(narrower, mention, tie->column, output);
+            }
         }
     }
-    if (sc_narrower_spend(narrower, 1) && sc_is_key_column(mention->table, column)) {
-        sc_shown_key *key = sc_arena_allocate(narrower->arena, sizeof(sc_shown_key));
-        *key = (sc_shown_key){column, output, sc_domain_of(&mention->table->columns[column]),
-                              mention->shown_keys};
-        mention->shown_keys = key;
+}
+
+static void show(sc_narrower *narrower, sc_mention *mention, size_t column, size_t output)
+{
+    if (mention->own_output == SC_NO_COLUMN || !mention->table->columns[column].is_nullable) {
+        mention->own_output = output;
     }
+    show_key(narrower, mention, column, output);
+    show_tied(narrower, mention, column, output);
 }
 
 /* False if it is not sure what it stands for. USING moves its columns to the front of a bare star. */
@@ -51,12 +78,12 @@ static bool expand_star(sc_narrower *narrower, const sc_expression *star, size_t
         if (!sc_may_qualify(star, mention)) {
             continue;
         }
-        if (mention->table == NULL || !sc_narrower_spend(narrower, mention->table->column_count)) {
+        if (mention->table == NULL || !sc_narrower_spend(narrower, mention->names->column_count)) {
             return false;
         }
-        for (size_t column = 0; column < mention->table->column_count; column++) {
-            if (!mention->table->columns[column].is_invisible) {
-                show(narrower, mention, column, (*output)++);
+        for (size_t place = 0; place < mention->names->column_count; place++) {
+            if (!mention->names->columns[place].is_invisible) {
+                show(narrower, mention, sc_column_at(mention, place), (*output)++);
             }
         }
     }
@@ -118,21 +145,6 @@ static bool is_grouped_by_its_key(sc_narrower *narrower, const sc_block *block, 
     return covered == key->column_count && covered > 0;
 }
 
-static bool has_fixed_key(const sc_mention *mention)
-{
-    for (size_t i = 0; i < mention->table->unique_key_count; i++) {
-        const sc_unique_key *key = &mention->table->unique_keys[i];
-        size_t fixed = 0;
-        for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
-            fixed += pin->is_single && is_in_key(key, pin->column);
-        }
-        if (fixed == key->column_count && !key->is_partial) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool names_a_column(const sc_expression *expression)
 {
     bool found = expression->kind == SC_EXPRESSION_COLUMN;
@@ -168,6 +180,7 @@ void sc_plan_result(sc_narrower *narrower, const sc_block *block)
     plan->width = find_shown_keys(narrower, block);
     plan->is_offset_known = block->offset == NULL || read_count(narrower, block->offset, &plan->offset);
     plan->may_skip_rows = !plan->is_offset_known || plan->offset > 0;
+    plan->has_one_mention = narrower->top->count == 1;
     plan->counts_found_rows = block->counts_found_rows;
     plan->may_garble_text = narrower->input->dialect->garbles_results;
     if (block->limit != NULL) {
@@ -181,7 +194,7 @@ void sc_plan_result(sc_narrower *narrower, const sc_block *block)
             mention->deciding = all_decide ? mention->columns : mention->deciding;
             mention->is_traceable = block->group_by != NULL ? is_grouped_by_its_key(narrower, block, mention)
                                                             : !narrower->top_aggregates;
-            mention->has_fixed_key = has_fixed_key(mention);
+            mention->only_adds_columns &= !all_decide;
             needs_row |= !mention->is_optional && mention->table->is_transactional;
         }
     }

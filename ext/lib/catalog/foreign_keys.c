@@ -22,7 +22,8 @@ static sc_foreign_key *add_key(sc_record *record, const sc_text *fields)
                             .child_schema = fields[0],
                             .child_table = fields[1],
                             .on_update = SC_NAME_UPDATE,
-                            .on_delete = SC_NAME_UPDATE | SC_NAME_DELETE};
+                            .on_delete = SC_NAME_UPDATE | SC_NAME_DELETE,
+                            .may_set_default = true};
     sc_map_put(&record->parents, sc_buffer_text(&parent), key);
     sc_map_put(&record->keys, identity_of(fields), key);
     sc_buffer_free(&parent);
@@ -53,6 +54,8 @@ static void read_rules(sc_record *record, const sc_text *fields)
     if (key != NULL) {
         key->on_update = effect_of(fields[3], SC_NAME_UPDATE);
         key->on_delete = effect_of(fields[4], SC_NAME_DELETE);
+        key->may_set_default =
+            sc_text_contains_folded(fields[3], "DEFAULT") || sc_text_contains_folded(fields[4], "DEFAULT");
     }
 }
 

@@ -109,6 +109,7 @@ sc_record *sc_record_decode(sc_text bytes)
     }
     if (record->key.kind == SC_RECORD_TABLE) {
         sc_table_decode(record, facts);
+        sc_projection_decode(record);
     } else if (record->key.kind == SC_RECORD_CHILDREN || record->key.kind == SC_RECORD_ALL_KEYS) {
         sc_foreign_keys_decode(record, facts);
     }
@@ -140,6 +141,7 @@ void sc_record_destroy(sc_record *record)
     free(record->derived_columns.names);
     free(record->indexed_columns.names);
     sc_foreign_keys_free(record);
+    sc_arena_free(&record->syntax);
     sc_buffer_free(&record->subjects);
     free(record->bytes);
     free(record);

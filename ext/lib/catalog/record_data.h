@@ -5,7 +5,7 @@
 #include "lib/base/map.h"
 #include "lib/catalog/facts.h"
 #include "lib/catalog/grants.h"
-#include "lib/catalog/table.h"
+#include "lib/catalog/projection.h"
 #include "lib/sql/statement.h"
 #include "lib/sql/words.h"
 
@@ -34,6 +34,8 @@ typedef struct sc_foreign_key {
     sc_columns parent_columns;
     unsigned on_update; /* what happens to the child's rows, as SC_NAME_ flags */
     unsigned on_delete;
+    bool may_set_default; /* so an update of the child may give any values, and not just NULL or the parent's
+                           */
 } sc_foreign_key;
 
 struct sc_record {
@@ -54,7 +56,9 @@ struct sc_record {
     bool is_versioned;
     bool is_shadowed; /* by a temporary table of the connection that loaded it, whose facts are mixed in */
     bool is_complete; /* `table` has all its columns and keys */
-    bool rewrites_updates; /* a BEFORE UPDATE trigger may assign any column */
+    bool rewrites_updates;    /* it has a BEFORE UPDATE trigger that the account sees */
+    sc_projection projection; /* zeroed unless it is one */
+    sc_arena syntax;          /* holds that */
     sc_code *formulas;
     sc_code *triggers;
     sc_columns derived_columns; /* those that change unassigned */
@@ -88,9 +92,10 @@ sc_code *sc_code_add(sc_code **list, sc_text text, sc_dialect dialect);
 /* Classifies the code the first time that it is asked for. */
 const sc_statement *sc_code_statement(sc_code *code);
 
-/* table.c and foreign_keys.c. `facts` has been checked. */
+/* table.c, projection.c and foreign_keys.c. `facts` has been checked. */
 
 void sc_table_decode(sc_record *record, sc_text facts);
+void sc_projection_decode(sc_record *record);
 void sc_foreign_keys_decode(sc_record *record, sc_text facts);
 void sc_foreign_keys_free(sc_record *record);
 

@@ -258,10 +258,11 @@ void sc_resolve_rows(const sc_resolver *resolver, const sc_name *table, const sc
 /* Applies `release` to each buffer, and zeroes all else. */
 static void reset(sc_footprint *footprint, void (*release)(sc_buffer *))
 {
-    sc_buffer *buffers[] = {
-        &footprint->reads,         &footprint->writes,         &footprint->instant_writes,
-        &footprint->undone_writes, &footprint->indirect_reads, &footprint->indirect_writes,
-        &footprint->touched,       &footprint->snapshot_table, &footprint->views};
+    sc_buffer *buffers[] = {&footprint->reads,          &footprint->writes,
+                            &footprint->instant_writes, &footprint->undone_writes,
+                            &footprint->indirect_reads, &footprint->indirect_writes,
+                            &footprint->touched,        &footprint->snapshot_table,
+                            &footprint->views,          &footprint->cascades};
     sc_buffer kept[SC_COUNT(buffers)];
     for (size_t i = 0; i < SC_COUNT(buffers); i++) {
         release(buffers[i]);

@@ -27,12 +27,13 @@ typedef struct {
     sc_tables writes;         /* every table that it may change */
     sc_tables instant_writes; /* those of them that no transaction hides */
     sc_tables undone_writes;  /* those of them in which a rollback leaves no trace that a read could show */
-    sc_tables indirect_reads; /* those reached through a view or stored code, even if it names them too */
-    sc_tables indirect_writes;   /* likewise, or through a cascade */
-    sc_tables touched;           /* the subjects of the records that its DDL puts out of date; may be none */
-    sc_buffer snapshot_table;    /* `schema`.`table`: the first transactional one that it names and reads */
-    sc_text hidden_schema;       /* one that a missing grant hides, or empty if it is a routine's body */
-    bool reads_transactional;    /* some table in `reads` is */
+    sc_tables indirect_reads; /* those reached through code or a view but no projection, even if named too */
+    sc_tables indirect_writes; /* those reached through code or any view, and by cascades from there */
+    sc_buffer cascades;       /* the keys that cascade from the tables that it names, and on: see cascade.h */
+    sc_tables touched;        /* the subjects of the records that its DDL puts out of date; may be none */
+    sc_buffer snapshot_table; /* `schema`.`table`: the first transactional one that it names and reads */
+    sc_text hidden_schema;    /* one that a missing grant hides, or empty if it is a routine's body */
+    bool reads_transactional; /* some table in `reads` is */
     bool reads_nontransactional; /* and some table is not */
     bool uncacheable;            /* what it reads is not understood, or must not be cached */
     bool uses_present_time;      /* it, or a view or function that it reads, calls NOW() or the like */

@@ -13,7 +13,9 @@ static void assume_worst(sc_walk *walk, bool in_function)
 
 void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text owner)
 {
-    if (!sc_walk_enter(walk, code, scope.events << 2 | (unsigned)scope.gives_rows << 1 | scope.in_function)) {
+    unsigned manner = scope.events << 3 | (unsigned)scope.is_projection << 2 |
+                      (unsigned)scope.gives_rows << 1 | scope.in_function;
+    if (!sc_walk_enter(walk, code, manner)) {
         return;
     }
     sc_footprint *footprint = walk->footprint;

@@ -1,5 +1,6 @@
 /* What follows from reading or writing one table: its view's tables, its triggers, and its children's rows.
  */
+#include "lib/catalog/cascade.h"
 #include "lib/catalog/resolve_walk.h"
 
 #define NAME_OF(record) SC_TABLE_ARGUMENTS((record)->table.schema, (record)->table.name)
@@ -64,7 +65,9 @@ void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *re
     const sc_table *table = &record->table;
     if (record->is_view) {
         sc_tables_add_view(&footprint->views, table->schema, table->name);
-        walk_view(walk, record, (sc_walk_scope){.gives_rows = scope->gives_rows});
+        bool is_projection = walk->depth == 0 && record->projection.block != NULL;
+        walk_view(walk, record,
+                  (sc_walk_scope){.gives_rows = scope->gives_rows, .is_projection = is_projection});
         return;
     }
     if (!scope->gives_rows) {
@@ -73,9 +76,9 @@ void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *re
     sc_tables_add(&footprint->reads, table->schema, table->name);
     footprint->reads_transactional |= table->is_transactional;
     footprint->reads_nontransactional |= !table->is_transactional;
-    if (walk->depth > 0) {
+    if (walk->depth > 0 && !scope->is_projection) {
         sc_tables_add(&footprint->indirect_reads, table->schema, table->name);
-    } else if (table->is_transactional) {
+    } else if (walk->depth == 0 && table->is_transactional) {
         offer_for_snapshot(footprint, scope, table);
     }
     check_rows_are_steady(walk, record);
@@ -128,15 +131,36 @@ static sc_record_key key_of_children(const sc_record *known, sc_text schema, sc_
     return (sc_record_key){SC_RECORD_CHILDREN, schema, table, known->rights_hash};
 }
 
-static void add_write(sc_walk *walk, sc_text schema, sc_text table)
+static bool is_direct(const sc_walk *walk, const sc_row_write *change)
+{
+    return walk->depth == 0 || change->is_listed;
+}
+
+static void add_write(sc_walk *walk, sc_text schema, sc_text table, bool is_direct)
 {
     sc_tables_add(&walk->footprint->writes, schema, table);
-    if (walk->depth > 0) {
+    if (!is_direct) {
         sc_tables_add(&walk->footprint->indirect_writes, schema, table);
     }
 }
 
-static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_key *key, unsigned events)
+static void list_cascade(sc_walk *walk, const sc_table *parent, const sc_foreign_key *key,
+                         const sc_table *child)
+{
+    sc_buffer columns = {0};
+    for (size_t i = 0; i < key->child_columns.count; i++) {
+        sc_buffer_put_field(&columns, key->parent_columns.names[i].name);
+        sc_buffer_put_field(&columns, key->child_columns.names[i].name);
+    }
+    sc_cascade_put(&walk->footprint->cascades,
+                   &(sc_cascade){parent->schema, parent->name, child->schema, child->name,
+                                 sc_buffer_text(&columns), key->on_update, key->on_delete,
+                                 key->may_set_default});
+    sc_buffer_free(&columns);
+}
+
+static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_key *key, unsigned events,
+                       bool is_listed)
 {
     sc_text schema = key->child_schema;
     sc_text name = key->child_table;
@@ -152,11 +176,15 @@ static void walk_child(sc_walk *walk, const sc_record *parent, const sc_foreign_
         sc_row_write effect = {.events = events,
                                .columns = key->child_columns.names,
                                .column_count = key->child_columns.count,
-                               .fires_triggers = sc_dialect_may_run_cascades(&child->server)};
+                               .fires_triggers = sc_dialect_may_run_cascades(&child->server),
+                               .is_listed = is_listed};
+        if (is_listed) {
+            list_cascade(walk, &parent->table, key, &child->table);
+        }
         sc_walk_write(walk, child, &effect);
         return;
     }
-    add_write(walk, schema, name);
+    add_write(walk, schema, name, false);
     if (child == NULL && (events & SC_NAME_DELETE)) {
         /* Asked for now, it comes together with the child's own record. */
         sc_record_find(&walk->resolver->records, key_of_children(parent, schema, name));
@@ -179,13 +207,14 @@ static void cascade(sc_walk *walk, const sc_record *record, const sc_row_write *
                        NAME_OF(record));
         return;
     }
+    bool is_listed = is_direct(walk, change);
     const sc_record *keys = sc_walk_record(walk, key_of_children(record, table->schema, table->name), false);
     for (const sc_foreign_key *key = keys != NULL ? sc_foreign_keys_to(keys, table) : NULL; key != NULL;
          key = key->next) {
         unsigned events = (change->events & SC_NAME_DELETE ? key->on_delete : 0) |
                           (may_update(record, change, &key->parent_columns) ? key->on_update : 0);
-        if (events != 0 && sc_walk_enter(walk, key, events)) {
-            walk_child(walk, record, key, events);
+        if (events != 0 && sc_walk_enter(walk, key, events << 1 | is_listed)) {
+            walk_child(walk, record, key, events, is_listed);
             sc_walk_leave(walk);
         }
     }
@@ -208,7 +237,7 @@ void sc_walk_write(sc_walk *walk, const sc_record *record, const sc_row_write *c
         walk_view(walk, record, (sc_walk_scope){.events = change->events});
         return;
     }
-    add_write(walk, table->schema, table->name);
+    add_write(walk, table->schema, table->name, is_direct(walk, change));
     walk->footprint->may_make_temporaries |=
         (record->rights & SC_RIGHT_TEMPORARY) && sc_text_equal(table->schema, walk->resolver->schema);
     if (!table->is_transactional) {

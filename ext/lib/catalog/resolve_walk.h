@@ -32,9 +32,10 @@ typedef struct {
     const sc_statement *statement;
     sc_text schema;
     const sc_dialect *dialect;
-    unsigned events;  /* a view that is written passes these on to all of its tables */
-    bool gives_rows;  /* what it reads reaches the client */
-    bool in_function; /* the server refuses DDL and COMMIT here: a trigger, a function, and all they call */
+    unsigned events;    /* a view that is written passes these on to all of its tables */
+    bool gives_rows;    /* what it reads reaches the client */
+    bool is_projection; /* of a view that the statement itself names: see projection.h */
+    bool in_function;   /* the server refuses DDL and COMMIT here: a trigger, a function, and all they call */
 } sc_walk_scope;
 
 /* A change to the rows of one table. */
@@ -44,6 +45,7 @@ typedef struct {
     size_t column_count;
     bool any_column;
     bool fires_triggers;
+    bool is_listed; /* it comes from a cascade that the footprint lists */
 } sc_row_write;
 
 #define SC_TABLE_FORMAT "%.*s.%.*s"

@@ -69,8 +69,8 @@ static void read_trigger(sc_record *record, const sc_text *fields)
                       (sc_text_contains_folded(fields[3], "UPDATE") ? SC_NAME_UPDATE : 0) |
                       (sc_text_contains_folded(fields[3], "DELETE") ? SC_NAME_DELETE : 0);
     record->table.trigger_events |= trigger->events;
-    record->rewrites_updates |=
-        (trigger->events & SC_NAME_UPDATE) && !sc_text_equal(fields[4], SC_TEXT("AFTER"));
+    record->table.rewriting_events |= sc_text_equal(fields[4], SC_TEXT("AFTER")) ? 0 : trigger->events;
+    record->rewrites_updates = record->table.rewriting_events & SC_NAME_UPDATE;
     /* DROP TRIGGER does not name the table. */
     sc_tables_add(&record->subjects, record->key.schema, trigger->name);
 }
@@ -85,8 +85,8 @@ static void read_column(decoder *state, const sc_text *fields)
         .data_type = fields[2],
         .collation = fields[3],
         .length = number_in(fields[4]),
-        /* Not ENUM('unsigned'). */
-        .is_unsigned = sc_text_contains_folded(type, "unsigned") && type.data[type.length - 1] != ')',
+        .members = sc_is_one_of(fields[2], "enum") ? type : SC_TEXT(""),
+        .is_unsigned = sc_text_contains_folded(type, "unsigned") && !sc_is_one_of(fields[2], "enum set"),
         .is_nullable = !sc_text_equal(sc_text_trim(fields[6]), SC_TEXT("NO")),
         .is_invisible = sc_text_contains_folded(extra, "INVISIBLE"),
         .auto_increments = sc_text_contains_folded(extra, "auto_increment"),
@@ -123,15 +123,22 @@ static key_draft *draft_named(decoder *state, sc_text name)
     return &state->keys[state->key_count++];
 }
 
+size_t sc_table_column(const sc_table *table, sc_text name)
+{
+    for (size_t i = 0; name.length > 0 && i < table->column_count; i++) {
+        if (table->columns[i].name.length == name.length &&
+            sc_text_equal_folded(table->columns[i].name, name)) {
+            return i;
+        }
+    }
+    return SC_NO_COLUMN;
+}
+
 /* NULL for the empty name of an expression. */
 static sc_column *column_named(const decoder *state, sc_text name)
 {
-    for (size_t i = 0; name.length > 0 && i < state->record->table.column_count; i++) {
-        if (sc_text_equal_folded(state->columns[i].name, name)) {
-            return &state->columns[i];
-        }
-    }
-    return NULL;
+    size_t index = sc_table_column(&state->record->table, name);
+    return index != SC_NO_COLUMN ? &state->columns[index] : NULL;
 }
 
 /* A cascade moves ids and not the counter, and MySQL takes the least id of a descending index for the
@@ -139,6 +146,14 @@ static sc_column *column_named(const decoder *state, sc_text name)
 static void distrust_counter(decoder *state, const sc_column *column)
 {
     state->record->table.may_repeat_ids |= column != NULL && column->auto_increments;
+}
+
+static void read_referring(decoder *state, sc_column *column)
+{
+    distrust_counter(state, column);
+    if (column != NULL) {
+        column->is_referring = true;
+    }
 }
 
 static void read_index_part(decoder *state, const sc_text *fields)
@@ -201,6 +216,7 @@ static void read_columns_and_keys(sc_record *record, sc_text facts)
 {
     sc_table *table = &record->table;
     decoder state = {.record = record, .columns = sc_allocate((table->column_count + 1) * sizeof(sc_column))};
+    table->columns = state.columns;
     sc_fact fact;
     for (sc_reader reader = {.rest = facts}; sc_fact_next(&reader, &fact);) {
         if (fact.kind == SC_FACT_COLUMN) {
@@ -211,14 +227,13 @@ static void read_columns_and_keys(sc_record *record, sc_text facts)
         if (fact.kind == SC_FACT_INDEX_PART) {
             read_index_part(&state, fact.fields);
         } else if (fact.kind == SC_FACT_REFERRING) {
-            distrust_counter(&state, column_named(&state, fact.fields[0]));
+            read_referring(&state, column_named(&state, fact.fields[0]));
         }
     }
     sc_unique_key *keys = sc_allocate((state.key_count + 1) * sizeof(*keys));
     for (size_t i = 0; i < state.key_count; i++) {
         keys[i] = finish_key(&state, &state.keys[i]);
     }
-    table->columns = state.columns;
     table->unique_keys = keys;
     table->unique_key_count = state.key_count;
     record->is_complete = !state.is_damaged && !record->is_shadowed && state.columns_read > 0 &&
@@ -242,8 +257,31 @@ void sc_table_decode(sc_record *record, sc_text facts)
     }
     if (!(record->rights & SC_RIGHT_TRIGGER)) {
         record->table.trigger_events = SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE;
+        record->table.rewriting_events = record->table.trigger_events;
     }
     read_columns_and_keys(record, facts);
+}
+
+/* In `enum('a','it''s')` a quote is doubled. Other characters may be escaped, or shown as question marks. */
+sc_text sc_column_member(const sc_column *column, uint64_t number)
+{
+    sc_text type = column->members;
+    bool is_quoted = false;
+    bool is_plain = true;
+    for (size_t at = strlen("enum("), start = at; at < type.length && number > 0; at++) {
+        char byte = type.data[at];
+        is_quoted ^= byte == '\'';
+        is_plain &= byte != '\\' && byte != '?' && (byte != '\'' || !is_quoted || at == start);
+        if (is_quoted || (byte != ',' && byte != ')')) {
+            continue;
+        }
+        if (--number == 0 && is_plain && at >= start + 2) {
+            return (sc_text){type.data + start + 1, at - start - 2};
+        }
+        start = at + 1;
+        is_plain = true;
+    }
+    return SC_TEXT("");
 }
 
 const sc_table *sc_table_find(const sc_records *records, sc_text schema, sc_text name)

@@ -92,7 +92,8 @@ static bool is_harmless(const sc_stored_region *change, const sc_stored_region *
     }
     /* `DELETE FROM item WHERE id = 2` spares that read too, and not the same with `OFFSET 5`. */
     nothing_leaves |= unshown && (use->traits & SC_USE_IGNORES_LOSSES);
-    /* No INSERT matters to `SELECT * FROM item WHERE sku = 'é'` that found its row, if sku is unique. */
+    /* No INSERT matters to `SELECT * FROM item WHERE sku = 'é'` that found its row, if sku is unique. Nor
+     * to `WHERE id IN (1, 2)` that found both. */
     nothing_enters |= (use->traits & SC_USE_IS_FULL) != 0;
     return nothing_leaves && nothing_enters;
 }

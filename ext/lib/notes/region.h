@@ -27,7 +27,7 @@ enum {
 enum {
     SC_USE_SHOWS_NO_ROW = 1 << 0,
     SC_USE_IGNORES_LOSSES = 1 << 1, /* the result stays the same if a row that it does not show goes */
-    SC_USE_IS_FULL = 1 << 2,        /* it found the one row that a unique key allows */
+    SC_USE_IS_FULL = 1 << 2,        /* it shows every row that unique keys allow */
 };
 
 /* The sides of a pin. */

@@ -70,6 +70,10 @@ static sc_expression *parse_call(sc_parser *parser, const sc_parser_token *name,
     sc_parser_require(parser, !sc_token_is_any(name, "rollup cube"));
     parser->tree->has_calls_or_subqueries = true;
     parser->tree->sets_insert_id |= sc_text_contains_folded(name->text, "last_insert_id");
+    if (!qualified && sc_token_is(name, "exists") && argument != NULL &&
+        argument->kind == SC_EXPRESSION_SUBQUERY && argument->query != NULL) {
+        argument->query->only_exists = argument->query->next == NULL && !argument->query->is_parenthesized;
+    }
     if (sc_token_is(name, "match")) {
         call->kind = SC_EXPRESSION_MATCH;
     } else if (qualified || may_aggregate(parser->dialect, name)) {
@@ -117,16 +121,40 @@ static sc_expression *parse_token(sc_parser *parser, sc_expression_kind kind)
     return node;
 }
 
-/* Only a single string in plain quotes is taken at its word: not x'41', and not 'a' 'b'. */
+/* Only a single string in plain quotes or in hexadecimal is taken at its word: not b'1', and not 'a' 'b'. */
 static sc_expression *parse_string(sc_parser *parser)
 {
-    char opening = parser->token->text.data[0];
-    sc_expression *string =
-        parse_token(parser, opening == '\'' || opening == '"' ? SC_EXPRESSION_STRING : SC_EXPRESSION_OTHER);
+    sc_expression *string = parse_token(parser, SC_EXPRESSION_OTHER);
+    sc_text text = string->text;
+    char opening = text.length >= 2 ? sc_fold(text.data[0]) : '?';
+    if (opening == '\'' || opening == '"') {
+        string->kind = SC_EXPRESSION_STRING;
+    } else if (opening == 'x' || (opening == '0' && text.data[1] == 'x')) {
+        string->kind = SC_EXPRESSION_HEX;
+        string->text = (sc_text){text.data + 2, text.length - (opening == '0' ? 2 : 3)};
+    }
     for (; parser->token->kind == SC_TOKEN_STRING; sc_parser_advance(parser)) {
         string->kind = SC_EXPRESSION_OTHER;
     }
     return string;
+}
+
+/* DATE '2020-01-01' and _utf8mb4 'a', which might also be a column and its alias. */
+static sc_expression *parse_introduced(sc_parser *parser)
+{
+    bool is_binary = sc_token_is(parser->token, "_binary");
+    sc_expression *prefix = sc_parse_column(parser);
+    sc_expression *string = parse_string(parser);
+    return is_binary && string->kind != SC_EXPRESSION_OTHER
+               ? sc_parser_node(parser, SC_EXPRESSION_BINARY, string)
+               : sc_parser_node(parser, SC_EXPRESSION_OTHER, prefix);
+}
+
+/* `UNHEX('41')` and `UNHEX(?)`, but not `UNHEX(MD5('a'))`. */
+static bool starts_unhex_of_value(const sc_parser_token *token)
+{
+    return sc_token_is(token, "unhex") && sc_token_is(token + 1, "(") && token[1].link == 2 &&
+           (token[2].kind == SC_TOKEN_STRING || token[2].kind == SC_TOKEN_PLACEHOLDER);
 }
 
 static sc_expression *parse_word(sc_parser *parser)
@@ -150,12 +178,13 @@ static sc_expression *parse_word(sc_parser *parser)
     if (sc_token_is(word, "default") && !sc_token_is(next, "(")) {
         return parse_token(parser, SC_EXPRESSION_OTHER);
     }
-    /* DATE '2020-01-01' and _binary 'a', which might also be a column and its alias. */
     if (next->kind == SC_TOKEN_STRING &&
         (word->text.data[0] == '_' || sc_token_is_any(word, "date time timestamp"))) {
-        sc_expression *prefix = sc_parse_column(parser);
-        parse_string(parser);
-        return sc_parser_node(parser, SC_EXPRESSION_OTHER, prefix);
+        return parse_introduced(parser);
+    }
+    if (starts_unhex_of_value(word)) {
+        sc_parser_advance(parser);
+        return sc_parser_node(parser, SC_EXPRESSION_UNHEX, sc_parse_parenthesized(parser));
     }
     sc_parser_require(parser, sc_token_is(next, "(")
                                   ? !sc_token_is_any(word, "select from where")

@@ -151,7 +151,7 @@ sc_expression *sc_parse_column(sc_parser *parser)
     sc_expression *column = sc_parser_node(parser, SC_EXPRESSION_COLUMN, NULL);
     column->text = sc_parse_name(parser);
     while (column->kind == SC_EXPRESSION_COLUMN && sc_parser_take(parser, ".")) {
-        column->has_schema = column->qualifier.length > 0;
+        column->schema = column->qualifier;
         column->qualifier = column->text;
         if (sc_parser_take(parser, "*")) {
             column->kind = SC_EXPRESSION_STAR;

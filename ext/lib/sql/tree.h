@@ -24,6 +24,9 @@ typedef enum {
     SC_EXPRESSION_NULL,
     SC_EXPRESSION_NUMBER,
     SC_EXPRESSION_STRING,
+    SC_EXPRESSION_HEX,    /* x'41' or 0x41 */
+    SC_EXPRESSION_UNHEX,  /* of its one operand, a STRING or a PLACEHOLDER */
+    SC_EXPRESSION_BINARY, /* _binary before its one operand, a STRING or a HEX */
     SC_EXPRESSION_PLACEHOLDER,
     SC_EXPRESSION_AND,
     SC_EXPRESSION_OR,
@@ -39,9 +42,9 @@ struct sc_expression {
     sc_expression_kind kind;
     bool is_negative;  /* NUMBER */
     bool needs_rows;   /* AGGREGATE: of no rows it is surely 0 or NULL */
-    bool has_schema;   /* COLUMN, STAR: something stands before the qualifier */
+    sc_text schema;    /* COLUMN, STAR: what stands before the qualifier; may be empty */
     sc_text qualifier; /* COLUMN, STAR; may be empty */
-    sc_text text;      /* COLUMN: its name. NUMBER, STRING, PLACEHOLDER: as written */
+    sc_text text;      /* COLUMN: its name. NUMBER, STRING, PLACEHOLDER: as written. HEX: its digits */
     sc_text alias;     /* in a select list */
     size_t position;   /* PLACEHOLDER: how many come before it */
     sc_block *query;   /* SUBQUERY */
@@ -80,6 +83,7 @@ struct sc_block {
     sc_expression *where, *group_by, *having, *order_by, *limit, *offset;
     bool is_distinct;
     bool counts_found_rows;
+    bool only_exists;      /* it is all that an EXISTS asks about */
     bool is_parenthesized; /* so its ORDER BY and LIMIT may be several, and only the operands are right */
     sc_block *next;
 };

@@ -1,7 +1,7 @@
 #include "tests/unit/analysis/shop.h"
 
 #include "lib/base/memory.h"
-#include "lib/catalog/table.h"
+#include "lib/catalog/projection.h"
 
 /* clang-format off */
 #define TEXT(literal) {literal, sizeof(literal) - 1}
@@ -12,6 +12,7 @@
     {TEXT("shop"), TEXT(#table), .columns = table##_columns, .column_count = SC_COUNT(table##_columns), \
      .unique_keys = table##_keys, .unique_key_count = SC_COUNT(table##_keys), __VA_ARGS__}
 /* clang-format on */
+#define ALL_EVENTS (SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE)
 
 const sc_dialect shop_mysql = {.version = 80402};
 const sc_dialect shop_mariadb = {.version = 101106, .mariadb = true};
@@ -56,7 +57,7 @@ static const sc_table tables[] = {
     TABLE(part),
     TABLE(page),
     TABLE(tag),
-    TABLE(audit, .trigger_events = SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE),
+    TABLE(audit, .trigger_events = ALL_EVENTS, .rewriting_events = ALL_EVENTS),
 };
 
 static const sc_table *find_table(const sc_records *records, sc_text schema, sc_text name)
@@ -70,8 +71,17 @@ static const sc_table *find_table(const sc_records *records, sc_text schema, sc_
     return NULL;
 }
 
+static const sc_projection *find_projection(const sc_records *records, sc_text schema, sc_text name)
+{
+    (void)records;
+    (void)schema;
+    (void)name;
+    return NULL;
+}
+
 /* The analysis is compiled here with these tables in place of the catalog's. */
 #define sc_table_find find_table
+#define sc_projection_find find_projection
 #include "lib/analysis/mentions.c"
 
 sc_narrowing *shop_narrow(sc_narrow_input input, const char *indirect_table)

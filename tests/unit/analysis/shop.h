@@ -14,7 +14,7 @@
  *     tag   (name, qty, UNIQUE (name(3)))
  *     audit (id PRIMARY KEY, qty), with triggers
  *
- * Any other name is a view. */
+ * Any other name is a view, and no projection. */
 sc_narrowing *shop_narrow(sc_narrow_input input, const char *indirect_table);
 
 extern const sc_dialect shop_mysql, shop_mariadb;
