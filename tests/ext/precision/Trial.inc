@@ -29,7 +29,7 @@ final class Trial
         SQL;
 
     /** Each door, and whether it binds. Emulated PDO and a plain mysqli query send literals either way. */
-    private const ROUNDS = [
+    public const ROUNDS = [
         ['Database', false], ['Database', true], ['PDO emulated', true], ['PDO native', true],
         ['mysqli query', false], ['mysqli prepared', true],
     ];
@@ -167,12 +167,16 @@ final class Trial
     }
 
     /** @return array{string, list<scalar>} */
-    private static function bind(string $sql, bool $binds): array
+    public static function bind(string $sql, bool $binds): array
     {
         $parameters = [];
         $sql = preg_replace_callback('/\[(.*?)]/', static function (array $found) use ($binds, &$parameters): string {
             if ($binds) {
-                $parameters[] = is_numeric($found[1]) ? +$found[1] : stripcslashes(substr($found[1], 1, -1));
+                $parameters[] = match (true) {
+                    str_starts_with($found[1], '0x') => hex2bin(substr($found[1], 2)),
+                    is_numeric($found[1]) => + $found[1],
+                    default => stripcslashes(substr($found[1], 1, -1)),
+                };
             }
 
             return $binds ? '?' : $found[1];

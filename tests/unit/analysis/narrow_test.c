@@ -249,7 +249,7 @@ static void only_conditions_that_every_row_must_meet_pin(void **state)
           {MISS, "SELECT 1 FROM part WHERE id=1 AND qty IN (TABLE part)", QTY_OF_7});
 }
 
-static void a_pin_passes_through_an_equality_of_integers(void **state)
+static void a_pin_passes_through_an_equality_of_like_columns(void **state)
 {
     (void)state;
     const char *write = "INSERT INTO part SET shelf_id=2, sku='b'";
@@ -258,7 +258,10 @@ static void a_pin_passes_through_an_equality_of_integers(void **state)
         {MISS, "SELECT * FROM shelf s LEFT JOIN part p ON p.shelf_id=s.id WHERE s.id IN (1,2)", write},
         {MISS, "SELECT * FROM part p LEFT JOIN shelf s ON p.shelf_id=s.id AND s.id=1", write},
         {HIT, "SELECT (SELECT COUNT(*) FROM part p WHERE p.shelf_id=s.id) FROM shelf s WHERE s.id=1", write},
-        {MISS, "SELECT * FROM shelf s JOIN part p ON p.sku=s.label WHERE s.label='a'", write});
+        {HIT, "SELECT * FROM shelf s JOIN part p ON p.sku=s.label WHERE s.label='a'", write},
+        {MISS, "SELECT * FROM shelf s JOIN part p ON p.sku=s.label WHERE s.label='B'", write},
+        {MISS, "SELECT * FROM page g JOIN part p ON p.sku=g.title WHERE g.title='a'", write},
+        {MISS, "SELECT * FROM shelf s JOIN part p ON p.sku=s.id WHERE s.id=0", write});
 }
 
 static void an_update_is_judged_before_and_after(void **state)
@@ -359,14 +362,27 @@ static void a_unique_key_that_found_its_row_gains_no_other(void **state)
 {
     (void)state;
     const char *insert = "INSERT INTO part SELECT * FROM some_view";
-    CHECK({HIT, "SELECT qty FROM part WHERE sku='é'", insert, "5"},
-          {MISS, "SELECT qty FROM part WHERE sku='é'", insert, ""},
-          {MISS, "SELECT qty FROM part WHERE sku=7", insert, "5"},
-          {MISS, "SELECT qty FROM part WHERE id IN (1,2)", insert, "5"},
-          {MISS, "SELECT COUNT(*) FROM part WHERE id=1", insert, "0"},
-          {MISS, "SELECT qty FROM shelf LEFT JOIN part p ON p.id=1", insert, "NULL"},
-          {MISS, "SELECT id FROM page WHERE space=1", "INSERT INTO page () VALUES ()", "1"},
-          {HIT, "SELECT id FROM page WHERE space=1 AND title='a'", "INSERT INTO page () VALUES ()", "1"});
+    CHECK(
+        {HIT, "SELECT qty FROM part WHERE sku='é'", insert, "5"},
+        {MISS, "SELECT qty FROM part WHERE sku='é'", insert, ""},
+        {MISS, "SELECT qty FROM part WHERE sku=7", insert, "5"},
+        {MISS, "SELECT qty FROM part WHERE id IN (1,2)", insert, "5"},
+        {HIT, "SELECT qty FROM part WHERE id IN (1,2)", insert, "5;5"},
+        {MISS, "SELECT qty FROM part WHERE id IN (1,2)", insert, "5;5", .rules = SC_RULES_WITHOUT_SHOWN},
+        {MISS, "SELECT p.id FROM part p, tag WHERE p.id IN (1,2)", insert, "1;1"},
+        {HIT, "SELECT p.id FROM part p, tag WHERE p.id IN (1,2)", insert, "1;2;1"},
+        {HIT, "SELECT p.qty FROM shelf s JOIN part p ON p.sku=s.label WHERE s.id=1", insert, "5"},
+        {MISS, "SELECT p.qty FROM page g JOIN part p ON p.sku=g.title WHERE g.id=1", insert, "5"},
+        {MISS, "SELECT p.qty FROM shelf s JOIN part p ON p.sku=s.id WHERE s.id=1", insert, "5"},
+        {HIT, "SELECT t.qty, p.id FROM tag t LEFT JOIN part p ON p.id=t.qty LIMIT 2", insert,
+         "1,1;NULL,NULL"},
+        {MISS, "SELECT t.qty, p.id FROM tag t LEFT JOIN part p ON p.id=t.qty LIMIT 2", insert, "1,1;2,NULL"},
+        {MISS, "SELECT t.qty, p.id FROM tag t LEFT JOIN part p ON p.id=t.qty ORDER BY 2 DESC LIMIT 1", insert,
+         "1,1"},
+        {MISS, "SELECT COUNT(*) FROM part WHERE id=1", insert, "0"},
+        {MISS, "SELECT qty FROM shelf LEFT JOIN part p ON p.id=1", insert, "NULL"},
+        {MISS, "SELECT id FROM page WHERE space=1", "INSERT INTO page () VALUES ()", "1"},
+        {HIT, "SELECT id FROM page WHERE space=1 AND title='a'", "INSERT INTO page () VALUES ()", "1"});
 }
 
 #define ITEM(kind, size, bytes) kind size "\0\0\0" bytes
@@ -445,7 +461,7 @@ int main(void)
         cmocka_unit_test(an_update_spares_reads_of_other_columns),
         cmocka_unit_test(only_sure_values_pin),
         cmocka_unit_test(only_conditions_that_every_row_must_meet_pin),
-        cmocka_unit_test(a_pin_passes_through_an_equality_of_integers),
+        cmocka_unit_test(a_pin_passes_through_an_equality_of_like_columns),
         cmocka_unit_test(an_update_is_judged_before_and_after),
         cmocka_unit_test(an_insert_pins_its_rows_and_those_that_it_meets),
         cmocka_unit_test(a_change_of_a_row_that_is_not_shown_may_be_harmless),

@@ -22,12 +22,16 @@ static void what_is_reached_indirectly_is_told_apart(void **state)
     (void)state;
     add_tables("item other tree");
     add_view("listed", "select 1 from `shop`.`item`");
+    add_view("trees", "select 1 from `shop`.`tree`");
     add_key("tree", "parent_id", "tree", "RESTRICT|CASCADE");
 
     assert_string_equal(list(&resolve("SELECT * FROM item, listed, other")->indirect_reads), "shop.item");
     assert_string_equal(list(&resolve("DELETE FROM listed")->indirect_writes), "shop.item");
-    assert_string_equal(list(&resolve("DELETE FROM tree")->indirect_writes), "shop.tree");
-    assert_string_equal(list(&resolve("UPDATE tree SET id = 1")->indirect_writes), "");
+    assert_string_equal(list(&resolve("DELETE FROM tree")->indirect_writes), "");
+    assert_true(resolve("DELETE FROM tree")->cascades.length > 0);
+    assert_int_equal(resolve("UPDATE tree SET id = 1")->cascades.length, 0);
+    assert_string_equal(list(&resolve("DELETE FROM trees")->indirect_writes), "shop.tree");
+    assert_int_equal(resolve("DELETE FROM trees")->cascades.length, 0);
 }
 
 static void add_family(void)

@@ -46,10 +46,10 @@ final class Checker
     }
 
     /** Replaces some of the reads, ahead of a write that has the same focus. */
-    public function addReads(): void
+    public function addReads(?Twins $twins = null): void
     {
         for ($count = $this->watched === [] ? self::WATCHED : self::NEW_READS; $count > 0; $count--) {
-            $this->watched[$this->nextSlot++ % self::WATCHED] = $this->newRead();
+            $this->watched[$this->nextSlot++ % self::WATCHED] = $this->newRead($twins);
         }
     }
 
@@ -71,10 +71,10 @@ final class Checker
     }
 
     /** Most random reads find nothing, and those are the least telling. */
-    private function newRead(): Watched
+    private function newRead(?Twins $twins): Watched
     {
         do {
-            $watched = $this->grammar->chance(10) ? $this->anyMemoized() : $this->anyRead();
+            $watched = $this->grammar->chance(10) ? $this->anyMemoized() : $this->anyRead($twins);
             $answer = $watched->cached();
             if (in_array($answer, self::LOST_CONNECTION, true)) {
                 throw new Difference(implode("\n", [...array_slice($this->history, -20), 'The database is gone']));
@@ -85,11 +85,11 @@ final class Checker
         return $watched;
     }
 
-    private function anyRead(): Watched
+    private function anyRead(?Twins $twins = null): Watched
     {
         $door = $this->grammar->pick([...$this->doors, ...array_filter([$this->inTransaction, $this->inTransaction])]);
 
-        return new Watched(new Read($this->grammar, $this->tables), $door);
+        return new Watched(new Read($this->grammar, $this->tables, $twins), $door);
     }
 
     /** Its parts are mostly watched by themselves too, so it is built from hits with stamps of different ages. */

@@ -7,14 +7,15 @@ namespace Differential\Rows;
 use Harness\{CacheServer, DatabaseServer, Door, Follower, PhpProcess, Schema, Wait};
 
 require_once __DIR__ . '/../../../../harness/autoload.php';
-foreach (['Grammar', 'Table', 'Scope', 'Read', 'Write', 'Watched', 'Tally', 'Checker', 'Difference'] as $class) {
+$classes = ['Grammar', 'Table', 'Scope', 'Read', 'Write', 'Twins', 'Watched', 'Tally', 'Checker', 'Difference'];
+foreach ($classes as $class) {
     require __DIR__ . "/$class.inc";
 }
 
 /**
  * The differential test of rows. From a seed it builds three small tables, keeps random reads of them warm in this
  * process, and compares those with direct reads after each random write. Most writes come from another process. Only
- * one connection holds locks at a time, so nothing ever waits.
+ * one connection holds locks at a time, so nothing ever waits. Even seeds play only twins.
  */
 final class Game
 {
@@ -58,6 +59,7 @@ final class Game
     /** @var list<string> those, and the tables of writes that seemed to change nothing */
     private array $written = [];
     private bool $isInTransaction = false;
+    private int $step = 0;
 
     /**
      * @param list<int> $seeds
@@ -102,16 +104,18 @@ final class Game
     {
         $this->grammar = new Grammar($seed);
         $this->schema = Schema::create('', "rows$seed", $this->server);
+        Schema::create('', "rows{$seed}_too", $this->server);
         $this->createTables();
         $this->connect();
         $this->marker = Door::open('Database', $this->schema->login());
         $lag = $this->isFollowed ? 3.0 : 0.0;
         $this->checker = new Checker($this->server, $this->grammar, $this->tables, $this->doors, $this->tally, $lag);
         $steps = ['write' => 40, 'transaction' => 2] + ($this->isOutside ? [] : ['ownWrite' => 3, 'snapshot' => 2]);
+        $steps = $seed % 2 === 0 ? ['twins' => 9, 'undoneTwins' => (int) !$this->isOutside] : $steps + ['twins' => 5];
         try {
             $this->awaitFollower();
-            for ($step = 0; $step < self::STEPS; $step++) {
-                $this->grammar->beginStep($step);
+            for (; $this->step < self::STEPS; $this->step++) {
+                $this->grammar->beginStep($this->step);
                 $this->{$this->grammar->weighted($steps)}();
             }
         } catch (Difference $difference) {
@@ -120,7 +124,7 @@ final class Game
         }
         $this->tally->seeds++;
         array_map(fn (?Door $door) => $this->send('ROLLBACK', [], $door), [null, ...$this->doors]);
-        $this->server->sql("DROP DATABASE {$this->schema->name}");
+        $this->server->sql("DROP DATABASE {$this->schema->name}; DROP DATABASE {$this->schema->name}_too");
     }
 
     private function createTables(): void
@@ -129,7 +133,6 @@ final class Game
             $this->tables[] = new Table($this->grammar, $name, end($this->tables) ?: null, $this->server->isMariaDb());
         }
         $this->setUp = array_column($this->tables, 'definition');
-        $this->setUp[] = 'CREATE VIEW swapped AS SELECT ref AS id, id AS ref, note FROM t1';
         foreach ($this->tables as $table) {
             $row = fn (int $id) => $this->grammar->expand("($id, <number>, <word>, <number>, {10|40|60|90} + $id)");
             $rows = implode(', ', array_map($row, $this->grammar->some(range(1, 6), 4, 6)));
@@ -138,6 +141,7 @@ final class Game
                 mayBind: false,
             );
         }
+        array_push($this->setUp, ...Twins::surroundings($this->grammar, $this->tables, $this->schema->name));
         if ($this->grammar->chance(12)) {
             $this->setUp[] = $this->grammar->expand('CREATE TRIGGER g ' . $this->grammar->pick(self::TRIGGERS));
         }
@@ -182,7 +186,8 @@ final class Game
     private function change(string $sql, array $parameters = [], ?Door $door = null, ?Table $table = null): void
     {
         [$affected, $insertId] = $this->send($sql, $parameters, $door);
-        $this->checker->history[] = ($door->name ?? 'writer') . ": $sql " . json_encode($parameters)
+        $this->checker->history[] = ($door->name ?? 'writer') . ": $sql "
+            . json_encode($parameters, JSON_INVALID_UTF8_SUBSTITUTE)
             . ($affected === null ? ' -- failed' : " -- $affected rows, id $insertId");
         if ($insertId > 0 && $insertId < 100) {
             $this->grammar->insertId = $insertId;
@@ -212,11 +217,48 @@ final class Game
         }
     }
 
-    private function write(?Door $door = null): void
+    private function focusOn(Table $table): void
     {
-        $table = $this->grammar->pick($this->tables);
         $ids = array_column($this->schema->sql("SELECT id FROM $table->name ORDER BY id"), 'id');
         $this->grammar->focusOn($table, array_map(intval(...), $ids));
+    }
+
+    private function newTwins(): Twins
+    {
+        $twins = new Twins($this->grammar, $this->tables, $this->schema->name, $this->step);
+        $this->focusOn($twins->table);
+
+        return $twins;
+    }
+
+    /** The reads of every table are compared, since a cascade may reach any. */
+    private function writeTwin(Twins $twins, ?Door $door = null): void
+    {
+        array_push($this->written, ...array_map(fn ($table) => "{$this->schema->name}.$table->name", $this->tables));
+        $this->change(...$twins->write(), door: $door, table: $twins->table);
+    }
+
+    private function twins(): void
+    {
+        $this->checker->addReads($twins = $this->newTwins());
+        $this->writeTwin($twins);
+    }
+
+    /** What the reads show after the write is the transaction's own, and must be gone with it. */
+    private function undoneTwins(): void
+    {
+        $door = $this->beginToRead();
+        $this->isInTransaction = true;
+        $this->writeTwin($twins = $this->newTwins(), $door);
+        $this->checker->addReads($twins);
+        [$this->isInTransaction, $this->changed] = [false, []];
+        $this->change('ROLLBACK', [], $door);
+        $this->checker->inTransaction = null;
+    }
+
+    private function write(?Door $door = null): void
+    {
+        $this->focusOn($this->grammar->pick($this->tables));
         $write = new Write($this->grammar, $this->tables, $this->server->isMariaDb());
         $this->checker->addReads();
         $this->change($write->sql, $write->parameters, $door, $write->table);
@@ -233,13 +275,20 @@ final class Game
         $this->writeAndEnd(null);
     }
 
-    /** A reader's transaction goes on while the other process writes, and then writes itself. */
-    private function snapshot(): void
+    private function beginToRead(): Door
     {
         $door = $this->checker->inTransaction = $this->grammar->pick($this->doors);
         $level = $this->grammar->expand('{REPEATABLE READ|REPEATABLE READ|READ COMMITTED}');
         $this->change("SET SESSION TRANSACTION ISOLATION LEVEL $level", [], $door);
         $this->change($this->grammar->expand('{BEGIN|START TRANSACTION WITH CONSISTENT SNAPSHOT}'), [], $door);
+
+        return $door;
+    }
+
+    /** A reader's transaction goes on while the other process writes, and then writes itself. */
+    private function snapshot(): void
+    {
+        $door = $this->beginToRead();
         do {
             $this->write();
         } while ($this->grammar->chance(60));

@@ -146,8 +146,17 @@ final class Grammar
             'note' => $this->remember(null, $this->between(1, 99)),
             'title', 'body' => $this->remember(null, $this->expand('{plum|plum|pear|plum pear}')),
             'touched' => $this->expand("{'2020-01-01'|'2020-01-01 00:00:00'|20200101|'2021-01-01'}"),
+            'code', 'state', 'day' => $this->oneOf($this->pick(Table::TYPED[$column])),
             default => $this->number(),
         };
+    }
+
+    /** @param list<string|array{string}> $values strings, and SQL in arrays */
+    public function oneOf(array $values): string
+    {
+        $value = $this->pick($values);
+
+        return is_array($value) ? $this->remember($value[0], null) : $this->remember(null, $value);
     }
 
     public function number(): string

@@ -21,13 +21,13 @@ final class Read
     public bool $isOrdered = false;
 
     /** @param list<Table> $tables */
-    public function __construct(private readonly Grammar $grammar, private readonly array $tables)
+    public function __construct(private readonly Grammar $grammar, private readonly array $tables, ?Twins $twins)
     {
         $kind = $grammar->weighted([
             'lookUp' => 8, 'rows' => 9, 'page' => 4, 'orphans' => 2, 'aggregate' => 4, 'groups' => 3, 'nested' => 3,
             'union' => 1, 'special' => 2, 'search' => $grammar->table($tables)->isSearchable ? 10 : 0,
         ]);
-        [$this->sql, $this->parameters] = $grammar->finish($this->$kind());
+        [$this->sql, $this->parameters] = $grammar->finish($twins?->read() ?? $this->$kind());
     }
 
     /** What an ORM sends. */
@@ -128,7 +128,7 @@ final class Read
             'SELECT * FROM (SELECT <any> AS id, COUNT(*) AS ref <body> GROUP BY 1) d WHERE <outer>' => 1,
             "SELECT o.id AS o, d.* FROM $other o <join> (SELECT <list> <body>) d ON d.ref = o.id AND <outer>" => 2,
             "WITH {d|$other} AS (SELECT <list> <body>) SELECT * FROM {d|$other} d WHERE <outer>" => 1,
-            'SELECT * FROM swapped d WHERE <outer>' => 1,
+            'SELECT * FROM swapped_t1 d WHERE <outer>' => 1,
         ], $scope, [
             'list' => fn () => $this->expand('<any> AS id, <any> AS ref, <note> AS note', $scope),
             'outer' => fn () => $this->grammar->expand('d.{id|ref} = <number>'),

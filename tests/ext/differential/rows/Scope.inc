@@ -7,7 +7,9 @@ namespace Differential\Rows;
 /** The tables that one query block can name, and random conditions on them. */
 final class Scope
 {
-    private const COLUMNS = ['id' => 8, 'ref' => 5, 'name' => 6, 'qty' => 3, 'own' => 2, 'twice' => 1];
+    private const COLUMNS = [
+        'id' => 8, 'ref' => 5, 'name' => 6, 'qty' => 3, 'own' => 2, 'twice' => 1, 'code' => 1, 'state' => 1, 'day' => 1,
+    ];
 
     /** A condition that names the values of a column. */
     private const EQUALITIES = [

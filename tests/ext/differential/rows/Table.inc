@@ -10,6 +10,26 @@ namespace Differential\Rows;
  */
 final class Table
 {
+    /** For three columns, groups of values that may be taken for each other. An array holds SQL as it is. */
+    public const TYPED = [
+        'code' => [
+            ["\xfe\x01", ["x'fe01'"], ['0xFE01'], ["UNHEX('Fe01')"], ["_binary x'fe01'"]],
+            ["\x01\x23", ['0x123'], ["UNHEX('123')"], ["x'0123'"], ["x'012345'"]],
+            ['A', "A\0", ["x'41'"], ["x'4100'"], ["_binary 'A'"], ["UNHEX('41')"]],
+            ['7', ['7'], ["x'37'"], ["x'07'"], ["UNHEX('7')"], ['UNHEX(37)']],
+        ],
+        'state' => [
+            ['new', 'NEW', 'new ', '1', ['1']],
+            ['paid', 'Paid', '2', '2', ['2'], 'páid'],
+            ['', 'odd', 'odd', ['0']],
+            ['void', '4', '3', ['4'], ['3']],
+        ],
+        'day' => [
+            ['2024-02-29', '2024-02-29 00:00:00', '2024-2-29', '2024-02-29 10:00:00', ['20240229']],
+            ['2023-02-29', '2023-02-29', '2023-02-30', '0000-00-00', '0000-00-00'],
+            ['2024-03-01', '2024-03-01', '24-03-01', ["DATE '2024-03-01'"]],
+        ],
+    ];
     private const INTEGERS = [
         'INT' => 6, 'BIGINT UNSIGNED' => 2, 'BIGINT' => 1, 'TINYINT' => 1, 'TINYINT UNSIGNED' => 1,
         'INT(4) UNSIGNED ZEROFILL' => 1,
@@ -42,6 +62,8 @@ final class Table
     public readonly string $definition;
     /** Whether it has two more columns, title and body, each with a FULLTEXT index of its own. */
     public readonly bool $isSearchable;
+    /** The table that its column ref refers to, with cascades. */
+    public readonly ?self $parent;
 
     private readonly string $idType;
     private readonly bool $canBeParent;
@@ -55,12 +77,13 @@ final class Table
         $this->canBeParent = $primary === 'id' && $engine === 'InnoDB';
         $this->isSearchable = $grammar->chance(18);
         $texts = $this->isSearchable ? ['title', 'body'] : [];
-        $this->settable = ['id', 'ref', 'name', 'qty', 'note', "own_$name", ...$texts];
+        $this->settable = ['id', 'ref', 'name', 'qty', 'note', "own_$name", ...array_keys(self::TYPED), ...$texts];
         $this->columns = [...$this->settable, 'twice', 'touched'];
 
         $parent = $grammar->chance(15) ? $this : $parent;
         $canBeChild = $engine === 'InnoDB' && !in_array('ref', $this->key, true);
-        $isChild = $parent?->canBeParent && $canBeChild && $grammar->chance(20);
+        $isChild = $parent?->canBeParent && $canBeChild && $grammar->chance(50);
+        $this->parent = $isChild ? $parent : null;
         $nameType = $grammar->expand(self::NAMES, ['modern' => $grammar->expand($isMariaDb
             ? 'utf8mb4_{nopad_bin|general_nopad_ci|uca1400_ai_ci|uca1400_as_cs}'
             : 'utf8mb4_0900_{ai_ci|ai_ci|as_cs|bin}')]);
@@ -71,7 +94,8 @@ final class Table
             "CREATE TABLE $name ({|||||hidden INT INVISIBLE, }
                 id $this->idType NOT NULL<counter>, ref <ref>{|| DEFAULT 2},
                 name $nameType{|| NOT NULL| DEFAULT 'a'| NOT NULL DEFAULT 'b'}, qty <qty> {|NOT NULL }DEFAULT {0|1},
-                note INT, own_$name INT DEFAULT 3,<texts>
+                note INT, own_$name INT DEFAULT 3, code {BINARY|VARBINARY}(2),
+                state ENUM('new', 'paid', '4', 'void') COLLATE utf8mb4_{general_ci|general_ci|bin}, day DATE,<texts>
                 twice {INT DEFAULT 2|BIGINT AS ({qty * 2|note % 4|own_$name + 1|ASCII(RTRIM(name))}) {STORED|VIRTUAL}},
                 touched DATETIME(6) DEFAULT '2020-01-01'{|| ON UPDATE CURRENT_TIMESTAMP(6)}<keys><parent>
             ) ENGINE $engine",

@@ -34,7 +34,8 @@ final class Watched
     {
         return is_array($this->source)
             ? "memoize(\n" . implode("\n", $this->source) . "\n)"
-            : "{$this->door->name}: {$this->source->sql} " . json_encode($this->source->parameters);
+            : "{$this->door->name}: {$this->source->sql} "
+                . json_encode($this->source->parameters, JSON_INVALID_UTF8_SUBSTITUTE);
     }
 
     /** @return list<string>|int the rows, or an error number */
