@@ -1,11 +1,15 @@
 <?php
 
-/** Applies each break of list.txt to a copy of the sources, and shows which tests of the simulation catch it. */
+/** Applies each break of list.txt to a copy of the sources, and shows which of its tests catch it. */
 
 declare(strict_types=1);
 
-const SOURCES = ['Makefile', 'VERSION', 'scripts', 'ext', 'server', 'tests/unit/simulation'];
+const SIMULATION = 'tests/unit/simulation';
+const SOURCES = [
+    'Makefile', 'VERSION', 'run', 'scripts', 'ext', 'server', 'follow', 'cli', 'harness', 'tests/ext', SIMULATION,
+];
 const SCHEDULES = 'build/unsanitized/promise_test';
+const BUILD_SETTINGS = 'BUILD=build CFLAGS="${CFLAGS:--O1}"';
 const LONGEST_RUN = 300; // seconds
 
 function fail(string $message): never
@@ -14,7 +18,7 @@ function fail(string $message): never
     exit(2);
 }
 
-/** @return array<string, list<array{file: string, '-': list<string>, '+': list<string>}>> the edits, by name */
+/** @return array<string, array{test: string, edits: list<array<string, string|list<string>>>}> by name */
 function readBreaks(string $path): array
 {
     $breaks = [];
@@ -22,11 +26,14 @@ function readBreaks(string $path): array
     foreach (file($path, FILE_IGNORE_NEW_LINES) as $index => $line) {
         if (preg_match('/^== ([\w-]+): /', $line, $match) && !isset($breaks[$match[1]])) {
             $name = $match[1];
-            $breaks[$name] = [];
+            $breaks[$name] = ['test' => SIMULATION, 'edits' => []];
+            $edits = &$breaks[$name]['edits'];
+        } elseif ($name !== null && preg_match('/^\? (.+\.phpt)$/', $line, $match)) {
+            $breaks[$name]['test'] = $match[1];
         } elseif ($name !== null && str_starts_with($line, '@ ')) {
-            $breaks[$name][] = ['file' => substr($line, 2), '-' => [], '+' => []];
-        } elseif (!empty($breaks[$name]) && preg_match('/^([-+])(?: (.*))?$/', $line, $match)) {
-            $breaks[$name][array_key_last($breaks[$name])][$match[1]][] = $match[2] ?? '';
+            $edits[] = ['file' => substr($line, 2), '-' => [], '+' => []];
+        } elseif (!empty($edits) && preg_match('/^([-+])(?: (.*))?$/', $line, $match)) {
+            $edits[array_key_last($edits)][$match[1]][] = $match[2] ?? '';
         } elseif ($line !== '' && $line[0] !== '#') {
             fail(sprintf('line %d of %s is not understood', $index + 1, $path));
         }
@@ -59,6 +66,7 @@ function updateCopy(string $copy, array $edited): void
         if (!is_file("$copy/$file") || file_get_contents("$copy/$file") !== $contents) {
             is_dir(dirname("$copy/$file")) || mkdir(dirname("$copy/$file"), recursive: true);
             file_put_contents("$copy/$file", $contents);
+            chmod("$copy/$file", fileperms($file));
         }
     }
 }
@@ -80,6 +88,27 @@ function applyEdits(array $edits): array
     return $edited;
 }
 
+/** @return list<string> what fails. A crash is no catch: it shows that the break is badly made. */
+function runTest(string $copy, string $test): array
+{
+    return $test === SIMULATION ? runSimulation($copy) : runPhpt($copy, $test);
+}
+
+/** @return list<string> the test, if it fails, with the first line that it should not have printed */
+function runPhpt(string $copy, string $test): array
+{
+    $command = sprintf('%s timeout %d ./run test %s 2>&1', BUILD_SETTINGS, LONGEST_RUN, escapeshellarg($test));
+    exec('cd ' . escapeshellarg($copy) . " && $command", $lines, $status);
+    $output = implode("\n", $lines);
+    if ($status === 0 && !str_starts_with(end($lines), '0 passed')) {
+        return [];
+    }
+    if (!preg_match('/^\d+\+ (.*)/m', $output, $first) || preg_match('/Termsig|Fatal error|timed out/', $output)) {
+        throw new RuntimeException("$test is skipped, does not build, crashes or hangs\n$output");
+    }
+    return ["$test ($first[1])"];
+}
+
 /** @return list<string> the plain tests that fail, or else the mixes of schedules, which take far longer */
 function runSimulation(string $copy): array
 {
@@ -92,11 +121,11 @@ function runSimulation(string $copy): array
 
 /**
  * @param array<string> $programs
- * @return list<string> the tests that fail. A crash is no catch: it shows that the break is badly made.
+ * @return list<string> the tests that fail
  */
 function runPrograms(string $copy, array $programs): array
 {
-    $make = 'make --silent --jobs="${JOBS:-$(nproc)}" BUILD=build CFLAGS=-O1 WARNINGS=-w ' . implode(' ', $programs);
+    $make = BUILD_SETTINGS . ' make --silent --jobs="${JOBS:-$(nproc)}" WARNINGS=-w ' . implode(' ', $programs);
     exec(sprintf('cd %s && %s 2>&1', escapeshellarg($copy), $make), $errors, $status);
     if ($status !== 0) {
         throw new RuntimeException("it does not build\n" . implode("\n", $errors));
@@ -139,8 +168,10 @@ foreach (array_diff($names, array_keys($breaks)) as $unknown) {
 $copy = getenv('SELECTCACHE_BUILD') . '/breaks';
 try {
     updateCopy($copy, []);
-    $failed = runSimulation($copy);
-    $failed === [] || throw new RuntimeException('these tests fail: ' . implode(', ', $failed));
+    foreach (array_unique(array_map(static fn (string $name) => $breaks[$name]['test'], $names)) as $test) {
+        $failed = runTest($copy, $test);
+        $failed === [] || throw new RuntimeException('these tests fail: ' . implode(', ', $failed));
+    }
 } catch (RuntimeException $error) {
     fail('with no break, ' . $error->getMessage());
 }
@@ -148,8 +179,8 @@ try {
 $uncaught = 0;
 foreach ($names as $name) {
     try {
-        updateCopy($copy, applyEdits($breaks[$name]));
-        $failed = runSimulation($copy) ?: throw new RuntimeException('no test catches it');
+        updateCopy($copy, applyEdits($breaks[$name]['edits']));
+        $failed = runTest($copy, $breaks[$name]['test']) ?: throw new RuntimeException('no test catches it');
         echo "CAUGHT $name\n    ", implode("\n    ", $failed), "\n";
     } catch (RuntimeException $error) {
         echo "FAILED $name: {$error->getMessage()}\n";

@@ -50,11 +50,11 @@ static const char MYSQL_CHILDREN[] =
 
 /* InnoDB's own list opens no table. It spells names as their files do: schema/table, with @@@ after one that
  * Windows has for a device, such as `aux`. It cuts them off at 193 characters, so a parent is found by its
- * beginning, and such a child is left unnamed. */
+ * beginning, and such a child is left unnamed. So is one whose key's name is cut off, and may be another's. */
 #define FILE_NAME(name) "CONVERT(" SC_BYTES("CONVERT(" name " USING filename)") " USING utf8mb3)"
 #define FOLDER_PART(index) "TRIM(TRAILING _utf8mb3 '@@@' FROM SUBSTRING_INDEX(f.FOR_NAME, '/', " index "))"
 #define CHILD(index) \
-    NAME("IF(CHAR_LENGTH(f.FOR_NAME) < 193, " \
+    NAME("IF(CHAR_LENGTH(f.FOR_NAME) < 193 AND CHAR_LENGTH(f.ID) < 193, " \
          "CONVERT(CONVERT(" SC_BYTES(FOLDER_PART(index)) " USING filename) USING utf8mb4), NULL)")
 #define RULE(cascades, clears) \
     TEXT("IF(f.TYPE & " cascades ", _ascii 'CASCADE', IF(f.TYPE & " clears ", _ascii 'SET NULL', _ascii 'RESTRICT'))")

@@ -12,7 +12,7 @@ require __DIR__ . '/Trial.inc';
 final class Forum
 {
     public const TABLES = <<<'SQL'
-        CREATE TABLE user (id INT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(20) NOT NULL, team INT, visits INT DEFAULT 0);
+        CREATE TABLE user (id INT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(20) NOT NULL, team INT, visits INT);
         CREATE TABLE post (id INT PRIMARY KEY, user_id INT, editor_id INT, guest_id INT, title VARCHAR(20),
             FOREIGN KEY (user_id) REFERENCES user (id) ON DELETE CASCADE ON UPDATE CASCADE,
             FOREIGN KEY (editor_id) REFERENCES user (id) ON DELETE SET NULL ON UPDATE SET NULL);
@@ -135,7 +135,7 @@ final class Forum
             'seats FROM ticket WHERE day = [20240302]',
             "seats FROM ticket WHERE id = x'03000000'",
         ]],
-        "INSERT IGNORE INTO ticket VALUES (x'03', ['3'], ['2023-02-29'], 3, ''), (x'04', ['odd'], NULL, 4, '')" => [[], [
+        "INSERT IGNORE ticket VALUES (x'03', ['3'], ['2023-02-29'], 3, ''), (x'04', ['odd'], NULL, 4, '')" => [[], [
             "seats FROM ticket WHERE state = ['paid'] ORDER BY id",
             "seats FROM ticket WHERE state = ['']",
             "seats FROM ticket WHERE day = ['0000-00-00']",

@@ -97,7 +97,8 @@ final class Table
                 note INT, own_$name INT DEFAULT 3, code {BINARY|VARBINARY}(2),
                 state ENUM('new', 'paid', '4', 'void') COLLATE utf8mb4_{general_ci|general_ci|bin}, day DATE,<texts>
                 twice {INT DEFAULT 2|BIGINT AS ({qty * 2|note % 4|own_$name + 1|ASCII(RTRIM(name))}) {STORED|VIRTUAL}},
-                touched DATETIME(6) DEFAULT '2020-01-01'{|| ON UPDATE CURRENT_TIMESTAMP(6)}<keys><parent>
+                touched DATETIME(6) DEFAULT '2020-01-01'{|| ON UPDATE CURRENT_TIMESTAMP(6)}<keys>
+                {|||, KEY (state), KEY (day), KEY (code)|, UNIQUE (code)|, UNIQUE (state, day)}<parent>
             ) ENGINE $engine",
             [
                 'counter' => $canCount && $grammar->chance(70) ? ' AUTO_INCREMENT' : '',

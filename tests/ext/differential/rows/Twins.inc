@@ -10,7 +10,7 @@ namespace Differential\Rows;
  */
 final class Twins
 {
-    private const INSERT = 'INSERT IGNORE INTO <t> (id, ref, name, note) VALUES (<absent>{| + 0}, <number>, <new>, <note>)';
+    private const INSERT = 'INSERT IGNORE <t> (id, ref, name, note) VALUES (<absent>{| + 0}, <number>, <new>, <note>)';
     private const UPDATE = 'UPDATE <t> SET note = <note> WHERE id = <present>';
     private const DELETE = 'DELETE FROM <t> WHERE id = <present>';
     private const JOIN = 'SELECT x.id, x.ref, x.qty, y.note FROM <other> x';
@@ -18,7 +18,7 @@ final class Twins
     /** For each rule, its writes and its reads. In those, <t> is the written table. */
     private const RULES = [
         'a new parent' => [[self::INSERT], [
-            self::JOIN . ' {LEFT |LEFT |}JOIN <t> y ON y.{id|id|ref} = x.{id|ref}{| WHERE x.id IN (<number>, <number>)}',
+            self::JOIN . ' {LEFT |}JOIN <t> y ON y.{id|id|ref} = x.{id|ref}{| WHERE x.id IN (<number>, <number>)}',
             self::JOIN . ' {LEFT |}JOIN <t> y ON y.{id|ref} = x.{id|ref} WHERE x.id = {<absent>|<number>}',
             self::JOIN . ' LEFT JOIN <t> y ON y.id = x.{id|ref} WHERE y.note {> 0|IS NOT NULL}',
             self::JOIN . ' JOIN <t> y ON y.{ref|qty|own_<t>} = x.{ref|qty|own_<other>} WHERE x.id = <present>',
