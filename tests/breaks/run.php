@@ -88,6 +88,16 @@ function applyEdits(array $edits): array
     return $edited;
 }
 
+/** @param array<string> $targets */
+function build(string $copy, array $targets): void
+{
+    $make = BUILD_SETTINGS . ' make --silent --jobs="${JOBS:-$(nproc)}" WARNINGS=-w ' . implode(' ', $targets);
+    exec(sprintf('cd %s && %s 2>&1', escapeshellarg($copy), $make), $errors, $status);
+    if ($status !== 0) {
+        throw new RuntimeException("it does not build\n" . implode("\n", $errors));
+    }
+}
+
 /** @return list<string> what fails. A crash is no catch: it shows that the break is badly made. */
 function runTest(string $copy, string $test): array
 {
@@ -97,6 +107,7 @@ function runTest(string $copy, string $test): array
 /** @return list<string> the test, if it fails, with the first line that it should not have printed */
 function runPhpt(string $copy, string $test): array
 {
+    build($copy, ['all']);
     $command = sprintf('%s timeout %d ./run test %s 2>&1', BUILD_SETTINGS, LONGEST_RUN, escapeshellarg($test));
     exec('cd ' . escapeshellarg($copy) . " && $command", $lines, $status);
     $output = implode("\n", $lines);
@@ -104,7 +115,7 @@ function runPhpt(string $copy, string $test): array
         return [];
     }
     if (!preg_match('/^\d+\+ (.*)/m', $output, $first) || preg_match('/Termsig|Fatal error|timed out/', $output)) {
-        throw new RuntimeException("$test is skipped, does not build, crashes or hangs\n$output");
+        throw new RuntimeException("$test is skipped, crashes or hangs\n$output");
     }
     return ["$test ($first[1])"];
 }
@@ -125,11 +136,7 @@ function runSimulation(string $copy): array
  */
 function runPrograms(string $copy, array $programs): array
 {
-    $make = BUILD_SETTINGS . ' make --silent --jobs="${JOBS:-$(nproc)}" WARNINGS=-w ' . implode(' ', $programs);
-    exec(sprintf('cd %s && %s 2>&1', escapeshellarg($copy), $make), $errors, $status);
-    if ($status !== 0) {
-        throw new RuntimeException("it does not build\n" . implode("\n", $errors));
-    }
+    build($copy, $programs);
     $failed = [];
     foreach ($programs as $program) {
         $lines = [];
