@@ -65,4 +65,4 @@ static bool read_rows(sc_text result, sc_cell_visitor visit, void *context)
     return sc_rows_ended_well(&rows);
 }
 
-const sc_codec sc_database_codec = {read_items, read_rows};
+const sc_codec sc_database_codec = {read_items, read_rows, true};

@@ -17,6 +17,7 @@ typedef struct sc_codec {
     bool (*read_parameters)(sc_text parameters, size_t placeholder_count, sc_parameter_visitor visit,
                             void *context);
     bool (*read_result)(sc_text result, sc_cell_visitor visit, void *context);
+    bool quotes_parameters; /* it sends them as literals within the SQL */
 } sc_codec;
 
 #endif

@@ -125,5 +125,5 @@ static bool read_binary_result(sc_text result, sc_cell_visitor visit, void *cont
     return read_result(result, SC_RESPONSE_TO_EXECUTE, visit, context);
 }
 
-const sc_codec sc_text_packet_codec = {NULL, read_text_result};
-const sc_codec sc_binary_packet_codec = {read_parameters, read_binary_result};
+const sc_codec sc_text_packet_codec = {NULL, read_text_result, false};
+const sc_codec sc_binary_packet_codec = {read_parameters, read_binary_result, false};

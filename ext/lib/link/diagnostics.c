@@ -8,13 +8,14 @@
 
 void sc_diagnostics_note_warning(sc_link *link)
 {
-    link->last.selection = COUNTING;
+    link->last.selection = link->last.was_counted ? COUNTING : NULL;
+    link->last.warns_of_strings = true;
     link->last.has_warnings = false;
 }
 
 void sc_diagnostics_note_hit(sc_link *link, uint64_t found_rows, bool was_counted)
 {
-    link->unsent.length = 0;
+    link->unsent.length = link->ill_formed.length = 0;
     link->last =
         (sc_last_statement){.is_behind = true,
                             .row_count = -1,
@@ -59,6 +60,7 @@ void sc_diagnostics_follow(sc_link *link, const sc_plan *plan, bool describes, c
         failed || ending->warnings > 0 || (last->has_warnings && !plan->effects.names_tables);
     last->warnings = ending->warnings;
     last->selection = NULL;
+    last->warns_of_strings = false;
     if (may_outlast(last, plan)) {
         last->found = last->found == SC_FOUND_BY_LINK ? SC_FOUND_BY_LINK : SC_FOUND_BY_SERVER;
     } else if ((looks_for_rows(plan, has_rows) && !describes) || last->row_count > 0) {
@@ -171,7 +173,11 @@ static void find_rows(sc_link *link, const sc_last_statement *left, uint64_t cou
 {
     const char *selection = count > 0 && left->was_counted ? COUNTING : left->selection;
     sc_buffer sql = {0};
-    sc_buffer_printf(&sql, "SELECT %s FROM ", selection != NULL ? selection : "1");
+    sc_buffer_printf(&sql, "SELECT %s", selection != NULL ? selection : "1");
+    if (left->warns_of_strings) {
+        sc_buffer_append_text(&sql, sc_buffer_text(&link->ill_formed));
+    }
+    sc_buffer_printf(&sql, " FROM ");
     if (count > 0) {
         append_numbers(&sql, count);
         sc_buffer_printf(&sql, " LIMIT %" PRIu64 ", 1", count);

@@ -11,7 +11,8 @@
 
 void sc_diagnostics_note_hit(sc_link *link, uint64_t found_rows, bool was_counted);
 
-/* The latest result has only MySQL's warning that SQL_CALC_FOUND_ROWS is deprecated. */
+/* The latest result has only MySQL's warnings of SQL_CALC_FOUND_ROWS and of the link's `ill_formed` strings.
+ */
 void sc_diagnostics_note_warning(sc_link *link);
 
 /* Takes in a result of the application's. One that only `describes` a statement counts only if it failed. */

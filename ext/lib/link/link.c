@@ -80,6 +80,7 @@ void sc_link_free(sc_link *link)
     sc_temporaries_free(&link->temporaries);
     sc_deferred_free(&link->deferred);
     sc_buffer_free(&link->unsent);
+    sc_buffer_free(&link->ill_formed);
     sc_buffer_free(&link->sql);
     sc_buffer_free(&link->count_table);
 }

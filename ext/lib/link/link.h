@@ -89,6 +89,7 @@ typedef struct {
     uint16_t warnings;         /* that it reported */
     bool keeps_old_warnings;   /* MariaDB has not seen the hit that would have cleared them */
     const char *selection;     /* makes MySQL warn of the same deprecated syntax; or NULL */
+    bool warns_of_strings;     /* so do the link's `ill_formed` outputs, of the same strings */
 
     /* Who knows FOUND_ROWS(), which outlasts the rest. After a write it is undefined. */
     enum {
@@ -193,7 +194,8 @@ struct sc_link {
 
     sc_buffer sql; /* of the statement under way, if it sets something */
     sc_last_statement last;
-    sc_buffer unsent;      /* that statement, if the server may never get it as it is */
+    sc_buffer unsent;     /* that statement, if the server may never get it as it is */
+    sc_buffer ill_formed; /* from sc_find_ill_formed(), for the latest read that was a hit or may be stored */
     sc_buffer count_table; /* the temporary one that restored a ROW_COUNT(), until it can be dropped */
 };
 

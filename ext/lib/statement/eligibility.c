@@ -138,7 +138,7 @@ bool sc_eligibility_rules_out(const sc_planner *planner, sc_report *report)
     return true;
 }
 
-sc_reason sc_eligibility_of_result(const sc_planner *planner, const sc_ending *ending)
+sc_reason sc_eligibility_of_result(const sc_planner *planner, const sc_ending *ending, size_t ill_formed)
 {
     const sc_statement *statement = &planner->plan.statement;
     const sc_dialect *dialect = &planner->link->profile.dialect;
@@ -147,7 +147,7 @@ sc_reason sc_eligibility_of_result(const sc_planner *planner, const sc_ending *e
     if (sc_ending_failed(ending)) {
         return SC_REASON_FAILED;
     }
-    if (ending->warnings > (warns ? 1 : 0) && !planner->describes) {
+    if (ending->warnings > (warns ? 1 : 0) + ill_formed && !planner->describes) {
         return SC_REASON_WARNINGS;
     }
     if (ending->result.data == NULL || ending->kind == SC_ENDING_MORE) {

@@ -13,7 +13,7 @@ sc_reason sc_eligibility_of_query(const sc_planner *planner);
 /* Whether anything does once it is planned. If so, the report says what. */
 bool sc_eligibility_rules_out(const sc_planner *planner, sc_report *report);
 
-/* What rules out storing its result. */
-sc_reason sc_eligibility_of_result(const sc_planner *planner, const sc_ending *ending);
+/* What rules out storing its result. MySQL warns of so many `ill_formed` strings, which does not. */
+sc_reason sc_eligibility_of_result(const sc_planner *planner, const sc_ending *ending, size_t ill_formed);
 
 #endif

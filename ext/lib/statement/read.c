@@ -1,5 +1,6 @@
 #include "lib/statement/read.h"
 
+#include "lib/analysis/ill_formed.h"
 #include "lib/link/diagnostics.h"
 #include "lib/link/transaction.h"
 #include "lib/sql/comments.h"
@@ -61,6 +62,13 @@ static void identify(const sc_planner *planner, sc_buffer *identity)
     sc_buffer_append_text(identity, query->parameters);
 }
 
+static size_t find_ill_formed(const sc_planner *planner)
+{
+    const sc_query *query = planner->query;
+    return sc_find_ill_formed(&planner->link->profile.dialect, query->sql, query->parameters, query->codec,
+                              &planner->link->ill_formed);
+}
+
 /* Serves the entry that the look-up found, unless this connection must not have it, though others may. */
 static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
 {
@@ -79,6 +87,9 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
     sc_admission_note_hit(planner->engine->admission, entry->labels.shape ^ planner->engine->scope);
     if (!planner->describes) {
         sc_diagnostics_note_hit(planner->link, entry->found_rows, entry->traits & SC_ENTRY_COUNTS_FOUND_ROWS);
+        if ((entry->traits & SC_ENTRY_WARNS_OF_STRINGS) && find_ill_formed(planner) > 0) {
+            sc_diagnostics_note_warning(planner->link);
+        }
         if (planner->query->memos.count > 0) {
             sc_memos_depend(planner->query->memos, &read->lookup, planner->link);
         }
@@ -241,6 +252,7 @@ static decision prepare_fill(sc_read *read)
     }
     sc_reason objection =
         planner->describes ? SC_REASON_NONE : sc_snapshot_stamp(read->snapshot, planner, lookup);
+    read->ill_formed = planner->describes ? 0 : find_ill_formed(planner);
     return objection != SC_REASON_NONE ? bypass(read, objection) : FILL;
 }
 
@@ -377,7 +389,7 @@ static bool count_found_rows(const sc_planner *planner, uint64_t rows, uint64_t 
 static sc_reason store(sc_read *read, const sc_ending *ending)
 {
     const sc_planner *planner = read->planner;
-    sc_reason obstacle = sc_eligibility_of_result(planner, ending);
+    sc_reason obstacle = sc_eligibility_of_result(planner, ending, read->ill_formed);
     if (obstacle != SC_REASON_NONE) {
         return obstacle;
     }
@@ -391,7 +403,8 @@ static sc_reason store(sc_read *read, const sc_ending *ending)
     sc_planner_narrow_basis(planner, ending->result, &read->lookup.basis);
     read->lookup.basis.source = sc_instance_source(planner->link->instance);
     unsigned traits = (sc_snapshot_was_read(planner, ending) ? SC_ENTRY_PROVES_READING : 0) |
-                      (planner->plan.statement.counts_found_rows ? SC_ENTRY_COUNTS_FOUND_ROWS : 0);
+                      (planner->plan.statement.counts_found_rows ? SC_ENTRY_COUNTS_FOUND_ROWS : 0) |
+                      (read->ill_formed > 0 ? SC_ENTRY_WARNS_OF_STRINGS : 0);
     return sc_lookup_store(&read->lookup, ending->result, found_rows, traits) ? SC_REASON_NONE
                                                                               : SC_REASON_ENTRY_TOO_LARGE;
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool is_admitted;
     bool is_claimed;      /* the look-up has missed, and the statement is to fill it */
     sc_moment known_time; /* that the query took for an entry that no longer holds, or 0 */
+    size_t ill_formed;    /* how many strings of the query MySQL will warn of */
     sc_miss miss;
     sc_expectation expected; /* the outdated rows of a miss, or those of a hit that is verified */
 } sc_read;
