@@ -26,6 +26,7 @@ typedef struct {
     sc_syntax_scope scope;
     zend_string *namespace; /* or NULL */
     bool reads_all;         /* the statement at hand does, in a way that leaves no room for a call */
+    zend_ast *fetch;        /* the outermost assignment or index around the code at hand, or NULL */
     bool is_in_function;
     size_t calls; /* made so far */
 } rewriter;
@@ -60,6 +61,15 @@ static zend_ast *note_everything(rewriter *state, zend_ast *node)
     return call(state, "SelectCache\\noteName", zend_ast_list_add(arguments, literal("GLOBALS")));
 }
 
+/* PHP looks at the $k of `$a[$k] .= ++$k` last, which a call around it would change. So that reads all. */
+static bool must_stay(rewriter *state, zend_ast *key)
+{
+    const zend_string *name = sc_syntax_variable(key);
+    bool stays = name != NULL && state->fetch != NULL && sc_syntax_changes_inside(state->fetch, name);
+    state->reads_all |= stays;
+    return stays;
+}
+
 static void rewrite(rewriter *state, zend_ast **place);
 
 static void rewrite_children(rewriter *state, zend_ast *node)
@@ -76,6 +86,9 @@ static void rewrite_key_read(rewriter *state, zend_ast *node, sc_key_read read)
     if (read.array->kind == ZEND_AST_DIM) {
         rewrite(state, &read.array->child[1]);
     }
+    if (must_stay(state, *read.key)) {
+        return;
+    }
     rewrite(state, read.key);
     zval rival;
     ZVAL_NULL(&rival);
@@ -89,17 +102,6 @@ static void rewrite_key_read(rewriter *state, zend_ast *node, sc_key_read read)
     *read.key = call(state, "SelectCache\\noteKey", zend_ast_list_add(arguments, *read.key));
 }
 
-static bool has_variable(zend_ast *node)
-{
-    sc_children children = node != NULL ? sc_syntax_children(node) : (sc_children){0};
-    for (uint32_t i = 0; i < children.count; i++) {
-        if (has_variable(children.items[i])) {
-            return true;
-        }
-    }
-    return node != NULL && node->kind == ZEND_AST_VAR;
-}
-
 static void rewrite_variable(rewriter *state, zend_ast **place)
 {
     zend_ast *node = *place;
@@ -111,7 +113,7 @@ static void rewrite_variable(rewriter *state, zend_ast **place)
         zend_ast *note = note_name(state, node->child[0]);
         node->child[0] = literal("GLOBALS");
         *place = zend_ast_create(ZEND_AST_DIM, node, note);
-    } else if (has_variable(node->child[0])) {
+    } else if (sc_syntax_has_variable(node->child[0]) && !must_stay(state, node->child[0])) {
         rewrite(state, &node->child[0]);
         node->child[0] = note_name(state, node->child[0]);
     } else if (node->child[0]->kind != ZEND_AST_ZVAL || sc_syntax_is_globals(node)) {
@@ -123,7 +125,7 @@ static void rewrite_variable(rewriter *state, zend_ast **place)
 
 static void rewrite_global(rewriter *state, zend_ast *node)
 {
-    if (node->child[1] != NULL) {
+    if (node->child[1] != NULL && !must_stay(state, node->child[1])) {
         rewrite(state, &node->child[1]);
         node->child[1] = note_name(state, node->child[1]);
     }
@@ -141,23 +143,6 @@ static void rewrite_binding(rewriter *state, zend_ast **place)
             call(state, "SelectCache\\bindsGlobal", zend_ast_list_add(arguments, literal(ZSTR_VAL(name))));
         *place = zend_ast_create_list(1, ZEND_AST_IF, zend_ast_create(ZEND_AST_IF_ELEM, binds, *place));
     }
-}
-
-static bool is_simple_key(zend_ast *key)
-{
-    const zend_string *name = sc_syntax_variable(key);
-    return name != NULL ? sc_array_named(name) == 0 : sc_syntax_string(key) != NULL;
-}
-
-/* Whether an assignment to it, or unset(), reads nothing of the request. PHP looks at the $k of `$$k = f($k)`
- * last, which a call around it would change. */
-static bool is_plain_target(zend_ast *node)
-{
-    if (node->kind == ZEND_AST_VAR) {
-        return is_simple_key(node->child[0]) && !sc_syntax_is_globals(node);
-    }
-    return node->kind == ZEND_AST_DIM && is_simple_key(node->child[1]) &&
-           sc_syntax_variable(node->child[0]) != NULL;
 }
 
 /* A class's body is a list too, but takes no call. */
@@ -193,6 +178,7 @@ static void rewrite_short_hook(rewriter *state, zend_ast **value)
 static void rewrite_declaration(rewriter *state, zend_ast_decl *declaration)
 {
     sc_syntax_scope outer = state->scope;
+    state->fetch = NULL;
     bool was_in_function = state->is_in_function;
     state->scope.copy_count = 0;
     state->is_in_function = true;
@@ -226,27 +212,6 @@ static void rewrite_assertion(rewriter *state, zend_ast *node)
     node->child[1] = zend_ast_list_add(node->child[1], description);
 }
 
-static bool is_assertion(zend_ast *node)
-{
-    const zend_string *name = sc_syntax_string(node->child[0]);
-    return name != NULL && zend_string_equals_literal_ci(name, "assert") &&
-           node->child[1]->kind == ZEND_AST_ARG_LIST && zend_ast_get_list(node->child[1])->children == 1;
-}
-
-/* `use function compact;` changes nothing, but `use function compact as pack;` does. */
-static void judge_imports(rewriter *state, zend_ast *list, bool has_prefix)
-{
-    sc_children imports = sc_syntax_children(list);
-    for (uint32_t i = 0; i < imports.count; i++) {
-        const char *name = ZSTR_VAL(sc_syntax_string(imports.items[i]->child[0]));
-        const char *last = strrchr(name, '\\');
-        const zend_string *alias = sc_syntax_string(imports.items[i]->child[1]);
-        state->scope.has_aliases |= (alias != NULL && sc_syntax_is_special_function(ZSTR_VAL(alias))) ||
-                                    ((alias != NULL || last != NULL || has_prefix) &&
-                                     sc_syntax_is_special_function(last != NULL ? last + 1 : name));
-    }
-}
-
 /* False if the node is of no special kind, so that only its children matter. */
 static bool rewrite_special(rewriter *state, zend_ast **place)
 {
@@ -261,12 +226,12 @@ static bool rewrite_special(rewriter *state, zend_ast **place)
         }
         return sc_syntax_is_globals(node->child[0]);
     case ZEND_AST_ASSIGN:
-        if (is_plain_target(node->child[0])) {
+        if (sc_syntax_is_plain_target(node->child[0])) {
             rewrite(state, &node->child[1]);
         }
-        return is_plain_target(node->child[0]);
+        return sc_syntax_is_plain_target(node->child[0]);
     case ZEND_AST_UNSET: /* that of a global would hide the reference which shows its use */
-        return is_plain_target(node->child[0]) &&
+        return sc_syntax_is_plain_target(node->child[0]) &&
                (sc_syntax_variable(node->child[0]) != NULL ||
                 (node->child[0]->kind == ZEND_AST_DIM && !sc_syntax_is_globals(node->child[0]->child[0])));
     case ZEND_AST_ISSET:
@@ -287,7 +252,8 @@ static bool rewrite_special(rewriter *state, zend_ast **place)
         return false;
     case ZEND_AST_USE:
     case ZEND_AST_GROUP_USE:
-        judge_imports(state, node->kind == ZEND_AST_USE ? node : node->child[1], node->kind != ZEND_AST_USE);
+        sc_syntax_judge_imports(&state->scope, node->kind == ZEND_AST_USE ? node : node->child[1],
+                                node->kind != ZEND_AST_USE);
         return true;
     default:
         return false;
@@ -301,15 +267,20 @@ static void rewrite(rewriter *state, zend_ast **place)
     if (node == NULL || node->kind == ZEND_AST_ZVAL) {
         return;
     }
+    zend_ast *outer_fetch = state->fetch;
+    if (outer_fetch == NULL && (node->kind == ZEND_AST_DIM || sc_syntax_is_change(node))) {
+        state->fetch = node;
+    }
     if (sc_syntax_key_read(&state->scope, node, &read)) {
         rewrite_key_read(state, node, read);
     } else if (sc_syntax_is_declaration(node)) {
         rewrite_declaration(state, (zend_ast_decl *)node);
-    } else if (node->kind == ZEND_AST_CALL && is_assertion(node)) {
+    } else if (node->kind == ZEND_AST_CALL && sc_syntax_is_assertion(node)) {
         rewrite_assertion(state, node);
     } else if (!rewrite_special(state, place)) {
         rewrite_children(state, node);
     }
+    state->fetch = outer_fetch;
 }
 
 /* Last, so that it sees what other extensions have made of the code. */

@@ -39,6 +39,29 @@ bool sc_syntax_is_globals(zend_ast *node)
     return name != NULL && zend_string_equals_literal(name, "GLOBALS");
 }
 
+bool sc_syntax_is_change(const zend_ast *node)
+{
+    zend_ast_kind kind = node->kind;
+    return kind == ZEND_AST_ASSIGN || kind == ZEND_AST_ASSIGN_REF || kind == ZEND_AST_ASSIGN_OP ||
+           kind == ZEND_AST_ASSIGN_COALESCE || kind == ZEND_AST_PRE_INC || kind == ZEND_AST_PRE_DEC ||
+           kind == ZEND_AST_POST_INC || kind == ZEND_AST_POST_DEC;
+}
+
+bool sc_syntax_changes_inside(zend_ast *node, const zend_string *name)
+{
+    sc_children children = sc_syntax_is_declaration(node) ? (sc_children){0} : sc_syntax_children(node);
+    for (uint32_t i = 0; i < children.count; i++) {
+        zend_ast *child = children.items[i];
+        const zend_string *target =
+            child != NULL && sc_syntax_is_change(child) ? sc_syntax_variable(child->child[0]) : NULL;
+        if ((target != NULL && zend_string_equals(target, name)) ||
+            (child != NULL && sc_syntax_changes_inside(child, name))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static unsigned arrays_of_copy(const sc_syntax_scope *scope, zend_ast *node, bool is_nested)
 {
     const zend_string *name = sc_syntax_variable(node);
@@ -103,4 +126,50 @@ bool sc_syntax_is_special_function(const char *name)
         }
     }
     return false;
+}
+
+bool sc_syntax_has_variable(zend_ast *node)
+{
+    sc_children children = node != NULL ? sc_syntax_children(node) : (sc_children){0};
+    for (uint32_t i = 0; i < children.count; i++) {
+        if (sc_syntax_has_variable(children.items[i])) {
+            return true;
+        }
+    }
+    return node != NULL && node->kind == ZEND_AST_VAR;
+}
+
+static bool is_simple_key(zend_ast *key)
+{
+    const zend_string *name = sc_syntax_variable(key);
+    return name != NULL ? sc_array_named(name) == 0 : sc_syntax_string(key) != NULL;
+}
+
+bool sc_syntax_is_plain_target(zend_ast *node)
+{
+    if (node->kind == ZEND_AST_VAR) {
+        return is_simple_key(node->child[0]) && !sc_syntax_is_globals(node);
+    }
+    return node->kind == ZEND_AST_DIM && is_simple_key(node->child[1]) &&
+           sc_syntax_variable(node->child[0]) != NULL;
+}
+
+bool sc_syntax_is_assertion(zend_ast *node)
+{
+    const zend_string *name = sc_syntax_string(node->child[0]);
+    return name != NULL && zend_string_equals_literal_ci(name, "assert") &&
+           node->child[1]->kind == ZEND_AST_ARG_LIST && zend_ast_get_list(node->child[1])->children == 1;
+}
+
+void sc_syntax_judge_imports(sc_syntax_scope *scope, zend_ast *list, bool has_prefix)
+{
+    sc_children imports = sc_syntax_children(list);
+    for (uint32_t i = 0; i < imports.count; i++) {
+        const char *name = ZSTR_VAL(sc_syntax_string(imports.items[i]->child[0]));
+        const char *last = strrchr(name, '\\');
+        const zend_string *alias = sc_syntax_string(imports.items[i]->child[1]);
+        scope->has_aliases |= (alias != NULL && sc_syntax_is_special_function(ZSTR_VAL(alias))) ||
+                              ((alias != NULL || last != NULL || has_prefix) &&
+                               sc_syntax_is_special_function(last != NULL ? last + 1 : name));
+    }
 }

@@ -45,6 +45,18 @@ const char *sc_syntax_callee(zend_ast *node);
 
 bool sc_syntax_is_globals(zend_ast *node);
 
+bool sc_syntax_has_variable(zend_ast *node);
+
+/* Whether a call is one of assert() with no description. */
+bool sc_syntax_is_assertion(zend_ast *node);
+
+/* Whether an assignment to it, or unset(), reads nothing of the request. */
+bool sc_syntax_is_plain_target(zend_ast *node);
+
+/* An assignment, ++ or --; and whether one below the node has `$name` as its target. */
+bool sc_syntax_is_change(const zend_ast *node);
+bool sc_syntax_changes_inside(zend_ast *node, const zend_string *name);
+
 /* Which arrays the expression may be: $_GET, $GLOBALS['_GET'], $copy or $nested[$which]. */
 unsigned sc_syntax_arrays(const sc_syntax_scope *scope, zend_ast *node);
 
@@ -60,6 +72,9 @@ bool sc_syntax_key_read(const sc_syntax_scope *scope, zend_ast *node, sc_key_rea
 /* Whether a call of this name, or an alias with it, can reach a function's local variables or is a key read.
  */
 bool sc_syntax_is_special_function(const char *name);
+
+/* Sets `has_aliases`. `use function compact;` changes nothing, but `use function compact as pack;` does. */
+void sc_syntax_judge_imports(sc_syntax_scope *scope, zend_ast *list, bool has_prefix);
 
 /* copies.c: finds the copies of a function, and marks the variables that they are made from. */
 void sc_copies_find(sc_syntax_scope *scope, zend_ast_decl *function);

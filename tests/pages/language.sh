@@ -1,5 +1,6 @@
 #!/bin/bash
 # Runs PHP's own language tests with selectcache.pages = 1, and fails if one of them passes only without it.
+# Those that send a request need php-cgi.
 # After `make`: tests/pages/language.sh PHP_SOURCE [-d NAME=VALUE]...
 set -euo pipefail
 
@@ -10,6 +11,7 @@ set -euo pipefail
 extension=$(realpath "${SELECTCACHE_EXTENSION:-build/selectcache.so}")
 php=$(command -v "${SELECTCACHE_PHP:-php}")
 settings=("${@:2}")
+"$php" -n -d "extension=$extension" -r 'exit((int) !extension_loaded("selectcache"));'
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$1"

@@ -10,10 +10,7 @@ namespace Tests\Pages;
  */
 final class Grammar
 {
-    /**
-     * A word in angle brackets is a rule. Past a depth, only the choices before a null are taken. No expression
-     * changes $k or $n, since PHP does not define when it looks at the key of `$a[$k] .= $k = 'b'`.
-     */
+    /** A word in angle brackets is a rule. Past a depth, only the choices before a null are taken. */
     private const RULES = [
         'array' => ['_GET', '_COOKIE', '_COOKIE', '_COOKIE', '_REQUEST'],
         'local' => ['c', 'c', 'd'],
@@ -21,7 +18,7 @@ final class Grammar
         'word' => ['a', 'a', 'b', 'm', 'x', '1', 'utm_source'],
         'key' => [
             "'<word>'", "'<word>'", "same('<word>')", "step('<word>')", '$k', '1', null,
-            '<value>', '<value>', '1.5', 'true', 'null', '[]', '$undefined', "new Text('a')", "(\$j = 'b')", '@$j++',
+            '<value>', '<value>', '1.5', 'true', 'null', '[]', '$undefined', "new Text('a')", "(\$k = 'b')", '$k++',
         ],
         'whole' => [
             '$<array>', '$<array>', '$<array>', '$<local>', '$<local>', "\$GLOBALS['<name>']", "\${'<name>'}", '$$n',
@@ -39,6 +36,7 @@ final class Grammar
             '(<variable> ?? <value>)', 'isset(<variable>)', 'isset(<variable>, <variable>)', 'empty(<variable>)',
             '@<variable>', '<element>?->value', '(<target> = <value>)', '(<target> = &<target>)',
             '(<variable> ??= <value>)', '(<target> .= <value>)', '(<target> += <value>)', '(<variable>++)',
+            "(\$<array>[\$k] .= \$k = '<word>')", "(\$\$n ??= \$n = '<name>')", "\$GLOBALS[\$n][\$n = '<name>']",
             '([<key> => <target>] = <value>)', '([<key> => &<target>] = <variable>)',
             '([<target>, <target>] = <whole>)', '[<value>, <key> => <value>]',
             '[&<target>]', '[...<whole>]', '(<value>)[<key>]',

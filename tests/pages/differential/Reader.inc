@@ -108,7 +108,7 @@ final class Reader
             // PHP makes these three arrays only for code that names them.
             $dice->percent(80) ? 'if (same(false)) { out($_SERVER[0], $_ENV[0], $_REQUEST[0]); }' : '',
             ...$parts[0],
-            'SelectCache\cachePage();',
+            'SelectCache\cachePage(trusted: ["agent"], derived: ["agent" => agent()]); $GLOBALS["agent"] = agent();',
             ...$parts[1],
             'echo shown();',
         ]);
@@ -149,7 +149,7 @@ final class Reader
             default => $this->dice->pick(['_COOKIE', '_COOKIE', '_COOKIE', ...array_keys(self::KEYS)]),
         };
         $key = $this->dice->pick(array_keys(self::KEYS[$array]));
-        $this->inputs[] = self::KEYS[$array][$key];
+        $this->inputs[] = str_contains($way, 'agent') ? 'header User-Agent' : self::KEYS[$array][$key];
         $spellings = ["'$key'", "'$key'", "same('$key')", "'' . '$key'", ...($key === 1 ? ['1', '1.0', 'true'] : [])];
 
         return strtr($way, [

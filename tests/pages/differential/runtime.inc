@@ -1,6 +1,6 @@
 <?php
 
-/** What the generated scripts call. It reads nothing of the request itself. */
+/** What the generated scripts call. */
 
 // phpcs:disable PSR1.Classes.ClassDeclaration, PSR1.Methods.CamelCapsMethodName
 
@@ -75,6 +75,12 @@ namespace {
     function showErrors(): void
     {
         set_error_handler(fn ($level, $message, $file, $line) => out($message, $line, error_reporting()));
+    }
+
+    /** cachePage() trusts this, and is told that $agent is derived from it. */
+    function agent(): string
+    {
+        return json_encode($_SERVER['HTTP_USER_AGENT'] ?? null);
     }
 
     function same(mixed $value): mixed
