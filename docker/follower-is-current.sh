@@ -1,7 +1,7 @@
 #!/bin/bash
 # Succeeds if one of the named clock servers has the flag up that a follower raises while it is caught up.
 
-# The flags are the fifth number in the reply that docs/log.md specifies. A byte below 128 ends a number.
+# The flags are the fifth number in the reply that docs/internals/protocol.md specifies. A byte below 128 ends a number.
 has_follower() (
     login=${SELECTCACHE_CREDENTIALS/:/ }
     exec 3<>"/dev/tcp/$1/11211" && printf 'set login 0 0 %d\r\n%s\r\nlg sc:log\r\n' ${#login} "$login" >&3 &&

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Harness;
 
-/** One reading of a namespace's log on a selectcached, as docs/log.md specifies it. */
+/** One reading of a namespace's log on a selectcached, as docs/internals/protocol.md specifies it. */
 final class Log
 {
     public readonly int $epoch;

@@ -3,7 +3,7 @@
 /**
  * Starts real databases, cache servers and web servers for the tests, the benchmarks and the demo.
  * Everything listens on a free loopback port, lives in a scratch folder, and ends with the PHP
- * process that started it. docs/testing.md is the guide.
+ * process that started it. docs/internals/testing.md is the guide.
  */
 
 declare(strict_types=1);

@@ -1,4 +1,4 @@
-/* The log commands lg, la, lt and lf. docs/log.md is their specification. */
+/* The log commands lg, la, lt and lf. docs/internals/protocol.md is their specification. */
 #include <sodium.h>
 
 #include "text.h"

@@ -69,7 +69,7 @@ $shop = implode("\n", array_map(file_get_contents(...), glob("$root/sql/*.sql"))
 $schema = Schema::create("SET @products = 240; $shop", 'shop');
 
 $examples = 0;
-foreach (["$root/README.md", ...glob("$root/docs/*.md")] as $page) {
+foreach (["$root/README.md", ...glob("$root/docs/{,internals/}*.md", GLOB_BRACE)] as $page) {
     $examples += runExamples($page, $schema, $servers);
     checkSettings($page);
     foreach (blocks($page, 'php fragment') as $fragment) {

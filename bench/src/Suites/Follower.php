@@ -7,7 +7,7 @@ namespace Bench\Suites;
 use Bench\FollowerBenchmark;
 use Bench\Progress;
 
-/** docs/follower.md explains the method. */
+/** docs/internals/benchmarks.md explains the method. */
 final class Follower extends Measurements
 {
     private const LOADS = [

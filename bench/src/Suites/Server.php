@@ -10,7 +10,7 @@ use Bench\Server\Misses;
 use Bench\Server\SizeShift;
 use Bench\Server\Speed;
 
-/** selectcached against stock memcached. docs/server-benchmarks.md describes the method. */
+/** selectcached against stock memcached. docs/internals/benchmarks.md describes the method. */
 final class Server extends Measurements
 {
     public const PARTS = ['capacity', 'misses', 'shift', 'speed'];

@@ -5,7 +5,7 @@
 #include "lib/memcached/batch.h"
 #include "lib/notes/changes.h"
 
-/* Their numbers are in docs/log.md. */
+/* Their numbers are in docs/internals/protocol.md. */
 typedef enum {
     SC_FLAG_PAUSED,
     SC_FLAG_RESUMED, /* it overrules the one before */

@@ -17,8 +17,8 @@ typedef enum {
     /* Adds `value`, a decimal number, modulo 2^64, and replies with the sum. A missing key counts as 0 and
      * gets the TTL. */
     SC_OPERATION_INCREMENT,
-    SC_OPERATION_TIE, /* the item is to go when this connection ends; see docs/servers.md */
-    SC_OPERATION_LOG, /* a command of docs/log.md; `value` is its line, and there is no `key` */
+    SC_OPERATION_TIE, /* the item is to go when this connection ends; see docs/internals/protocol.md */
+    SC_OPERATION_LOG, /* a command of docs/internals/protocol.md; `value` is its line, and there is no `key` */
 } sc_operation;
 
 typedef struct {
