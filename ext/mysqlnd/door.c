@@ -133,7 +133,9 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
     sc_commands_end_session(proxy);
     proxy->broken = proxy->busy = proxy->is_reused = proxy->may_keep_role = false;
     proxy->connected = sc_now();
-    sc_engine_look_ahead(sc_mysqlnd_extension.engine(), 0);
+    sc_engine *engine = sc_mysqlnd_extension.engine();
+    sc_engine_look_ahead(engine, 0);
+    sc_engine_charge(engine, proxy->connected, 0);
     proxy->client_flags = flags;
     sc_buffer_assign(&proxy->address, text_of(address));
 

@@ -155,6 +155,7 @@ sc_memo *sc_page_memo(const sc_page *page)
 /* Lets go of those who wait for the list. It tells the next visitor why, unless it has variants to offer. */
 static void conclude_refused(sc_page *page)
 {
+    sc_moment started = sc_engine_now(page->engine);
     drop_memo(page);
     if (page->list.count == 0) {
         sc_page_recall_list(page);
@@ -164,6 +165,7 @@ static void conclude_refused(sc_page *page)
         sc_page_store_list(page);
     }
     sc_lookup_withdraw(&page->list_lookup);
+    page->spent += sc_engine_now(page->engine) - started;
 }
 
 /* A statement inside it may have ruled that out since the last look. */
@@ -251,6 +253,7 @@ void sc_page_store(sc_page *page, sc_response response, const sc_input *inputs, 
         return;
     }
     sc_moment now = sc_engine_now(page->engine);
+    sc_moment spent = page->spent;
     response.born = page->started;
     if (judge_inputs(page, inputs, count)) {
         sc_page_recall_list(page); /* another variant may have been added meanwhile */
@@ -258,7 +261,7 @@ void sc_page_store(sc_page *page, sc_response response, const sc_input *inputs, 
             store_variant(page, sc_variants_add(&page->list, inputs, count, now, page->expires), &response);
     }
     page->is_stored ? sc_page_store_list(page) : conclude_refused(page);
-    page->spent += sc_engine_now(page->engine) - now;
+    page->spent = spent + sc_engine_now(page->engine) - now;
 }
 
 sc_outcome sc_page_outcome(const sc_page *page)

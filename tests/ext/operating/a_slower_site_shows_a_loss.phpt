@@ -17,7 +17,7 @@ ini_set('selectcache.servers', implode(',', array_column($relays, 'address')));
 /** Returns the metrics of a dozen visits, and prints what the status says of them. */
 $visit = function (string $namespace, string $code) use ($schema): array {
     ini_set('selectcache.namespace', $namespace);
-    $ini = ['selectcache.mysqlnd' => 'all', 'selectcache.timeout_ms' => 5000];
+    $ini = ['selectcache.mysqlnd' => 'all', 'selectcache.pages' => 1, 'selectcache.timeout_ms' => 5000];
     $web = WebServer::start(ini: $ini, environment: ['LOGIN' => json_encode($schema->login())]);
     $web->script('page.php', '$pdo = new PDO(...json_decode(getenv("LOGIN")));' . $code);
     array_map(fn () => $web->get('/page.php'), range(1, 11));
@@ -40,6 +40,8 @@ array_map(fn (Relay $relay) => $relay->become(Relay::SLOW), $relays);
 $far = $visit('far', $quick);
 show('net', $far['saved_seconds'] > 0, $far['net_seconds'] < -0.1, $far['wait_seconds'] <= $far['spent_seconds']);
 show('trips', $far['server_trips'] >= 10, $far['statements'], $far['database_trips'] >= 13);
+$pages = $visit('refused', 'SelectCache\cachePage(); $pdo->query("SELECT NOW() FROM shelf");');
+show('all waits are spent', $pages['wait_seconds'] > 0.2, $pages['wait_seconds'] <= $pages['spent_seconds']);
 echo preg_replace('/^(?!warning  Clock).*\n/m', '', command(['doctor'], ['selectcache.timeout_ms' => 5000])[1]);
 ?>
 --EXPECTF--
@@ -60,5 +62,11 @@ Reads    24, %d% hits. Writes: 0. On the database: %f ms
 Advice   The loss is mostly waiting for cache servers, %f ms at a time: selectcache doctor %s
 net: true true true
 trips: true 24 true
+-- refused
+%a
+Net      A LOSS of %a
+Pages    12, 0% hits. Stored: 0
+%a
+all waits are spent: true true
 warning  Clock server 127.0.0.1:%d is %f ms away.
 warning  Clock server 127.0.0.1:%d is %f ms away.
