@@ -115,7 +115,8 @@ final class Reads
     private function compareUserMeta(array $keys, int $user): void
     {
         global $wpdb;
-        $sql = "SELECT meta_key, meta_value FROM $wpdb->usermeta WHERE user_id = $user";
+        // With the id among its columns, the read outlives the deletion of another row by its id.
+        $sql = "SELECT umeta_id, meta_key, meta_value FROM $wpdb->usermeta WHERE user_id = $user";
         $seen = wp_cache_get($user, 'user_meta') ?: [];
         if (!isset($keys[''])) {
             [$sql, $seen] = ["$sql AND meta_key IN " . self::listOf($keys), array_intersect_key($seen, $keys)];

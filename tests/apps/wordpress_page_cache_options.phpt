@@ -67,6 +67,7 @@ echo "\nUser meta\n";
 $after('/?it=author', "add_user_meta(1, 'motto', 'Measure')");
 $after('/?it=author', "add_user_meta(1, 'motto', ' twice')");
 $after('/?it=author', "update_user_meta(1, 'nickname', 'Ada')");
+$after('/?it=author', "delete_user_meta(1, 'nickname')");
 $after('/?it=profile', "delete_user_meta(1, 'motto', ' twice')");
 
 echo "\nTransients\n";
@@ -125,6 +126,7 @@ User meta
 add_user_meta(1, 'motto', 'Measure'): "rendered: Measure"
 add_user_meta(1, 'motto', ' twice'): "rendered: Measure twice"
 update_user_meta(1, 'nickname', 'Ada'): "hit: Measure twice"
+delete_user_meta(1, 'nickname'): "hit: Measure twice"
 delete_user_meta(1, 'motto', ' twice'): "rendered: Measure"
 
 Transients
