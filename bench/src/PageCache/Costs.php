@@ -6,6 +6,7 @@ namespace Bench\PageCache;
 
 use Bench\Applications\Site;
 use Bench\Lab;
+use Bench\Progress;
 use Bench\Report;
 use Bench\Usage;
 use Harness\Programs;
@@ -58,15 +59,17 @@ final class Costs
     public function countInstructions(): void
     {
         $counts = [];
-        foreach ($this->sites as $name => $site) {
+        foreach (array_diff_key($this->sites, [self::PLAIN => null]) as $name => $site) {
+            Progress::show('Counting instructions', $name);
+            $this->render($site); // It fills opcache's files, since compiling under valgrind takes minutes.
             $folder = Scratch::folder();
             $site->web->fpm->restartUnder([
                 Programs::installed('valgrind'), '--tool=callgrind', "--callgrind-out-file=$folder/%p",
                 '--dump-after=php_request_shutdown',
             ]);
-            array_map(fn () => $this->render($site), range(1, 6));
+            array_map(fn () => $this->render($site), range(1, 4));
             [$worker] = $site->web->fpm->workerPids();
-            $counts[$name] = min(array_map(static fn (int $dump) => self::total("$folder/$worker.$dump"), [4, 5, 6]));
+            $counts[$name] = min(array_map(static fn (int $dump) => self::total("$folder/$worker.$dump"), [2, 3, 4]));
             $site->web->fpm->stop();
         }
         $this->report->table("A post's page", array_map(static fn (int $count) => ['instructions' => $count], $counts));

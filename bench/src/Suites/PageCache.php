@@ -16,6 +16,7 @@ use Bench\Progress;
 use Harness\CacheServer;
 use Harness\DatabaseServer;
 use Harness\Schema;
+use Harness\Scratch;
 use Harness\Time;
 
 /** WordPress behind the page cache: its hits against nginx's, and its costs. */
@@ -120,6 +121,7 @@ final class PageCache extends Measurements
             'selectcache.ttl' => self::TTL,
             'selectcache.timeout_ms' => 5000,
             'selectcache.log' => '',
+            'opcache.file_cache' => Scratch::folder(),
         ];
         $site = new Site($this->blog, $this->schema->copy('copy' . ++$this->copies), $ini);
         putenv('BLOG_DROP_IN');
