@@ -38,7 +38,9 @@ final class WordPress implements Application
         $plugins = $this->cachesPages ? 'wordpress-pages' : 'wordpress';
         $this->blog->addDropIn(__DIR__ . "/../../applications/$plugins/db.php");
         if ($this->cachesPages) {
-            $this->blog->addPageCache("const SELECTCACHE_EXPLAIN = true; define('WP_CACHE', getenv('BLOG_DROP_IN'));");
+            $this->blog->addPageCache(
+                "const SELECTCACHE_EXPLAIN = true; define('WP_CACHE', get_cfg_var('bench.drop_in'));",
+            );
         }
         $newest = $schema->sql("SELECT ID FROM wp_posts WHERE post_type = 'post' AND ID > 1 ORDER BY post_date DESC");
         $this->postIds = array_column($newest, 'ID');

@@ -45,9 +45,9 @@ final class Costs
         $measurements[self::HIT] = function () use ($stored): array {
             $path = $this->render($stored);
             $figures = self::measure($stored, 100, static fn () => $stored->fetch($path));
-            $outcome = $stored->latest->header('X-SelectCache');
+            $this->requireStored($path);
 
-            return $outcome === 'hit' ? $figures : throw new \RuntimeException("A stored page gave \"$outcome\"");
+            return $figures;
         };
         $rows = $this->lab->interleave('Costs', 151, $measurements, quickRounds: 11);
         $this->report->table("A post's page", $rows);
@@ -67,13 +67,21 @@ final class Costs
                 Programs::installed('valgrind'), '--tool=callgrind', "--callgrind-out-file=$folder/%p",
                 '--dump-after=php_request_shutdown',
             ]);
-            array_map(fn () => $this->render($site), range(1, 4));
+            $paths = array_map(fn () => $this->render($site), range(1, 4));
+            $name === self::STORED && $this->requireStored(end($paths));
             [$worker] = $site->web->fpm->workerPids();
             $counts[$name] = min(array_map(static fn (int $dump) => self::total("$folder/$worker.$dump"), [2, 3, 4]));
             $site->web->fpm->stop();
         }
         $this->report->table("A post's page", array_map(static fn (int $count) => ['instructions' => $count], $counts));
         $this->judge('instructions', $counts);
+    }
+
+    private function requireStored(string $path): void
+    {
+        $this->sites[self::STORED]->fetch($path);
+        $outcome = $this->sites[self::STORED]->latest->header('X-SelectCache');
+        $outcome === 'hit' || throw new \RuntimeException("A page that should be stored gave \"$outcome\"");
     }
 
     private static function total(string $file): int

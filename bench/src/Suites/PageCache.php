@@ -45,7 +45,7 @@ final class PageCache extends Measurements
 
     private function compareHits(): void
     {
-        $sites = [$this->site(['selectcache.pages' => 1]), $this->site(null, hasDropIn: false)];
+        $sites = [$this->site(['selectcache.pages' => 1], hasDropIn: true), $this->site(null)];
         $peer = $this->lab->untilTidied(new NginxCache($sites[1]->web, self::TTL));
         $withoutTimes = static fn (string $page): string
             => preg_replace('~<(time|pubDate|lastBuildDate)\b.*?</\1>~s', '', $page);
@@ -105,26 +105,25 @@ final class PageCache extends Measurements
     private function costs(): Costs
     {
         return new Costs($this->lab, $this->report, [
-            Costs::PLAIN => $this->site(null, hasDropIn: false),
-            Costs::QUERIES => $this->site([], hasDropIn: false),
-            Costs::NOTED => $this->site(['selectcache.pages' => 1], hasDropIn: false),
-            Costs::STORED => $this->site(['selectcache.pages' => 1]),
+            Costs::PLAIN => $this->site(null),
+            Costs::QUERIES => $this->site([]),
+            Costs::NOTED => $this->site(['selectcache.pages' => 1]),
+            Costs::STORED => $this->site(['selectcache.pages' => 1], hasDropIn: true),
         ]);
     }
 
     /** @param ?array<string, scalar> $ini null is without the extension */
-    private function site(?array $ini, bool $hasDropIn = true): Site
+    private function site(?array $ini, bool $hasDropIn = false): Site
     {
-        putenv('BLOG_DROP_IN=' . (int) $hasDropIn);
         $ini = $ini === null ? null : $ini + $this->lab->options->ini + [
             'selectcache.servers' => CacheServer::addresses($this->lab->cacheServers(2)),
             'selectcache.ttl' => self::TTL,
             'selectcache.timeout_ms' => 5000,
             'selectcache.log' => '',
+            'bench.drop_in' => (int) $hasDropIn,
             'opcache.file_cache' => Scratch::folder(),
         ];
         $site = new Site($this->blog, $this->schema->copy('copy' . ++$this->copies), $ini);
-        putenv('BLOG_DROP_IN');
         $this->lab->serving($site->web);
 
         return $site;
