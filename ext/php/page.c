@@ -219,6 +219,13 @@ void sc_php_page_apply(sc_query *query)
         state->ignores_next_statement = query->describes;
         query->memos.count--;
     }
+    /* A stored page freezes the database's time as it does PHP's. This request's own rows stay current, since
+     * the page may yet turn out to be private. */
+    if (query->now_ttl == 0 && query->memos.count == 1 && state->page != NULL &&
+        query->memos.items[0] == sc_page_memo(state->page)) {
+        query->now_ttl = query->ttl;
+        query->needs_true_time = true;
+    }
 }
 
 void sc_php_page_startup(zend_class_entry *class)

@@ -33,7 +33,8 @@ void sc_php_page_end_request(void);
 /* Why cachePage() can do nothing in this PHP, or NULL. */
 const char *sc_php_page_obstacle(void);
 
-/* Takes the page out of the memos of a statement that is not to count for it. */
+/* Takes the page out of the memos of a statement that is not to count for it, and lets one that does count
+ * use the present time. */
 void sc_php_page_apply(sc_query *query);
 
 /* page_output.c: the response, below all output buffers. */

@@ -27,6 +27,7 @@ typedef struct {
     bool is_private;   /* it is kept nowhere else */
     sc_buffer identity;
     uint32_t ttl, now_ttl; /* the second, if shorter, for an entry that uses the present time */
+    bool needs_true_time;  /* such an entry is stored, but never served */
     uint32_t max_stale;
     /* These are needed from the fetch on. */
     bool is_shared;  /* nobody else can guess the identity; any other entry stays off the cache servers */
@@ -112,6 +113,12 @@ void sc_lookup_abandon(sc_lookup *lookup);
 static inline uint32_t sc_lookup_ttl(const sc_lookup *lookup, sc_entry_labels labels)
 {
     return labels.uses_present_time && lookup->now_ttl < lookup->ttl ? lookup->now_ttl : lookup->ttl;
+}
+
+/* The same for serving it, which may be 0. */
+static inline uint32_t sc_lookup_serving_ttl(const sc_lookup *lookup, sc_entry_labels labels)
+{
+    return labels.uses_present_time && lookup->needs_true_time ? 0 : sc_lookup_ttl(lookup, labels);
 }
 
 /* When the entry that was found or stored expires for this reader. */

@@ -15,7 +15,8 @@ sc_lookup_status sc_lookup_try_entry(sc_lookup *lookup, sc_entry *entry)
 {
     sc_clocks *clocks = lookup->cluster->clocks;
     sc_moment now = sc_pool_now(lookup->cluster->pool);
-    if (!sc_entry_is_within(entry, sc_lookup_ttl(lookup, lookup->labels), now)) {
+    uint32_t ttl = sc_lookup_serving_ttl(lookup, lookup->labels);
+    if (ttl == 0 || !sc_entry_is_within(entry, ttl, now)) {
         return SC_LOOKUP_EXPIRED;
     }
     lookup->verdict = sc_clocks_check(clocks, &entry->basis, SC_RULES_ALL);

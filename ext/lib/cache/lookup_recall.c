@@ -50,7 +50,7 @@ static sc_lookup_status judge_found(sc_lookup *lookup, sc_moment now)
 {
     sc_clocks *clocks = lookup->cluster->clocks;
     const sc_entry *entry = lookup->found;
-    uint32_t ttl = entry != NULL ? sc_lookup_ttl(lookup, entry->labels) : 0;
+    uint32_t ttl = entry != NULL ? sc_lookup_serving_ttl(lookup, entry->labels) : 0;
     if (ttl == 0) {
         return SC_LOOKUP_ABSENT;
     }

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t ttl;          /* seconds, at least 1 */
     uint32_t max_stale;    /* seconds */
     uint32_t now_ttl;      /* in place of a longer `ttl` if it uses the present time; 0: not cached then */
+    bool needs_true_time;  /* if it does, it is run all the same, and its entry only serves its memos */
     sc_reason refusal;     /* why the door or the application will not have this one cached */
     sc_memos memos;        /* that it runs inside */
     const sc_preparation *preparation; /* for a prepared statement */

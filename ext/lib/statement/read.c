@@ -119,6 +119,7 @@ static decision recall(sc_read *read, sc_answer *answer)
     identify(planner, &lookup->identity);
     lookup->ttl = is_capped ? engine->settings.replica_ttl : query->ttl;
     lookup->now_ttl = query->now_ttl;
+    lookup->needs_true_time = query->needs_true_time;
     lookup->wants_memory = query->keeps_values;
     lookup->max_stale = sc_link_is_transactional(planner->link) ? 0 : query->max_stale;
 
@@ -170,9 +171,10 @@ static bool may_skip_servers(sc_read *read)
 {
     sc_planner *planner = read->planner;
     sc_engine *engine = planner->engine;
+    bool may_hit = sc_lookup_serving_ttl(&read->lookup, read->lookup.labels) > 0;
     read->lookup.will_claim =
-        sc_admission_should_lease(engine->admission, shape_of(planner), read->known_time);
-    bool is_worth_it = (read->lookup.is_shared || read->lookup.will_claim) &&
+        may_hit && sc_admission_should_lease(engine->admission, shape_of(planner), read->known_time);
+    bool is_worth_it = may_hit && (read->lookup.is_shared || read->lookup.will_claim) &&
                        sc_admission_should_fetch(engine->admission, shape_of(planner), read->known_time,
                                                  sc_clocks_wait(engine->cluster.clocks));
     if (is_worth_it || planner->plan.footprint.through_code ||
