@@ -106,7 +106,7 @@ static void add_times(sc_statistics *statistics, sc_tally *own, sc_times times)
     add(statistics, own, SC_COUNT_CACHE_TIME, times.spent);
 }
 
-static void note_activity(sc_statistics *statistics, sc_moment now)
+static inline void note_activity(sc_statistics *statistics, sc_moment now)
 {
     if (statistics->owner == 0) {
         statistics->owner = sc_pool_owner(statistics->cluster->pool);
@@ -131,7 +131,9 @@ void sc_statistics_count(sc_statistics *statistics, const sc_sample *sample)
 {
     sc_tally *own = *sc_tallies_place(&statistics->tallies, sample->shape);
     add_times(statistics, own, sample->times);
-    add(statistics, own, SC_COUNT_DATABASE_TIME, sample->database_time);
+    if (sample->database_time != 0) {
+        add(statistics, own, SC_COUNT_DATABASE_TIME, sample->database_time);
+    }
     if (sample->kind == SC_COUNT_HITS) {
         add(statistics, own, SC_COUNT_HITS, 1);
     } else if (sample->kind != SC_COUNTS) {
