@@ -65,16 +65,7 @@ static bool read_key(const sc_records *records, const sc_cascade *cascade, forei
 /* Gives the child's column the values that the parent's has on that side. False if those are not known. */
 static bool copy_pin(const sc_stored_region *from, unsigned side, const struct part *part, sc_region *to)
 {
-    sc_reader pins = from->pins;
-    for (sc_stored_pin pin; part->keeps_hashes && sc_pins_next(&pins, &pin);) {
-        if (pin.column == part->from && (pin.sides & side)) {
-            for (size_t i = 0; i < pin.hashes.length / SC_PIN_HASH_SIZE; i++) {
-                sc_region_pin(to, side, part->to, sc_pin_hash_at(pin.hashes, i));
-            }
-            return true;
-        }
-    }
-    return false;
+    return part->keeps_hashes && sc_region_copy_pin(from, side, part->from, to, side, part->to);
 }
 
 /* An updated child holds NULL, or what the parent holds now. */

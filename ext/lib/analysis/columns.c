@@ -9,6 +9,7 @@ typedef enum {
     ADDS_COLUMNS = 1 << 3, /* the condition of a join that leaves the result's rows as they are */
 } context;
 
+static void read_list(sc_narrower *narrower, const sc_expression *list, const sc_scope *scope, unsigned how);
 static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how);
 
 static uint64_t all_columns(sc_narrower *narrower, const sc_mention *mention)
@@ -86,22 +87,28 @@ static void read_alias(sc_narrower *narrower, const sc_expression *name, unsigne
     }
 }
 
+static void read_expression(sc_narrower *narrower, const sc_expression *node, const sc_scope *scope,
+                            unsigned how)
+{
+    unsigned inner = how & ~COPIES;
+    if (node->kind == SC_EXPRESSION_COLUMN || node->kind == SC_EXPRESSION_STAR) {
+        read_column(narrower, node, scope, how);
+        read_alias(narrower, node, how);
+    } else if (node->kind == SC_EXPRESSION_SUBQUERY) {
+        read_query(narrower, node->query, scope, inner);
+    } else if (node->kind == SC_EXPRESSION_AGGREGATE) {
+        narrower->top_aggregates |= scope == narrower->top;
+        read_list(narrower, node->operands, scope, inner | IN_AGGREGATE);
+    } else {
+        read_list(narrower, node->operands, scope,
+                  inner | (node->kind == SC_EXPRESSION_MATCH ? IN_MATCH : 0));
+    }
+}
+
 static void read_list(sc_narrower *narrower, const sc_expression *list, const sc_scope *scope, unsigned how)
 {
     for (const sc_expression *node = list; node != NULL && !narrower->gave_up; node = node->next) {
-        unsigned inner = how & ~COPIES;
-        if (node->kind == SC_EXPRESSION_COLUMN || node->kind == SC_EXPRESSION_STAR) {
-            read_column(narrower, node, scope, how);
-            read_alias(narrower, node, how);
-        } else if (node->kind == SC_EXPRESSION_SUBQUERY) {
-            read_query(narrower, node->query, scope, inner);
-        } else if (node->kind == SC_EXPRESSION_AGGREGATE) {
-            narrower->top_aggregates |= scope == narrower->top;
-            read_list(narrower, node->operands, scope, inner | IN_AGGREGATE);
-        } else {
-            read_list(narrower, node->operands, scope,
-                      inner | (node->kind == SC_EXPRESSION_MATCH ? IN_MATCH : 0));
-        }
+        read_expression(narrower, node, scope, how);
     }
 }
 
@@ -112,13 +119,22 @@ static bool ignores_its_outputs(const sc_block *block)
            !block->is_distinct && block->group_by == NULL && block->having == NULL;
 }
 
-static void read_block(sc_narrower *narrower, const sc_block *block, const sc_scope *scope, unsigned how)
+/* `around` has it for a derived table, or is NULL. */
+static void read_block(sc_narrower *narrower, const sc_scope *scope, const sc_block *around, unsigned how)
 {
+    const sc_block *block = scope->block;
     for (const sc_from_item *item = block->from; item != NULL; item = item->next) {
-        read_query(narrower, item->query, scope->outer, how);
+        if (item->query != NULL && item->query->next == NULL) {
+            read_block(narrower, sc_scope_open(narrower, item->query, scope->outer), block, how);
+        } else {
+            read_query(narrower, item->query, scope->outer, how);
+        }
     }
-    if (!ignores_its_outputs(block)) {
-        read_list(narrower, block->outputs, scope, scope == narrower->top ? COPIES : how);
+    const sc_expression *output = ignores_its_outputs(block) ? NULL : block->outputs;
+    for (; output != NULL && !narrower->gave_up; output = output->next) {
+        if (around == NULL || !sc_is_unused(narrower, around, block, output)) {
+            read_expression(narrower, output, scope, scope == narrower->top ? COPIES : how);
+        }
     }
     read_list(narrower, block->where, scope, how);
     read_list(narrower, block->group_by, scope, how);
@@ -134,20 +150,30 @@ static void read_block(sc_narrower *narrower, const sc_block *block, const sc_sc
 static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how)
 {
     for (const sc_block *block = query; block != NULL && !narrower->gave_up; block = block->next) {
-        read_block(narrower, block, sc_scope_open(narrower, block, outer), how);
+        read_block(narrower, sc_scope_open(narrower, block, outer), NULL, how);
     }
 }
 
 void sc_narrow_select(sc_narrower *narrower)
 {
     const sc_block *block = narrower->tree->block;
-    if (block->next != NULL || block->is_parenthesized || block->is_distinct || narrower->tree->has_window) {
+    if (block->next != NULL || block->is_parenthesized) {
         read_query(narrower, block, NULL, 0);
         return;
     }
-    narrower->top = sc_scope_open(narrower, block, NULL);
-    sc_find_ties(narrower, block);
-    read_block(narrower, block, narrower->top, 0);
+    const sc_scope *scope = sc_scope_open(narrower, block, NULL);
+    if (!block->is_distinct && !narrower->tree->has_window) {
+        narrower->top = scope;
+        sc_find_ties(narrower, block);
+    }
+    read_block(narrower, scope, NULL, 0);
+    sc_result_plan *plan = &narrower->narrowing->result;
+    plan->is_offset_known = block->offset == NULL || sc_count_of(narrower, block->offset, &plan->offset);
+    plan->access = sc_find_access(narrower, scope);
+    if (narrower->top == NULL) {
+        return;
+    }
     sc_find_bounds(narrower);
     sc_plan_result(narrower, block);
+    sc_find_correlations(narrower, block);
 }

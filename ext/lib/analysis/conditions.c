@@ -10,7 +10,7 @@ enum {
 typedef struct {
     sc_narrower *narrower;
     const sc_scope *scope;
-    const sc_mention *first, *end; /* those that the condition can name */
+    const sc_join *join;
 } condition;
 
 static sc_pin *pins_of(const condition *within, const sc_expression *expression);
@@ -55,25 +55,7 @@ static void keep_narrower(sc_narrower *narrower, sc_pin **pins, sc_pin *pin)
 
 static sc_mention *resolve(const condition *within, const sc_expression *name, size_t *column)
 {
-    sc_mention *mention = sc_scope_resolve(within->narrower, within->scope, name, column);
-    return mention != NULL && mention >= within->first && mention < within->end ? mention : NULL;
-}
-
-/* A column of a block further out, if its qualifier can mean nothing else. */
-static sc_mention *resolve_outside(const condition *within, const sc_expression *name, size_t *column)
-{
-    const sc_scope *home = NULL;
-    size_t candidates = 0;
-    for (const sc_scope *scope = within->scope; scope != NULL; scope = scope->outer) {
-        for (size_t i = 0; i < scope->count && sc_narrower_spend(within->narrower, 1); i++) {
-            if (sc_may_qualify(name, &scope->mentions[i])) {
-                home = scope;
-                candidates++;
-            }
-        }
-    }
-    bool is_sure = name->qualifier.length > 0 && candidates == 1 && home != within->scope;
-    return is_sure ? sc_scope_resolve(within->narrower, home, name, column) : NULL;
+    return sc_join_resolve(within->narrower, within->scope, within->join, name, column);
 }
 
 /* In `JOIN part p ON p.shelf_id = s.id WHERE s.id = 1`, only parts of shelf 1 matter. That is not so for
@@ -82,7 +64,8 @@ static bool borrow_values(const condition *within, const sc_expression *name, sc
 {
     size_t column;
     sc_mention *mention = resolve(within, name, &column);
-    mention = mention != NULL ? mention : resolve_outside(within, name, &column);
+    mention =
+        mention != NULL ? mention : sc_scope_resolve_outside(within->narrower, within->scope, name, &column);
     const sc_pin *lender =
         mention != NULL ? find_pin(within->narrower, mention->pins, mention, column) : NULL;
     if (lender == NULL || !sc_columns_compare_alike(&pin->mention->table->columns[pin->column],
@@ -214,7 +197,7 @@ bool sc_join_restricts(const sc_scope *scope, const sc_join *join, const sc_ment
 
 static void apply(sc_narrower *narrower, const sc_scope *scope, const sc_join *join)
 {
-    condition within = {narrower, scope, scope->mentions + join->first, scope->mentions + join->end};
+    condition within = {narrower, scope, join};
     for (sc_pin *pin = pins_of(&within, join->on), *next; pin != NULL; pin = next) {
         next = pin->next;
         if (sc_join_restricts(scope, join, pin->mention)) {

@@ -13,14 +13,6 @@ static void add_tie(sc_narrower *narrower, const sc_join *join, sc_mention *ment
     }
 }
 
-static sc_mention *resolve(sc_narrower *narrower, const sc_join *join, const sc_expression *name,
-                           size_t *column)
-{
-    sc_mention *first = narrower->top->mentions;
-    sc_mention *mention = sc_scope_resolve(narrower, narrower->top, name, column);
-    return mention != NULL && mention >= first + join->first && mention < first + join->end ? mention : NULL;
-}
-
 /* `s.id = p.shelf_id AND p.qty > 0` is a tie, and `s.id = p.shelf_id OR p.qty > 0` is none. */
 static void find_ties_in(sc_narrower *narrower, const sc_join *join, const sc_expression *condition)
 {
@@ -35,8 +27,8 @@ static void find_ties_in(sc_narrower *narrower, const sc_join *join, const sc_ex
         return;
     }
     size_t left_column, right_column;
-    sc_mention *left = resolve(narrower, join, first, &left_column);
-    sc_mention *right = resolve(narrower, join, first->next, &right_column);
+    sc_mention *left = sc_join_resolve(narrower, narrower->top, join, first, &left_column);
+    sc_mention *right = sc_join_resolve(narrower, narrower->top, join, first->next, &right_column);
     if (left != NULL && right != NULL && left != right &&
         sc_columns_compare_alike(&left->table->columns[left_column], &right->table->columns[right_column])) {
         add_tie(narrower, join, left, (sc_tie){left_column, right, right_column, NULL});

@@ -140,6 +140,14 @@ sc_value sc_value_of(sc_narrower *narrower, const sc_expression *expression)
     return given.count == 1 ? given.values[0] : (sc_value){.kind = SC_VALUE_UNKNOWN};
 }
 
+bool sc_count_of(sc_narrower *narrower, const sc_expression *expression, uint64_t *count)
+{
+    sc_value value = sc_value_as_integer(sc_value_of(narrower, expression));
+    bool known = value.kind == SC_VALUE_INTEGER && !value.negative;
+    *count = known ? value.magnitude : 0;
+    return known;
+}
+
 /* One character set, swe7, has letters in place of these. */
 static bool is_same_in_all_charsets(sc_text text)
 {

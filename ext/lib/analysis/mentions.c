@@ -91,7 +91,8 @@ static void identify(sc_narrower *narrower, const sc_from_item *item, sc_mention
 sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_scope *outer)
 {
     sc_scope *scope = sc_arena_allocate(narrower->arena, sizeof(sc_scope));
-    scope->outer = outer;
+    *scope = (sc_scope){.block = block, .outer = outer, .next = narrower->scopes};
+    narrower->scopes = scope;
     scope->mentions = sc_arena_allocate(narrower->arena, block->from_count * sizeof(sc_mention));
     for (const sc_from_item *item = block->from; item != NULL; item = item->next) {
         sc_mention *mention = &scope->mentions[scope->count++];
@@ -111,6 +112,15 @@ sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_s
         }
     }
     sc_scope_pin(narrower, scope, block);
+    return scope;
+}
+
+const sc_scope *sc_scope_of(sc_narrower *narrower, const sc_block *block)
+{
+    const sc_scope *scope = narrower->scopes;
+    while (scope != NULL && scope->block != block) {
+        scope = sc_narrower_spend(narrower, 1) ? scope->next : NULL;
+    }
     return scope;
 }
 
@@ -160,4 +170,29 @@ sc_mention *sc_scope_resolve(sc_narrower *narrower, const sc_scope *scope, const
         }
     }
     return candidates == 1 ? found : NULL;
+}
+
+sc_mention *sc_join_resolve(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                            const sc_expression *name, size_t *column)
+{
+    sc_mention *first = scope->mentions;
+    sc_mention *mention = sc_scope_resolve(narrower, scope, name, column);
+    return mention != NULL && mention >= first + join->first && mention < first + join->end ? mention : NULL;
+}
+
+sc_mention *sc_scope_resolve_outside(sc_narrower *narrower, const sc_scope *scope, const sc_expression *name,
+                                     size_t *column)
+{
+    const sc_scope *home = NULL;
+    size_t candidates = 0;
+    for (const sc_scope *around = scope; around != NULL; around = around->outer) {
+        for (size_t i = 0; i < around->count && sc_narrower_spend(narrower, 1); i++) {
+            if (sc_may_qualify(name, &around->mentions[i])) {
+                home = around;
+                candidates++;
+            }
+        }
+    }
+    bool is_sure = name->qualifier.length > 0 && candidates == 1 && home != scope;
+    return is_sure ? sc_scope_resolve(narrower, home, name, column) : NULL;
 }

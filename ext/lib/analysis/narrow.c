@@ -38,6 +38,7 @@ static void analyse_write(sc_narrower *narrower)
 }
 
 static void follow_cascades(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing);
+static void follow_triggers(sc_narrower *narrower);
 
 static bool analyse(const sc_narrow_input *input, const sc_tree *tree, sc_narrowing *narrowing)
 {
@@ -55,6 +56,8 @@ static bool analyse(const sc_narrow_input *input, const sc_tree *tree, sc_narrow
     }
     if (narrowing->is_write && footprint->cascades.length > 0 && !narrower.gave_up) {
         follow_cascades(input, tree, narrowing);
+    } else if (narrowing->is_write && narrowing->indirect.length > 0 && !narrower.gave_up) {
+        follow_triggers(&narrower);
     }
     sc_map_free(&narrower.named_parameters, NULL);
     return !narrower.gave_up;
@@ -117,6 +120,11 @@ static const sc_mention *first_if_understood(const sc_narrowing *narrowing, sc_t
     return first;
 }
 
+sc_access sc_narrowing_access(const sc_narrowing *narrowing)
+{
+    return narrowing != NULL ? narrowing->result.access : SC_ACCESS_UNSURE;
+}
+
 bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset)
 {
     *offset = narrowing != NULL ? narrowing->result.offset : 0;
@@ -131,6 +139,9 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
         return;
     }
     sc_regions_start(out, mention->layout);
+    if (narrowing->result.access == SC_ACCESS_NEVER) {
+        return;
+    }
     sc_region use = {0};
     for (; mention != NULL; mention = next_of(mention->next, table)) {
         sc_region_reset(&use, 0);
@@ -141,10 +152,14 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
                 sc_region_pin(&use, SC_PIN_WANTED, pin->column, pin->hashes[i]);
             }
         }
-        if (mention->is_traceable && result.data != NULL && narrowing->codec != NULL) {
+        bool has_result = result.data != NULL && narrowing->codec != NULL;
+        if (has_result && mention->is_traceable) {
             sc_add_shown(narrowing, mention, result, &use);
         }
-        sc_uses_add(out, &use);
+        if (!has_result || mention->outer_key == NULL ||
+            sc_add_correlated(narrowing, mention, result, &use)) {
+            sc_uses_add(out, &use);
+        }
     }
     sc_region_free(&use);
 }
@@ -191,6 +206,18 @@ static void follow_cascades(const sc_narrow_input *input, const sc_tree *tree, s
     sc_buffer_free(&note);
     sc_cascades_follow(&input->records, input->footprint, &own, &narrowing->cascaded);
     sc_changes_free(&own);
+}
+
+static void follow_triggers(sc_narrower *narrower)
+{
+    const sc_mention *mention = narrower->top->mentions;
+    sc_buffer note = {0};
+    if (narrower->top->count == 1 && mention->table != NULL &&
+        first_if_understood(narrower->narrowing, mention->name, true) == mention &&
+        write_own_note(narrower->narrowing, mention, NULL, &note)) {
+        sc_follow_triggers(narrower, mention, sc_buffer_text(&note));
+    }
+    sc_buffer_free(&note);
 }
 
 bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_write_outcome *outcome,

@@ -35,6 +35,15 @@ void sc_narrowing_destroy(sc_narrowing *narrowing);
  * then the answers are whole tables. */
 bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
 
+/* Whether the server reads a transactional table's rows for the SELECT, whatever the tables hold. */
+typedef enum {
+    SC_ACCESS_UNSURE,
+    SC_ACCESS_NEVER,  /* as for `WHERE 1 = 0` */
+    SC_ACCESS_ALWAYS, /* as for `WHERE id = 1`, unless sql_select_limit is 0 */
+} sc_access;
+
+sc_access sc_narrowing_access(const sc_narrowing *narrowing);
+
 /* Whether a result that has a row proves that a transactional table was read. `SELECT COUNT(*) ... WHERE 1 =
  * 0` gives one without. `result` is in the door's format, or has NULL data. */
 bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing, sc_text result);

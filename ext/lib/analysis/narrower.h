@@ -3,8 +3,11 @@
  *     mentions.c   finds each mention of a table, and columns.c the columns that are read through it
  *     conditions.c turns WHERE and ON into pins
  *     joins.c      finds how many rows of each table a result can show, by keys and by ties between tables
+ *     nested.c     finds the columns of derived tables, and the rows of subqueries, that make no difference
+ *     access.c     finds whether the server has to read a row at all
  *     literals.c   gives the values of literals and parameters
  *     outputs.c    works out what a result will tell, and shown.c reads it from the result
+ *     triggers.c   makes the notes of the rows that triggers insert
  *     changes.c    makes the notes of UPDATE and DELETE, and insertion.c those of INSERT and REPLACE
  */
 #ifndef SC_ANALYSIS_NARROWER_H
@@ -63,6 +66,7 @@ struct sc_mention {
 
     /* In a read. */
     uint64_t columns, deciding;
+    uint64_t constrained;   /* the columns that access.c has met in a condition */
     bool is_searched;       /* by MATCH, so all its rows matter */
     bool is_optional;       /* an outer join puts NULLs in place of its missing rows */
     bool is_traceable;      /* each row of the result comes from one of its rows, whatever the others hold */
@@ -71,7 +75,9 @@ struct sc_mention {
     sc_tie *ties;
     sc_bound bound;
     sc_shown_key *shown_keys;
-    size_t own_output;  /* one that is NULL where its row is missing; or SC_NO_COLUMN */
+    const sc_shown_key *outer_key; /* in a subquery: only rows that hold one of its values matter; or NULL */
+    size_t correlated_column;      /* where they hold it */
+    size_t own_output;             /* one that is NULL where its row is missing; or SC_NO_COLUMN */
     size_t tied_output; /* one that it is tied to, so that a NULL there rules its row out; likewise */
 
     /* In an UPDATE or DELETE; empty if it changes no row through this mention. */
@@ -92,7 +98,9 @@ typedef struct sc_scope {
     sc_mention *mentions;
     size_t count;
     bool has_using;
+    const sc_block *block;
     const struct sc_scope *outer;
+    const struct sc_scope *next; /* in the statement */
 } sc_scope;
 
 typedef struct sc_insertion sc_insertion;
@@ -107,6 +115,7 @@ typedef struct {
     bool has_one_mention;
     bool counts_found_rows;
     bool may_garble_text;
+    sc_access access;
     bool needs_transactional_row; /* each of its rows comes from one of a transactional table */
     bool sums_transactional_rows; /* or its first value does, unless that is 0 or NULL */
 } sc_result_plan;
@@ -120,7 +129,7 @@ struct sc_narrowing {
     sc_mention *mentions;
     sc_result_plan result;
     const sc_insertion *insertion;
-    sc_changes cascaded;    /* all that may change in the tables that its cascades lead to */
+    sc_changes cascaded;    /* all that may change in the tables that its cascades or triggers lead to */
     bool counts_rows;       /* its outcome's count of affected rows can be believed */
     bool acts_only_by_rows; /* it runs no stored code, so that without a changed row nothing else changes */
 };
@@ -137,7 +146,8 @@ typedef struct {
     sc_arena *arena;
     sc_values *parameters; /* by position */
     sc_map named_parameters;
-    const sc_scope *top; /* of a write, or of a SELECT whose result is that one block's rows */
+    const sc_scope *scopes; /* the latest first */
+    const sc_scope *top;    /* of a write, or of a SELECT whose result is that one block's rows */
     bool top_aggregates;
     size_t steps;
     bool gave_up;
@@ -148,6 +158,9 @@ bool sc_narrower_spend(sc_narrower *narrower, size_t steps);
 
 /* Makes the block's mentions and their pins. */
 sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_scope *outer);
+
+/* NULL unless it has been opened. */
+const sc_scope *sc_scope_of(sc_narrower *narrower, const sc_block *block);
 
 /* The table's column that the statement has in this place of the mention, or by this name. */
 static inline size_t sc_column_at(const sc_mention *mention, size_t place)
@@ -162,6 +175,13 @@ bool sc_may_qualify(const sc_expression *column, const sc_mention *mention);
 sc_mention *sc_scope_resolve(sc_narrower *narrower, const sc_scope *scope, const sc_expression *expression,
                              size_t *column);
 
+/* Likewise, among the mentions that the join's condition can name; and in a block further out, if the
+ * qualifier can mean nothing else. */
+sc_mention *sc_join_resolve(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                            const sc_expression *name, size_t *column);
+sc_mention *sc_scope_resolve_outside(sc_narrower *narrower, const sc_scope *scope, const sc_expression *name,
+                                     size_t *column);
+
 /* Whether the join's condition must hold wherever the result has a row of the mention. */
 bool sc_join_restricts(const sc_scope *scope, const sc_join *join, const sc_mention *mention);
 void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope, const sc_block *block);
@@ -174,6 +194,9 @@ sc_values sc_values_of(sc_narrower *narrower, const sc_expression *expression);
 /* Unknown unless it has exactly one. */
 sc_value sc_value_of(sc_narrower *narrower, const sc_expression *expression);
 
+/* Of a LIMIT or an OFFSET. False, with 0, if it is not known. */
+bool sc_count_of(sc_narrower *narrower, const sc_expression *expression, uint64_t *count);
+
 /* As sc_value_hash(), for a value that has yet to pass through the connection's character sets. If it
  * `finds_rows`, its hash is worth asking the server for the dialect. */
 bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value value, bool finds_rows,
@@ -185,8 +208,27 @@ void sc_find_ties(sc_narrower *narrower, const sc_block *block);
 bool sc_join_only_adds_columns(sc_narrower *narrower, const sc_join *join);
 void sc_find_bounds(sc_narrower *narrower);
 
+/* For the scope of a SELECT's only block, once all its subqueries have been opened. */
+sc_access sc_find_access(sc_narrower *narrower, const sc_scope *scope);
+
 void sc_narrow_select(sc_narrower *narrower);
 void sc_plan_result(sc_narrower *narrower, const sc_block *block);
+bool sc_may_order_by_position(const sc_block *block);
+
+/* NULL unless the result shows that column. */
+const sc_shown_key *sc_shown_key_of(const sc_mention *mention, size_t column);
+
+/* Whether an output of a derived table makes no difference to the block around it. */
+bool sc_is_unused(sc_narrower *narrower, const sc_block *around, const sc_block *derived,
+                  const sc_expression *output);
+
+/* Gives the mentions of the top block's subqueries their outer keys, once the result is planned. */
+void sc_find_correlations(sc_narrower *narrower, const sc_block *block);
+
+/* Pins the use to the values of the mention's outer key. False if the result has no row, so that none
+ * matters. */
+bool sc_add_correlated(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result,
+                       sc_region *use);
 
 /* Adds to the use what the result shows of the mention. */
 void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_region *use);
@@ -212,6 +254,10 @@ void sc_pin_old_value(sc_region *change, size_t column, uint32_t hash);
 void sc_check_targets(sc_narrower *narrower);
 void sc_narrow_change(sc_narrower *narrower);
 void sc_narrow_insertion(sc_narrower *narrower, sc_mention *mention);
+
+/* For a write of one table that sets off no cascade, and has this note. If all else that it writes is rows
+ * that its triggers insert, this gives their notes. */
+void sc_follow_triggers(sc_narrower *narrower, const sc_mention *mention, sc_text note);
 
 /* Adds to a note that has been started. */
 void sc_insertion_note(const sc_insertion *insertion, const sc_write_outcome *outcome, sc_buffer *note);

@@ -156,7 +156,7 @@ static bool names_a_column(const sc_expression *expression)
 }
 
 /* `ORDER BY 3` makes an output decide, and so may `ORDER BY +3` and `ORDER BY ?`. */
-static bool may_order_by_position(const sc_block *block)
+bool sc_may_order_by_position(const sc_block *block)
 {
     for (const sc_expression *term = block->order_by; term != NULL; term = term->next) {
         if (!names_a_column(term)) {
@@ -166,27 +166,18 @@ static bool may_order_by_position(const sc_block *block)
     return false;
 }
 
-static bool read_count(sc_narrower *narrower, const sc_expression *expression, uint64_t *count)
-{
-    sc_value value = sc_value_as_integer(sc_value_of(narrower, expression));
-    bool known = value.kind == SC_VALUE_INTEGER && !value.negative;
-    *count = known ? value.magnitude : 0;
-    return known;
-}
-
 void sc_plan_result(sc_narrower *narrower, const sc_block *block)
 {
     sc_result_plan *plan = &narrower->narrowing->result;
     plan->width = find_shown_keys(narrower, block);
-    plan->is_offset_known = block->offset == NULL || read_count(narrower, block->offset, &plan->offset);
     plan->may_skip_rows = !plan->is_offset_known || plan->offset > 0;
     plan->has_one_mention = narrower->top->count == 1;
     plan->counts_found_rows = block->counts_found_rows;
     plan->may_garble_text = narrower->input->dialect->garbles_results;
     if (block->limit != NULL) {
-        read_count(narrower, block->limit, &plan->limit);
+        sc_count_of(narrower, block->limit, &plan->limit);
     }
-    bool all_decide = may_order_by_position(block);
+    bool all_decide = sc_may_order_by_position(block);
     bool needs_row = false;
     const sc_scope *scope = narrower->top;
     for (sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {

@@ -132,13 +132,31 @@ static unsigned traits_of(shown_rows *found)
     return (found->rows == 0 ? SC_USE_SHOWS_NO_ROW : 0) | (ignores_losses ? SC_USE_IGNORES_LOSSES : 0);
 }
 
-static const sc_shown_key *key_of_list(sc_bound bound)
+const sc_shown_key *sc_shown_key_of(const sc_mention *mention, size_t column)
 {
-    const sc_shown_key *key = bound.listed->shown_keys;
-    while (key != NULL && key->column != bound.column) {
+    const sc_shown_key *key = mention->shown_keys;
+    while (key != NULL && key->column != column) {
         key = key->next;
     }
     return key;
+}
+
+/* And frees its values. */
+static void pin_values(shown_column *values, bool is_read, unsigned side, size_t column, sc_region *use)
+{
+    for (size_t i = 0; is_read && !values->is_unknown && i < values->count; i++) {
+        sc_region_pin(use, side, column, values->hashes[i]);
+    }
+    free(values->hashes);
+}
+
+bool sc_add_correlated(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result,
+                       sc_region *use)
+{
+    shown_rows found = {.plan = &narrowing->result, .mention = mention, .listed.key = mention->outer_key};
+    bool is_read = narrowing->codec->read_result(result, take_cell, &found);
+    pin_values(&found.listed, is_read, SC_PIN_WANTED, mention->correlated_column, use);
+    return !is_read || found.rows > 0;
 }
 
 void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_text result, sc_region *use)
@@ -148,14 +166,13 @@ void sc_add_shown(const sc_narrowing *narrowing, const sc_mention *mention, sc_t
          key = key->next) {
         found.columns[found.column_count++].key = key;
     }
-    found.listed.key = counts_listed(found.plan, mention) ? key_of_list(mention->bound) : NULL;
+    found.listed.key = counts_listed(found.plan, mention)
+                           ? sc_shown_key_of(mention->bound.listed, mention->bound.column)
+                           : NULL;
     bool is_read = narrowing->codec->read_result(result, take_cell, &found);
     use->traits = is_read ? traits_of(&found) : 0;
     for (shown_column *column = found.columns; column < found.columns + found.column_count; column++) {
-        for (size_t i = 0; is_read && !column->is_unknown && i < column->count; i++) {
-            sc_region_pin(use, SC_PIN_SHOWN, column->key->column, column->hashes[i]);
-        }
-        free(column->hashes);
+        pin_values(column, is_read, SC_PIN_SHOWN, column->key->column, use);
     }
     free(found.listed.hashes);
 }

@@ -192,14 +192,14 @@ bool sc_value_hash(const sc_domain *domain, sc_value value, uint32_t *hash)
     }
 }
 
-/* A BEFORE trigger may rewrite them all. An AFTER trigger can assign none, and the server lets no trigger
- * write to its own table. */
+/* An AFTER trigger can assign none, and the server lets no trigger write to its own table. */
 uint64_t sc_columns_set_implicitly(const sc_table *table)
 {
-    uint64_t columns = table->rewriting_events & SC_NAME_UPDATE ? UINT64_MAX : 0;
+    uint64_t columns = 0;
     for (size_t i = 0; i < table->column_count; i++) {
+        const sc_column *column = &table->columns[i];
         columns |=
-            table->columns[i].is_generated || table->columns[i].changes_on_update ? sc_column_bit(i) : 0;
+            column->is_generated || column->changes_on_update || column->is_rewritten ? sc_column_bit(i) : 0;
     }
     return columns;
 }

@@ -20,6 +20,7 @@ enum {
     SC_ENTRY_PROVES_READING = 1 << 0,    /* its query cannot give this result without opening a snapshot */
     SC_ENTRY_COUNTS_FOUND_ROWS = 1 << 1, /* its query has SQL_CALC_FOUND_ROWS */
     SC_ENTRY_WARNS_OF_STRINGS = 1 << 2,  /* its query has some that are not UTF-8 */
+    SC_ENTRY_NEVER_READS = 1 << 3,       /* the database answers its query without opening a snapshot */
 };
 
 /* What a worker knows of an entry from its own look-up. It is not stored with it. */

@@ -3,7 +3,7 @@
 #include "lib/base/memory.h"
 
 static const uint8_t FIELD_COUNTS[] = {
-    [SC_FACT_HEADING] = 2,    [SC_FACT_RIGHTS] = 2,    [SC_FACT_TABLE] = 4,   [SC_FACT_COLUMN] = 9,
+    [SC_FACT_HEADING] = 2,    [SC_FACT_RIGHTS] = 2,    [SC_FACT_TABLE] = 5,   [SC_FACT_COLUMN] = 9,
     [SC_FACT_INDEX_PART] = 7, [SC_FACT_VIEW] = 1,      [SC_FACT_TRIGGER] = 5, [SC_FACT_PROGRAM] = 3,
     [SC_FACT_KEY_PART] = 7,   [SC_FACT_KEY_RULES] = 5, [SC_FACT_SCHEMA] = 1,  [SC_FACT_REFERRING] = 1,
 };

@@ -32,7 +32,7 @@ typedef enum {
     SC_FACT_END = '.',
     SC_FACT_HEADING = 'H', /* the key, @@version */
     SC_FACT_RIGHTS = 'R',  /* SC_RIGHT_ flags in decimal, a hash of all the account's grants */
-    SC_FACT_TABLE = 'T',   /* schema, name, type, engine */
+    SC_FACT_TABLE = 'T',   /* schema, name, type, engine, options */
     /* name, position, data type, collation, length, the start of its full type, nullable, extra, and a SELECT
      * of it if reads compute it */
     SC_FACT_COLUMN = 'C',

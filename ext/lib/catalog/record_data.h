@@ -16,6 +16,7 @@ typedef struct sc_code {
     sc_dialect dialect;
     sc_text name;    /* of a trigger */
     unsigned events; /* of a trigger, as SC_NAME_ flags */
+    bool is_after;   /* of a trigger */
     bool classified;
     sc_statement statement;
 } sc_code;
@@ -92,9 +93,13 @@ sc_code *sc_code_add(sc_code **list, sc_text text, sc_dialect dialect);
 /* Classifies the code the first time that it is asked for. */
 const sc_statement *sc_code_statement(sc_code *code);
 
-/* table.c, projection.c and foreign_keys.c. `facts` has been checked. */
+/* resolve_code.c: whether a trigger has to be read from its SC_RECORD_TRIGGER. */
+bool sc_may_be_garbled(sc_text body);
+
+/* table.c, rewrites.c, projection.c and foreign_keys.c. `facts` has been checked. */
 
 void sc_table_decode(sc_record *record, sc_text facts);
+void sc_mark_rewritten(const sc_record *record, sc_column *columns);
 void sc_projection_decode(sc_record *record);
 void sc_foreign_keys_decode(sc_record *record, sc_text facts);
 void sc_foreign_keys_free(sc_record *record);

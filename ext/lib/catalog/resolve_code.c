@@ -110,7 +110,7 @@ void sc_walk_call(sc_walk *walk, const sc_walk_scope *scope, const sc_name *name
 /* information_schema shows a body with the escapes taken out of its strings, and on MySQL out of its quoted
  * names: 'it''s' becomes 'it's', and the code that follows would be read as a string. A body with one plain
  * quotation at most is safe from that. */
-static bool may_be_garbled(sc_text body)
+bool sc_may_be_garbled(sc_text body)
 {
     size_t quotes = 0;
     bool has_backslash = false;
@@ -124,7 +124,7 @@ static bool may_be_garbled(sc_text body)
 static void walk_trigger(sc_walk *walk, const sc_table *table, sc_code *trigger)
 {
     sc_code *exact = trigger;
-    if (may_be_garbled(trigger->text)) {
+    if (sc_may_be_garbled(trigger->text)) {
         sc_record_key key = {.kind = SC_RECORD_TRIGGER, .schema = table->schema, .name = trigger->name};
         const sc_record *record = sc_walk_record(walk, key, false);
         exact = record != NULL ? record->code : NULL;

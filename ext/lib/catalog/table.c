@@ -53,6 +53,8 @@ static void read_table(sc_record *record, const sc_text *fields)
     record->is_sequence = sc_text_equal(fields[2], SC_TEXT("SEQUENCE"));
     record->engine = fields[3].length > 0 ? fields[3] : SC_TEXT("unknown");
     record->table.is_transactional = sc_is_one_of(record->engine, "innodb rocksdb tokudb ndbcluster");
+    record->table.is_always_asked =
+        sc_is_one_of(record->engine, "innodb") && !sc_text_contains_folded(fields[4], "partitioned");
     sc_tables_add(&record->subjects, fields[0], fields[1]);
     sc_tables_add(&record->subjects, fields[0], SC_SUBJECT_WHOLE);
     if (sc_is_one_of(record->engine, "myisam")) {
@@ -69,7 +71,8 @@ static void read_trigger(sc_record *record, const sc_text *fields)
                       (sc_text_contains_folded(fields[3], "UPDATE") ? SC_NAME_UPDATE : 0) |
                       (sc_text_contains_folded(fields[3], "DELETE") ? SC_NAME_DELETE : 0);
     record->table.trigger_events |= trigger->events;
-    record->table.rewriting_events |= sc_text_equal(fields[4], SC_TEXT("AFTER")) ? 0 : trigger->events;
+    trigger->is_after = sc_text_equal(fields[4], SC_TEXT("AFTER"));
+    record->table.rewriting_events |= trigger->is_after ? 0 : trigger->events;
     record->rewrites_updates = record->table.rewriting_events & SC_NAME_UPDATE;
     /* DROP TRIGGER does not name the table. */
     sc_tables_add(&record->subjects, record->key.schema, trigger->name);
@@ -230,6 +233,7 @@ static void read_columns_and_keys(sc_record *record, sc_text facts)
             read_referring(&state, column_named(&state, fact.fields[0]));
         }
     }
+    sc_mark_rewritten(record, state.columns);
     sc_unique_key *keys = sc_allocate((state.key_count + 1) * sizeof(*keys));
     for (size_t i = 0; i < state.key_count; i++) {
         keys[i] = finish_key(&state, &state.keys[i]);
@@ -258,6 +262,8 @@ void sc_table_decode(sc_record *record, sc_text facts)
     if (!(record->rights & SC_RIGHT_TRIGGER)) {
         record->table.trigger_events = SC_NAME_INSERT | SC_NAME_UPDATE | SC_NAME_DELETE;
         record->table.rewriting_events = record->table.trigger_events;
+    } else {
+        record->table.visible_triggers = record->triggers;
     }
     read_columns_and_keys(record, facts);
 }

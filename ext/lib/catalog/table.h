@@ -18,6 +18,7 @@ typedef struct {
     bool auto_increments;
     bool is_generated;
     bool changes_on_update;
+    bool is_rewritten; /* a BEFORE UPDATE trigger may assign it */
     bool is_referring; /* it is in a foreign key */
     bool is_full_text; /* it is in a FULLTEXT index */
 } sc_column;
@@ -36,9 +37,11 @@ typedef struct {
     const sc_unique_key *unique_keys; /* all of them */
     size_t unique_key_count;
     unsigned trigger_events;   /* as SC_NAME_ flags; all three if triggers may be hidden from the account */
-    unsigned rewriting_events; /* likewise, of the BEFORE triggers, which may assign any column */
+    unsigned rewriting_events; /* likewise, of the BEFORE triggers, which may assign columns */
+    struct sc_code *visible_triggers; /* NULL also if some may be hidden */
     bool is_transactional;
-    bool may_repeat_ids; /* its AUTO_INCREMENT counter may be behind its rows */
+    bool is_always_asked; /* it is InnoDB's, and has no partitions by which the server could rule a row out */
+    bool may_repeat_ids;  /* its AUTO_INCREMENT counter may be behind its rows */
 } sc_table;
 
 /* The index of the column of this name, in any case, or SC_NO_COLUMN. */

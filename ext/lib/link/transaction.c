@@ -196,3 +196,11 @@ bool sc_link_open_snapshot(sc_link *link, sc_text table)
     }
     return opened;
 }
+
+void sc_link_touch(sc_link *link, sc_text table)
+{
+    sc_buffer sql = {0};
+    sc_buffer_printf(&sql, "SELECT 1 FROM %.*s WHERE 1 = 0", SC_TEXT_ARGUMENTS(table));
+    link->database.query(link, sc_buffer_text(&sql), NULL, NULL);
+    sc_buffer_free(&sql);
+}

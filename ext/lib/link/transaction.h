@@ -38,4 +38,7 @@ void sc_link_follow(sc_link *link, const sc_plan *plan, bool reads_tables, const
 /* Opens the transaction's snapshot, as a read of `table` would. One that has just begun needs no table. */
 bool sc_link_open_snapshot(sc_link *link, sc_text table);
 
+/* Brings the table's engine into the transaction, and reads no row. */
+void sc_link_touch(sc_link *link, sc_text table);
+
 #endif

@@ -233,6 +233,21 @@ static void keep_within_limit(sc_buffer *bytes, list_kind list)
     }
 }
 
+bool sc_region_copy_pin(const sc_stored_region *from, unsigned from_side, size_t from_column, sc_region *to,
+                        unsigned to_side, size_t to_column)
+{
+    sc_reader pins = from->pins;
+    for (sc_stored_pin pin; sc_pins_next(&pins, &pin);) {
+        if (pin.column == from_column && (pin.sides & from_side)) {
+            for (size_t i = 0; i < pin.hashes.length / SC_PIN_HASH_SIZE; i++) {
+                sc_region_pin(to, to_side, to_column, sc_pin_hash_at(pin.hashes, i));
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
 void sc_regions_start(sc_buffer *out, uint32_t layout)
 {
     out->length = 0;

@@ -62,6 +62,10 @@ void sc_region_free(sc_region *region);
 /* Adds a value to a column's pin, in any order. A pin must get all its values or none. */
 void sc_region_pin(sc_region *region, unsigned sides, size_t column, uint32_t hash);
 
+/* Pins a column to the values that another region has in one of its own. False if it has no such pin. */
+bool sc_region_copy_pin(const sc_stored_region *from, unsigned from_side, size_t from_column, sc_region *to,
+                        unsigned to_side, size_t to_column);
+
 /* Replaces the contents of `out` with a note or uses that has no region yet, and so overlaps nothing. Those
  * of different layouts always overlap. */
 void sc_regions_start(sc_buffer *out, uint32_t layout);

@@ -88,6 +88,13 @@ struct sc_block {
     sc_block *next;
 };
 
+/* Whether it is an EXISTS, whose operand has a query of one block. */
+static inline bool sc_is_exists(const sc_expression *expression)
+{
+    const sc_expression *operand = expression->operands;
+    return operand != NULL && operand->query != NULL && operand->query->only_exists;
+}
+
 typedef enum {
     SC_TREE_SELECT,
     SC_TREE_INSERT,

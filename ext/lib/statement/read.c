@@ -78,7 +78,7 @@ static decision serve(sc_read *read, sc_reason source, sc_answer *answer)
         sc_reason objection = sc_writes_objection(read->writes, planner->engine->cluster.clocks, entry->basis,
                                                   planner->started);
         if (objection == SC_REASON_NONE && !planner->describes) {
-            objection = sc_snapshot_objection(read->snapshot, planner, entry->basis);
+            objection = sc_snapshot_objection(read->snapshot, planner, entry);
         }
         if (objection != SC_REASON_NONE) {
             return bypass(read, objection);
@@ -404,7 +404,7 @@ static sc_reason store(sc_read *read, const sc_ending *ending)
     }
     sc_planner_narrow_basis(planner, ending->result, &read->lookup.basis);
     read->lookup.basis.source = sc_instance_source(planner->link->instance);
-    unsigned traits = (sc_snapshot_was_read(planner, ending) ? SC_ENTRY_PROVES_READING : 0) |
+    unsigned traits = sc_snapshot_traits(planner, ending) |
                       (planner->plan.statement.counts_found_rows ? SC_ENTRY_COUNTS_FOUND_ROWS : 0) |
                       (read->ill_formed > 0 ? SC_ENTRY_WARNS_OF_STRINGS : 0);
     return sc_lookup_store(&read->lookup, ending->result, found_rows, traits) ? SC_REASON_NONE

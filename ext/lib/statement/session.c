@@ -325,6 +325,7 @@ static sc_step send_to_database(sc_session *session, const sc_query *query, sc_s
     sc_link_catch_up(&session->state.link, is_harmless(plan, query, answer) ? SC_FOR_READ : SC_FOR_ANY);
     hand_to_door(session, query, answer);
     if (!query->describes) {
+        sc_snapshot_catch_up(&session->snapshot, &session->planner);
         sc_diagnostics_catch_up(&session->state.link, plan, query->keeps_warnings);
     }
     end_reuse(session); /* now as well as at its end, since the application may see rows before that */

@@ -97,11 +97,23 @@ static sc_reason run_stand_in(sc_snapshot *snapshot, const sc_planner *planner)
     return opened ? SC_REASON_NONE : SC_REASON_SNAPSHOT_FAILED;
 }
 
+/* With autocommit off, even such a read has to reach the database if it begins the transaction. */
+static bool leaves_it_unopened(const sc_planner *planner, const sc_entry *entry)
+{
+    return (entry->traits & SC_ENTRY_NEVER_READS) && sc_link_in_transaction(planner->link) &&
+           planner->plan.footprint.snapshot_table.length > 0;
+}
+
 /* A write that is under way will be ticked after the reading from before, and so rule the entry out. */
 sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, const sc_entry *entry)
 {
-    if (planner->describes || !read_may_open(snapshot, planner) ||
-        !(entry->traits & SC_ENTRY_PROVES_READING)) {
+    if (planner->describes || !read_may_open(snapshot, planner)) {
+        return SC_REASON_NONE;
+    }
+    if (leaves_it_unopened(planner, entry)) {
+        sc_buffer_assign(&snapshot->unread_table, sc_buffer_text(&planner->plan.footprint.snapshot_table));
+    }
+    if (!(entry->traits & SC_ENTRY_PROVES_READING)) {
         return SC_REASON_NONE;
     }
     sc_verdict known = sc_clocks_judge(planner->engine->cluster.clocks, &entry->basis, SC_RULES_ALL);
@@ -143,10 +155,11 @@ static sc_reason objection_since_before(const sc_snapshot *snapshot, const sc_pl
                : SC_REASON_SNAPSHOT_CHANGED;
 }
 
-sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis)
+sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner, const sc_entry *entry)
 {
+    sc_basis basis = entry->basis;
     if (read_may_open(snapshot, planner)) {
-        return SC_REASON_SNAPSHOT_UNSURE;
+        return leaves_it_unopened(planner, entry) ? SC_REASON_NONE : SC_REASON_SNAPSHOT_UNSURE;
     }
     if (!repeats_reads(planner->link)) {
         return SC_REASON_NONE;
@@ -182,9 +195,27 @@ sc_reason sc_snapshot_stamp(const sc_snapshot *snapshot, const sc_planner *plann
     return SC_REASON_NONE;
 }
 
-bool sc_snapshot_was_read(const sc_planner *planner, const sc_ending *ending)
+unsigned sc_snapshot_traits(const sc_planner *planner, const sc_ending *ending)
 {
-    return ending->rows > 0 && sc_narrowing_row_proves_reading(planner->narrowing, ending->result);
+    sc_access access = sc_narrowing_access(planner->narrowing);
+    bool was_read = (access == SC_ACCESS_ALWAYS && !planner->link->profile.limits_rows) ||
+                    (ending->rows > 0 && sc_narrowing_row_proves_reading(planner->narrowing, ending->result));
+    return was_read ? SC_ENTRY_PROVES_READING : access == SC_ACCESS_NEVER ? SC_ENTRY_NEVER_READS : 0;
+}
+
+static bool may_set_savepoint(const sc_plan *plan)
+{
+    sc_statement_kind kind = plan->statement.kind;
+    return plan->effects.several || kind == SC_STATEMENT_SAVEPOINT || kind == SC_STATEMENT_CALL ||
+           kind == SC_STATEMENT_UNKNOWN;
+}
+
+void sc_snapshot_catch_up(sc_snapshot *snapshot, const sc_planner *planner)
+{
+    if (snapshot->unread_table.length > 0 && may_set_savepoint(&planner->plan)) {
+        sc_link_touch(planner->link, sc_buffer_text(&snapshot->unread_table));
+        snapshot->unread_table.length = 0;
+    }
 }
 
 /* Whatever may have ended the transaction and begun another leaves the reading from before as good as it was,
@@ -199,10 +230,14 @@ void sc_snapshot_follow(sc_snapshot *snapshot, const sc_planner *planner, bool i
     for (size_t i = 0; i < plan->part_count; i++) {
         sc_tables_add_all(&snapshot->written, sc_buffer_text(&plan->parts[i].writes));
     }
+    if (planner->link->transaction != SC_TRANSACTION_OPEN || has_begun ||
+        (done && plan->statement.kind == SC_STATEMENT_END)) {
+        snapshot->unread_table.length = 0;
+    }
     if (has_ended || has_begun) {
         snapshot->written.length = 0;
         snapshot->phase = !has_ended && plan->statement.opens_snapshot ? SC_SNAPSHOT_OPEN : SC_SNAPSHOT_NONE;
-    } else if (done && is_fill && sc_snapshot_was_read(planner, ending)) {
+    } else if (done && is_fill && (sc_snapshot_traits(planner, ending) & SC_ENTRY_PROVES_READING)) {
         snapshot->phase = SC_SNAPSHOT_OPEN;
     } else if (snapshot->phase == SC_SNAPSHOT_OPEN &&
                !(done && plan->effects.plain &&
@@ -214,4 +249,5 @@ void sc_snapshot_follow(sc_snapshot *snapshot, const sc_planner *planner, bool i
 void sc_snapshot_free(sc_snapshot *snapshot)
 {
     sc_buffer_free(&snapshot->written);
+    sc_buffer_free(&snapshot->unread_table);
 }

@@ -17,9 +17,10 @@ typedef struct {
         SC_SNAPSHOT_POSSIBLE,
         SC_SNAPSHOT_OPEN
     } phase;
-    sc_stamp before;     /* of a reading from before it can have opened */
-    sc_moment before_at; /* when that was asked for */
-    sc_tables written;   /* the transaction may have written to these, if only the values that they had */
+    sc_stamp before;        /* of a reading from before it can have opened */
+    sc_moment before_at;    /* when that was asked for */
+    sc_tables written;      /* the transaction may have written to these, if only the values that they had */
+    sc_buffer unread_table; /* of a hit that left it unopened, until the database has heard of that */
 } sc_snapshot;
 
 /* Why no read of the transaction can hit or be stored. No I/O. */
@@ -36,15 +37,21 @@ void sc_snapshot_anticipate(sc_snapshot *snapshot, const sc_planner *planner);
 sc_reason sc_snapshot_open(sc_snapshot *snapshot, const sc_planner *planner, const sc_entry *entry);
 
 /* Why an entry that was valid when it was found is not the snapshot. It may read the clocks. */
-sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner, sc_basis basis);
+sc_reason sc_snapshot_objection(const sc_snapshot *snapshot, const sc_planner *planner,
+                                const sc_entry *entry);
 
 /* Gives a result that is about to be read the stamp and age of the snapshot, or says why it cannot be
  * stored. */
 sc_reason sc_snapshot_stamp(const sc_snapshot *snapshot, const sc_planner *planner, sc_lookup *lookup);
 
-/* For a read that may be stored, and so takes no lock: whether its result surely came from a snapshot. With
- * LIMIT 0 or WHERE 1 = 0 the database opens none. */
-bool sc_snapshot_was_read(const sc_planner *planner, const sc_ending *ending);
+/* For a read that may be stored, and so takes no lock: the entry's trait, if its result surely came from a
+ * snapshot or surely did not. With LIMIT 0 or WHERE 1 = 0 the database opens none. */
+unsigned sc_snapshot_traits(const sc_planner *planner, const sc_ending *ending);
+
+/* Just before a statement is sent. A read with WHERE 1 = 0 still brings InnoDB into the transaction, and a
+ * rollback to a savepoint from after that keeps the snapshot. So a hit's table is touched before a savepoint.
+ */
+void sc_snapshot_catch_up(sc_snapshot *snapshot, const sc_planner *planner);
 
 /* For a result that the link has taken in. */
 void sc_snapshot_follow(sc_snapshot *snapshot, const sc_planner *planner, bool is_fill,

@@ -49,7 +49,8 @@ static const sc_unique_key page_keys[] = {{indexes, 1, .is_primary = true},
 static const sc_column tag_columns[] = {STRING("name"), COLUMN("qty", "int")};
 static const sc_unique_key tag_keys[] = {{indexes, 1, .is_partial = true}};
 
-static const sc_column audit_columns[] = {COLUMN("id", "int"), COLUMN("qty", "int")};
+static const sc_column audit_columns[] = {COLUMN("id", "int", .is_rewritten = true),
+                                          COLUMN("qty", "int", .is_rewritten = true)};
 static const sc_unique_key audit_keys[] = {{indexes, 1, .is_primary = true}};
 
 static const sc_table tables[] = {
