@@ -24,6 +24,6 @@ foreach (['binlog_row_image = FULL', 'binlog_row_image = MINIMAL', 'binlog_forma
 }
 ?>
 --EXPECT--
-binlog_row_image = FULL: 31 spared, 46 changed
-binlog_row_image = MINIMAL: 31 spared, 46 changed
-binlog_format = STATEMENT: 31 spared, 46 changed
+binlog_row_image = FULL: 41 spared, 67 changed
+binlog_row_image = MINIMAL: 41 spared, 67 changed
+binlog_format = STATEMENT: 41 spared, 67 changed

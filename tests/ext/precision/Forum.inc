@@ -29,6 +29,15 @@ final class Forum
         CREATE TRIGGER visited AFTER UPDATE ON user FOR EACH ROW INSERT INTO audit (seats) VALUES (0);
         CREATE TRIGGER added AFTER INSERT ON ticket FOR EACH ROW INSERT INTO audit (seats) VALUES (NEW.seats);
         CREATE TRIGGER counted BEFORE UPDATE ON score FOR EACH ROW SET NEW.points = OLD.points + 1;
+        CREATE TABLE task (id INT PRIMARY KEY, owner INT, title VARCHAR(20), shout VARCHAR(20), done INT DEFAULT 0);
+        CREATE TABLE step (task_id INT, owner INT, small TINYINT, verb VARCHAR(20));
+        CREATE TRIGGER shouted BEFORE UPDATE ON task FOR EACH ROW SET NEW.`shout` = CONCAT(UPPER(new.title), OLD.done);
+        CREATE TRIGGER stepped AFTER UPDATE ON task FOR EACH ROW IF NEW.done > 0 THEN
+            INSERT INTO step (task_id, owner, verb) VALUES (NEW.id, OLD.owner, 'it''s; done'); END IF;
+        CREATE TRIGGER begun AFTER INSERT ON task FOR EACH ROW
+            INSERT IGNORE INTO step SET task_id = NEW.id + 1, owner = NEW.owner, small = NEW.id;
+        CREATE TRIGGER dropped AFTER DELETE ON task FOR EACH ROW BEGIN
+            INSERT INTO step (task_id) VALUES (OLD.id); UPDATE step SET verb = 'left' WHERE task_id = 2; END;
         CREATE VIEW member (team, id, name) AS SELECT id, team, name FROM user;
         CREATE VIEW regular AS SELECT id, name FROM user WHERE visits > 0;
         CREATE VIEW next_user AS SELECT id + 1 AS id, name FROM user;
@@ -43,9 +52,13 @@ final class Forum
         "INSERT INTO ticket VALUES (0xff275c00, 'new', '2024-02-29', 1, ''), (0x02, 'paid', '2024-03-01', 2, '')",
         'INSERT INTO scan VALUES (1, 0xff275c00), (2, 0x02000000)',
         "INSERT INTO score VALUES (1, 0, '')",
+        'DELETE FROM task', "INSERT INTO task VALUES (1, 1, 'a', '', 0), (2, 2, 'b', '', 0)",
+        'DELETE FROM step', "INSERT INTO step VALUES (2, 2, 2, 'made')",
     ];
     private const AUTHOR = 'p.*, u.name FROM post p JOIN user u ON u.id = p.user_id';
     private const GUEST = 'p.*, u.name FROM post p LEFT JOIN user u ON u.id = p.guest_id';
+
+    private const COUNTED = 'u.*, (SELECT COUNT(*) FROM post p WHERE u.id = p.user_id) AS posts FROM user u';
 
     /** A write, the reads that it must spare, and those whose answers it changes. */
     private const CASES = [
@@ -141,6 +154,46 @@ final class Forum
             "seats FROM ticket WHERE day = ['0000-00-00']",
         ]],
         "UPDATE score SET remark = ['seen'] WHERE id = [1]" => [[], ['points FROM score']],
+        'INSERT INTO post (id, user_id, guest_id) VALUES (5, [3], 1), (6, [3], 1)' => [[
+            self::COUNTED . ' ORDER BY u.id LIMIT 2',
+            self::COUNTED . " WHERE u.name = ['nobody']",
+            'id, EXISTS (SELECT 1 FROM post p WHERE p.user_id = user.id AND p.id > 4) FROM user WHERE team = [1]',
+            'COUNT(*) FROM post WHERE user_id = 3 AND 0 = [1]',
+        ], [
+            self::COUNTED . ' ORDER BY u.id LIMIT 2, 1',
+            self::COUNTED . ' ORDER BY posts DESC LIMIT 1',
+            self::COUNTED . ' ORDER BY 5 DESC LIMIT 1',
+            self::COUNTED . ' HAVING posts > 2',
+            'id, (SELECT COUNT(*) FROM post p WHERE p.user_id = u.id OR p.id > 4) FROM user u WHERE team = [1]',
+            'id, (SELECT COUNT(*) FROM post p WHERE p.guest_id = u.id) FROM user u WHERE team = [1]',
+            'id FROM user u WHERE (SELECT COUNT(*) FROM post p WHERE p.user_id = u.id) > 1 ORDER BY id',
+            'COUNT(*) FROM post WHERE user_id = 3 OR 0 = [1]',
+        ]],
+        "UPDATE post SET title = ['d'] WHERE id = [1]" => [[
+            'COUNT(*) FROM (SELECT id, title AS t FROM post WHERE user_id = [1]) d',
+            'DISTINCT a FROM (SELECT user_id AS a, title FROM post) d ORDER BY a',
+        ], [
+            'COUNT(*) FROM (SELECT DISTINCT user_id, title FROM post) d',
+            'COUNT(DISTINCT t) FROM (SELECT id, title AS t FROM post) d',
+            'd.* FROM (SELECT id, title AS t FROM post) d ORDER BY id',
+            'id FROM (SELECT id, title AS t FROM post ORDER BY t LIMIT 1) d',
+            'id FROM (SELECT id, title FROM post ORDER BY 2 LIMIT 1) d',
+            "id FROM (SELECT id, title AS t FROM post) d WHERE EXISTS (SELECT 1 FROM user WHERE t = 'a')",
+        ]],
+        'UPDATE task SET done = [1], owner = [5] WHERE id = [1] AND owner = [1]' => [[
+            '* FROM task WHERE id = [2]',
+            '* FROM step WHERE task_id = [2]',
+            'COUNT(*) FROM step WHERE owner = [5]',
+        ], [
+            'shout FROM task WHERE id = [1]',
+            '* FROM step WHERE task_id = [1]',
+            'COUNT(*) FROM step WHERE owner = [1]',
+        ]],
+        "INSERT INTO task (id, owner) VALUES ([300], [3])" => [
+            ['* FROM step WHERE owner = [2]'],
+            ['* FROM step WHERE task_id = [301]', '* FROM step WHERE small = [127]', '* FROM step WHERE owner = [3]'],
+        ],
+        'DELETE FROM task WHERE id = [1]' => [[], ['* FROM step WHERE task_id = [2]']],
     ];
 
     /**

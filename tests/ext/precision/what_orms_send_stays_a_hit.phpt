@@ -29,9 +29,9 @@ foreach (Trial::ROUNDS as [$name, $binds]) {
 }
 ?>
 --EXPECT--
-Database: 31 spared, 46 changed
-Database, bound: 31 spared, 46 changed
-PDO emulated, bound: 31 spared, 46 changed
-PDO native, bound: 31 spared, 46 changed
-mysqli query: 31 spared, 46 changed
-mysqli prepared, bound: 31 spared, 46 changed
+Database: 41 spared, 67 changed
+Database, bound: 41 spared, 67 changed
+PDO emulated, bound: 41 spared, 67 changed
+PDO native, bound: 41 spared, 67 changed
+mysqli query: 41 spared, 67 changed
+mysqli prepared, bound: 41 spared, 67 changed

@@ -119,7 +119,7 @@ final class EmptyReads
 
     private static function link(string $alias): string
     {
-        return $alias . self::pick(['.id = x.id', '.tiny = x.id', '.id = x.count', '.word = x.word', '.uuid = x.bytes']);
+        return "$alias." . self::pick(['id = x.id', 'tiny = x.id', 'id = x.count', 'word = x.word', 'uuid = x.bytes']);
     }
 
     /** @param list<string> $aliases */
@@ -127,7 +127,7 @@ final class EmptyReads
     {
         $column = self::pick([...array_keys(self::VALUES), 'id', 'id', 'tiny']);
         $name = self::pick($aliases) . ".$column";
-        $value = static fn (): string => mt_rand(0, 1) > 0 ? self::VALUES[$column][0] : self::pick(self::VALUES[$column]);
+        $value = static fn (): string => self::pick([self::VALUES[$column][0], self::pick(self::VALUES[$column])]);
         $condition = match (mt_rand(0, 14)) {
             0, 1 => self::pick(['1 = 0', '0 = 1', '1 = 1', '1 = -1']),
             2 => "$name IN ({$value()}, {$value()})",

@@ -29,6 +29,7 @@ final class Twins
         'SELECT n FROM a WHERE id = 1', 'SELECT m FROM a WHERE id = 1', 'SELECT * FROM a WHERE id = 2',
         'SELECT id FROM a WHERE n = m ORDER BY id', 'SELECT SUM(n) FROM b', 'SELECT n FROM seen WHERE id = 1',
         'SELECT a.n + b.n FROM a JOIN b USING (id) WHERE id = 3', 'SELECT n FROM still', 'SELECT n FROM log',
+        'SELECT n FROM a WHERE id = 4', 'SELECT COUNT(*) FROM b WHERE n = 9',
         ...self::TOTALS, ...self::IMPOSSIBLE,
     ];
     /** These use no key, so a key that moves spares them. */

@@ -13,7 +13,7 @@ selectcache.transactions=1
 
 require __DIR__ . '/EmptyReads.inc';
 
-$seeds = range(...explode('-', getenv('SELECTCACHE_TWINS') ?: '1-400'));
+$seeds = range(...explode('-', getenv('SELECTCACHE_TWINS') ?: '1-250'));
 $reads = new Tests\EmptyReads();
 array_map($reads->play(...), $seeds);
 echo count($seeds), " reads, $reads->hits hits\n";

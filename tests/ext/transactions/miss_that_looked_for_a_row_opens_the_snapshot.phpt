@@ -1,5 +1,5 @@
 --TEST--
-A hit needs no stand-in to open the snapshot once a miss has surely read a row of it
+A hit needs no stand-in to open the snapshot once a miss has surely looked for a row in it
 --SKIPIF--
 <?php
 
@@ -25,6 +25,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
     $test->warm('SELECT n FROM log');
     $misses = [
         'SELECT qty FROM item WHERE id = 2',
+        'SELECT qty FROM item WHERE id = 99',
         'SELECT qty FROM item WHERE 1 = 0',
         'SELECT COUNT(*) FROM item WHERE 1 = 0',
         'SELECT n FROM log LEFT JOIN item ON 1 = 0',
@@ -40,6 +41,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
 ?>
 --EXPECT--
 SELECT qty FROM item WHERE id = 2: 0
+SELECT qty FROM item WHERE id = 99: 0
 SELECT qty FROM item WHERE 1 = 0: 1
 SELECT COUNT(*) FROM item WHERE 1 = 0: 1
 SELECT n FROM log LEFT JOIN item ON 1 = 0: 1
