@@ -72,7 +72,8 @@ final class Applications extends Measurements
     }
 
     /**
-     * The ratio is of the database's own count, so it includes the SELECTs that the cache sends for itself.
+     * The ratio is of the database's own count, so it includes the SELECTs that the cache sends for itself. One
+     * of those, which server this is, comes about once a second, and so weighs more on a slow machine.
      *
      * @param list<string> $parts
      */
@@ -90,7 +91,8 @@ final class Applications extends Measurements
             };
             $title = (new \ReflectionClass($application))->getShortName();
             [self::TRANSACTIONS => $site] = $this->serve($application, self::IN_TRANSACTIONS, traces: true);
-            $this->send($application, [$site], $quick ? intdiv($visits, 4) : $visits);
+            $send = fn () => $this->send($application, [$site], $quick ? intdiv($visits, 4) : $visits);
+            $questions = $site->schema->server->questionsDuring($send);
             $trace = $site->trace();
             $rows[$title] = [
                 'SELECTs' => $trace->asked,
@@ -98,6 +100,7 @@ final class Applications extends Measurements
                 'only for a lock' => $trace->locking,
                 'needless misses' => $trace->needless(),
                 "the cache's own" => $site->selects - $trace->sent,
+                'of those, by the clock' => $questions,
                 'the database got' => $site->selects,
                 'x perfect' => $site->selects / $trace->perfect,
             ];

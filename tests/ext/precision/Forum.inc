@@ -169,16 +169,16 @@ final class Forum
             'id FROM user u WHERE (SELECT COUNT(*) FROM post p WHERE p.user_id = u.id) > 1 ORDER BY id',
             'COUNT(*) FROM post WHERE user_id = 3 OR 0 = [1]',
         ]],
-        "UPDATE post SET title = ['d'] WHERE id = [1]" => [[
-            'COUNT(*) FROM (SELECT id, title AS t FROM post WHERE user_id = [1]) d',
-            'DISTINCT a FROM (SELECT user_id AS a, title FROM post) d ORDER BY a',
+        "UPDATE user SET name = ['cy'] WHERE id = [1]" => [[
+            'COUNT(*) FROM (SELECT id, name AS n FROM user WHERE team = [1]) d',
+            'DISTINCT t FROM (SELECT team AS t, name FROM user) d ORDER BY t',
         ], [
-            'COUNT(*) FROM (SELECT DISTINCT user_id, title FROM post) d',
-            'COUNT(DISTINCT t) FROM (SELECT id, title AS t FROM post) d',
-            'd.* FROM (SELECT id, title AS t FROM post) d ORDER BY id',
-            'id FROM (SELECT id, title AS t FROM post ORDER BY t LIMIT 1) d',
-            'id FROM (SELECT id, title FROM post ORDER BY 2 LIMIT 1) d',
-            "id FROM (SELECT id, title AS t FROM post) d WHERE EXISTS (SELECT 1 FROM user WHERE t = 'a')",
+            'COUNT(*) FROM (SELECT DISTINCT name FROM user) d',
+            'COUNT(DISTINCT n) FROM (SELECT id, name AS n FROM user) d',
+            'd.* FROM (SELECT id, name AS n FROM user) d ORDER BY id',
+            'id FROM (SELECT id, name AS n FROM user ORDER BY n LIMIT 1) d',
+            'id FROM (SELECT id, name FROM user ORDER BY 2 LIMIT 1) d',
+            "id FROM (SELECT id, name AS n FROM user) d WHERE EXISTS (SELECT 1 FROM post WHERE n = 'ann')",
         ]],
         'UPDATE task SET done = [1], owner = [5] WHERE id = [1] AND owner = [1]' => [[
             '* FROM task WHERE id = [2]',

@@ -20,7 +20,7 @@ final class EmptyReads
     private const COLUMNS = <<<'SQL'
         (id INT NOT NULL, tiny TINYINT NOT NULL DEFAULT 0, count INT UNSIGNED, word VARCHAR(3) COLLATE utf8mb4_bin,
             code CHAR(3) NOT NULL DEFAULT '', uuid BINARY(2), bytes VARBINARY(3), size ENUM('s', 'm'), day DATE,
-            twice INT AS (tiny * 2) VIRTUAL
+            twice INT AS (tiny * 2) STORED
         SQL;
     private const KEYS = ', PRIMARY KEY (id), KEY (tiny), UNIQUE (count), UNIQUE (word), KEY (code, day), KEY (day),
         UNIQUE (uuid), KEY (bytes), KEY (size), KEY (twice))';

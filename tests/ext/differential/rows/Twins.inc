@@ -76,7 +76,8 @@ final class Twins
         'a subquery' => [[self::INSERT, self::UPDATE, self::DELETE], [
             'SELECT x.id, <sum> FROM <other> x WHERE x.{id|ref|qty} {=|<|<>} <number>',
             'SELECT x.id, x.ref, <sum> FROM <other> x WHERE x.id < <number>',
-            'SELECT x.id, x.ref, <sum> FROM <other> x {HAVING n > 50|HAVING n IS NULL|ORDER BY {n|3} DESC, 1, 2 LIMIT 1}',
+            'SELECT x.id, x.ref, <sum> FROM <other> x HAVING n {> 50|IS NULL}',
+            'SELECT x.id, x.ref, <sum> FROM <other> x ORDER BY {n|3} DESC, 1, 2 LIMIT 1',
         ]],
         'a derived table' => [[self::UPDATE], [
             'SELECT {COUNT(*) AS c|a|n|*} FROM (SELECT {|DISTINCT }qty AS a, note AS n FROM <t>) d{|| WHERE n > 50}',
