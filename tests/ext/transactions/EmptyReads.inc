@@ -68,6 +68,7 @@ final class EmptyReads
         $open = fn (string $name): Door => Door::open($name, $this->schema->login());
         $this->writer = $open('Database');
         $this->doors = [...array_map($open, Door::names()), $limited = $open('Database')];
+        array_map(static fn (Door $door) => $door->execute("SET sql_mode = ''"), $this->doors);
         $limited->execute('SET sql_select_limit = 0');
     }
 
