@@ -105,19 +105,24 @@ static bool can_be_true(sc_narrower *narrower, const sc_scope *scope, const sc_j
     }
 }
 
+static bool has_only_plain_tables(const sc_scope *scope)
+{
+    bool are_plain = scope->count > 0;
+    for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
+        are_plain &= mention->table != NULL && mention->table->is_always_asked && mention->picked == NULL &&
+                     !mention->is_searched;
+    }
+    return are_plain;
+}
+
 static bool can_have_row(sc_narrower *narrower, const sc_scope *scope)
 {
     const sc_block *block = scope != NULL ? scope->block : NULL;
     uint64_t limit = 1;
-    if (block == NULL || scope->count == 0 || scope->has_using || block->having != NULL ||
+    if (block == NULL || !has_only_plain_tables(scope) || scope->has_using || block->having != NULL ||
         block->offset != NULL || (block->limit != NULL && !sc_count_of(narrower, block->limit, &limit)) ||
         limit == 0) {
         return false;
-    }
-    for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
-        if (mention->table == NULL || mention->picked != NULL || !mention->table->is_always_asked) {
-            return false;
-        }
     }
     sc_join where = {.kind = SC_JOIN_INNER, .end = scope->count, .on = block->where, .next = block->joins};
     const sc_join *join = &where;
@@ -130,11 +135,9 @@ static bool can_have_row(sc_narrower *narrower, const sc_scope *scope)
 /* A subquery, a view or a stored function may be run before the server looks at the WHERE. */
 static bool is_turned_down_at_once(sc_narrower *narrower, const sc_scope *scope)
 {
-    bool is_plain = scope == narrower->scopes && !narrower->input->footprint->through_code;
-    for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
-        is_plain &= mention->table != NULL && mention->picked == NULL && !mention->is_searched;
-    }
-    return is_plain && scope->block->where != NULL && is_never_true(narrower, scope->block->where);
+    const sc_expression *where = scope->block->where;
+    return scope == narrower->scopes && !narrower->input->footprint->through_code &&
+           has_only_plain_tables(scope) && where != NULL && is_never_true(narrower, where);
 }
 
 sc_access sc_find_access(sc_narrower *narrower, const sc_scope *scope)
