@@ -32,7 +32,7 @@ static size_t column_after(const sc_table *table, sc_text rest)
     while (rest.length > 0 && may_be_in_name(rest.data[0]) && take(&rest, rest.data[0])) {
         name.length++;
     }
-    bool is_whole = !is_quoted || (take(&rest, '`') && !take(&rest, '`'));
+    bool is_whole = !is_quoted || take(&rest, '`');
     return has_dot && is_whole ? sc_table_column(table, name) : SC_NO_COLUMN;
 }
 
@@ -59,7 +59,8 @@ void sc_mark_rewritten(const sc_record *record, sc_column *columns)
         are_named = trigger->is_after || !(trigger->events & SC_NAME_UPDATE) ||
                     mark_named(&record->table, columns, trigger->text);
     }
-    for (size_t i = 0; !are_named && i < record->table.column_count; i++) {
-        columns[i].is_rewritten = true;
+    for (size_t i = 0; i < record->table.column_count; i++) {
+        bool is_garbled = record->rewrites_updates && sc_text_contains_folded(columns[i].name, "`");
+        columns[i].is_rewritten |= !are_named || is_garbled;
     }
 }
