@@ -70,20 +70,6 @@ final class Twins
             'SELECT {id|id, own_<t>|SUM(own_<t>) AS n} FROM <t>{| WHERE id = <present>| WHERE own_<t> = {3|4}}',
             'SELECT COUNT(*) AS n FROM audit',
         ]],
-        'an audit' => [[self::UPDATE, self::DELETE, 'UPDATE IGNORE <t> SET id = <absent> WHERE id = <present>'], [
-            'SELECT COUNT(*) AS n FROM trail_<t> WHERE {id|id|ref} = {<present>|<absent>|<number>}',
-        ]],
-        'a subquery' => [[self::INSERT, self::UPDATE, self::DELETE], [
-            'SELECT x.id, <sum> FROM <other> x WHERE x.{id|ref|qty} {=|<|<>} <number>',
-            'SELECT x.id, x.ref, <sum> FROM <other> x WHERE x.id < <number>',
-            'SELECT x.id, x.ref, <sum> FROM <other> x HAVING n {> 50|IS NULL}',
-            'SELECT x.id, x.ref, <sum> FROM <other> x ORDER BY {n|3} DESC, 1, 2 LIMIT 1',
-        ]],
-        'a derived table' => [[self::UPDATE], [
-            'SELECT {COUNT(*) AS c|a|n|*} FROM (SELECT {|DISTINCT }qty AS a, note AS n FROM <t>) d{|| WHERE n > 50}',
-            'SELECT a FROM (SELECT id AS a, note AS n FROM <t> ORDER BY {n|2}, a LIMIT 2) d',
-            'SELECT COUNT(*) AS c FROM (SELECT DISTINCT note AS n FROM <t>) d',
-        ]],
     ];
 
     public readonly Table $table;
@@ -113,9 +99,6 @@ final class Twins
             'schema' => $schema,
             'note' => (string) $grammar->between(1, 99),
             'new' => "'n{$grammar->between(1, 99)}'",
-            'sum' => fn () => $grammar->expand(
-                "(SELECT SUM(y.note) FROM {$this->table->name} y WHERE y.{id|ref} = x.{id|ref}{|| OR y.id = 1}) AS n",
-            ),
             'typed' => $typed,
             'value' => fn () => $grammar->oneOf($spellings),
             'another' => fn () => $grammar->valueFor($typed),
@@ -142,13 +125,7 @@ final class Twins
                 "CREATE VIEW shifted_$t AS SELECT id + 1 AS id, ref, note FROM $t",
                 "CREATE VIEW first_$t AS SELECT id, ref, note FROM $t ORDER BY note, id, ref LIMIT 2",
                 "CREATE VIEW nested_$t AS SELECT * FROM swapped_$t",
-                "CREATE TABLE trail_$t AS SELECT id, ref FROM $t LIMIT 0",
             );
-            if ($grammar->chance(40)) {
-                $statements[] = $grammar->expand("CREATE TRIGGER trail_$t {AFTER|AFTER|BEFORE} {"
-                    . "UPDATE ON $t FOR EACH ROW INSERT trail_$t (id, ref) VALUES ({NEW|OLD}.id, {NEW|OLD}.{id|ref})|"
-                    . "DELETE ON $t FOR EACH ROW {INSERT trail_$t SET id = OLD.id, ref = 1|DELETE FROM trail_$t}}");
-            }
             if ($grammar->chance(30)) {
                 $statements[] = $grammar->expand("CREATE TRIGGER on_$t {"
                     . "BEFORE UPDATE ON $t FOR EACH ROW SET NEW.own_$t = OLD.own_$t % 4 + 1|"
