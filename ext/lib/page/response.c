@@ -3,12 +3,6 @@
 #include "lib/base/reader.h"
 #include "lib/cache/packing.h"
 
-static void append_line(sc_buffer *out, sc_text line)
-{
-    sc_buffer_append_text(out, line);
-    sc_buffer_append_byte(out, '\n');
-}
-
 static bool has_name(sc_text headers, sc_text name)
 {
     for (sc_header header; sc_http_next(&headers, NULL, &header);) {
@@ -28,7 +22,8 @@ void sc_response_compare_headers(sc_text earlier, sc_text sent, sc_buffer *remov
     for (sc_header old, kept; sc_http_next(&earlier_left, NULL, &old);) {
         if (!has_name(sc_buffer_text(removed), old.name) &&
             !(sc_http_next(&sent_left, NULL, &kept) && sc_text_equal(kept.line, old.line))) {
-            append_line(removed, old.name);
+            sc_buffer_append_text(removed, old.name);
+            sc_buffer_append_text(removed, SC_TEXT(":\n")); /* so that an empty name has a line too */
             earlier_left = earlier; /* one of that name may have been taken for kept */
             sent_left = sent;
         }
