@@ -115,7 +115,6 @@ final class Reads
     private function compareUserMeta(array $keys, int $user): void
     {
         global $wpdb;
-        // With the id among its columns, the read outlives the deletion of another row by its id.
         $sql = "SELECT umeta_id, meta_key, meta_value FROM $wpdb->usermeta WHERE user_id = $user";
         $seen = wp_cache_get($user, 'user_meta') ?: [];
         if (!isset($keys[''])) {
@@ -191,36 +190,41 @@ final class Reads
         if ($wpdb->num_queries < $this->awaited) {
             $this->page->cancel('an ignored statement did not run in its turn');
         }
-        if ($sql && !$this->isConfirmed && $this->isIgnored($sql)) {
+        if (!$sql || $this->isConfirmed) {
+            return $sql;
+        }
+        // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
+        $frames = array_slice(debug_backtrace(0, 13), 3);
+        while (is_a($frames[0]['class'] ?? '', \wpdb::class, allow_string: true)) {
+            array_shift($frames);
+        }
+        $function = isset($frames[0]['class']) ? '' : $frames[0]['function'] ?? '';
+        if ($this->isIgnored($sql, $function, $frames[0]['args'][0] ?? null, $frames[1]['function'] ?? '')) {
             $this->awaited = $wpdb->num_queries + 1;
             $this->page->ignoreNextStatement();
+        } elseif ($function === 'update_meta_cache') {
+            // Core deletes meta by id. A read that shows the ids of its rows outlives the deletion of any other.
+            $sql = preg_replace('/^(SELECT \w+, meta_key, meta_value)( FROM .* BY (\w+) ASC)$/', '$1, $3$2', $sql);
         }
 
         return $sql;
     }
 
-    /** Goes by the function that called $wpdb, so a query that a filter of an option runs counts as any other. */
-    private function isIgnored(string $sql): bool
+    private function isIgnored(string $sql, string $function, mixed $argument, string $caller): bool
     {
         global $wpdb;
-        $frames = array_slice(debug_backtrace(0, 14), 4);
-        do {
-            $call = array_shift($frames);
-        } while (is_a($call['class'] ?? '', \wpdb::class, allow_string: true));
-        $function = isset($call['class']) ? '' : $call['function'] ?? '';
         if ($function === 'wp_load_alloptions') {
             $this->autoloads[$wpdb->options]['sql'] = $sql;
 
             return true;
         }
         if ($function === 'update_meta_cache') {
-            return $call['args'][0] === 'user'
-                && in_array($frames[0]['function'] ?? '', ['get_metadata_raw', 'metadata_exists', 'cache_users'], true);
+            return $argument === 'user' && in_array($caller, ['get_metadata_raw', 'metadata_exists', 'cache_users']);
         }
         if ($function === 'get_option' || $function === 'wp_prime_option_caches') {
-            return array_diff(preg_grep(self::TRANSIENT, (array) $call['args'][0], PREG_GREP_INVERT), ['cron']) === [];
+            return array_diff(preg_grep(self::TRANSIENT, (array) $argument, PREG_GREP_INVERT), ['cron']) === [];
         }
-        $name = in_array($function, ['add_option', 'update_option', 'delete_option'], true) ? $call['args'][0] : '';
+        $name = in_array($function, ['add_option', 'update_option', 'delete_option'], true) ? $argument : '';
         $blog = $this->transients[$wpdb->options][$name] ?? null;
         if ($blog !== null && !array_key_exists($name, $this->overwritten[$wpdb->options] ?? [])) {
             $this->overwritten[$wpdb->options][$name] = self::held($name, $blog);

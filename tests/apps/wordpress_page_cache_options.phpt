@@ -24,6 +24,7 @@ $blog = new CachedBlog(<<<'PHP'
     'transient' => fn () => print get_transient('rate') ?: 'none',
     'site-transient' => fn () => print get_site_transient('rate') ?: 'none',
     'author' => fn () => print implode(get_user_meta(1, 'motto')),
+    'views' => fn () => print get_post_meta(1, 'views', true) ?: 'none',
     'profile' => fn () => print implode(get_user_meta(1)['motto'] ?? []),
     'all' => fn () => print wp_load_alloptions()['colour'] ?? 'none',
     'derived' => fn () => [
@@ -63,12 +64,15 @@ $after('/?it=option&name=size', "update_option('size', 'M')");
 $after('/?it=all', "update_option('colour', 'pink')");
 $after('/?it=derived', "update_option('colour', 'grey')");
 
-echo "\nUser meta\n";
+echo "\nMeta\n";
 $after('/?it=author', "add_user_meta(1, 'motto', 'Measure')");
 $after('/?it=author', "add_user_meta(1, 'motto', ' twice')");
 $after('/?it=author', "update_user_meta(1, 'nickname', 'Ada')");
 $after('/?it=author', "delete_user_meta(1, 'nickname')");
 $after('/?it=profile', "delete_user_meta(1, 'motto', ' twice')");
+
+$blog->run("add_post_meta(1, 'views', 7)");
+$after('/?it=views', "delete_post_meta(1, 'views')");
 
 echo "\nTransients\n";
 $after('/?it=transient', "set_transient('rate', 1, 3600)");
@@ -103,6 +107,7 @@ $writes = [
     'a cron job' => "wp_schedule_single_event(time() + 100, 'job')",
     "a customer's login" => "wp_create_user('ada', 'pw'); wp_signon(['user_login' => 'ada', 'user_password' => 'pw'])",
     'an order' => "wp_insert_post(['post_type' => 'shop_order', 'post_status' => 'private'])",
+    "the deletion of another post's meta" => "add_post_meta(900, 'log', 1); delete_post_meta(900, 'log')",
     "an author's login" => "wp_set_auth_cookie(1)",
     'a new name for the blog' => "update_option('blogname', 'Shavings')",
 ];
@@ -122,12 +127,13 @@ update_option('size', 'M'): "rendered: MM"
 update_option('colour', 'pink'): "rendered: pink"
 update_option('colour', 'grey'): "rendered: grey"
 
-User meta
+Meta
 add_user_meta(1, 'motto', 'Measure'): "rendered: Measure"
 add_user_meta(1, 'motto', ' twice'): "rendered: Measure twice"
 update_user_meta(1, 'nickname', 'Ada'): "hit: Measure twice"
 delete_user_meta(1, 'nickname'): "hit: Measure twice"
 delete_user_meta(1, 'motto', ' twice'): "rendered: Measure"
+delete_post_meta(1, 'views'): "rendered: none"
 
 Transients
 set_transient('rate', 1, 3600): "rendered: 1"
@@ -155,5 +161,6 @@ an autoloaded transient: true
 a cron job: true
 a customer's login: true
 an order: true
+the deletion of another post's meta: true
 an author's login: true
 a new name for the blog: false
