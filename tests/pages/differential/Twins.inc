@@ -115,6 +115,8 @@ final class Twins
     {
         $ini = ['selectcache.pages' => $pages, 'selectcache.servers' => $this->cacheServers];
         $ini += self::MODES[$mode] + self::SETTINGS;
+        // FPM's $_ENV has PHP_SELF only if $_SERVER was made first. This names $_SERVER, and so settles the order.
+        $ini['auto_prepend_file'] = "$root/runtime.php";
         if ($mode !== 'plain') {
             $ini['error_reporting'] &= ~E_DEPRECATED; // opcache shows the compiler's only to a file's first visitor
         }
