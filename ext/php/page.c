@@ -256,12 +256,22 @@ void sc_php_page_begin_request(void)
     }
 }
 
+/* A header_register_callback() may exit or fail, and the next request must still find nothing of this one. */
+static void finish_response(void)
+{
+    zend_try
+    {
+        sapi_send_headers();
+        sc_page_ending_store();
+    }
+    zend_end_try();
+}
+
 void sc_php_page_end_request(void)
 {
     sc_php_page *state = &SELECTCACHE_G(page);
     if (state->page != NULL) {
-        sapi_send_headers();
-        sc_page_ending_store();
+        finish_response();
         sc_page_end(state->page);
         zend_array_destroy(state->trusted);
     }

@@ -40,6 +40,11 @@ foreach ([301, 308, 300, 404] as $status) {
 }
 $site->showSecond('an exception after 301', 'header("Location: /new", true, 301); echo " "; throw new Exception();');
 
+// With no body, the headers are sent as the request ends. The same worker serves the second visit.
+foreach (['exit', 'throw new Exception()'] as $code) {
+    $site->showSecond("$code in a header callback", "header_register_callback(fn () => $code);");
+}
+
 // The first run goes on printing until it finds that its visitor has left.
 foreach (['false', 'true'] as $goesOn) {
     $path = $site->page(<<<PHP
@@ -80,5 +85,7 @@ exit after 308: 308 [hit]
 exit after 300: 300 [miss; last time: cut short]
 exit after 404: 404 [miss; last time: cut short]
 an exception after 301: 301 [miss; last time: cut short]
+exit in a header callback: 200 [-]
+throw new Exception() in a header callback: 500 [-]
 the visitor left, ignore_user_abort(false): 200 [miss; last time: cut short] the end
 the visitor left, ignore_user_abort(true): 200 [miss; last time: cut short] the end
