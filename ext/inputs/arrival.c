@@ -69,6 +69,31 @@ static void append_headers(sc_buffer *out)
     }
 }
 
+/* PHP takes a dot, a space or a bracket in a cookie's name for an underscore. */
+static bool is_spelling(sc_text pair, sc_text name)
+{
+    size_t i = 0;
+    while (i < name.length && i < pair.length &&
+           (pair.data[i] == name.data[i] || (name.data[i] == '_' && strchr(". [", pair.data[i]) != NULL))) {
+        i++;
+    }
+    return i == name.length && (i == pair.length || strchr("=[", pair.data[i]) != NULL);
+}
+
+/* Of "a_b=1; a.b=2", $_COOKIE has the first and filter_input() the second. An empty name stands for all. */
+static void append_spellings(sc_buffer *out, sc_text name)
+{
+    sc_text header = sc_arrival_variable("HTTP_COOKIE");
+    sc_buffer pairs = {0};
+    for (sc_text pair; header.data != NULL && sc_text_next_item(&header, ';', &pair);) {
+        if (name.length == 0 || is_spelling(pair, name)) {
+            sc_buffer_put_field(&pairs, pair);
+        }
+    }
+    sc_buffer_put_field(out, sc_buffer_text(&pairs));
+    sc_buffer_free(&pairs);
+}
+
 void sc_arrival_read(sc_input input, sc_buffer *value)
 {
     static const int TRACKS[SC_INPUT_KINDS] = {[SC_INPUT_PARAMETER] = TRACK_VARS_GET,
@@ -77,6 +102,9 @@ void sc_arrival_read(sc_input input, sc_buffer *value)
                                                [SC_INPUT_ALL_PARAMETERS] = TRACK_VARS_GET,
                                                [SC_INPUT_ALL_COOKIES] = TRACK_VARS_COOKIE};
     ZEND_ASSERT(input.kind < SC_INPUT_ALL_SERVER);
+    if (input.kind == SC_INPUT_COOKIE || input.kind == SC_INPUT_ALL_COOKIES) {
+        append_spellings(value, input.name);
+    }
     if (input.kind == SC_INPUT_ALL_HEADERS) {
         append_headers(value);
     } else if (input.kind == SC_INPUT_DERIVED) {
