@@ -205,6 +205,7 @@ static void rewrite_assertion(rewriter *state, zend_ast *node)
         zend_string_release(text);
         return;
     }
+    CG(zend_lineno) = zend_ast_get_lineno(node);
     zend_ast *description = zend_ast_create_zval_from_str(text);
     if (condition->kind == ZEND_AST_NAMED_ARG) {
         description = zend_ast_create(ZEND_AST_NAMED_ARG, literal("description"), description);
