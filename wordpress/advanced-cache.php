@@ -42,11 +42,15 @@ final class Reads
 
     private bool $isConfirmed = false;
 
+    /** @var array<string, \Closure> by filter */
+    private readonly array $hooks;
+
     public function __construct(private readonly Page $page)
     {
         add_filter('query', $this->judgeStatement(...), PHP_INT_MAX);
-        add_filter('alloptions', [$this, 'noteUse'], PHP_INT_MIN);
-        add_filter('get_user_metadata', [$this, 'noteUserMeta'], PHP_INT_MAX, 3);
+        $this->hooks = ['alloptions' => $this->noteUse(...), 'get_user_metadata' => $this->noteUserMeta(...)];
+        add_filter('alloptions', $this->hooks['alloptions'], PHP_INT_MIN);
+        add_filter('get_user_metadata', $this->hooks['get_user_metadata'], PHP_INT_MAX, 3);
     }
 
     public function __destruct()
@@ -56,14 +60,19 @@ final class Reads
         }
     }
 
-    /** Every get_option() passes here, as does code that takes all the options. */
-    public function noteUse(array $options): array
+    /** Every get_option() passes here, thousands of times, as does code that takes all the options. */
+    private function noteUse(array $options): array
     {
-        $table = $GLOBALS['wpdb']->options;
-        $this->autoloads[$table]['options'] ??= $options;
+        global $wpdb;
+        $table = $wpdb->options;
         // Between this and the caller are WP_Hook::apply_filters(), apply_filters() and wp_load_alloptions().
-        $caller = debug_backtrace(0, 5)[4] ?? [];
-        match (isset($caller['class']) ? '' : $caller['function'] ?? '') {
+        $caller = \debug_backtrace(0, 5)[4] ?? [];
+        $function = isset($caller['class']) ? '' : $caller['function'] ?? '';
+        if ($function === 'get_option' && isset($this->asked[$table][(string) $caller['args'][0]])) {
+            return $options;
+        }
+        $this->autoloads[$table]['options'] ??= $options;
+        match ($function) {
             'get_option' => $this->noteOption($table, (string) $caller['args'][0], $options),
             'is_blog_installed' => $this->noteOption($table, 'siteurl', $options),
             '_wp_specialchars' => $this->noteOption($table, 'blog_charset', $options),
@@ -74,7 +83,7 @@ final class Reads
         return $options;
     }
 
-    public function noteUserMeta(mixed $answer, int $user, mixed $key): mixed
+    private function noteUserMeta(mixed $answer, int $user, mixed $key): mixed
     {
         if ($answer === null && !isset($this->userMeta[$user][$key = $key ?: ''])) {
             $this->isConfirmed ? $this->cancelLateUse() : $this->userMeta[$user][$key] = true;
@@ -87,9 +96,8 @@ final class Reads
     public function confirm(): void
     {
         $this->isConfirmed = true;
-        $hasHooks = has_filter('alloptions', [$this, 'noteUse']) !== false
-            && has_filter('get_user_metadata', [$this, 'noteUserMeta']) !== false;
-        if (!$hasHooks || has_filter('pre_wp_load_alloptions')) {
+        $priorities = array_map(has_filter(...), array_keys($this->hooks), $this->hooks);
+        if (in_array(false, $priorities, strict: true) || has_filter('pre_wp_load_alloptions')) {
             $this->page->cancel('a filter hides what it read');
 
             return;
