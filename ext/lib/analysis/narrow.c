@@ -131,6 +131,12 @@ bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset)
     return narrowing != NULL && narrowing->result.is_offset_known;
 }
 
+bool sc_narrowing_reaches_end(const sc_narrowing *narrowing, uint64_t rows)
+{
+    return narrowing != NULL && narrowing->result.only_lists_rows &&
+           (!narrowing->result.has_limit || rows < narrowing->result.limit);
+}
+
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out)
 {
     const sc_mention *mention = first_if_understood(narrowing, table, false);

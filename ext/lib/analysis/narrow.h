@@ -51,6 +51,9 @@ bool sc_narrowing_row_proves_reading(const sc_narrowing *narrowing, sc_text resu
 /* The rows that the outermost SELECT skips. False if that is not known. */
 bool sc_narrowing_offset(const sc_narrowing *narrowing, uint64_t *offset);
 
+/* Whether a result of so many rows is a plain list that its LIMIT, if it has one, has not cut short. */
+bool sc_narrowing_reaches_end(const sc_narrowing *narrowing, uint64_t rows);
+
 /* `table` is a name from the footprint. `result` is in the door's format; with NULL data nothing is concluded
  * from the rows that it shows. This and the next replace the contents of `out`. */
 void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text result, sc_buffer *out);

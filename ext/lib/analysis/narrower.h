@@ -112,6 +112,8 @@ typedef struct {
     uint64_t offset;
     bool is_offset_known;
     bool may_skip_rows;
+    bool has_limit;
+    bool only_lists_rows; /* it has no aggregate, no groups and no HAVING */
     bool has_one_mention;
     bool counts_found_rows;
     bool may_garble_text;

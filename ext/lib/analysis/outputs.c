@@ -174,7 +174,9 @@ void sc_plan_result(sc_narrower *narrower, const sc_block *block)
     plan->has_one_mention = narrower->top->count == 1;
     plan->counts_found_rows = block->counts_found_rows;
     plan->may_garble_text = narrower->input->dialect->garbles_results;
-    if (block->limit != NULL) {
+    plan->only_lists_rows = !narrower->top_aggregates && block->group_by == NULL && block->having == NULL;
+    plan->has_limit = block->limit != NULL;
+    if (plan->has_limit) {
         sc_count_of(narrower, block->limit, &plan->limit);
     }
     bool all_decide = sc_may_order_by_position(block);

@@ -128,6 +128,12 @@ bool sc_diagnostics_answer(sc_link *link, const sc_plan *plan, bool is_prepared,
     return true;
 }
 
+void sc_diagnostics_note_count(sc_link *link, uint64_t found_rows)
+{
+    link->last.found = SC_FOUND_BY_LINK;
+    link->last.found_rows = found_rows;
+}
+
 static void take_count(void *context, const sc_text *columns, size_t count)
 {
     uint64_t *found_rows = context;
@@ -144,8 +150,7 @@ bool sc_diagnostics_count(sc_link *link, uint64_t *found_rows)
     if (!link->database.query(link, sql, take_count, found_rows) || *found_rows == UINT64_MAX) {
         return false;
     }
-    link->last.found = SC_FOUND_BY_LINK;
-    link->last.found_rows = *found_rows;
+    sc_diagnostics_note_count(link, *found_rows);
     return true;
 }
 

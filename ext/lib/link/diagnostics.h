@@ -34,6 +34,9 @@ bool sc_diagnostics_allow_own(const sc_link *link, const sc_plan *plan, bool des
 bool sc_diagnostics_answer(sc_link *link, const sc_plan *plan, bool is_prepared, uint64_t *found_rows);
 bool sc_diagnostics_count(sc_link *link, uint64_t *found_rows);
 
+/* The latest result has shown what FOUND_ROWS() is. */
+void sc_diagnostics_note_count(sc_link *link, uint64_t found_rows);
+
 /* Just before a statement of the cache's own is sent, and before one of the application's. */
 void sc_diagnostics_give_way(sc_link *link);
 void sc_diagnostics_catch_up(sc_link *link, const sc_plan *plan, bool keeps_warnings);

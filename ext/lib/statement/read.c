@@ -9,6 +9,10 @@
 #include "lib/statement/instances.h"
 #include "lib/statement/memo.h"
 
+enum {
+    LEAST_UNNOTICED_LIMIT = 10000, /* a profile tells only whether sql_select_limit is below this */
+};
+
 typedef enum {
     HIT = SC_STEP_HIT,
     FILL = SC_STEP_FILL,
@@ -376,7 +380,8 @@ sc_step sc_read_begin(sc_read *read, sc_answer *answer)
     return (sc_step)made;
 }
 
-/* FOUND_ROWS() counts the skipped rows too. An empty result does not tell how many there were to skip. */
+/* FOUND_ROWS() counts the skipped rows too. An empty result does not tell how many there were to skip.
+ * SQL_CALC_FOUND_ROWS adds those past the limit, of which a last page has none. */
 static bool count_found_rows(const sc_planner *planner, uint64_t rows, uint64_t *found_rows)
 {
     const sc_statement *statement = &planner->plan.statement;
@@ -384,6 +389,12 @@ static bool count_found_rows(const sc_planner *planner, uint64_t rows, uint64_t 
     bool is_known = !statement->skips_rows ||
                     (sc_narrowing_offset(planner->narrowing, &offset) && (rows > 0 || offset == 0));
     *found_rows = offset + rows;
+    if (is_known && statement->counts_found_rows && !planner->describes &&
+        sc_narrowing_reaches_end(planner->narrowing, rows) && !planner->link->profile.limits_rows &&
+        rows < LEAST_UNNOTICED_LIMIT) {
+        sc_diagnostics_note_count(planner->link, *found_rows);
+        return true;
+    }
     return planner->describes || (is_known && !statement->counts_found_rows) ||
            sc_diagnostics_count(planner->link, found_rows);
 }
