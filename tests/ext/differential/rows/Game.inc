@@ -223,9 +223,9 @@ final class Game
         $this->grammar->focusOn($table, array_map(intval(...), $ids));
     }
 
-    private function newTwins(): Twins
+    private function newTwins(?int $turn): Twins
     {
-        $twins = new Twins($this->grammar, $this->tables, $this->schema->name, $this->step);
+        $twins = new Twins($this->grammar, $this->tables, $this->schema->name, $turn);
         $this->focusOn($twins->table);
 
         return $twins;
@@ -240,16 +240,18 @@ final class Game
 
     private function twins(): void
     {
-        $this->checker->addReads($twins = $this->newTwins());
+        $twins = $this->newTwins($this->step);
+        array_map(fn (array $write) => $this->change(...$write), $twins->preparations());
+        $this->checker->addReads($twins);
         $this->writeTwin($twins);
     }
 
     /** What the reads show after the write is the transaction's own, and must be gone with it. */
     private function undoneTwins(): void
     {
-        $door = $this->beginToRead();
+        $door = $this->beginToRead('{REPEATABLE READ|READ COMMITTED|READ COMMITTED}');
         $this->isInTransaction = true;
-        $this->writeTwin($twins = $this->newTwins(), $door);
+        $this->writeTwin($twins = $this->newTwins(null), $door);
         $this->checker->addReads($twins);
         [$this->isInTransaction, $this->changed] = [false, []];
         $this->change('ROLLBACK', [], $door);
@@ -275,10 +277,10 @@ final class Game
         $this->writeAndEnd(null);
     }
 
-    private function beginToRead(): Door
+    private function beginToRead(string $levels): Door
     {
         $door = $this->checker->inTransaction = $this->grammar->pick($this->doors);
-        $level = $this->grammar->expand('{REPEATABLE READ|REPEATABLE READ|READ COMMITTED}');
+        $level = $this->grammar->expand($levels);
         $this->change("SET SESSION TRANSACTION ISOLATION LEVEL $level", [], $door);
         $this->change($this->grammar->expand('{BEGIN|START TRANSACTION WITH CONSISTENT SNAPSHOT}'), [], $door);
 
@@ -288,7 +290,7 @@ final class Game
     /** A reader's transaction goes on while the other process writes, and then writes itself. */
     private function snapshot(): void
     {
-        $door = $this->beginToRead();
+        $door = $this->beginToRead('{REPEATABLE READ|REPEATABLE READ|READ COMMITTED}');
         do {
             $this->write();
         } while ($this->grammar->chance(60));

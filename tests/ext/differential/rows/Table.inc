@@ -82,7 +82,7 @@ final class Table
 
         $parent = $grammar->chance(15) ? $this : $parent;
         $canBeChild = $engine === 'InnoDB' && !in_array('ref', $this->key, true);
-        $isChild = $parent?->canBeParent && $canBeChild && $grammar->chance(50);
+        $isChild = $parent?->canBeParent && $canBeChild && $grammar->chance(70);
         $this->parent = $isChild ? $parent : null;
         $nameType = $grammar->expand(self::NAMES, ['modern' => $grammar->expand($isMariaDb
             ? 'utf8mb4_{nopad_bin|general_nopad_ci|uca1400_ai_ci|uca1400_as_cs}'
@@ -111,7 +111,7 @@ final class Table
                 'keys' => ($primary ? ", PRIMARY KEY ($primary)" : '')
                     . (str_contains($nameType, "'b'") ? str_replace('(1)', '', $moreKeys) : $moreKeys),
                 'parent' => !$isChild ? '' : $grammar->expand(", FOREIGN KEY (ref) REFERENCES $parent->name (id)
-                    ON DELETE {CASCADE|SET NULL} ON UPDATE {CASCADE|SET NULL|RESTRICT}"),
+                    ON DELETE {CASCADE|CASCADE|SET NULL} ON UPDATE {CASCADE|CASCADE|CASCADE|SET NULL|RESTRICT}"),
             ],
         );
     }

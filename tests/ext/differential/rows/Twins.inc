@@ -41,10 +41,12 @@ final class Twins
             'SELECT EXISTS (SELECT DISTINCT * FROM notes_of_<t> LIMIT 1 OFFSET {2|3|4}) AS e',
             'SELECT <note> IN (SELECT * FROM notes_of_<t>) AS e',
         ]],
-        'a cascade' => [[self::DELETE, 'UPDATE <t> SET id = <absent> WHERE id = <present>'], [
-            'SELECT {*|id|COUNT(*) AS n} FROM <child> WHERE ref = {<present>|<absent>|<number>}',
-            'SELECT {*|id|COUNT(*) AS n} FROM <child> WHERE ref = {<present>|<absent>}',
-            'SELECT {*|id, ref|note} FROM {<child>|<other>}{| WHERE id = <number>| WHERE ref IS NULL}',
+        'a cascade' => [[self::DELETE], [
+            'SELECT {*|id|COUNT(*) AS n} FROM <child> WHERE ref = {<present>|<present>|<number>}',
+            'SELECT {*|id, ref|note} FROM {<child>|<grandchild>|<grandchild>}{|| WHERE ref IS NULL}',
+        ]],
+        'a cascade of a key' => [['UPDATE <t> SET id = <absent> WHERE id = <present>'], [
+            'SELECT {*|COUNT(*) AS n} FROM <child> WHERE ref = {<present>|<absent>|<absent>|<number>}',
         ]],
         'a value' => [[
             'INSERT IGNORE INTO <t> (id, name, <typed>) VALUES (<absent>, <new>, <value>)',
@@ -72,7 +74,14 @@ final class Twins
         ]],
     ];
 
+    /** For a transaction that is rolled back. Its reads no longer show the row that it has changed. */
+    private const UNDONE = [[self::DELETE, self::DELETE, 'UPDATE <t> SET note = 0 WHERE id = <present>'], [
+        'SELECT {*|id} FROM <t>{| WHERE note > 0| WHERE id = <present>}',
+    ]];
+
     public readonly Table $table;
+    /** @var list<string> writes that come first, and give the row a child and a grandchild */
+    private array $preparations = [];
 
     /** @var array{list<string>, list<string>} */
     private readonly array $templates;
@@ -81,14 +90,21 @@ final class Twins
 
     /**
      * @param list<Table> $tables
-     * @param int $turn the rules take turns
+     * @param ?int $turn the rules take turns; null for a write that will be undone
      */
-    public function __construct(private readonly Grammar $grammar, array $tables, string $schema, int $turn)
+    public function __construct(private readonly Grammar $grammar, array $tables, string $schema, ?int $turn)
     {
-        $rule = array_keys(self::RULES)[$turn % count(self::RULES)];
-        $this->templates = self::RULES[$rule];
+        $rule = $turn === null ? '' : array_keys(self::RULES)[$turn % count(self::RULES)];
+        $this->templates = self::RULES[$rule] ?? self::UNDONE;
         $child = $grammar->pick(array_filter($tables, static fn (Table $table) => $table->parent !== null) ?: $tables);
-        $this->table = $rule === 'a cascade' ? $child->parent ?? $child : $grammar->pick($tables);
+        $grandchild = current(array_filter($tables, static fn (Table $table) => $table->parent === $child)) ?: $child;
+        $cascades = str_starts_with($rule, 'a cascade');
+        $this->table = $cascades ? $child->parent ?? $child : $grammar->pick($tables);
+        $id = 20 + $turn;
+        $this->preparations = !$cascades ? [] : [
+            "INSERT IGNORE <child> (id, ref, name, note) VALUES ($id, <present>, 'c$turn', 1)",
+            "INSERT IGNORE <grandchild> (id, ref, name, note) VALUES ($id + 50, $id, 'g$turn', 1)",
+        ];
         $typed = $grammar->pick(array_keys(Table::TYPED));
         $spellings = $grammar->pick(Table::TYPED[$typed]);
         $letter = $grammar->pick(['a', 'b', 'k']);
@@ -96,6 +112,7 @@ final class Twins
             't' => $this->table->name,
             'other' => $grammar->pick($tables)->name,
             'child' => $child->name,
+            'grandchild' => $grandchild->name,
             'schema' => $schema,
             'note' => (string) $grammar->between(1, 99),
             'new' => "'n{$grammar->between(1, 99)}'",
@@ -136,15 +153,27 @@ final class Twins
         return $statements;
     }
 
+    /** @return list<array{string, list<scalar|null>}> */
+    public function preparations(): array
+    {
+        return array_map($this->finish(...), $this->preparations);
+    }
+
     /** @return array{string, list<scalar|null>} */
     public function write(): array
     {
-        return $this->grammar->finish($this->grammar->expand($this->grammar->pick($this->templates[0]), $this->parts));
+        return $this->finish($this->grammar->pick($this->templates[0]));
     }
 
     /** It has yet to be finished. */
     public function read(): string
     {
         return $this->grammar->expand($this->grammar->pick($this->templates[1]), $this->parts);
+    }
+
+    /** @return array{string, list<scalar|null>} */
+    private function finish(string $template): array
+    {
+        return $this->grammar->finish($this->grammar->expand($template, $this->parts));
     }
 }
