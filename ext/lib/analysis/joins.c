@@ -21,6 +21,7 @@ static void find_ties_in(sc_narrower *narrower, const sc_join *join, const sc_ex
         for (const sc_expression *operand = first; operand != NULL; operand = operand->next) {
             find_ties_in(narrower, join, operand);
         }
+        return;
     }
     if (condition->kind != SC_EXPRESSION_EQUAL || first->next->kind != SC_EXPRESSION_COLUMN ||
         first->next->next != NULL) {
