@@ -55,8 +55,9 @@ final class Twins
         ], [
             'SELECT id, note FROM <t> WHERE <typed> {= <value>|= <value>|IN (<value>, <another>)|= <another>}',
         ]],
-        'letter case' => [['UPDATE IGNORE <t> SET name = <cased> WHERE id = <present>'], [
+        'another spelling' => [["UPDATE IGNORE <t> SET name = <cased>, day = '2023-02-29' WHERE id = <present>"], [
             'SELECT id, note FROM <t> WHERE name = <cased>',
+            "SELECT id, note FROM <t> WHERE {name = <cased>|day = '0000-00-00'}",
         ]],
         'a view' => [[self::UPDATE, self::DELETE, self::INSERT], [
             'SELECT {*|note} FROM {swapped|shifted|first}_<t> WHERE {id|ref} = {<present>|<absent>|<number>}',
