@@ -63,6 +63,7 @@ final class Twins
             'SELECT {*|note} FROM {swapped|shifted|first}_<t> WHERE {id|ref} = {<present>|<absent>|<number>}',
             'SELECT {*|id|COUNT(*) AS n} FROM {swapped|shifted|first|high|nested}_<t>',
             'SELECT id FROM high_<t>',
+            'SELECT note FROM swapped_<t> WHERE ref = <absent>',
             'SELECT x.id, y.note FROM <t> x, nested_<t> y WHERE x.id <> <present> AND x.id = <number>',
         ]],
         'a schema' => [[self::UPDATE], [
