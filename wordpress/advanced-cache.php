@@ -41,6 +41,7 @@ final class Reads
     private int $awaited = 0;
 
     private bool $isConfirmed = false;
+    private bool $watchesOutput = false;
 
     /** @var array<string, \Closure> by filter */
     private readonly array $hooks;
@@ -207,7 +208,8 @@ final class Reads
             array_shift($frames);
         }
         $function = isset($frames[0]['class']) ? '' : $frames[0]['function'] ?? '';
-        if ($this->isIgnored($sql, $function, $frames[0]['args'][0] ?? null, $frames[1]['function'] ?? '')) {
+        [$argument, $caller] = [$frames[0]['args'][0] ?? null, $frames[1]['function'] ?? ''];
+        if ($this->isIgnored($sql, $function, $argument, $caller) || $this->isAfterOutput($sql)) {
             $this->awaited = $wpdb->num_queries + 1;
             $this->page->ignoreNextStatement();
         } elseif ($function === 'update_meta_cache') {
@@ -216,6 +218,23 @@ final class Reads
         }
 
         return $sql;
+    }
+
+    /** Plugins look for work to do once the page is sent. What they read cannot change it, unless more is printed. */
+    private function isAfterOutput(string $sql): bool
+    {
+        $isSent = doing_action('shutdown') && headers_sent() && ob_get_level() === (int) $this->watchesOutput;
+        if (!$isSent || !preg_match('/^\s*SELECT\b/i', $sql)) {
+            return false;
+        }
+
+        return $this->watchesOutput = $this->watchesOutput || ob_start(function (string $output): string {
+            if ($output !== '' || !$this->isConfirmed) {
+                $this->page->cancel('it printed more after a read in its shutdown action');
+            }
+
+            return $output;
+        }, chunk_size: 1);
     }
 
     private function isIgnored(string $sql, string $function, mixed $argument, string $caller): bool

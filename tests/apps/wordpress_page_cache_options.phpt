@@ -25,6 +25,8 @@ $blog = new CachedBlog(<<<'PHP'
     'site-transient' => fn () => print get_site_transient('rate') ?: 'none',
     'author' => fn () => print implode(get_user_meta(1, 'motto')),
     'views' => fn () => print get_post_meta(1, 'views', true) ?: 'none',
+    'tidies' => fn () => [print 'sent', add_action('shutdown', fn () => get_post(1))],
+    'prints-late' => fn () => [print 'sent ', add_action('shutdown', fn () => print get_post(1)->post_title)],
     'profile' => fn () => print implode(get_user_meta(1)['motto'] ?? []),
     'all' => fn () => print wp_load_alloptions()['colour'] ?? 'none',
     'derived' => fn () => [
@@ -89,6 +91,10 @@ foreach (['fills', 'stamps', 'flash', 'counts'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
 }
 
+echo "\nReads after the page is sent\n";
+$after('/?it=tidies&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'Newer'])");
+show('a page that then prints', $blog->see('/?it=prints-late&page_id=2'), $blog->see('/?it=prints-late&page_id=2'));
+
 echo "\nWhere the drop-in cannot tell\n";
 foreach (['reads-late', 'quits', 'writes-bad-text', 'unhooks'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
@@ -148,6 +154,10 @@ a page that fills: "rendered: Oak" "hit: Oak"
 a page that stamps: "rendered: stamps" "hit: stamps"
 a page that flash: "rendered: Saved" "rendered: none"
 a page that counts: "rendered: 1" "rendered: 2"
+
+Reads after the page is sent
+wp_update_post(['ID' => 1, 'post_title' => 'Newer']): "hit: sent"
+a page that then prints: "rendered: sent Newer" "rendered: sent Newer"
 
 Where the drop-in cannot tell
 a page that reads-late: "rendered: grey" "rendered: grey"
