@@ -87,6 +87,7 @@ final class WebServer extends Service
             http {
                 include /etc/nginx/mime.types;
                 access_log off;
+                ignore_invalid_headers off;
                 keepalive_requests 10000000;
                 client_body_temp_path body;
                 fastcgi_temp_path fastcgi;

@@ -94,6 +94,14 @@ static void append_spellings(sc_buffer *out, sc_text name)
     sc_buffer_free(&pairs);
 }
 
+/* getenv() can differ from $_SERVER: it tells X-A from X.A, and under Apache it ignores letter case. */
+static void append_environment(sc_buffer *out, sc_text name)
+{
+    const char *value = sc_readers_getenv_unnoted(name);
+    sc_buffer_put_number(out, value != NULL);
+    sc_buffer_put_field(out, sc_text_of(value != NULL ? value : ""));
+}
+
 void sc_arrival_read(sc_input input, sc_buffer *value)
 {
     static const int TRACKS[SC_INPUT_KINDS] = {[SC_INPUT_PARAMETER] = TRACK_VARS_GET,
@@ -104,6 +112,8 @@ void sc_arrival_read(sc_input input, sc_buffer *value)
     ZEND_ASSERT(input.kind < SC_INPUT_ALL_SERVER);
     if (input.kind == SC_INPUT_COOKIE || input.kind == SC_INPUT_ALL_COOKIES) {
         append_spellings(value, input.name);
+    } else if (input.kind == SC_INPUT_SERVER && !sc_input_is_condition(input)) {
+        append_environment(value, input.name);
     }
     if (input.kind == SC_INPUT_ALL_HEADERS) {
         append_headers(value);

@@ -27,6 +27,7 @@ bool sc_rewrite_has_seen(const zend_op_array *file);
 
 /* readers.c: the first is for the end of start-up, once wrappers can be made. */
 void sc_readers_watch(void);
+const char *sc_readers_getenv_unnoted(sc_text name); /* asks the web server; NULL if absent */
 void sc_readers_call_unnoted(zend_function *function, zval *result);
 
 /* inputs.c */

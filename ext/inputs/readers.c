@@ -132,19 +132,23 @@ static void filter_all(INTERNAL_FUNCTION_PARAMETERS, const sc_wrapper *wrapper)
     wrapper->inner(INTERNAL_FUNCTION_PARAM_PASSTHRU);
 }
 
-/* For getenv() and for ${NAME} in an INI file. Apache ignores the letter case of a name, and $_SERVER has
- * underscores for a name's dots, spaces and brackets. */
+/* For getenv() and for ${NAME} in an INI file. $_SERVER has no name with a dot, a space or a bracket. */
 static char *get_variable(const char *name, size_t length)
 {
     if (SELECTCACHE_G(inputs).is_noting) {
         zend_string *key = zend_string_init(name, length, false);
-        zend_string *upper = zend_string_toupper(key);
         sc_inputs_note_arrays(SC_ARRAY_SERVER, strpbrk(ZSTR_VAL(key), ". [") == NULL ? key : NULL);
-        sc_inputs_note_arrays(SC_ARRAY_SERVER, upper);
         zend_string_release(key);
-        zend_string_release(upper);
     }
     return next_getenv(name, length);
+}
+
+const char *sc_readers_getenv_unnoted(sc_text name)
+{
+    char *copy = sc_text_copy(name);
+    const char *value = next_getenv != NULL ? next_getenv(copy, name.length) : NULL;
+    free(copy);
+    return value;
 }
 
 void sc_readers_call_unnoted(zend_function *function, zval *result)
