@@ -189,7 +189,7 @@ final class Forum
             '* FROM step WHERE task_id = [1]',
             'COUNT(*) FROM step WHERE owner = [1]',
         ]],
-        "INSERT INTO task (id, owner) VALUES ([300], [3])" => [
+        'INSERT IGNORE INTO task (id, owner) VALUES ([300], [3])' => [
             ['* FROM step WHERE owner = [2]'],
             ['* FROM step WHERE task_id = [301]', '* FROM step WHERE small = [127]', '* FROM step WHERE owner = [3]'],
         ],
