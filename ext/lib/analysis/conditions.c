@@ -76,6 +76,16 @@ static bool borrow_values(const condition *within, const sc_expression *name, sc
     return true;
 }
 
+/* Through an index, MySQL takes a word that an ENUM lacks for '', and so finds every row that was given any
+ * such word. */
+static bool finds_only_itself(sc_narrower *narrower, const sc_pin *pin, sc_value value)
+{
+    const sc_column *column = &pin->mention->table->columns[pin->column];
+    return column->members.length == 0 || value.kind == SC_VALUE_NULL ||
+           (sc_narrower_spend(narrower, column->members.length) &&
+            sc_column_has_member(column, value.string));
+}
+
 /* One string among integers may have them all compared as doubles. */
 static bool add_literals(sc_narrower *narrower, const sc_expression *first, const sc_expression *end,
                          const sc_domain *domain, sc_pin *pin)
@@ -86,7 +96,8 @@ static bool add_literals(sc_narrower *narrower, const sc_expression *first, cons
         sc_values given = sc_values_of(narrower, operand);
         size_t done = 0;
         for (uint32_t hash;
-             done < given.count && sc_literal_hash(narrower, domain, given.values[done], true, &hash);
+             done < given.count && sc_literal_hash(narrower, domain, given.values[done], true, &hash) &&
+             finds_only_itself(narrower, pin, given.values[done]);
              done++) {
             add_hashes(narrower, pin, &hash, 1);
             has_string |= given.values[done].kind == SC_VALUE_STRING;

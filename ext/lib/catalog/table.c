@@ -268,26 +268,46 @@ void sc_table_decode(sc_record *record, sc_text facts)
     read_columns_and_keys(record, facts);
 }
 
-/* In `enum('a','it''s')` a quote is doubled. Other characters may be escaped, or shown as question marks. */
-sc_text sc_column_member(const sc_column *column, uint64_t number)
+/* In `enum('a','it''s')` a quote is doubled. Other characters may be escaped, or shown as question marks, and
+ * such a member is given as empty. `start` moves on to the next one. */
+static bool next_member(sc_text type, size_t *start, sc_text *member)
 {
-    sc_text type = column->members;
     bool is_quoted = false;
     bool is_plain = true;
-    for (size_t at = strlen("enum("), start = at; at < type.length && number > 0; at++) {
+    for (size_t at = *start; at < type.length; at++) {
         char byte = type.data[at];
         is_quoted ^= byte == '\'';
-        is_plain &= byte != '\\' && byte != '?' && (byte != '\'' || !is_quoted || at == start);
-        if (is_quoted || (byte != ',' && byte != ')')) {
-            continue;
+        is_plain &= byte != '\\' && byte != '?' && (byte != '\'' || !is_quoted || at == *start);
+        if (!is_quoted && (byte == ',' || byte == ')')) {
+            bool is_known = is_plain && at >= *start + 2;
+            *member = is_known ? (sc_text){type.data + *start + 1, at - *start - 2} : SC_TEXT("");
+            *start = at + 1;
+            return true;
         }
-        if (--number == 0 && is_plain && at >= start + 2) {
-            return (sc_text){type.data + start + 1, at - start - 2};
+    }
+    return false;
+}
+
+sc_text sc_column_member(const sc_column *column, uint64_t number)
+{
+    sc_text member;
+    for (size_t start = strlen("enum("); number > 0 && next_member(column->members, &start, &member);) {
+        if (--number == 0) {
+            return member;
         }
-        start = at + 1;
-        is_plain = true;
     }
     return SC_TEXT("");
+}
+
+bool sc_column_has_member(const sc_column *column, sc_text word)
+{
+    sc_text member;
+    for (size_t start = strlen("enum("); word.length > 0 && next_member(column->members, &start, &member);) {
+        if (sc_text_equal(member, word)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const sc_table *sc_table_find(const sc_records *records, sc_text schema, sc_text name)

@@ -50,6 +50,9 @@ size_t sc_table_column(const sc_table *table, sc_text name);
 /* The ENUM's member of this number, which counts from 1. Empty unless its text is surely known. */
 sc_text sc_column_member(const sc_column *column, uint64_t number);
 
+/* Whether the ENUM surely has a member that is spelt just so. */
+bool sc_column_has_member(const sc_column *column, sc_text word);
+
 /* NULL unless the name surely stands for one base table that is not system-versioned, and the account sees
  * all its columns and keys. It lasts as long as the records. */
 const sc_table *sc_table_find(const sc_records *records, sc_text schema, sc_text name);

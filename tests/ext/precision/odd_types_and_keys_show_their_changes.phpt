@@ -26,6 +26,9 @@ $trial->trap('a double', 'v FROM t WHERE id=[9007199254740993]', 'UPDATE t SET v
 $trial->trap('past 2^53', "v FROM t WHERE id=['9007199254740993']", 'UPDATE t SET v=2 WHERE id=[9007199254740993]');
 $trial->table('(id BINARY(3) PRIMARY KEY, v INT)', "('b', 1)");
 $trial->trap('padded with NULs', "v FROM t WHERE id=['a\\0\\0']", "INSERT INTO t VALUES (['a'], 2)");
+$trial->table("(id INT PRIMARY KEY, e ENUM('open', 'done') COLLATE utf8mb4_bin, KEY (e))", "(1, 'open')");
+// Only MySQL finds the row.
+$trial->spare('a word that an ENUM lacks', "id FROM t WHERE e=['OPEN']", "INSERT INTO t VALUES ([2], ['late'])");
 $trial->table('(id VARCHAR(3) PRIMARY KEY, v INT)', "('b', 1)");
 $trial->trap('cut short', "v FROM t WHERE id=['abc']", "INSERT INTO t VALUES (['abcd'], 2)");
 $trial->table('(id VARCHAR(3) COLLATE utf8mb4_roman_ci PRIMARY KEY, v INT)', "('u', 1)");
@@ -68,6 +71,7 @@ ZEROFILL: 7,1 -> 7,2
 a double: 1 -> 2
 past 2^53: 1 -> 2
 padded with NULs: no row -> 2
+a word that an ENUM lacks: miss
 cut short: no row -> 2
 u is v: 1 -> 2
 a shown key that equals ASCII: ß,1 -> ß,2
