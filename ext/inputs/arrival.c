@@ -3,6 +3,7 @@
 
 #include <SAPI.h>
 #include <ext/standard/php_var.h>
+#include <xxhash.h>
 #include <zend_smart_str.h>
 
 #include "lib/base/memory.h"
@@ -133,6 +134,25 @@ static bool separates_plainly(void)
     return strchr(separators, '&') != NULL && separators[strspn(separators, "&;")] == '\0';
 }
 
+/* Of the settings with which the worker starts each request, in which the pools of one FPM master differ. A
+ * sum, since PHP sorts them when code asks for a list. */
+static sc_text hash_of_settings(void)
+{
+    ZEND_TLS uint64_t sum;
+    const zend_ini_entry *setting = NULL;
+    if (sum == 0) {
+        ZEND_HASH_FOREACH_PTR(EG(ini_directives), setting)
+        {
+            const zend_string *value = setting->modified ? setting->orig_value : setting->value;
+            sum += value != NULL
+                       ? XXH3_64bits_withSeed(ZSTR_VAL(value), ZSTR_LEN(value), ZSTR_HASH(setting->name))
+                       : 0;
+        }
+        ZEND_HASH_FOREACH_END();
+    }
+    return (sc_text){(const char *)&sum, sizeof(sum)};
+}
+
 sc_digest sc_arrival_address(sc_text key, bool *has_click_id)
 {
     /* The last two are settings that a web server gives FPM. */
@@ -148,10 +168,11 @@ sc_digest sc_arrival_address(sc_text key, bool *has_click_id)
         *has_click_id = sc_append_target(&target, given_target);
         *has_click_id |= sc_append_query(&query, given_query);
     }
-    sc_text parts[SC_COUNT(NAMES) + 3] = {key, *has_click_id ? sc_buffer_text(&target) : given_target,
+    sc_text parts[SC_COUNT(NAMES) + 4] = {key, hash_of_settings(),
+                                          *has_click_id ? sc_buffer_text(&target) : given_target,
                                           *has_click_id ? sc_buffer_text(&query) : given_query};
     for (size_t i = 0; i < SC_COUNT(NAMES); i++) {
-        parts[3 + i] = sc_arrival_variable(NAMES[i]);
+        parts[4 + i] = sc_arrival_variable(NAMES[i]);
     }
     sc_digest address = sc_digest_of(NULL, parts, SC_COUNT(parts));
     sc_buffer_free(&target);

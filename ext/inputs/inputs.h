@@ -68,7 +68,7 @@ sc_input_reader sc_arrival_read;
 sc_text sc_arrival_variable(const char *name); /* of $_SERVER; NULL data if absent */
 bool sc_input_is_condition(sc_input input);    /* those are read as absent */
 
-/* Of the script, the scheme, the host, the path and query but for click ids, and `key`. */
+/* Of the script, its settings, the scheme, the host, the path and query but for click ids, and `key`. */
 sc_digest sc_arrival_address(sc_text key, bool *has_click_id);
 
 #endif

@@ -58,6 +58,14 @@ foreach ([['third', 1], ['one', 1], ['one', 2], ['two', 1], ['one', 1]] as [$nam
     }
 }
 
+$site->web->fpm->configure($pool('one') . $pool('two') . 'php_admin_value[precision] = 3');
+$path = $site->page('echo 1 / 3;');
+foreach (['one', 'two', 'one'] as $name) {
+    $web->stop();
+    $web = $web->throughPool("$sockets/$name", $web->port);
+    (new Site($web))->show("settings of pool $name", $path);
+}
+
 $fileCache = ['opcache.file_cache' => Scratch::folder()];
 $site = Site::start(['selectcache.pages' => 0] + $fileCache);
 $site->show('into the file cache', $path = $site->page('echo $_COOKIE["a"];'), ['Cookie' => 'a=1']);
@@ -89,6 +97,9 @@ pool two: 200 [miss; by $_SERVER['SHOP']] two1
 pool two: 200 [miss; by $_SERVER['SHOP']] two
 pool one: 200 [hit] one1
 pool one: 200 [hit] one
+settings of pool one: 200 [miss] 0.33333333333333
+settings of pool two: 200 [miss] 0.333
+settings of pool one: 200 [hit] 0.33333333333333
 into the file cache: 200 [bypass; selectcache.pages was not 1 when PHP started, or is off for this pool] 1
 compiled again: 200 [miss] 1
 compiled again: 200 [miss; by $_COOKIE['a']] 2
