@@ -1,102 +1,11 @@
 #include "lib/statement/write.h"
 
 #include "lib/link/transaction.h"
+#include "lib/statement/effect.h"
+#include "lib/statement/overtaking.h"
 
 /* Long enough for the follower to tick for a write from outside. */
 #define PRESUMED_TIME SC_SECOND
-
-/* What some statements change. */
-typedef struct {
-    sc_changes instant;  /* visible at once, even inside a transaction */
-    sc_changes deferred; /* until the commit */
-    sc_changes lasting;  /* of those, what a rollback may not undo */
-    sc_changes spared;   /* what they might have changed, and did not */
-    bool is_plain;
-} effect;
-
-static void add_tables(effect *all, const sc_plan_part *part, const sc_narrowing *narrowing,
-                       const sc_write_outcome *outcome)
-{
-    sc_buffer note = {0};
-    for (sc_text rest = sc_buffer_text(&part->writes), table; sc_tables_next(&rest, &table);) {
-        if (!sc_narrowing_note(narrowing, table, outcome, &note)) {
-            if (outcome != NULL && sc_narrowing_note(narrowing, table, NULL, &note)) {
-                sc_changes_add(&all->spared, table, sc_buffer_text(&note));
-            }
-            continue;
-        }
-        sc_changes_add(&all->deferred, table, sc_buffer_text(&note));
-        if (!sc_tables_hold(sc_buffer_text(&part->undone_writes), table)) {
-            sc_changes_add(&all->lasting, table, sc_buffer_text(&note));
-        }
-        if (sc_tables_hold(sc_buffer_text(&part->instant_writes), table)) {
-            sc_changes_add(&all->instant, table, sc_buffer_text(&note));
-        }
-    }
-    sc_buffer_free(&note);
-}
-
-/* Such as CREATE INDEX, which may take long while the table goes on being written. */
-static bool only_alters(const sc_plan *plan)
-{
-    const sc_statement *ddl = &plan->statement;
-    return plan->part_count == 1 && ddl->name_count == 1 && ddl->names[0].flags == SC_NAME_ALTERED &&
-           !ddl->changes_keys && !ddl->links_table;
-}
-
-static void add_for_good(effect *all, sc_text clock)
-{
-    sc_changes_add(&all->instant, clock, SC_TEXT(""));
-    sc_changes_add(&all->deferred, clock, SC_TEXT(""));
-    sc_changes_add(&all->lasting, clock, SC_TEXT(""));
-}
-
-static void add_definitions(effect *all, const sc_plan *plan, const sc_plan_part *part, bool counts_unknown)
-{
-    if (part->is_postponed) {
-        add_for_good(all, SC_CLOCK_NONTRANSACTIONAL);
-    }
-    if (counts_unknown && (part->writes_unknown || part->changes_catalog)) {
-        add_for_good(all, SC_CLOCK_EVERYTHING);
-    }
-    if (counts_unknown && part->changes_catalog) {
-        sc_changes_add(&all->instant, SC_CLOCK_CATALOG, SC_TEXT(""));
-    } else if (part->defines && plan->footprint.touched.length > 0) {
-        sc_buffer note = {0};
-        (only_alters(plan) ? sc_note_of_alteration
-                           : sc_note_of_names)(sc_buffer_text(&plan->footprint.touched), &note);
-        sc_changes_add(&all->instant, SC_CLOCK_CATALOG, sc_buffer_text(&note));
-        sc_buffer_free(&note);
-    }
-}
-
-/* Of the parts from `first` up to `end`. Without an ending, what is to be announced. */
-static effect effect_of(const sc_planner *planner, size_t first, size_t end, const sc_ending *ending)
-{
-    bool is_told = ending != NULL && ending->kind == SC_ENDING_DONE && ending->is_ok_packet;
-    const sc_write_outcome *outcome =
-        is_told ? &(sc_write_outcome){ending->affected_rows, ending->insert_id} : NULL;
-    effect all = {.is_plain = true};
-    bool may_be_refused = false; /* and then those after it do not run either */
-    for (const sc_plan_part *part = planner->plan.parts + first; part < planner->plan.parts + end; part++) {
-        add_tables(&all, part, planner->narrowing, outcome);
-        may_be_refused |= ending == NULL && part->is_suspect;
-        add_definitions(&all, &planner->plan, part, !may_be_refused);
-        all.is_plain &= part->is_plain;
-    }
-    sc_changes_sign(&all.instant, (sc_author)sc_planner_shape(planner));
-    sc_changes_sign(&all.deferred, (sc_author)sc_planner_shape(planner));
-    sc_changes_sign(&all.lasting, (sc_author)sc_planner_shape(planner));
-    return all;
-}
-
-static void free_effect(effect *all)
-{
-    sc_changes_free(&all->instant);
-    sc_changes_free(&all->deferred);
-    sc_changes_free(&all->lasting);
-    sc_changes_free(&all->spared);
-}
 
 static bool stays_hidden(const sc_planner *planner)
 {
@@ -108,13 +17,13 @@ static bool stays_hidden(const sc_planner *planner)
 static void announce(sc_writes *writes, const sc_planner *planner)
 {
     sc_changes *announced = &writes->announcement.changes;
-    effect may = effect_of(planner, 0, planner->plan.part_count, NULL);
+    sc_effect may = sc_effect_of(planner, 0, planner->plan.part_count, NULL);
     sc_changes_add_all(announced, &may.instant);
     if (!stays_hidden(planner)) {
         sc_changes_add_all(announced, &may.deferred);
         sc_changes_add_all(announced, &writes->uncommitted);
     }
-    free_effect(&may);
+    sc_effect_free(&may);
     if (announced->count > 0) {
         sc_clocks_announce(planner->engine->cluster.clocks, &writes->announcement);
     }
@@ -173,47 +82,6 @@ static bool is_announced(const sc_writes *writes)
     return writes->announcement.changes.count > 0;
 }
 
-typedef sc_verdict (*judge)(sc_clocks *clocks, const sc_basis *basis, sc_rules rules);
-
-static bool holds(const sc_writes *writes, sc_clocks *clocks, judge by, void (*uses_of)(sc_text, sc_buffer *))
-{
-    sc_buffer uses = {0};
-    sc_buffer field = {0};
-    uses_of(sc_buffer_text(&writes->subjects), &uses);
-    sc_buffer_put_field(&field, sc_buffer_text(&uses));
-    sc_verdict verdict = by(
-        clocks, &(sc_basis){SC_CLOCKS_CATALOG, sc_buffer_text(&field), .stamp = writes->stamp}, SC_RULES_ALL);
-    sc_buffer_free(&uses);
-    sc_buffer_free(&field);
-    return sc_verdict_holds(verdict);
-}
-
-/* The notes came from records that were confirmed before the write. If a DDL has touched those since, or is
- * about to, the notes may be wrong, and a new trigger or key may change other tables. */
-static bool is_overtaken(const sc_writes *writes, sc_clocks *clocks, judge by)
-{
-    return writes->subjects.length > 0 && !holds(writes, clocks, by, sc_uses_of_names);
-}
-
-/* Widens the changes if the write is overtaken, and says whether it did. */
-static bool allow_for_ddl(const sc_writes *writes, sc_clocks *clocks, judge by, sc_changes *changes)
-{
-    const sc_clock_change *everything = sc_changes_find(changes, SC_CLOCK_EVERYTHING);
-    if ((everything != NULL && !everything->is_nothing) || !is_overtaken(writes, clocks, by)) {
-        return false;
-    }
-    if (!holds(writes, clocks, by, sc_uses_of_reach)) {
-        sc_changes_add(changes, SC_CLOCK_EVERYTHING, SC_TEXT(""));
-        return true;
-    }
-    for (size_t i = 0; i < changes->count; i++) {
-        if (!sc_text_equal(changes->items[i]->clock, SC_CLOCK_CATALOG)) {
-            sc_changes_add(changes, changes->items[i]->clock, SC_TEXT(""));
-        }
-    }
-    return true;
-}
-
 bool sc_write_begin(sc_writes *writes, sc_planner *planner)
 {
     sc_verdict_kind verdict = SC_VERDICT_CHANGED;
@@ -232,7 +100,7 @@ bool sc_write_begin(sc_writes *writes, sc_planner *planner)
     sc_clocks *clocks = planner->engine->cluster.clocks;
     bool is_ddl = sc_changes_find(&writes->announcement.changes, SC_CLOCK_CATALOG) != NULL;
     if (is_announced(writes) && !is_ddl && sc_clocks_state(clocks).answers &&
-        allow_for_ddl(writes, clocks, sc_clocks_judge, &writes->announcement.changes)) {
+        sc_writes_allow_for_ddl(writes, clocks, sc_clocks_judge, &writes->announcement.changes)) {
         sc_clocks_announce(clocks, &writes->announcement);
     }
     return planner->plan.effects.writes || planner->plan.effects.writes_unknown || is_announced(writes);
@@ -258,11 +126,11 @@ static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, 
     engine->totals.ticks++;
     if (ending->kind == SC_ENDING_UNKNOWN || planner->plan.effects.lands_later) {
         sc_changes_add_all(&writes->announcement.changes, due);
-        allow_for_ddl(writes, clocks, sc_clocks_check, &writes->announcement.changes);
+        sc_writes_allow_for_ddl(writes, clocks, sc_clocks_check, &writes->announcement.changes);
         sc_clocks_give_up(clocks, &writes->announcement);
         return;
     }
-    bool overtaken = is_overtaken(writes, clocks, sc_clocks_judge);
+    bool overtaken = sc_writes_are_overtaken(writes, clocks, sc_clocks_judge);
     if (overtaken) {
         sc_changes_add_all(due, &writes->announcement.changes); /* which was widened for that */
     }
@@ -270,7 +138,7 @@ static void tick(sc_writes *writes, const sc_planner *planner, sc_changes *due, 
                            .source = source_of(planner, ending),
                            .may_hurry = planner->plan.part_count == 1 && !overtaken};
     if (sc_clocks_conclude(clocks, &writes->announcement, due, terms) &&
-        allow_for_ddl(writes, clocks, sc_clocks_check, due)) {
+        sc_writes_allow_for_ddl(writes, clocks, sc_clocks_check, due)) {
         sc_clocks_tick(clocks, due);
     }
 }
@@ -301,14 +169,14 @@ static void presume(sc_writes *writes, const sc_changes *spared, sc_moment now)
 
 /* Each result belongs to one statement, until one comes that may give several. From there on, and after the
  * last result, any of the rest may have run. */
-static effect effect_of_result(sc_writes *writes, const sc_planner *planner, const sc_ending *ending)
+static sc_effect effect_of_result(sc_writes *writes, const sc_planner *planner, const sc_ending *ending)
 {
     size_t first = writes->results;
     bool is_alone = ending->kind == SC_ENDING_MORE && first + 1 < planner->plan.part_count &&
                     planner->plan.parts[first].gives_one_result;
     writes->results += is_alone;
     writes->is_within_part = ending->kind == SC_ENDING_MORE && !is_alone;
-    return effect_of(planner, first, is_alone ? first + 1 : planner->plan.part_count, ending);
+    return sc_effect_of(planner, first, is_alone ? first + 1 : planner->plan.part_count, ending);
 }
 
 /* Takes back what a statement that never ran would have added, or else drops the names that it settled. */
@@ -333,7 +201,7 @@ static bool has_rolled_back(const sc_planner *planner, const sc_ending *ending)
 void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *ending)
 {
     follow_refusal(writes, planner, ending);
-    effect did = effect_of_result(writes, planner, ending);
+    sc_effect did = effect_of_result(writes, planner, ending);
     if (did.spared.count > 0) {
         presume(writes, &did.spared, sc_engine_now(planner->engine));
     }
@@ -352,7 +220,7 @@ void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *endin
         sc_changes_add(&did.instant, SC_CLOCK_EVERYTHING, SC_TEXT("")); /* an end that was not foreseen */
     }
     tick(writes, planner, &did.instant, ending);
-    free_effect(&did);
+    sc_effect_free(&did);
 
     /* What is written under a WRITE CONCURRENT lock is ticked again by the statement that lets go. */
     const struct sc_effects *effects = &planner->plan.effects;
@@ -374,7 +242,7 @@ void sc_write_end(sc_writes *writes, sc_planner *planner, const sc_ending *endin
 bool sc_writes_may_have_changed(const sc_writes *writes, sc_clocks *clocks, sc_basis basis)
 {
     return sc_changes_overlap(&writes->uncommitted, basis).length > 0 ||
-           is_overtaken(writes, clocks, sc_clocks_judge) ||
+           sc_writes_are_overtaken(writes, clocks, sc_clocks_judge) ||
            (writes->subjects.length > 0 && sc_clocks_suspect_write(clocks, SC_CLOCKS_CATALOG));
 }
 
