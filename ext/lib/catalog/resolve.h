@@ -23,7 +23,7 @@ typedef struct {
 /* A zeroed one is ready. */
 typedef struct {
     sc_tables reads;          /* the same bytes for the same statement and records */
-    sc_tables views;          /* the clocks of those that it reads through, which a session adds to `reads` */
+    sc_tables views;          /* the clocks of those that it reads through, which a planner adds to `reads` */
     sc_tables writes;         /* every table that it may change */
     sc_tables instant_writes; /* those of them that no transaction hides */
     sc_tables undone_writes;  /* those of them in which a rollback leaves no trace that a read could show */

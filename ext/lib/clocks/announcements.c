@@ -111,7 +111,6 @@ bool sc_clocks_conclude(sc_clocks *clocks, sc_announcement *announcement, sc_cha
         }
         sc_changes_add_all(&announcement->changes, done);
         trip.closed = announcement;
-        trip.possible = &announcement->changes;
     }
     clocks->ticked_at = sc_pool_now(clocks->pool);
     sc_reading_take(clocks, &trip);

@@ -1,5 +1,5 @@
-/* The client's side of selectcached's log, which docs/internals/protocol.md specifies, and a worker's copy of one log. No
- * I/O. A server that keeps none answers each of these requests with SC_REPLY_UNKNOWN_COMMAND. */
+/* The client's side of selectcached's log, which docs/internals/protocol.md specifies, and a worker's copy of
+ * one log. No I/O. A server that keeps none answers each of these requests with SC_REPLY_UNKNOWN_COMMAND. */
 #ifndef SC_CLOCKS_LOG_H
 #define SC_CLOCKS_LOG_H
 

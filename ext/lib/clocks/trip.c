@@ -35,7 +35,7 @@ static sc_message message_for(const sc_clocks *clocks, const sc_trip *trip, size
     sc_message message = *trip->message;
     if (trip->closed != NULL &&
         trip->closed->heard_on[index] != sc_clock_server_connection(&clocks->servers[index])) {
-        message.changes = trip->possible;
+        message.changes = &trip->closed->changes;
     }
     return message;
 }

@@ -56,9 +56,8 @@ struct sc_clocks {
 
 typedef struct {
     const sc_message *message; /* or NULL */
-    /* For a tick: the announcement that it closes, and what a server that may lack that is told instead. */
+    /* For a tick: the announcement that it closes. A server that may lack that is told all its changes. */
     const sc_announcement *closed;
-    const sc_changes *possible;
     bool reads;
     sc_text names;     /* that the reading is for */
     sc_batch *company; /* other requests for the first wait, or NULL */

@@ -1,6 +1,6 @@
 /* One database connection as the application sees it: who it is, its settings, its transaction, what is still
- * to be sent, and what its latest statement left. Anyone may read a link, and only this folder changes one.
- * All of the cache's own SQL is sent from here, or through the link's `database`. */
+ * to be sent, and what its latest statement left. Anyone may read a link, and only this folder changes one,
+ * but for `login_time` and `ill_formed`. The cache's own SQL is sent from here, or through `database`. */
 #ifndef SC_LINK_LINK_H
 #define SC_LINK_LINK_H
 

@@ -22,7 +22,7 @@ typedef struct {
     /* The number of the error that failed the latest query. May be NULL. */
     unsigned (*error_number)(void *link);
 
-    /* The rest is for link/deferred.h. The first says whether a statement may be answered at once, which it
+    /* Four for link/deferred.h. The first says whether a statement may be answered at once, which it
      * may not if the connection could be dead: frameworks reconnect only if a BEGIN finds that. */
     bool (*may_defer)(void *link, bool changes_context);
     bool (*send)(void *link, sc_text sql);         /* without waiting */

@@ -1,13 +1,13 @@
 /* What a worker tells the operator. It counts its statements by shape, and at most every two seconds sends
  * its counts off, without waiting: the totals as increments, and all of it as one summary. No query value is
  * in either. A summary's lines have tabs between their columns, and times in microseconds:
- *
  *     worker   whatever the caller says of itself
  *     totals   a number for each sc_count
  *     tier     the pid of the master, the size of its host tier, all the bytes that were ever put there
- *     shape    id, a number for each of the SC_SHAPE_COUNTS, the name and text of the main reason for no hit,
- * text whole    id, the text with nothing left out outdated the id of a read's shape, that of the write's or
- * 0, the clock, how many times missed   the name and text of a reason why a page was no hit, how many times
+ *     shape    id, the SC_SHAPE_COUNTS, the name and text of the main reason for no hit, its own text
+ *     whole    id, the text with nothing left out
+ *     outdated the id of a read's shape, that of the write's or 0, the clock, how many times
+ *     missed   the name and text of a reason why a page was no hit, how many times
  *     refused  likewise why a page was not stored */
 #ifndef SC_OBSERVE_STATISTICS_H
 #define SC_OBSERVE_STATISTICS_H

@@ -2,7 +2,7 @@
  * the earliest of their stamps. It lists those reads, and outlasts one only if a newer entry has the same
  * rows (cache/ingredients.h). Its identity is its scope (memo_scope.h) and its key.
  *
- *     sc_memo *memo = sc_memo_begin(engine, key, ttl, &value);
+ *     sc_memo *memo = sc_memo_begin(engine, &request, &value);
  *     if there is no value: compute it, naming the memo in each sc_query; sc_memo_end()
  *     sc_memo_release() */
 #ifndef SC_STATEMENT_MEMO_H
