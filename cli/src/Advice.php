@@ -33,6 +33,11 @@ final class Advice
     private const FAULTS = [
         [['LACKS_GRANT'], 'lack a grant', 'run selectcache doctor --dsn'],
         [['SERVER_DOWN', 'NO_CLOCKS', 'HOSTS_DISAGREE'], 'met a fault of the servers', 'run selectcache doctor'],
+        [
+            ['NOT_SINGLE_HOST'],
+            'are of a database on another host, while the clock servers are on this one',
+            'if no other web host uses it, set selectcache.single_host = 1',
+        ],
         [['NO_FOLLOWER'], 'found no follower up to date', 'check selectcache-follow'],
         [['BAD_SETTING'], 'ran on a host with a bad setting', 'run selectcache doctor on each'],
     ];

@@ -108,7 +108,7 @@ final class Doctor
             } elseif ($server['keepsClocks'] && !$server['keepsLog']) {
                 $this->findings->warn(
                     "$name answers in $trip, but keeps no log, so a write invalidates whole tables.",
-                    'Run selectcached 1.1.0 or later there.',
+                    'Run selectcached 2.0.0 or later there.',
                 );
             } else {
                 $this->findings->fine("$name answers in $trip" . ($server['keepsClocks'] ? ', and keeps a log.' : '.'));

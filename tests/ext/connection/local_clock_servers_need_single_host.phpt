@@ -51,6 +51,8 @@ echo $run(write(6));
 show('its writes still invalidate', $db->queryValue(READ));
 echo $run(READ, ['selectcache.single_host' => 1]);
 
+$status = $finish($elsewhere([], Programs::root() . '/cli/selectcache', 'status'));
+echo 'status: ', preg_replace('/^(?!Advice).*\n/m', '', $status);
 $doctor([]);
 $doctor([], '--dsn', $schema->dsn, '--user', $schema->user);
 $doctor(['selectcache.single_host' => 'On'], '--dsn', $schema->dsn, '--user', $schema->user);
@@ -66,6 +68,7 @@ its writes still invalidate: 6
 6 from the local tier
 6 from the host tier
 exit 0
+status: Advice   %d% of reads are of a database on another host, while the clock servers are on this one: %s
 doctor:
          Give --dsn to check. If it serves no other web host, set selectcache.single_host = 1.
 doctor:

@@ -137,7 +137,7 @@ PROBLEM  This PHP caches nothing: selectcache.tll is invalid: there is no such s
          Correct that, and run the doctor on each host.
 -- stock memcached: 0
 warning  Clock server 127.0.0.1:%d answers in %f ms, but keeps no log, so a write invalidates whole tables.
-         Run selectcached 1.1.0 or later there.
+         Run selectcached 2.0.0 or later there.
 -- a server is down: 1
 selectcache: cache server 127.0.0.1:%d is unavailable: Connection refused
 PROBLEM  Clock server 127.0.0.1:%d does not answer.
