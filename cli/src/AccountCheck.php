@@ -8,6 +8,7 @@ use SelectCache\Database;
 use SelectCache\Exception;
 use SelectCache\Hosts;
 
+use function SelectCache\invalidateAll;
 use function SelectCache\uncached;
 
 /** Asks the extension what it would make of reads and writes under the application's account. None is run. */
@@ -26,6 +27,7 @@ final class AccountCheck
     public function run(string $dsn, ?string $user): void
     {
         try {
+            self::leaveTheSite();
             $password = getenv()['SELECTCACHE_DB_PASSWORD'] ?? null;
             $database = new Database($dsn, $user, $password, ['connectTimeout' => 5, 'readTimeout' => 60]);
             $schema = $database->queryValue('SELECT DATABASE()');
@@ -41,6 +43,18 @@ final class AccountCheck
         } catch (Exception $error) {
             $this->findings->fail("MySQL: {$error->getMessage()}", 'Check --dsn, --user and SELECTCACHE_DB_PASSWORD.');
         }
+    }
+
+    /**
+     * In an empty namespace of its own, it sees a grant that the site's catalog is too old to have, and its statements
+     * do not count as the site's. That lasts until the script ends, which is when they are reported.
+     */
+    private static function leaveTheSite(): void
+    {
+        $site = array_map(ini_get(...), ['selectcache.namespace', 'selectcache.servers', 'selectcache.clock_servers']);
+        ini_set('selectcache.namespace', 'doctor-' . hash('xxh64', serialize($site)));
+        ini_set('selectcache.require_follower', '0');
+        invalidateAll();
     }
 
     private static function timeTrip(Database $database): int
@@ -66,7 +80,8 @@ final class AccountCheck
         $ofGrants = array_filter($obstacles, static fn (array $obstacle): bool => $obstacle['lacksGrant']);
         if ($ofGrants !== []) {
             $grants = self::grants($database, array_unique(array_column($ofGrants, 'schema')));
-            $this->findings->fail(ucfirst(key($ofGrants)) . '.', 'Run as an administrator:', ...$grants);
+            $steps = [...$grants, 'Then run selectcache flush, so that the site notices at once.'];
+            $this->findings->fail(ucfirst(key($ofGrants)) . '.', 'Run as an administrator:', ...$steps);
         }
         foreach (array_slice(array_keys(array_diff_key($obstacles, $ofGrants)), 0, self::MOST_NAMED) as $cause) {
             $this->findings->warn("Not cached, or not precisely: $cause.", 'The manual tells what is not cached.');

@@ -7,7 +7,7 @@ namespace SelectCache\Tool;
 use SelectCache\ConfigurationException;
 use SelectCache\Hosts;
 
-/** selectcache doctor. It changes nothing. */
+/** selectcache doctor. It changes nothing of the site's. */
 final class Doctor
 {
     /** A distance is the least of this many round trips. */
@@ -41,6 +41,7 @@ final class Doctor
             if ($this->dsn === null) {
                 $this->findings->note('Give --dsn and --user to have the database account checked too.');
             } else {
+                // Last of those that ask the servers, since it leaves the site's namespace.
                 $account->run($this->dsn, $this->user);
             }
             $this->checkDistance($servers, $account->trip ?? 0);

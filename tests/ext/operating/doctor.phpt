@@ -36,8 +36,7 @@ $schema->sql('CREATE PROCEDURE nothing() BEGIN END');
 $schema->sql("GRANT EXECUTE ON PROCEDURE nothing TO $user");
 $schema->sql('CREATE TRIGGER gone AFTER DELETE ON shelf FOR EACH ROW CALL nothing()');
 for ($round = 0; $round < 4; $round++) {
-    $ini = ['selectcache.namespace' => "round$round"];
-    [$status, $text] = command(['doctor', ...$account($user)], $ini, $password);
+    [$status, $text] = command(['doctor', ...$account($user)], [], $password);
     preg_match_all('/^ +(GRANT .*;)$/m', $text, $grants);
     array_map($schema->server->sql(...), $grants[1]);
     if ($grants[1] === []) {
@@ -46,6 +45,7 @@ for ($round = 0; $round < 4; $round++) {
 }
 $inserts = (new PDO($schema->dsn, $user, $schema->password))->exec("INSERT INTO $other->name.far VALUES (1)");
 echo "-- its GRANTs were pasted: $status, $inserts", strstr(strstr($text, 'The database'), "\n");
+echo '-- reads of its own that were counted: ', metrics()['bypasses'] + metrics()['misses'], "\n";
 $examine('a password in argv', ['--dsn', "$schema->dsn;password=x"]);
 $examine('an unknown option', ['--dns']);
 $examine('a user alone', ['--user', 'help']);
@@ -118,9 +118,11 @@ PROBLEM  MySQL: Access denied for user %s
 PROBLEM  The account needs the TRIGGER grant on test.* to see the triggers of item.
          Run as an administrator:
          GRANT SELECT, SHOW VIEW, TRIGGER ON `test`.* TO `few_test`@`%`;
+         Then run selectcache flush, so that the site notices at once.
 -- its GRANTs were pasted: 0, 1
 ok       The account's grants will do for the 4 tables of test.
 Problems: 0. Warnings: 1.
+-- reads of its own that were counted: 0
 -- a password in argv: 2
 selectcache: other users can see arguments, so put the password in SELECTCACHE_DB_PASSWORD; %s
 -- an unknown option: 2
