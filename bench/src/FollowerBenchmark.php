@@ -225,8 +225,6 @@ final class FollowerBenchmark
 
     private function peakMemory(): int
     {
-        preg_match('/^VmHWM:\s*(\d+)/m', file_get_contents("/proc/{$this->follower->process->pid}/status"), $found);
-
-        return (int) $found[1];
+        return Usage::mostKilobytes('VmHWM', $this->follower->process->pid);
     }
 }

@@ -142,7 +142,7 @@ final class Lab
     }
 
     /** @param list<int|float> $values an odd number of them */
-    private static function median(array $values): int|float
+    public static function median(array $values): int|float
     {
         sort($values);
 

@@ -17,6 +17,17 @@ final class Usage
         return array_sum(array_map(static fn (string $file): int => (int) @file_get_contents($file), $files));
     }
 
+    /** The greatest of one figure of /proc/PID/status, such as VmRSS. */
+    public static function mostKilobytes(string $figure, int ...$pids): int
+    {
+        $read = static fn (int $pid): int =>
+            preg_match("/^$figure:\s*(\d+)/m", (string) @file_get_contents("/proc/$pid/status"), $found)
+                ? (int) $found[1]
+                : throw new \RuntimeException("The process $pid ended during the run");
+
+        return max(array_map($read, $pids));
+    }
+
     /** @param list<CacheServer> $servers */
     public static function bytesExchanged(array $servers): int
     {

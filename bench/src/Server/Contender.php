@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Bench\Server;
 
+use Bench\Usage;
 use Harness\{CacheServer, Programs};
 
 /** One of the two servers, with a connection to it. Both get the same flags. Keys are 20 bytes. */
@@ -117,8 +118,6 @@ final class Contender
 
     public function residentMegabytes(): float
     {
-        preg_match('/VmRSS:\s+(\d+)/', file_get_contents("/proc/{$this->server->process->pid}/status"), $found);
-
-        return $found[1] / 1024;
+        return Usage::mostKilobytes('VmRSS', $this->server->process->pid) / 1024;
     }
 }

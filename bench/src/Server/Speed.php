@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Bench\Server;
 
+use Bench\Lab;
+
 /** Requests per second of the server's own CPU when pipelined, and throughput and latency when not. */
 final class Speed
 {
@@ -58,7 +60,7 @@ final class Speed
                 $seconds[$command][] = $contender->cpuSeconds() - $before;
             }
         }
-        $figures->report->atMost(1, 'CPU of lg over mg', self::median($seconds['lg']) / self::median($seconds['mg']));
+        $figures->report->atMost(1, 'CPU of lg over mg', Lab::median($seconds['lg']) / Lab::median($seconds['mg']));
     }
 
     /** @return list<int> the first numbers of a body, which are in LEB128 */
@@ -98,7 +100,7 @@ final class Speed
                 $rates[$server][] = count($batches) * self::DEPTH / ($contender->cpuSeconds() - $before);
             }
         }
-        $figures->compare("Pipelined $name per CPU second", array_map(self::median(...), $rates), atLeast: 1.5);
+        $figures->compare("Pipelined $name per CPU second", array_map(Lab::median(...), $rates), atLeast: 1.5);
     }
 
     /** @param array<string, Contender> $contenders */
@@ -123,9 +125,9 @@ final class Speed
                 $latencies[$server][] = $times[intdiv(count($times) * 99, 100)] / 1e3;
             }
         }
-        $figures->compare('Unpipelined requests per second', array_map(self::median(...), $rates), atLeast: 1.0);
-        $figures->compare('Unpipelined requests per CPU second', array_map(self::median(...), $cpuRates));
-        $figures->compare('Unpipelined p99, µs', array_map(self::median(...), $latencies), atMost: 1.0);
+        $figures->compare('Unpipelined requests per second', array_map(Lab::median(...), $rates), atLeast: 1.0);
+        $figures->compare('Unpipelined requests per CPU second', array_map(Lab::median(...), $cpuRates));
+        $figures->compare('Unpipelined p99, µs', array_map(Lab::median(...), $latencies), atMost: 1.0);
     }
 
     /**
@@ -169,13 +171,5 @@ final class Speed
         }
 
         return $connections;
-    }
-
-    /** @param list<float> $values */
-    private static function median(array $values): float
-    {
-        sort($values);
-
-        return $values[intdiv(count($values), 2)];
     }
 }

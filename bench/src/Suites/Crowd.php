@@ -173,7 +173,7 @@ final class Crowd extends Measurements
         $results = array_map($start, $writers);
         $row = $this->measure($shop, $load, $seconds);
         $writes = array_sum(array_map(static fn (callable $result): int => $result()['writes'], $results));
-        $memory = max(array_map(self::privateKilobytes(...), $shop->fpm->workerPids()));
+        $memory = Usage::mostKilobytes('RssAnon', ...$shop->fpm->workerPids());
 
         return $row + ['writes/s' => $writes / $seconds, 'worker KB' => $memory];
     }
@@ -196,12 +196,5 @@ final class Crowd extends Measurements
             'KB/page' => $bytes / 1024 / $pages,
             'PHP µs/page' => $nanoseconds / 1e3 / $pages,
         ];
-    }
-
-    private static function privateKilobytes(int $pid): int
-    {
-        return preg_match('/^RssAnon:\s*(\d+)/m', (string) @file_get_contents("/proc/$pid/status"), $found)
-            ? (int) $found[1]
-            : throw new \RuntimeException("The worker $pid ended during the run");
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bench\Suites;
 
 use Bench\Progress;
+use Bench\Usage;
 use Bench\Variant;
 use Harness\Wait;
 
@@ -80,7 +81,7 @@ final class Memory extends Measurements
         foreach (range(1, self::STEPS) as $step) {
             Progress::show("$subject: part $step of " . self::STEPS);
             $localBytes[] = $takeStep($step);
-            $resident[] = max(array_map(self::residentKilobytes(...), $pids));
+            $resident[] = Usage::mostKilobytes('VmRSS', ...$pids);
         }
 
         return [
@@ -88,12 +89,5 @@ final class Memory extends Measurements
             'early RSS KB' => $resident[0],
             'final RSS KB' => end($resident),
         ];
-    }
-
-    private static function residentKilobytes(int $pid): int
-    {
-        return preg_match('/^VmRSS:\s*(\d+)/m', (string) @file_get_contents("/proc/$pid/status"), $found)
-            ? (int) $found[1]
-            : throw new \RuntimeException("The worker $pid ended during the run");
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bench\Suites;
 
 use Bench\Load;
+use Bench\Usage;
 use Bench\Variant;
 use Harness\CacheServer;
 use Harness\DatabaseFiles;
@@ -44,22 +45,14 @@ final class Tls extends Measurements
 
         return static function () use ($load, $groups): array {
             $pagesBefore = $load->pagesServed;
-            $before = array_map(self::processorMicroseconds(...), $groups);
+            $before = array_map(Usage::cpuNanoseconds(...), $groups);
             $figures = $load->run(1);
             foreach ($groups as $name => $pids) {
-                $spent = self::processorMicroseconds($pids) - $before[$name];
-                $figures[$name] = $spent / ($load->pagesServed - $pagesBefore);
+                $spent = Usage::cpuNanoseconds($pids) - $before[$name];
+                $figures[$name] = $spent / 1e3 / ($load->pagesServed - $pagesBefore);
             }
 
             return $figures;
         };
-    }
-
-    /** @param list<int> $pids */
-    private static function processorMicroseconds(array $pids): float
-    {
-        $threads = glob('/proc/{' . implode(',', $pids) . '}/task/*/schedstat', GLOB_BRACE);
-
-        return array_sum(array_map(static fn (string $file) => (int) file_get_contents($file), $threads)) / 1e3;
     }
 }
