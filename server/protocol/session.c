@@ -32,7 +32,7 @@ void session_destroy(struct session *session)
     output_discard(&session->output, session->client);
 }
 
-static bool skip_refused_value(struct session *session)
+static bool skip_input(struct session *session)
 {
     size_t available = buffer_length(&session->input);
     size_t length = available < session->to_skip ? available : session->to_skip;
@@ -44,7 +44,7 @@ static bool skip_refused_value(struct session *session)
 enum session_status session_run(struct session *session)
 {
     for (unsigned steps = 0; steps < session->service->settings->requests_per_turn; steps++) {
-        if ((session->to_skip > 0 && !skip_refused_value(session)) || !session_has(session, session->needed))
+        if ((session->to_skip > 0 && !skip_input(session)) || !session_has(session, session->needed))
             return SESSION_NEEDS_INPUT;
         if (output_is_full(&session->output))
             return SESSION_YIELDED;

@@ -34,7 +34,7 @@ struct session {
     struct ties *ties; /* NULL before the first */
 
     session_step *step;
-    size_t to_skip; /* the rest of a refused value */
+    size_t to_skip; /* a refused value, or a binary packet that has been answered */
     size_t scanned; /* so much of the input is known to hold no line end */
     bool authenticated;
     bool quiet; /* the present text command said noreply */
