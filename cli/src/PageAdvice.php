@@ -43,6 +43,7 @@ final class PageAdvice
         return match (true) {
             $name === 'PAGE_OFF' => 'found the page cache off: set selectcache.pages = 1 in ' . Ini::sharedFile()
                 . ', and restart PHP',
+            // A page freezes the time of its own reads, but not of those inside a memoize() in it.
             $name === 'MEMO_BYPASSED' && $presentTime !== null && str_ends_with($text, $presentTime) =>
                 'have a query with NOW() or the like: if they may be 10 s old, set selectcache.now_ttl = 10',
             $name === 'PAGE_WHOLE_SERVER', $name === 'PAGE_SPLIT' => self::trust($text),

@@ -41,7 +41,11 @@ $grep('ok +The page', command(['doctor']));
 $grep('selectcache_page_\w+_ratio', command(['metrics']));
 show('values', str_contains(json_encode(Hosts::summaries()), 'secret'));
 
-$visit('time', '(new PDO(...$login))->query("SELECT NOW() FROM item");', $plain(4));
+$now = '$pdo = new PDO(...$login); $read = fn () => $pdo->query("SELECT NOW() FROM item")->fetchAll();';
+$visit('time', $now . '$read();', $plain(4));
+$memoized = $now . 'SelectCache\memoize("now", $read);';
+$visit('memoized time', $memoized, $plain(4));
+$visit('memoized time, as advised', $memoized, $plain(4), ['selectcache.now_ttl' => 10]);
 $clean = 'class Boot { static function clean() { $_SERVER = array_map("strval", $_SERVER); } } Boot::clean();';
 $visit('whole', $clean, $plain(4));
 $grep('# Advice', command(['metrics']));
@@ -78,8 +82,12 @@ selectcache_page_cause_ratio{namespace="%x",kind="missed",reason="PAGE_NEW"} 0.1
 selectcache_page_cause_ratio{namespace="%x",kind="missed",reason="PAGE_SPLIT"} 0.1
 values: false
 -- time
+Pages    4, 75% hits. Stored: 1
+-- memoized time
 Pages    4, 0% hits. Stored: 0
 Advice   100% of pages have a query with NOW() or the like: if they may be 10 s old, set selectcache.now_ttl = 10.
+-- memoized time, as advised
+Pages    4, 75% hits. Stored: 1
 -- whole
 Pages    4, 0% hits. Stored: 0
 Advice   100% of pages use all of $_SERVER in one place: give cachePage() trusted: ['Boot::clean'], but only if %s
