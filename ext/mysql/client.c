@@ -4,184 +4,14 @@
 #include "mysql/client.h"
 
 #include <errmsg.h>
-#include <unistd.h>
 
 #include "lib/link/deferred.h"
-#include "lib/mysql/packet.h"
 #include "lib/statement/engine.h"
+#include "mysql/client_session.h"
 #include "mysql/codec.h"
-#include "mysql/origin.h"
 #include "mysql/parameters.h"
 #include "mysql/result.h"
 #include "mysql/rows.h"
-
-static sc_link *link_of(const sc_client *client)
-{
-    return sc_session_link(client->session);
-}
-
-bool sc_client_in_transaction(const sc_client *client)
-{
-    if (client->session == NULL) {
-        return false;
-    }
-    const sc_link *link = link_of(client);
-    if (sc_link_begin_waits(link) || link->deferred.due > 0) {
-        return sc_link_in_transaction(link);
-    }
-    return client->connection != NULL &&
-           (client->connection->mysql->server_status & SERVER_STATUS_IN_TRANS) != 0;
-}
-
-static void drop_connection(sc_client *client, sc_loss loss)
-{
-    bool held_state = sc_client_in_transaction(client) || client->connection->wear == SC_WEAR_STATEFUL ||
-                      link_of(client)->deferred.has_held_settings;
-    client->loss = held_state ? SC_LOSS_TO_REPORT : loss;
-    sc_connection_close(client->connection);
-    client->connection = NULL;
-}
-
-/* One that has just been sent something, and is yet to reply, passes. */
-static void check_connection(sc_client *client)
-{
-    if (link_of(client)->deferred.due > 0 && sc_connection_is_quiet(client->connection)) {
-        return;
-    }
-    if (sc_link_collect(link_of(client)) && !sc_connection_check(client->connection, !client->looks_back)) {
-        drop_connection(client, SC_LOSS_HARMLESS);
-    }
-}
-
-static bool reach_database(sc_client *client)
-{
-    if (client->connection != NULL) {
-        check_connection(client);
-    }
-    if (client->connection != NULL || client->unreachable) {
-        return client->connection != NULL;
-    }
-    if (client->loss != SC_LOSS_NONE) {
-        sc_failure_set(&client->failure, CR_SERVER_GONE_ERROR,
-                       "The connection to MySQL is gone, and its transaction or session state with it; "
-                       "the statement was not sent");
-    } else {
-        client->connection = sc_connection_open(&client->login, client->spares, &client->failure);
-    }
-    client->unreachable = client->connection == NULL;
-    if (client->connection != NULL) {
-        sc_session_note_login(client->session, client->connection->logged_in);
-        sc_session_observe(client->session, (uint16_t)client->connection->mysql->server_status);
-    }
-    return client->connection != NULL;
-}
-
-static bool connect_for_core(void *context, bool is_optional)
-{
-    sc_client *client = context;
-    unsigned timeout = client->login.connect_timeout;
-    client->login.connect_timeout = is_optional ? 1 : timeout; /* the least that the library takes */
-    bool is_connected = reach_database(client);
-    client->login.connect_timeout = timeout;
-    client->unreachable &= !is_optional;
-    return is_connected;
-}
-
-static void disconnect(void *context)
-{
-    sc_client *client = context;
-    if (client->connection != NULL) {
-        drop_connection(client, SC_LOSS_TO_REPORT);
-    }
-    client->loss = SC_LOSS_TO_REPORT;
-    client->unreachable = true;
-}
-
-static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void *visit_context)
-{
-    sc_client *client = context;
-    if (client->owes_error || !reach_database(client)) {
-        return false;
-    }
-    MYSQL *mysql = client->connection->mysql;
-    if (mysql_real_query(mysql, sql.data, sql.length) == 0 && sc_result_visit(mysql, visit, visit_context)) {
-        return true;
-    }
-    client->owes_error = mysql_errno(mysql) == SC_ERROR_DEADLOCK;
-    sc_failure_take(&client->failure, mysql);
-    if (sc_connection_is_lost(client->connection)) {
-        disconnect(client);
-    }
-    return false;
-}
-
-static void pass_error_on(void *context)
-{
-    sc_client *client = context;
-    client->owes_error = sc_error_ends_wait(client->failure.code);
-}
-
-static unsigned error_number(void *context)
-{
-    return ((const sc_client *)context)->failure.code;
-}
-
-static bool may_defer(void *context, bool changes_context)
-{
-    sc_client *client = context;
-    return (client->connection == NULL && client->loss == SC_LOSS_NONE) || reach_database(client);
-}
-
-static void note_wear(sc_connection *connection, sc_wear wear)
-{
-    connection->wear = wear > connection->wear ? wear : connection->wear;
-}
-
-static bool send_deferred(void *context, sc_text sql)
-{
-    sc_client *client = context;
-    if (!reach_database(client)) {
-        return false;
-    }
-    bool is_setting = link_of(client)->deferred.commands.length > 0;
-    note_wear(client->connection, is_setting ? SC_WEAR_STATEFUL : SC_WEAR_USED);
-    if (mysql_send_query(client->connection->mysql, sql.data, sql.length) != 0) {
-        sc_failure_take(&client->failure, client->connection->mysql);
-        return false;
-    }
-    client->connection->last_used = sc_now();
-    return true;
-}
-
-static bool receive_deferred(void *context, uint16_t *status)
-{
-    sc_client *client = context;
-    if (client->connection == NULL) {
-        return false;
-    }
-    MYSQL *mysql = client->connection->mysql;
-    sc_failure failure;
-    sc_failure_set(&failure, CR_SERVER_GONE_ERROR, "The connection to MySQL is gone, or was given up");
-    bool is_own = client->connection->process == getpid();
-    bool succeeded = is_own && mysql_read_query_result(mysql) == 0;
-    if (is_own && !succeeded) {
-        sc_failure_take(&failure, mysql);
-    }
-    client->failure = client->owes_error ? client->failure : failure;
-    *status = (uint16_t)mysql->server_status;
-    return succeeded && mysql_field_count(mysql) == 0;
-}
-
-static bool has_reply(void *context)
-{
-    const sc_client *client = context;
-    return client->connection != NULL && !sc_connection_is_quiet(client->connection);
-}
-
-static uint64_t connection_id(void *context)
-{
-    return mysql_thread_id(((const sc_client *)context)->connection->mysql);
-}
 
 static void end_session(sc_client *client)
 {
@@ -224,7 +54,7 @@ static sc_client_status end_in_error(sc_client *client)
     bool was_in_transaction = sc_client_in_transaction(client);
     bool status_is_unsure = was_in_transaction || connection->wear == SC_WEAR_STATEFUL;
     if (lost || (status_is_unsure && !sc_connection_read_status(connection))) {
-        drop_connection(client, SC_LOSS_TO_REPORT);
+        sc_client_drop_connection(client, SC_LOSS_TO_REPORT);
     } else if (status_is_unsure) {
         sc_session_observe(client->session, (uint16_t)connection->mysql->server_status);
         client->transaction_lost =
@@ -276,7 +106,7 @@ static sc_client_status exchange(sc_client *client, bool fills, size_t largest, 
     /* Given a length of 0 the library looks for a NUL, and the buffer still holds the statement before. */
     const char *sql = client->sql.length > 0 ? client->sql.data : "";
     bool is_sent = mysql_send_query(mysql, sql, client->sql.length) == 0;
-    if (is_sent && !sc_link_collect(link_of(client))) {
+    if (is_sent && !sc_link_collect(sc_client_link(client))) {
         sc_session_end(client->session, &(sc_ending){.kind = SC_ENDING_UNKNOWN});
         return SC_CLIENT_FAILED;
     }
@@ -320,7 +150,7 @@ static sc_wear wear_of(const sc_answer *answer)
 static sc_client_status prepare_to_send(sc_client *client, const sc_query *query)
 {
     sc_client_status status = render(client, query);
-    if (status == SC_CLIENT_DONE && !reach_database(client)) {
+    if (status == SC_CLIENT_DONE && !sc_client_reach_database(client)) {
         status = SC_CLIENT_FAILED;
     }
     if (status != SC_CLIENT_DONE) {
@@ -383,25 +213,9 @@ static sc_client_status run(sc_client *client, const sc_query *query, size_t lar
     if (status != SC_CLIENT_DONE) {
         return status;
     }
-    note_wear(client->connection, wear_of(&answer));
+    sc_connection_note_wear(client->connection, wear_of(&answer));
     client->insert_id = answer.inserts ? 0 : client->insert_id;
     return exchange(client, step == SC_STEP_FILL, largest, result);
-}
-
-sc_session *sc_client_session(sc_client *client, sc_engine *engine)
-{
-    if (client->session == NULL) {
-        sc_origin origin = sc_origin_of(&client->login, &client->sql);
-        const sc_connection *spare = client->spares != NULL ? client->spares->first : NULL;
-        origin.logged_in = spare != NULL ? spare->logged_in : 0;
-        origin.connect = connect_for_core;
-        client->session = sc_session_create(engine, &origin,
-                                            (sc_database){run_for_core, client, disconnect, pass_error_on,
-                                                          error_number, may_defer, send_deferred,
-                                                          receive_deferred, has_reply, connection_id});
-    }
-    client->unreachable = client->owes_error = false;
-    return client->session;
 }
 
 static sc_client_status attempt(sc_client *client, sc_engine *engine, sc_query query, size_t largest,
@@ -449,7 +263,7 @@ void sc_client_tidy(sc_client *client)
 
 void sc_client_close(sc_client *client)
 {
-    if (client->connection != NULL && sc_link_collect(link_of(client))) {
+    if (client->connection != NULL && sc_link_collect(sc_client_link(client))) {
         sc_connection_release(client->connection, &client->login, client->spares);
         client->connection = NULL;
     }

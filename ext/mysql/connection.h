@@ -26,6 +26,11 @@ struct sc_connection {
     sc_connection *next_spare;
 };
 
+static inline void sc_connection_note_wear(sc_connection *connection, sc_wear wear)
+{
+    connection->wear = wear > connection->wear ? wear : connection->wear;
+}
+
 /* Idle connections that were all made with the same login. A zeroed one is empty. */
 typedef struct {
     sc_connection *first;

@@ -1,5 +1,7 @@
 #include "mysql/origin.h"
 
+#include "lib/base/memory.h"
+
 static void put_optional(sc_buffer *out, const char *string)
 {
     sc_buffer_put_field(out, sc_text_of(string != NULL ? string : ""));
@@ -24,7 +26,7 @@ void sc_origin_describe(const sc_login *login, sc_buffer *out)
     const unsigned numbers[] = {dsn->port, login->connect_timeout, login->read_timeout, login->local_infile};
     describe_options(login, out);
     sc_buffer_append(out, numbers, sizeof(numbers));
-    for (size_t i = 0; i < sizeof(parts) / sizeof(parts[0]); i++) {
+    for (size_t i = 0; i < SC_COUNT(parts); i++) {
         put_optional(out, parts[i]);
     }
 }

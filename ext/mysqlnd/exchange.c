@@ -106,8 +106,8 @@ sc_exchange_step sc_exchange_begin(sc_proxy *proxy, sc_query query, sc_response_
     sc_reason refusal = query.refusal != SC_REASON_NONE ? query.refusal
                         : polled                        ? SC_REASON_ASYNCHRONOUS
                                                         : proxy->refusal;
-    sc_mysqlnd_extension
-        .engine(); /* for its side effect: the settings may have changed since the session began */
+    /* For its side effect: the settings may have changed since the session began. */
+    sc_mysqlnd_extension.engine();
     query.describes = kind == SC_RESPONSE_TO_PREPARE;
     sc_mysqlnd_extension.apply_scope(&query);
     query.refusal = refusal != SC_REASON_NONE ? refusal : query.refusal;

@@ -4,6 +4,7 @@
  * unchanged.
  *
  *     door.c      the hooks
+ *     commands.c  where each command goes
  *     prepared.c  prepared statements, which the server meets only when it must
  *     exchange.c  one statement's way through the core
  *     proxy.c     packets to and from the server

@@ -49,11 +49,7 @@ static void free_object(zend_object *object)
 
 void sc_cache_startup(void)
 {
-    handlers = std_object_handlers;
-    handlers.offset = offsetof(cache_object, object);
-    handlers.free_obj = free_object;
-    handlers.clone_obj = NULL;
-    handlers.compare = zend_objects_not_comparable;
+    handlers = sc_php_handlers(offsetof(cache_object, object), free_object);
     sc_cache_class->create_object = create_object;
 }
 

@@ -80,11 +80,7 @@ void sc_database_startup(int module_number)
 {
     spares_type =
         zend_register_list_destructors_ex(NULL, free_spares, "selectcache connections", module_number);
-    handlers = std_object_handlers;
-    handlers.offset = offsetof(database, object);
-    handlers.free_obj = free_database;
-    handlers.clone_obj = NULL;
-    handlers.compare = zend_objects_not_comparable;
+    handlers = sc_php_handlers(offsetof(database, object), free_database);
     sc_database_class->create_object = create_database;
 }
 

@@ -280,11 +280,7 @@ ZEND_METHOD(SelectCache_Memo, cancel)
 void sc_memo_startup(zend_class_entry *class)
 {
     memo_class = class;
-    handlers = std_object_handlers;
-    handlers.offset = offsetof(memo_object, object);
-    handlers.free_obj = free_memo;
-    handlers.clone_obj = NULL;
-    handlers.compare = zend_objects_not_comparable;
+    handlers = sc_php_handlers(offsetof(memo_object, object), free_memo);
     class->create_object = create_memo;
     /* PHP 8.2's stub compiler cannot write this for a function in a namespace. */
     zend_add_parameter_attribute(

@@ -75,15 +75,10 @@ uint32_t sc_php_default_ttl(void)
     return SELECTCACHE_G(settings).ttl;
 }
 
-sc_mysqlnd_mode sc_php_mysqlnd_mode(void)
-{
-    return SELECTCACHE_G(mysqlnd_mode);
-}
-
 #ifdef HAVE_SELECTCACHE_MYSQLND
 static void apply_mysqlnd_scope(sc_query *query)
 {
-    sc_php_apply_scope(query, sc_php_mysqlnd_mode() == SC_MYSQLND_ALL);
+    sc_php_apply_scope(query, SELECTCACHE_G(mysqlnd_mode) == SC_MYSQLND_ALL);
 }
 #endif
 
