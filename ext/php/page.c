@@ -132,7 +132,7 @@ static void serve_or_record(sc_page_request *request, sc_text key, zval *return_
         describe_request(key, request);
         sc_database_start_sessions(engine);
     }
-    sc_response stored;
+    sc_page_response stored;
     state->page = sc_page_begin(engine, request, &stored);
     if (sc_page_memo(state->page) != NULL) {
         state->scope = sc_scope_enter((sc_scope_frame){.memo = sc_memo_hold(sc_page_memo(state->page))});

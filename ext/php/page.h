@@ -45,7 +45,7 @@ bool sc_page_output_has_begun(void);
 void sc_page_output_capture(void);
 void sc_page_output_finish_headers(void); /* as PHP is about to send them */
 void sc_page_output_begin_body(void);
-void sc_page_output_send(const sc_response *response, sc_moment now);
+void sc_page_output_send(const sc_page_response *response, sc_moment now);
 
 /* Adds a header that the application does not see. */
 void sc_php_add_header(sc_text line);

@@ -89,14 +89,14 @@ void sc_page_ending_store(void)
     add_varying(&inputs, sc_buffer_text(&state->headers));
     sc_buffer removed = {0};
     sc_buffer headers = {0};
-    sc_response_compare_headers(sc_buffer_text(&state->earlier_headers), sc_buffer_text(&state->headers),
-                                &removed, &headers);
-    sc_response response = {.status = state->status,
-                            .status_line = sc_buffer_text(&state->status_line),
-                            .removed = sc_buffer_text(&removed),
-                            .headers = sc_buffer_text(&headers),
-                            .body = sc_buffer_text(&state->body),
-                            .reads_conditions = reads_conditions(state, &inputs)};
+    sc_page_response_compare_headers(sc_buffer_text(&state->earlier_headers), sc_buffer_text(&state->headers),
+                                     &removed, &headers);
+    sc_page_response response = {.status = state->status,
+                                 .status_line = sc_buffer_text(&state->status_line),
+                                 .removed = sc_buffer_text(&removed),
+                                 .headers = sc_buffer_text(&headers),
+                                 .body = sc_buffer_text(&state->body),
+                                 .reads_conditions = reads_conditions(state, &inputs)};
     sc_page_store(state->page, response, inputs.items, inputs.count);
     sc_buffer_free(&removed);
     sc_buffer_free(&headers);

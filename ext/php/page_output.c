@@ -145,7 +145,7 @@ static bool describes_body(sc_header header)
            sc_text_equal_folded(header.name, SC_TEXT("Status"));
 }
 
-static void set_headers(const sc_response *response, sc_moment now)
+static void set_headers(const sc_page_response *response, sc_moment now)
 {
     sc_header header;
     for (sc_text rest = response->removed; sc_http_next(&rest, NULL, &header);) {
@@ -176,7 +176,7 @@ static void drop_handlers(void)
     zval_ptr_dtor(&callback);
 }
 
-void sc_page_output_send(const sc_response *response, sc_moment now)
+void sc_page_output_send(const sc_page_response *response, sc_moment now)
 {
     sapi_headers_struct *head = &SG(sapi_headers);
     drop_handlers();

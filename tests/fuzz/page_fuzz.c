@@ -51,7 +51,7 @@ static void check_headers(sc_text headers, sc_text other)
     require(sc_http_age(headers) >= 0);
     sc_http_is_unmodified(headers, other, other);
     sc_http_is_unmodified(headers, (sc_text){0}, other);
-    sc_response_compare_headers(other, headers, &removed, &added);
+    sc_page_response_compare_headers(other, headers, &removed, &added);
     require(added.length <= headers.length);
     sc_buffer_free(&removed);
     sc_buffer_free(&added);
@@ -59,9 +59,9 @@ static void check_headers(sc_text headers, sc_text other)
 
 static void check_response(sc_text bytes)
 {
-    sc_response response;
+    sc_page_response response;
     sc_buffer scratch = {0};
-    if (sc_response_decode(bytes, &response)) {
+    if (sc_page_response_decode(bytes, &response)) {
         check_headers(response.headers, response.removed);
         sc_unpack(response.body, SC_LARGEST_RESULT, &scratch, &response.body);
     }

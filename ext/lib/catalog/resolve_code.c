@@ -47,7 +47,7 @@ void sc_walk_code(sc_walk *walk, sc_code *code, sc_walk_scope scope, sc_text own
     footprint->lands_later |= statement->lands_later && !scope.in_function;
     footprint->may_commit |= statement->may_commit && !scope.in_function;
     if (scope.gives_rows) {
-        sc_walk_add_source(walk, (sc_source){.code = code});
+        sc_walk_add_source(walk, (sc_time_source){.code = code});
     }
     scope.statement = statement;
     scope.dialect = &code->dialect;

@@ -82,7 +82,7 @@ void sc_walk_read(sc_walk *walk, const sc_walk_scope *scope, const sc_record *re
         offer_for_snapshot(footprint, scope, table);
     }
     check_rows_are_steady(walk, record);
-    sc_walk_add_source(walk, (sc_source){.record = record});
+    sc_walk_add_source(walk, (sc_time_source){.record = record});
 }
 
 /* The server ignores case in every alphabet here, and takes _rowid for an integer primary key. */

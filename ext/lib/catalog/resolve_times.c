@@ -26,7 +26,7 @@ static unsigned of_column(void *context, sc_text name)
     return findings;
 }
 
-void sc_walk_add_source(sc_walk *walk, sc_source source)
+void sc_walk_add_source(sc_walk *walk, sc_time_source source)
 {
     walk->sources = sc_grow(walk->sources, &walk->source_capacity, walk->source_count + 1, sizeof(source));
     walk->sources[walk->source_count++] = source;
@@ -54,7 +54,7 @@ bool sc_walk_takes_today(sc_walk *walk, const sc_statement *statement)
     sc_text text = {statement->text.data, statement->text.length - statement->rest.length};
     unsigned findings = sc_times_find(walk->resolver->dialect, text, false, columns);
     for (size_t i = 0; i < walk->source_count; i++) {
-        const sc_source *source = &walk->sources[i];
+        const sc_time_source *source = &walk->sources[i];
         if (source->code != NULL) {
             findings |= sc_times_find(&source->code->dialect, source->code->text, true, columns);
         } else if (has_formula_that_takes_today(source->record, columns)) {

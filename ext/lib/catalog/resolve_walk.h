@@ -15,14 +15,14 @@ enum {
 typedef struct {
     const sc_record *record;
     sc_code *code;
-} sc_source;
+} sc_time_source;
 
 typedef struct {
     const sc_resolver *resolver;
     sc_footprint *footprint;
     sc_map visited;
     unsigned depth; /* 0 among the statement's own names */
-    sc_source *sources;
+    sc_time_source *sources;
     size_t source_count, source_capacity;
     bool has_times; /* one of them may hold or give a TIME */
 } sc_walk;
@@ -96,7 +96,7 @@ void sc_walk_triggers(sc_walk *walk, const sc_record *record, unsigned events);
 
 /* resolve_times.c */
 
-void sc_walk_add_source(sc_walk *walk, sc_source source);
+void sc_walk_add_source(sc_walk *walk, sc_time_source source);
 
 /* Once the walk is over: whether the read may give a TIME today's date. */
 bool sc_walk_takes_today(sc_walk *walk, const sc_statement *statement);

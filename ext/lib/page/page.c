@@ -63,10 +63,10 @@ static sc_text look_up(sc_page *page, sc_memo_request request)
 }
 
 /* Why a page that was found will not do. */
-static sc_reason open_response(sc_page *page, sc_text value, sc_response *stored)
+static sc_reason open_response(sc_page *page, sc_text value, sc_page_response *stored)
 {
     const sc_page_request *request = &page->request;
-    if (!sc_response_decode(value, stored)) {
+    if (!sc_page_response_decode(value, stored)) {
         return SC_REASON_DAMAGED_ROWS;
     }
     if (request->has_click_id && sc_http_is_redirect(stored->status)) {
@@ -86,7 +86,7 @@ static sc_reason open_response(sc_page *page, sc_text value, sc_response *stored
                                                                                   : SC_REASON_DAMAGED_ROWS;
 }
 
-static void find(sc_page *page, sc_response *stored)
+static void find(sc_page *page, sc_page_response *stored)
 {
     /* The page's code is what connects, so any login is within its scope. */
     static const sc_memo_login ANY_LOGIN;
@@ -117,7 +117,7 @@ static void find(sc_page *page, sc_response *stored)
     }
 }
 
-sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_response *stored)
+sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_page_response *stored)
 {
     sc_page *page = sc_reallocate(NULL, sizeof(*page));
     memset(page, 0, offsetof(sc_page, list));
@@ -227,7 +227,7 @@ static bool judge_inputs(sc_page *page, const sc_input *inputs, size_t count)
 }
 
 /* One that is too large for a cache server is still kept on this host. */
-static bool store_variant(sc_page *page, const sc_variant *variant, const sc_response *response)
+static bool store_variant(sc_page *page, const sc_variant *variant, const sc_page_response *response)
 {
     if (variant == NULL) {
         page->refused.reason = SC_REASON_PAGE_TOO_MANY_VARIANTS;
@@ -235,7 +235,7 @@ static bool store_variant(sc_page *page, const sc_variant *variant, const sc_res
     }
     sc_digest key = sc_variants_key(&page->list, variant, &page->request.address);
     sc_buffer bytes = {0};
-    sc_response_encode(response, &bytes);
+    sc_page_response_encode(response, &bytes);
     sc_memo_rename(page->memo, sc_digest_text(&key));
     bool is_stored = sc_memo_end(page->memo, sc_buffer_text(&bytes), SC_REASON_NONE) ||
                      sc_memo_report(page->memo)->reason == SC_REASON_MEMO_TOO_LARGE;
@@ -247,7 +247,7 @@ static bool store_variant(sc_page *page, const sc_variant *variant, const sc_res
     return is_stored;
 }
 
-void sc_page_store(sc_page *page, sc_response response, const sc_input *inputs, size_t count)
+void sc_page_store(sc_page *page, sc_page_response response, const sc_input *inputs, size_t count)
 {
     if (!may_store(page)) {
         return;

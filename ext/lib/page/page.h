@@ -29,7 +29,7 @@ typedef struct sc_page sc_page;
 
 /* On a hit, `stored` lasts until the next call on the page or the engine. Its status is 304, and it has no
  * body, if the visitor has it already. */
-sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_response *stored);
+sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_page_response *stored);
 
 /* NULL once it is known that the page will not be stored. */
 sc_memo *sc_page_memo(const sc_page *page);
@@ -38,7 +38,7 @@ sc_memo *sc_page_memo(const sc_page *page);
 void sc_page_refuse(sc_page *page, sc_reason reason, const char *subject);
 void sc_page_judge_head(sc_page *page, int status, sc_text headers);
 void sc_page_expire_in(sc_page *page, int64_t seconds);
-void sc_page_store(sc_page *page, sc_response response, const sc_input *inputs, size_t count);
+void sc_page_store(sc_page *page, sc_page_response response, const sc_input *inputs, size_t count);
 
 sc_outcome sc_page_outcome(const sc_page *page);
 

@@ -15,7 +15,7 @@ static bool has_name(sc_text headers, sc_text name)
 
 /* PHP keeps headers in the order in which they were set, and removes all of a name at once. So the earlier
  * ones that are left come first. */
-void sc_response_compare_headers(sc_text earlier, sc_text sent, sc_buffer *removed, sc_buffer *headers)
+void sc_page_response_compare_headers(sc_text earlier, sc_text sent, sc_buffer *removed, sc_buffer *headers)
 {
     sc_text earlier_left = earlier;
     sc_text sent_left = sent;
@@ -31,7 +31,7 @@ void sc_response_compare_headers(sc_text earlier, sc_text sent, sc_buffer *remov
     sc_buffer_append_text(headers, sent_left);
 }
 
-void sc_response_encode(const sc_response *response, sc_buffer *out)
+void sc_page_response_encode(const sc_page_response *response, sc_buffer *out)
 {
     sc_buffer_put_number(out, (uint64_t)response->status);
     sc_buffer_put_field(out, response->status_line);
@@ -42,7 +42,7 @@ void sc_response_encode(const sc_response *response, sc_buffer *out)
     sc_pack(response->body, out);
 }
 
-bool sc_response_decode(sc_text bytes, sc_response *response)
+bool sc_page_response_decode(sc_text bytes, sc_page_response *response)
 {
     sc_reader reader = {.rest = bytes};
     response->status = (int)sc_reader_number(&reader);

@@ -96,7 +96,7 @@ static bool has_login(const sc_memo_scope *scope, sc_digest login)
 
 bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_link *link)
 {
-    return scope->names_login || has_login(scope, login_of(link));
+    return has_login(scope, login_of(link));
 }
 
 bool sc_memo_scope_may_have_primary(const sc_memo_scope *scope, const sc_link *besides)
