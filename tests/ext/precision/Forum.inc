@@ -216,12 +216,17 @@ final class Forum
                 $selects = $schema->server->countDuring(static function () use ($answer, $read, &$new): void {
                     $new = $answer($read);
                 });
+                $why = \SelectCache\lastQuery()->reason;
                 $outcome = match (true) {
                     $new !== \SelectCache\uncached(static fn () => $answer($read)) => 'WRONG',
                     $new !== $old[$index] => 'changed',
                     default => $selects === 0 ? 'spared' : 'missed',
                 };
-                $outcome === $expected[$read] ? $counts[$outcome]++ : print "  $outcome: $read\n    after $sql\n";
+                if ($outcome === $expected[$read]) {
+                    $counts[$outcome]++;
+                } else {
+                    echo "  $outcome: $read\n    after $sql ($selects SELECTs; $why)\n";
+                }
             }
         }
         echo "$round: {$counts['spared']} spared, {$counts['changed']} changed\n";
