@@ -1,6 +1,7 @@
 /*
  * Logs: for each namespace, the latest notes on what was written to each table, and the writes that are
- * announced. docs/internals/protocol.md is the specification. A note is only bytes here; the empty one is the whole table.
+ * announced. docs/internals/protocol.md is the specification. A note is only bytes here; the empty one is the
+ * whole table.
  *
  * Any thread may call these, with no lock held. Each first fires the timers that are due.
  */
