@@ -53,12 +53,21 @@ final class Doctor
         return (int) ($this->findings->problems > 0);
     }
 
+    /**
+     * Otherwise there is one survey, since each would wait again, and one trip proves no distance.
+     *
+     * @param list<array<string, mixed>> $servers
+     */
+    private static function allAnswer(array $servers): bool
+    {
+        return !in_array(false, array_column($servers, 'answers'), strict: true);
+    }
+
     /** @return list<array<string, mixed>> */
     private static function measuredServers(): array
     {
         $servers = Hosts::servers();
-        // Each survey would wait again for a server that is silent.
-        $surveys = in_array(false, array_column($servers, 'answers'), strict: true) ? 1 : self::TRIPS;
+        $surveys = self::allAnswer($servers) ? self::TRIPS : 1;
         for ($survey = 1; $survey < $surveys; $survey++) {
             foreach (array_filter(array_column(Hosts::servers(), 'trip')) as $index => $trip) {
                 $servers[$index]['trip'] = min($servers[$index]['trip'], $trip);
@@ -120,7 +129,7 @@ final class Doctor
     /** @param list<array<string, mixed>> $servers */
     private function checkDistance(array $servers, int $database): void
     {
-        foreach ($servers as $server) {
+        foreach (self::allAnswer($servers) ? $servers : [] as $server) {
             if ($server['keepsClocks'] && $server['trip'] > $database + self::FAR) {
                 $against = $database > 0 ? ', and the database ' . Text::duration($database) : '';
                 $this->findings->warn(

@@ -12,10 +12,14 @@ use Harness\{Door, Following, Time};
 use Tests\Forum;
 
 Time::control();
+ini_set('selectcache.ttl', '3600'); // the rounds take over five minutes of the moved time
 $following = new Following(Forum::TABLES);
 $reader = Door::open('Database', $following->schema->login());
 $reader->execute("SET sql_mode = ''");
 foreach (['binlog_row_image = FULL', 'binlog_row_image = MINIMAL', 'binlog_format = STATEMENT'] as $setting) {
+    // A follower invalidates whole tables while it loads them again, after five minutes.
+    $following->follower->stop();
+    $following->follower = $following->startFollower();
     $following->schema->sql("SET $setting");
     Forum::play($setting, $following->schema, $reader, false, function (array $statements) use ($following): void {
         array_map($following->schema->sql(...), array_column($statements, 0));

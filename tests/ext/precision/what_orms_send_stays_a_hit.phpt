@@ -10,6 +10,7 @@ mysqli
 pdo_mysql
 --INI--
 selectcache.mysqlnd=all
+selectcache.ttl=3600
 --FILE--
 <?php
 
