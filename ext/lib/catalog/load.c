@@ -18,10 +18,10 @@ static const char WITHOUT_WAITING[] =
     "/*M! SET STATEMENT lock_wait_timeout = 0, max_error_count = 65535, sql_big_selects = 1, "
     "sql_quote_show_create = 1 FOR */ ";
 
-/* Locks and LOCK TABLES; time limits and KILL; a lack of memory, files or room. Other warnings, such as those
- * of a broken view, would come again at every attempt. */
+/* Locks and LOCK TABLES; the states of XA; time limits and KILL; a lack of memory, files or room. Other warnings,
+ * such as those of a broken view, would come again at every attempt. */
 static const char PASSING_TROUBLES[] =
-    "1100 1205 1213 1412 1684 " "1317 1931 1969 3024 " "5 23 24 1016 1021 1037 1041 1114";
+    "1100 1205 1213 1412 1684 " "1399 1402 1613 1614 " "1317 1931 1969 3024 " "5 23 24 1016 1021 1037 1041 1114";
 /* clang-format on */
 
 static void read_warning(void *context, const sc_text *columns, size_t count)

@@ -18,8 +18,7 @@ typedef enum {
      * gets the TTL. */
     SC_OPERATION_INCREMENT,
     SC_OPERATION_TIE, /* the item is to go when this connection ends; see docs/internals/protocol.md */
-    SC_OPERATION_LOG, /* a command of docs/internals/protocol.md; `value` is its line, and there is no `key`
-                       */
+    SC_OPERATION_LOG, /* see docs/internals/protocol.md; `value` is its line, and there is no `key` */
 } sc_operation;
 
 typedef struct {

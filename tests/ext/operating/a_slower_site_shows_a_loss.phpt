@@ -40,7 +40,7 @@ array_map(fn (Relay $relay) => $relay->become(Relay::SLOW), $relays);
 $far = $visit('far', $quick);
 show('net', $far['saved_seconds'] > 0, $far['net_seconds'] < -0.1, $far['wait_seconds'] <= $far['spent_seconds']);
 show('trips', $far['server_trips'] >= 10, $far['statements'], $far['database_trips'] >= 13);
-$pages = $visit('refused', 'SelectCache\cachePage(); $pdo->query("SELECT NOW() FROM shelf");');
+$pages = $visit('refused', 'SelectCache\cachePage(); $pdo->query("SELECT RAND() FROM shelf");');
 show('all waits are spent', $pages['wait_seconds'] > 0.2, $pages['wait_seconds'] <= $pages['spent_seconds']);
 echo preg_replace('/^(?!warning  Clock).*\n/m', '', command(['doctor'], ['selectcache.timeout_ms' => 5000])[1]);
 ?>
