@@ -143,7 +143,8 @@ run_everything() {
     run_phpt '' tests ! -name docker_compose.phpt
     if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
         local folders
-        mapfile -t folders < <(printf '%s\n' tests/* | grep -vxE 'tests/(server|demo|apps|docs|shipping|harness|follow)')
+        mapfile -t folders < <(printf '%s\n' tests/* tests/pages/one_render_* |
+            grep -vxE 'tests/(server|demo|apps|docs|shipping|harness|follow|pages)')
         echo "The extension's tests again, on stock memcached"
         SELECTCACHE_MEMCACHED=1 run_phpt ' on memcached' "${folders[@]}"
     fi

@@ -1,5 +1,11 @@
 --TEST--
 A page is served while its rows hold, to the requests that agree in what its code read
+--SKIPIF--
+<?php
+
+require __DIR__ . '/../ext/precision/skip_without_log.inc';
+require __DIR__ . '/skip.inc';
+?>
 --FILE--
 <?php
 

@@ -3,6 +3,7 @@ A page that reads with NOW() is stored and depends on those rows, but every rend
 --SKIPIF--
 <?php
 
+require __DIR__ . '/../ext/precision/skip_without_log.inc';
 require __DIR__ . '/skip.inc';
 ?>
 --FILE--

@@ -3,6 +3,7 @@ A write through any door drops the pages that showed its rows, and no others
 --SKIPIF--
 <?php
 
+require __DIR__ . '/../ext/precision/skip_without_log.inc';
 require __DIR__ . '/skip.inc';
 ?>
 --FILE--

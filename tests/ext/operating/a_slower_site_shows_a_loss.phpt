@@ -42,7 +42,7 @@ show('net', $far['saved_seconds'] > 0, $far['net_seconds'] < -0.1, $far['wait_se
 show('trips', $far['server_trips'] >= 10, $far['statements'], $far['database_trips'] >= 13);
 $pages = $visit('refused', 'SelectCache\cachePage(); $pdo->query("SELECT RAND() FROM shelf");');
 show('all waits are spent', $pages['wait_seconds'] > 0.2, $pages['wait_seconds'] <= $pages['spent_seconds']);
-echo preg_replace('/^(?!warning  Clock).*\n/m', '', command(['doctor'], ['selectcache.timeout_ms' => 5000])[1]);
+echo preg_replace('/^(?!.* away).*\n/m', '', command(['doctor'], ['selectcache.timeout_ms' => 5000])[1]);
 ?>
 --EXPECTF--
 -- near
