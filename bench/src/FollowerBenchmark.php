@@ -11,7 +11,6 @@ use Harness\PhpProcess;
 use Harness\Process;
 use Harness\Schema;
 use Harness\Wait;
-use PDO;
 use SelectCache\Database;
 use SelectCache\Outcome;
 
@@ -35,14 +34,13 @@ final class FollowerBenchmark
     private readonly Schema $schema;
     private readonly Follower $follower;
     private readonly Database $reader;
-    private readonly PDO $outsider;
+    private readonly PhpProcess $outsider;
     private int $value = 0;
     /** @var list<string> */
     private array $tenantTables = [];
 
     public function __construct()
     {
-        ini_set('selectcache.mysqlnd', 'off');
         $servers = CacheServer::cluster(2);
         $database = DatabaseServer::start(binlog: true, options: ['--innodb-flush-log-at-trx-commit=0']);
         $sql = 'CREATE TABLE probe (id INT, n INT); INSERT INTO probe VALUES (9, 0);
@@ -56,7 +54,8 @@ final class FollowerBenchmark
         $this->follower = Follower::start($database, $servers);
         $this->follower->process->waitForOutput('following');
         $this->reader = $this->schema->database();
-        $this->outsider = $this->schema->pdo();
+        $this->outsider = PhpProcess::withoutExtension();
+        $this->outsider->run('$pdo = new PDO(...$login);', ['login' => $this->schema->login()]);
         $this->probe();
     }
 
@@ -71,15 +70,15 @@ final class FollowerBenchmark
     /** Makes schemas of ten tables, which the follower has then never seen written. */
     public function addTenants(int $count): void
     {
-        $this->outsider->exec('SET sql_log_bin = 0');
+        $this->runUnseen('SET sql_log_bin = 0');
         for ($tenant = 0; $tenant < $count; $tenant++) {
-            $this->outsider->exec("CREATE DATABASE tenant$tenant");
+            $this->runUnseen("CREATE DATABASE tenant$tenant");
         }
         for ($number = 0; $number < 10 * $count; $number++) {
             $this->tenantTables[] = $table = 'tenant' . $number % $count . '.t' . intdiv($number, $count);
-            $this->outsider->exec("CREATE TABLE $table (id INT PRIMARY KEY, n INT) SELECT n AS id, 0 AS n FROM digit");
+            $this->runUnseen("CREATE TABLE $table (id INT PRIMARY KEY, n INT) SELECT n AS id, 0 AS n FROM digit");
         }
-        $this->outsider->exec('SET sql_log_bin = 1');
+        $this->runUnseen('SET sql_log_bin = 1');
     }
 
     /** @return array<string, int|float> */
@@ -95,7 +94,7 @@ final class FollowerBenchmark
      */
     public function throughSlowDdl(float $seconds): array
     {
-        $this->outsider->exec("DO GET_LOCK('gate', 0)");
+        $this->runUnseen("DO GET_LOCK('gate', 0)");
         $slow = PhpProcess::withoutExtension();
         $slow->begin(
             '(new PDO(...$login))->exec("CREATE TABLE slow AS SELECT GET_LOCK(\'gate\', 600) AS n");',
@@ -103,9 +102,9 @@ final class FollowerBenchmark
         );
         $states = fn (): array => array_column($this->schema->sql('SHOW PROCESSLIST'), 'State');
         Wait::until(static fn (): bool => in_array('User lock', $states(), true), 'the DDL to wait');
-        $this->outsider->exec("ALTER TABLE probe COMMENT 'altered'; ALTER TABLE busy0 COMMENT 'altered'");
+        $this->runUnseen("ALTER TABLE probe COMMENT 'altered'; ALTER TABLE busy0 COMMENT 'altered'");
         $figures = $this->underWriters(1, 'ROW', $seconds);
-        $this->outsider->exec("DO RELEASE_LOCK('gate')");
+        $this->runUnseen("DO RELEASE_LOCK('gate')");
         $slow->finish();
 
         return $figures;
@@ -151,7 +150,7 @@ final class FollowerBenchmark
     {
         $memory = $this->peakMemory();
         $before = $this->counters();
-        $this->outsider->exec("INSERT INTO large (padding) SELECT REPEAT('x', 60)
+        $this->runUnseen("INSERT INTO large (padding) SELECT REPEAT('x', 60)
             FROM digit a, digit b, digit c, digit d, digit e, digit f");
         $delay = $this->probe();
         $spent = $this->countersSince($before);
@@ -184,14 +183,20 @@ final class FollowerBenchmark
         $read = fn (): int => $this->reader->query("SELECT n FROM $table WHERE id = 9")[0]['n'];
         Wait::until(static fn (): bool => $read() >= 0 && lastQuery()->outcome === Outcome::Hit, 'a hit');
         $this->value++;
-        $this->outsider->exec("UPDATE $table SET n = $this->value WHERE id = 9");
-        for ($written = hrtime(true); $read() !== $this->value; usleep(200)) {
+        $written = $this->runUnseen("UPDATE $table SET n = $this->value WHERE id = 9");
+        for (; $read() !== $this->value; usleep(200)) {
             if (hrtime(true) - $written > 30e9) {
                 throw new \RuntimeException("A write stayed unseen for 30 s:\n{$this->follower->process->output()}");
             }
         }
 
         return (hrtime(true) - $written) / 1e6;
+    }
+
+    /** @return int the hrtime() at which it returned */
+    private function runUnseen(string $sql): int
+    {
+        return $this->outsider->run('$pdo->exec($sql); return hrtime(true);', ['sql' => $sql]);
     }
 
     /** @return array{follower: int, database: int} */
