@@ -129,9 +129,6 @@ run_phpt() {
 }
 
 run_everything() {
-    # Building the images takes minutes, mostly on one core, so it goes on beside the rest.
-    run_phpt '' tests/shipping/docker_compose.phpt &>"$RESULTS.docker" &
-    local docker_test=$!
     build_release &
     local release_build=$!
 
@@ -140,16 +137,12 @@ run_everything() {
     check build build_product
     run_unit_tests tests
     wait $release_build || record FAILED 'building the last release'
-    run_phpt '' tests ! -name docker_compose.phpt
+    run_phpt '' tests
     if [[ -z ${SELECTCACHE_MEMCACHED:-} ]]; then
-        local folders
-        mapfile -t folders < <(printf '%s\n' tests/* tests/pages/one_render_* |
-            grep -vxE 'tests/(server|demo|apps|docs|shipping|harness|follow|pages)')
-        echo "The extension's tests again, on stock memcached"
-        SELECTCACHE_MEMCACHED=1 run_phpt ' on memcached' "${folders[@]}"
+        echo "The tests of freshness and of the cache servers again, on stock memcached"
+        SELECTCACHE_MEMCACHED=1 run_phpt ' on memcached' tests/pages/one_render_* \
+            tests/ext/{cache,differential,faults,freshness,host,memoize,race,sealing,stampedes,transactions}
     fi
-    wait $docker_test
-    cat "$RESULTS.docker"
 }
 
 paths=()

@@ -2,6 +2,8 @@
 docker compose serves the shop, with no failed or stale page while a cache container is stopped or cut off
 --SKIPIF--
 <?php
+getenv('SELECTCACHE_SLOW_TESTS') or exit('skip it compiles from scratch: use ./run test --slow');
+
 require __DIR__ . '/../../harness/autoload.php';
 require __DIR__ . '/Compose.inc';
 
@@ -30,10 +32,8 @@ echo str_contains($logs, "The shop is at $compose->url") ? "The address is print
 echo implode(preg_grep('/^cache\d.*login/', explode("\n", $logs)));
 echo substr_count(Response::fetch("$compose->url/cluster")->body, '<b class="up">'), " servers are up\n";
 Wait::until(fn () => Response::fetch("$compose->url/?cache=pages")->header('X-SelectCache') === 'hit', 'a stored page');
-if (getenv('SELECTCACHE_SLOW_TESTS')) {
-    preg_match('/The chart is at (\S+)/', $compose->run('run', '--rm', '-T', 'bench', '--quick'), $chart);
-    echo str_starts_with(Response::fetch($chart[1])->body, '<svg') ? '' : "There is no chart at $chart[1]\n";
-}
+preg_match('/The chart is at (\S+)/', $compose->run('run', '--rm', '-T', 'bench', '--quick'), $chart);
+echo str_starts_with(Response::fetch($chart[1])->body, '<svg') ? '' : "There is no chart at $chart[1]\n";
 
 $compose->run('exec', '-T', 'database', 'mariadb', 'shop', '-e', 'UPDATE products SET price = 7.77 WHERE id = 1');
 Wait::until(fn () => str_contains($page()->body, '$7.77'), 'the follower');
