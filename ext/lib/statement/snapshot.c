@@ -203,16 +203,11 @@ unsigned sc_snapshot_traits(const sc_planner *planner, const sc_ending *ending)
     return was_read ? SC_ENTRY_PROVES_READING : access == SC_ACCESS_NEVER ? SC_ENTRY_NEVER_READS : 0;
 }
 
-static bool may_set_savepoint(const sc_plan *plan)
-{
-    sc_statement_kind kind = plan->statement.kind;
-    return plan->effects.several || kind == SC_STATEMENT_SAVEPOINT || kind == SC_STATEMENT_CALL ||
-           kind == SC_STATEMENT_UNKNOWN;
-}
-
+/* Any later, it would replace the ROW_COUNT() and warnings of a statement that has run meanwhile. */
 void sc_snapshot_catch_up(sc_snapshot *snapshot, const sc_planner *planner)
 {
-    if (snapshot->unread_table.length > 0 && may_set_savepoint(&planner->plan)) {
+    bool only_ends = planner->plan.statement.kind == SC_STATEMENT_END && !planner->plan.effects.several;
+    if (snapshot->unread_table.length > 0 && !only_ends && !planner->describes) {
         sc_link_touch(planner->link, sc_buffer_text(&snapshot->unread_table));
         snapshot->unread_table.length = 0;
     }

@@ -49,8 +49,8 @@ sc_reason sc_snapshot_stamp(const sc_snapshot *snapshot, const sc_planner *plann
 unsigned sc_snapshot_traits(const sc_planner *planner, const sc_ending *ending);
 
 /* Just before a statement is sent. A read with WHERE 1 = 0 still brings InnoDB into the transaction, and a
- * rollback to a savepoint from after that keeps the snapshot. So a hit's table is touched before a savepoint.
- */
+ * rollback to a savepoint from after that keeps the snapshot. So a hit's table is touched before the next
+ * statement, unless that ends the transaction. */
 void sc_snapshot_catch_up(sc_snapshot *snapshot, const sc_planner *planner);
 
 /* For a result that the link has taken in. */
