@@ -16,7 +16,7 @@ require __DIR__ . '/../fixture.inc';
 use Harness\{PhpProcess, Programs, Scratch, Wait};
 use Tests\Fixture;
 
-use function Tests\show;
+use function Tests\{awaitStatement, show, write};
 
 $schema = Fixture::schema();
 $variables = ['login' => $schema->login(), 'server' => Fixture::$servers[0]->port, 'new' => Scratch::folder()];
@@ -68,8 +68,6 @@ $contacts = [
     'APCu' => ['', 'apcu_fetch("key")'],
     'Cache' => ['$cache = new SelectCache\Cache()', '$cache->get("key")'],
     'an inherited method' => ['$store = new class extends Memcached {}', '$store->get("key")'],
-    'a lock inside a SET' => ['', '$db->execute("SET @held = GET_LOCK(\'counter\', 1)")'],
-    'an uncached read' => ['', 'SelectCache\uncached($read)'],
 ];
 /** These can hear at any time, so even two reads in a row are read twice. */
 $lasting = [
@@ -111,6 +109,26 @@ foreach ($lasting as $name => $case) {
     show($name, $readsClocks($start(), $case));
 }
 
+// A statement asks for the next reading as it ends, and that may come with no wait. So these are judged by the rows.
+$statements = [
+    'a lock inside a SET' => ["SET @held = GET_LOCK('counter', 60)", '$db->execute($held)'],
+    'an uncached read' => ['SELECT label FROM shelf', 'SelectCache\uncached(fn () => $db->query($held))'],
+];
+$holder = new PDO(...$schema->login());
+$qty = 10;
+foreach ($statements as $name => [$held, $call]) {
+    $holder->exec("SET @held = GET_LOCK('counter', 60)");
+    $holder->exec('LOCK TABLES shelf WRITE');
+    $php = $start();
+    $php->begin("\$read(); \$read(); \$read(); $call; return \$read()[0]['qty']", ['held' => $held]);
+    awaitStatement($schema, $held);
+    (new SelectCache\Database(...$schema->login()))->execute(write(++$qty));
+    $holder->exec('UNLOCK TABLES');
+    $holder->exec("DO RELEASE_LOCK('counter')");
+    show("after $name, the write that it waited for", $php->finish() === $qty);
+    $php->stop();
+}
+
 $php = $start(['apc.enable_cli' => 1]);
 show('a callback under a lock', $php->run('$read(); $read(); return apcu_entry("key", $readsClocks)'));
 show('reuse resumes after it', !$readsClocks($php, ['', '']));
@@ -134,11 +152,13 @@ foreach (['PDO native', 'mysqli query'] as $name) {
 }
 ?>
 --EXPECT--
-interpreted: cases, and the wrong ones: 38 []
-with opcache: cases, and the wrong ones: 38 []
+interpreted: cases, and the wrong ones: 36 []
+with opcache: cases, and the wrong ones: 36 []
 FFI: true
 another PDO driver: true
 a fiber that waits inside a call: true
+after a lock inside a SET, the write that it waited for: true
+after an uncached read, the write that it waited for: true
 a callback under a lock: true
 reuse resumes after it: true
 a signal: true
