@@ -10,17 +10,39 @@ static uint64_t check_of(uint64_t key, const sc_posting *posting)
 
 sc_posting sc_board_read(sc_board *board, uint64_t key)
 {
-    size_t at = key % SC_BOARD_SLOTS;
-    sc_posting found = {board->slots[at].number, (sc_moment)board->slots[at].time};
-    return board->slots[at].check == check_of(key, &found) ? found : (sc_posting){0};
+    const sc_board_slot *row = board->rows[key % SC_BOARD_ROWS];
+    for (const sc_board_slot *slot = row; slot < row + SC_BOARD_ROW_SLOTS; slot++) {
+        if (slot->key == key) {
+            sc_posting found = {slot->number, slot->time};
+            return slot->check == check_of(key, &found) ? found : (sc_posting){0};
+        }
+    }
+    return (sc_posting){0};
+}
+
+/* Two workers may each have taken a slot for one key. The later slots are emptied first, so that an old
+ * posting cannot come to light again. */
+static sc_board_slot *take_slot(sc_board_slot *row, uint64_t key)
+{
+    sc_board_slot *own = NULL;
+    sc_board_slot *oldest = row;
+    for (sc_board_slot *slot = row; slot < row + SC_BOARD_ROW_SLOTS; slot++) {
+        if (slot->key == key && own != NULL) {
+            slot->key = 0;
+        }
+        own = own == NULL && slot->key == key ? slot : own;
+        oldest = oldest->key != 0 && (slot->key == 0 || slot->time < oldest->time) ? slot : oldest;
+    }
+    return own != NULL ? own : oldest;
 }
 
 void sc_board_post(sc_board *board, uint64_t key, sc_posting posting)
 {
-    size_t at = key % SC_BOARD_SLOTS;
-    board->slots[at].number = posting.number;
-    board->slots[at].time = (uint64_t)posting.time;
-    board->slots[at].check = check_of(key, &posting);
+    sc_board_slot *slot = take_slot(board->rows[key % SC_BOARD_ROWS], key);
+    slot->key = key;
+    slot->number = posting.number;
+    slot->time = posting.time;
+    slot->check = check_of(key, &posting);
 }
 
 _Atomic uint64_t *sc_board_cell(sc_board *board, uint64_t key)

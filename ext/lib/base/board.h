@@ -1,9 +1,11 @@
 /* The memory that the workers of a host share. There is no lock, and a worker may die at any point.
  *
- * A *posting* is a number with a time. A key has one slot, which another key may take over. A slot carries a
- * check of its key and contents, so one that is half written reads as empty.
+ * A *posting* is a number with a time. A key may use any slot of one small row, and in a full row it takes
+ * over the oldest. A slot carries a check of its key and contents, so one that is half written reads as
+ * empty.
  *
- * A *notice* is a text that stands under a key until a time. Its slot too may be taken over. */
+ * A *notice* is a text that stands under a key until a time. A key has one slot, which another may take over.
+ */
 #ifndef SC_BASE_BOARD_H
 #define SC_BASE_BOARD_H
 
@@ -11,7 +13,8 @@
 #include "lib/base/moment.h"
 
 enum {
-    SC_BOARD_SLOTS = 16384,
+    SC_BOARD_ROWS = 4096,
+    SC_BOARD_ROW_SLOTS = 4,
     SC_BOARD_CELLS = 4096,
     SC_BOARD_NOTICE_SLOTS = 8192,
     SC_BOARD_FEED_SIZE = 512 * 1024,
@@ -30,12 +33,15 @@ typedef enum {
     SC_BOARD_FEEDS,
 } sc_board_topic;
 
+typedef struct {
+    _Atomic uint64_t key, number, check;
+    _Atomic sc_moment time;
+} sc_board_slot;
+
 /* A zeroed one is empty. */
 typedef struct {
     uint64_t id; /* random; tells the workers that share it from all others */
-    struct {
-        _Atomic uint64_t number, time, check;
-    } slots[SC_BOARD_SLOTS];
+    sc_board_slot rows[SC_BOARD_ROWS][SC_BOARD_ROW_SLOTS];
     struct {
         _Atomic uint64_t key, value;
     } cells[SC_BOARD_CELLS];
