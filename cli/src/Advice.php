@@ -38,6 +38,7 @@ final class Advice
             'are of a database on another host, while the clock servers are on this one',
             'if no other web host uses it, set selectcache.single_host = 1',
         ],
+        [['OLD_SERVER'], 'are of a database too old to be cached', 'upgrade it to MySQL 8.0 or MariaDB 10.3, or later'],
         [['NO_FOLLOWER'], 'found no follower up to date', 'check selectcache-follow'],
         [['BAD_SETTING'], 'ran on a host with a bad setting', 'run selectcache doctor on each'],
     ];

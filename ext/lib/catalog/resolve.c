@@ -75,6 +75,7 @@ const sc_record *sc_walk_record(sc_walk *walk, sc_record_key key, bool only_read
     } else if (sc_dialect_is_too_old(&record->server)) {
         sc_walk_object(walk, only_reads ? SC_OBJECTION_ROWS : SC_OBJECTION_EFFECTS,
                        "the database is older than MySQL 8.0 or MariaDB 10.3");
+        walk->footprint->is_of_old_server = true;
         return NULL;
     }
     return record;

@@ -42,6 +42,7 @@ typedef struct {
                                  be a view that calls a function that writes */
     bool names_nothing;       /* a table that it writes, or a routine that it calls, is not in the catalog */
     bool lacks_grant;         /* the reason names a grant that the account needs */
+    bool is_of_old_server;    /* nothing of which is cached */
     bool changes_catalog;     /* it may put any record out of date, as a procedure that runs DDL does */
     bool changes_session;     /* it runs stored code that may set variables or make temporary tables */
     bool makes_link;          /* it may make a temporary table whose rows live in others */

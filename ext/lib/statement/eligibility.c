@@ -106,7 +106,9 @@ static sc_reason judge_reads(const sc_planner *planner)
 static void blame_footprint(const sc_footprint *footprint, sc_reason reason, sc_report *report)
 {
     sc_report_explain(report, reason, footprint->reason.message);
-    sc_report_reclassify(report, footprint->lacks_grant ? SC_REASON_LACKS_GRANT : reason);
+    sc_report_reclassify(report, footprint->is_of_old_server ? SC_REASON_OLD_SERVER
+                                 : footprint->lacks_grant    ? SC_REASON_LACKS_GRANT
+                                                             : reason);
 }
 
 bool sc_eligibility_rules_out(const sc_planner *planner, sc_report *report)

@@ -1,5 +1,5 @@
 --TEST--
-A database that is too old gets a reason and uncached queries, and its writes still invalidate
+A database that is too old gets a reason, advice and uncached queries, and its writes still invalidate
 --SKIPIF--
 <?php
 require __DIR__ . '/../../../harness/autoload.php';
@@ -11,14 +11,14 @@ echo preg_match('/MariaDB|Ver 5\./', $version) ? '' : 'skip it needs MySQL 5.7, 
 selectcache.mysqlnd=all
 --FILE--
 <?php
-require __DIR__ . '/../fixture.inc';
+require __DIR__ . '/../operating/command.inc';
 
-use Harness\{Clocks, DatabaseFiles, DatabaseServer, Door};
+use Harness\{Clocks, DatabaseFiles, DatabaseServer, Door, Wait};
 use Tests\Fixture;
 
-use function Tests\show;
+use function Tests\{command, inWorker, show};
 
-use const Tests\WRITE;
+use const Tests\{READ, WRITE};
 
 $old = DatabaseServer::start(options: DatabaseFiles::isMariaDb() ? ['--version=10.2.44-MariaDB'] : []);
 
@@ -33,9 +33,15 @@ Fixture::eachDoor(function (Fixture $fixture, Door $door) {
     );
     $before = $clocks();
     show('its write', $door->execute(WRITE), $clocks() !== $before);
-}, Fixture::all(server: $old));
+}, $fixtures = Fixture::all(server: $old));
+
+ini_set('selectcache.namespace', 'advised');
+inWorker(current($fixtures)->schema->login(), '$db->query("' . READ . '");');
+echo Wait::until(fn () => strstr(command(['status'])[1], 'Reads') ?: null, 'the counts');
 ?>
---EXPECT--
+--EXPECTF--
 a backslash: "north\\"
 cached: false "the database is older than MySQL 8.0 or MariaDB 10.3"
 its write: 1 true
+Reads    1, 0% hits. %s
+Advice   100% of reads are of a database too old to be cached: upgrade it to MySQL 8.0 or MariaDB 10.3, or later.
