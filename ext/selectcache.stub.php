@@ -380,6 +380,11 @@ final class Hosts
     {
     }
 
+    /** Whether an open connection sees a table or view of this name, as invalidate() asks; null if none can tell. */
+    public static function hasTable(string $name): ?bool
+    {
+    }
+
     /**
      * Without running a statement: why it could not be cached, or would invalidate everything; or null.
      *

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 20b4aff930280208e8d9511f34ce700f9ae3af1d */
+ * Stub hash: ec4f81d2d975ac3d1cdc42f79155bdb1bfe5cc04 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -216,6 +216,10 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_setPause
 	ZEND_ARG_TYPE_INFO(0, paused, _IS_BOOL, 0)
 ZEND_END_ARG_INFO()
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_hasTable, 0, 1, _IS_BOOL, 1)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_foresee, 0, 2, IS_ARRAY, 1)
 	ZEND_ARG_OBJ_INFO(0, database, SelectCache\\Database, 0)
 	ZEND_ARG_TYPE_INFO(0, sql, IS_STRING, 0)
@@ -269,6 +273,7 @@ ZEND_METHOD(SelectCache_Hosts, fault);
 ZEND_METHOD(SelectCache_Hosts, servers);
 ZEND_METHOD(SelectCache_Hosts, summaries);
 ZEND_METHOD(SelectCache_Hosts, setPaused);
+ZEND_METHOD(SelectCache_Hosts, hasTable);
 ZEND_METHOD(SelectCache_Hosts, foresee);
 
 
@@ -393,6 +398,7 @@ static const zend_function_entry class_SelectCache_Hosts_methods[] = {
 	ZEND_ME(SelectCache_Hosts, servers, arginfo_class_SelectCache_Hosts_servers, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Hosts, summaries, arginfo_class_SelectCache_Hosts_summaries, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Hosts, setPaused, arginfo_class_SelectCache_Hosts_setPaused, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(SelectCache_Hosts, hasTable, arginfo_class_SelectCache_Hosts_hasTable, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(SelectCache_Hosts, foresee, arginfo_class_SelectCache_Hosts_foresee, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_FE_END
 };

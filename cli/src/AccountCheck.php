@@ -24,12 +24,11 @@ final class AccountCheck
     {
     }
 
-    public function run(string $dsn, ?string $user): void
+    public function run(Login $login): void
     {
         try {
             self::leaveTheSite();
-            $password = getenv()['SELECTCACHE_DB_PASSWORD'] ?? null;
-            $database = new Database($dsn, $user, $password, ['connectTimeout' => 5, 'readTimeout' => 60]);
+            $database = $login->database();
             $schema = $database->queryValue('SELECT DATABASE()');
             $this->trip = min(array_map(static fn (): int => self::timeTrip($database), range(1, Doctor::TRIPS)));
             $this->findings->fine('The database answers in ' . Text::duration($this->trip) . '.');
@@ -41,7 +40,7 @@ final class AccountCheck
                 $this->checkTables($database, (string) $schema);
             }
         } catch (Exception $error) {
-            $this->findings->fail("MySQL: {$error->getMessage()}", 'Check --dsn, --user and SELECTCACHE_DB_PASSWORD.');
+            $this->findings->fail("MySQL: {$error->getMessage()}", Login::REMEDY);
         }
     }
 

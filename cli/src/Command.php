@@ -8,9 +8,6 @@ use SelectCache\ArgumentException;
 use SelectCache\Exception;
 use SelectCache\Hosts;
 
-use function SelectCache\invalidate;
-use function SelectCache\invalidateAll;
-
 /** The selectcache command. It is a PHP script so that it has the settings of this host's php.ini. */
 final class Command
 {
@@ -20,7 +17,9 @@ final class Command
                selectcache doctor [--dsn DSN] [--user NAME]
                                                check the set-up, and the database account,
                                                whose password is in SELECTCACHE_DB_PASSWORD
-               selectcache flush [TABLE...]    invalidate everything, or each SCHEMA.TABLE
+               selectcache flush [--dsn DSN] [--user NAME] [TABLE...]
+                                               invalidate everything, or each SCHEMA.TABLE;
+                                               with an account, it checks the names
                selectcache pause               stop cached reads on every host
                selectcache resume              start them again, from an empty cache
                selectcache metrics             the totals, for Prometheus
@@ -47,45 +46,56 @@ final class Command
             return 0;
         }
         try {
-            $tables = $name === 'flush' ? preg_grep('/^-/', $arguments, PREG_GREP_INVERT) : [];
-            $options = self::options(array_diff_key($arguments, $tables), $name === 'doctor' ? ['dsn', 'user'] : []);
+            [$options, $tables] = self::parse($arguments, $name);
+            $login = self::login($options);
             $command = match ($name) {
-                'doctor' => static fn (): int => (new Doctor($options['dsn'] ?? null, $options['user'] ?? null))->run(),
+                'doctor' => static fn (): int => (new Doctor($login))->run(),
                 'status' => Status::run(...),
                 'top' => Top::run(...),
-                'flush' => static fn (): int => self::flush(array_values($tables)),
+                'flush' => static fn (): int => Flush::run($tables, $login),
                 '--version', '-v', 'version' => self::showVersion(...),
                 'metrics' => Metrics::run(...),
                 'pause', 'resume' => static fn (): int => self::setPaused($name === 'pause'),
                 default => throw new \InvalidArgumentException("unknown command '$name'"),
             };
 
-            return class_exists(Hosts::class) ? $command() : self::fail(self::whyNoExtension());
+            return class_exists(Hosts::class) ? $command() : Outcome::fail(self::whyNoExtension());
         } catch (\InvalidArgumentException | ArgumentException $error) {
-            return 1 + self::fail("{$error->getMessage()}; selectcache --help lists the commands");
+            return 1 + Outcome::fail("{$error->getMessage()}; selectcache --help lists the commands");
         } catch (Exception $error) {
-            return self::fail($error->getMessage());
+            return Outcome::fail($error->getMessage());
         }
     }
 
     /**
      * By hand, since getopt() stops at the command's name and passes over what it does not know.
      *
-     * @param array<int, string> $arguments
-     * @param list<string> $names
-     * @return array<string, string>
+     * @param list<string> $arguments
+     * @return array{array<string, string>, list<string>} the options, and the tables
      */
-    private static function options(array $arguments, array $names): array
+    private static function parse(array $arguments, string $command): array
     {
-        $options = [];
+        $names = in_array($command, ['doctor', 'flush'], strict: true) ? ['--dsn', '--user'] : [];
+        $options = $tables = [];
         while ($arguments !== []) {
+            if ($command === 'flush' && !str_starts_with($arguments[0], '-')) {
+                $tables[] = array_shift($arguments);
+                continue;
+            }
             [$option, $value] = explode('=', array_shift($arguments), 2) + [1 => null];
-            if (!str_starts_with($option, '--') || !in_array(substr($option, 2), $names, strict: true)) {
+            if (!in_array($option, $names, strict: true)) {
                 throw new \InvalidArgumentException("unexpected argument '$option'");
             }
             $options[substr($option, 2)] = $value ?? array_shift($arguments)
                 ?? throw new \InvalidArgumentException("$option needs a value");
         }
+
+        return [$options, $tables];
+    }
+
+    /** @param array<string, string> $options */
+    private static function login(array $options): ?Login
+    {
         if (isset($options['user']) && !isset($options['dsn'])) {
             throw new \InvalidArgumentException('--user needs --dsn');
         }
@@ -94,7 +104,7 @@ final class Command
                 . 'SELECTCACHE_DB_PASSWORD');
         }
 
-        return $options;
+        return isset($options['dsn']) ? new Login($options['dsn'], $options['user'] ?? null) : null;
     }
 
     private static function whyNoExtension(): string
@@ -112,38 +122,12 @@ final class Command
         return 0;
     }
 
-    /** @param list<string> $tables */
-    private static function flush(array $tables): int
-    {
-        if (!($tables === [] ? invalidateAll() : invalidate(...$tables))) {
-            return self::fail('nothing was invalidated: ' . (Hosts::fault() ?? 'no clock server confirmed it'));
-        }
-        $what = $tables === [] ? 'everything' : Text::plain(implode(', ', $tables));
-
-        return self::confirm("Invalidated $what in");
-    }
-
     private static function setPaused(bool $paused): int
     {
         if (!Hosts::setPaused($paused)) {
-            return self::fail('not every clock server confirmed it; selectcache doctor tells which is down');
+            return Outcome::fail('not every clock server confirmed it; selectcache doctor tells which is down');
         }
 
-        return self::confirm($paused ? 'Paused' : 'Resumed');
-    }
-
-    private static function confirm(string $done): int
-    {
-        echo "$done the namespace ", ini_get('selectcache.namespace'), ".\n";
-        $fault = Hosts::fault();
-
-        return $fault === null ? 0 : self::fail("that may not have reached every host, since $fault");
-    }
-
-    private static function fail(string $message): int
-    {
-        fwrite(STDERR, 'selectcache: ' . Text::plain($message) . "\n");
-
-        return 1;
+        return Outcome::confirm($paused ? 'Paused' : 'Resumed');
     }
 }

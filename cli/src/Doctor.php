@@ -18,7 +18,7 @@ final class Doctor
 
     private readonly Findings $findings;
 
-    public function __construct(private readonly ?string $dsn, private readonly ?string $user)
+    public function __construct(private readonly ?Login $login)
     {
         $this->findings = new Findings();
     }
@@ -38,11 +38,11 @@ final class Doctor
             [$neighbours, $statistics] = [new Neighbours(), Statistics::take()];
             (new PeerCheck($this->findings))->run($servers, $neighbours, $statistics);
             (new PageCheck($this->findings))->run($neighbours, $statistics);
-            if ($this->dsn === null) {
+            if ($this->login === null) {
                 $this->findings->note('Give --dsn and --user to have the database account checked too.');
             } else {
                 // Last of those that ask the servers, since it leaves the site's namespace.
-                $account->run($this->dsn, $this->user);
+                $account->run($this->login);
             }
             $this->checkDistance($servers, $account->trip ?? 0);
         } catch (ConfigurationException $error) {
@@ -148,7 +148,7 @@ final class Doctor
     private function checkReach(array $servers): void
     {
         $shared = array_filter($servers, static fn (array $one): bool => $one['keepsClocks'] && !$one['isLocal']);
-        if ($shared === [] && $this->dsn === null && !Ini::isOn(ini_get('selectcache.single_host'))) {
+        if ($shared === [] && $this->login === null && !Ini::isOn(ini_get('selectcache.single_host'))) {
             $this->findings->warn(
                 'The clock servers are on this host, so nothing is cached from a database on another.',
                 'Give --dsn to check. If it serves no other web host, set selectcache.single_host = 1.',

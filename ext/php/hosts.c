@@ -8,6 +8,7 @@
 #include "lib/observe/survey.h"
 #include "lib/statement/invalidation.h"
 #include "php/database.h"
+#include "php/table_names.h"
 
 void sc_hosts_introduce(sc_engine *engine)
 {
@@ -122,6 +123,31 @@ ZEND_METHOD(SelectCache_Hosts, setPaused)
     if (engine != NULL) {
         sc_agreement_begin(engine->agreement, sc_engine_now(engine));
         RETURN_BOOL(sc_clocks_pause(engine->cluster.clocks, paused));
+    }
+}
+
+ZEND_METHOD(SelectCache_Hosts, hasTable)
+{
+    zend_string *written = NULL;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S", &written) == FAILURE) {
+        RETURN_THROWS();
+    }
+    sc_table_name name;
+    sc_error error;
+    if (!sc_table_names_read(sc_php_text(written), &name, &error)) {
+        zend_throw_exception(sc_argument_exception, error.message, 0);
+        RETURN_THROWS();
+    }
+    sc_engine *engine = engine_with_servers();
+    if (engine == NULL) {
+        RETURN_THROWS();
+    }
+    sc_database_start_sessions(engine);
+    sc_tables clocks = {0};
+    sc_name_status status = sc_find_name(engine, name, &clocks);
+    sc_buffer_free(&clocks);
+    if (status == SC_NAME_FOUND || status == SC_NAME_MISSING) {
+        RETURN_BOOL(status == SC_NAME_FOUND);
     }
 }
 

@@ -61,9 +61,11 @@ $run(['flush']);
 Namespace %s, the last minute: 0 requests on 0 hosts
 Idle     No worker has reported a statement or a page.
 rows: 5 "north"
-0 Invalidated test.item in the namespace %s.
+0 Invalidated any reads of test.item in the namespace %s.
+The database was not asked, since --dsn was not given. A mistyped name goes unnoticed, %s
 rows: 1 "north"
-0 Invalidated test.item, `test`.`SHELF` in the namespace %s.
+0 Invalidated any reads of test.item, `test`.`SHELF` in the namespace %s.
+The database was not asked, %s
 rows: 1 "1"
 0 Invalidated everything in the namespace %s.
 rows: 2 "2"
