@@ -44,6 +44,9 @@ final class Advice
     ];
     private const CHANGES = ['CHANGED_WITHOUT_LOG', 'CHANGED_BY_TABLE', 'EVERYTHING_CHANGED'];
 
+    private const ON_UNSURE_GAIN = 'The gain rests on single runs, which may have been cold, so it may be a loss. '
+        . 'They are timed again as they expire, or after selectcache flush.';
+
     /** Reads must take this many times what a hit would, since not all of them would hit. */
     private const MARGIN = 2;
 
@@ -55,6 +58,7 @@ final class Advice
     {
         return [
             ...self::onLoss($statistics->all),
+            ...($statistics->all->isGainUnsure() ? [self::ON_UNSURE_GAIN] : []),
             ...PageAdvice::for($statistics),
             ...self::onReads($statistics, self::costOfHit($statistics->all, $servers)),
         ];

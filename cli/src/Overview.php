@@ -82,7 +82,7 @@ final class Overview
 
             return;
         }
-        yield 'Net' => [self::net($all), $all->net() < 0 ? Style::Bad : Style::Good];
+        yield 'Net' => self::net($all);
         if ($counts['requests'] > 0) {
             yield 'Trips' => [sprintf(
                 '%.1f to the database and %.1f to the cache a request, for %.1f statements',
@@ -109,15 +109,21 @@ final class Overview
         }
     }
 
-    private static function net(Shape $all): string
+    /** @return array{string, Style} */
+    private static function net(Shape $all): array
     {
+        [$verdict, $style] = match (true) {
+            $all->net() < 0 => ['A LOSS', Style::Bad],
+            $all->isGainUnsure() => ['An unsure gain', Style::Warning],
+            default => ['A gain', Style::Good],
+        };
         $net = abs($all->net());
         $requests = $all->counts['requests'];
         $each = $requests > 0 ? ', ' . Text::duration($net / $requests) . ' a request' : '';
 
-        return ($all->net() < 0 ? 'A LOSS of ' : 'A gain of ') . Text::duration($net) . "$each: "
-            . Text::duration($all->counts['saved_time']) . ' saved, ' . Text::duration($all->counts['cache_time'])
-            . ' spent';
+        [$saved, $spent] = [Text::duration($all->counts['saved_time']), Text::duration($all->counts['cache_time'])];
+
+        return ["$verdict of " . Text::duration($net) . "$each: $saved saved, $spent spent", $style];
     }
 
     private static function hits(int|float $hits, int|float $all): string

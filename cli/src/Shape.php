@@ -15,8 +15,8 @@ final class Shape
 
     /** Those of its "totals" line. */
     public const TOTALS = [
-        ...self::COUNTS, 'wait_time', 'memo_hits', 'memo_misses', 'page_hits', 'page_misses', 'page_bypasses',
-        'page_stores', 'requests', 'statements', 'database_trips', 'server_trips',
+        ...self::COUNTS, 'wait_time', 'unsure_time', 'memo_hits', 'memo_misses', 'page_hits', 'page_misses',
+        'page_bypasses', 'page_stores', 'requests', 'statements', 'database_trips', 'server_trips',
     ];
 
     /** @var array<string, int|float> */
@@ -61,6 +61,12 @@ final class Shape
     public function net(): int|float
     {
         return $this->counts['saved_time'] - $this->counts['cache_time'];
+    }
+
+    /** Whether it has a gain only by savings that no second run has borne out. Only the totals can tell. */
+    public function isGainUnsure(): bool
+    {
+        return $this->net() >= 0 && $this->net() < $this->counts['unsure_time'];
     }
 
     public function pages(): int|float

@@ -135,7 +135,7 @@ static enum_func_status on_connect(MYSQLND_CONN_DATA *connection, const MYSQLND_
     proxy->connected = sc_now();
     sc_engine *engine = sc_mysqlnd_extension.engine();
     sc_engine_look_ahead(engine, 0);
-    sc_engine_charge(engine, proxy->connected, 0);
+    sc_engine_charge(engine, proxy->connected, SC_NO_SAVING);
     proxy->client_flags = flags;
     sc_buffer_assign(&proxy->address, text_of(address));
 

@@ -11,6 +11,7 @@
 
 enum {
     STREAMED_PIECE_SIZE = 8192,
+    LEAST_TIMED_COPY = 4096, /* bytes; timing a smaller one would take about as long as it does */
 };
 
 static const char formats[] = {
@@ -39,11 +40,29 @@ void sc_exchange_answer(sc_proxy *proxy)
     proxy->connection->protocol_frame_codec->data->packet_no = 1;
 }
 
+/* With no cache there would be no inbox, so copies to and from it count as time spent. 0 if it is not timed.
+ */
+static sc_moment begin_copy(sc_proxy *proxy, size_t size)
+{
+    return size >= LEAST_TIMED_COPY && proxy->session != NULL
+               ? sc_engine_now(sc_session_engine(proxy->session))
+               : 0;
+}
+
+static void end_copy(sc_proxy *proxy, sc_moment started)
+{
+    if (started != 0) {
+        sc_engine_charge(sc_session_engine(proxy->session), started, SC_NO_SAVING);
+    }
+}
+
 static bool replay(sc_proxy *proxy, sc_text recorded, sc_response_kind kind)
 {
+    sc_moment started = begin_copy(proxy, recorded.length);
     if (!sc_replay_recorded(&proxy->inbox, recorded, kind, proxy->status)) {
         return false;
     }
+    end_copy(proxy, started);
     if (kind != SC_RESPONSE_TO_PREPARE && sc_replay_warnings(&proxy->inbox) > 0) {
         sc_diagnostics_note_warning(sc_session_link(proxy->session));
     }
@@ -210,11 +229,13 @@ bool sc_exchange_deliver(sc_proxy *proxy, char *place, size_t size)
     if (size > proxy->inbox.length - proxy->delivered) {
         return false;
     }
+    sc_moment started = begin_copy(proxy, size);
     memcpy(place, proxy->inbox.data + proxy->delivered, size);
     proxy->delivered += size;
     if (proxy->delivered == proxy->inbox.length) {
         empty_inbox(proxy);
     }
+    end_copy(proxy, started);
     return true;
 }
 

@@ -38,7 +38,7 @@ ZEND_FUNCTION(SelectCache_invalidate)
         sc_moment started = sc_engine_now(engine);
         sc_database_start_sessions(engine);
         RETVAL_BOOL(sc_invalidate(engine, names, count));
-        sc_engine_charge(engine, started, 0);
+        sc_engine_charge(engine, started, SC_NO_SAVING);
     }
     free(names);
 }
@@ -49,7 +49,7 @@ ZEND_FUNCTION(SelectCache_invalidateAll)
     sc_engine *engine = sc_php_engine();
     sc_moment started = sc_engine_now(engine);
     RETVAL_BOOL(sc_engine_tick(engine, SC_CLOCKS_ALL));
-    sc_engine_charge(engine, started, 0);
+    sc_engine_charge(engine, started, SC_NO_SAVING);
 }
 
 ZEND_FUNCTION(SelectCache_lastQuery)

@@ -51,11 +51,24 @@ static void publish(sc_memo *memo)
 /* False for bytes that are damaged, or objects that can no longer be restored. */
 static bool wake(sc_text bytes, zval *value)
 {
+    sc_engine *engine = SELECTCACHE_G(engine);
+    sc_moment started = sc_engine_now(engine);
     sc_buffer scratch = {0};
     sc_dormant_value dormant = {0};
     bool is_sound = sc_value_decode(bytes, &scratch, &dormant);
     sc_buffer_free(&scratch);
-    return is_sound && sc_value_wake(&dormant, value);
+    is_sound = is_sound && sc_value_wake(&dormant, value);
+    sc_engine_charge(engine, started, SC_NO_SAVING);
+    return is_sound;
+}
+
+static zend_string *encode(zval *value, sc_buffer *scratch)
+{
+    sc_engine *engine = SELECTCACHE_G(engine);
+    sc_moment started = sc_engine_now(engine);
+    zend_string *bytes = sc_value_encode(value, scratch);
+    sc_engine_charge(engine, started, SC_NO_SAVING);
+    return bytes;
 }
 
 /* As the application sees it, which may have put a proxy's header in its place. */
@@ -134,7 +147,7 @@ static bool finish(computation *work, zval *value, sc_reason reason)
     } else if (value != NULL && work->scope->stack != sc_coroutine_stack()) {
         reason = SC_REASON_MEMO_OTHER_FIBER;
     } else if (value != NULL && sc_memo_may_store(work->memo)) {
-        bytes = sc_value_encode(value, &scratch); /* inside the scope, since __serialize() may read too */
+        bytes = encode(value, &scratch); /* inside the scope, since __serialize() may read too */
         reason = SC_REASON_MEMO_UNSERIALIZABLE;
     }
     bool is_stored = sc_memo_end(work->memo, bytes != NULL ? sc_php_text(bytes) : (sc_text){0}, reason);

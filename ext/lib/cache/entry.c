@@ -16,7 +16,8 @@ void sc_entry_encode(const sc_entry *entry, sc_buffer *out)
     sc_buffer_put_number(out, entry->traits);
     sc_buffer_put_number(out, entry->ttl);
     sc_buffer_put_number(out, (uint64_t)(entry->query_time / MICROSECOND));
-    sc_buffer_put_number(out, (uint64_t)(entry->saving / MICROSECOND));
+    sc_buffer_put_number(out, (uint64_t)(entry->saving.time / MICROSECOND));
+    sc_buffer_put_number(out, (uint64_t)(entry->saving.unsure / MICROSECOND));
     sc_buffer_put_number(out, (uint64_t)((entry->margin + MICROSECOND - 1) / MICROSECOND));
     sc_buffer_put_field(out, entry->ingredients);
     sc_pack(entry->result, out);
@@ -33,7 +34,8 @@ bool sc_entry_decode(sc_text bytes, int64_t ttl_left, sc_moment now, sc_entry *e
     entry->traits = (unsigned)sc_reader_number(&reader);
     uint64_t ttl = sc_reader_number(&reader);
     uint64_t microseconds = sc_reader_number(&reader);
-    entry->saving = (sc_moment)(sc_reader_number(&reader) & UINT32_MAX) * MICROSECOND;
+    entry->saving.time = (sc_moment)(sc_reader_number(&reader) & UINT32_MAX) * MICROSECOND;
+    entry->saving.unsure = (sc_moment)(sc_reader_number(&reader) & UINT32_MAX) * MICROSECOND;
     uint64_t margin = sc_reader_number(&reader);
     entry->ingredients = sc_reader_field(&reader);
     entry->result = reader.rest;

@@ -1,9 +1,9 @@
 /* A cached result with all that is needed to tell whether it may be served.
  *
  * Under its seal (seal.h) it is: clocks and uses (fields), the stamp, the source, found rows, traits, TTL,
- * the microseconds of the query, the saving and the margin (numbers), the ingredients (a field), and the
- * packed result. It holds no date, since hosts' clocks disagree; its age follows from the TTL that the server
- * says is left. */
+ * the microseconds of the query, the saving, its unsure part and the margin (numbers), the ingredients (a
+ * field), and the packed result. It holds no date, since hosts' clocks disagree; its age follows from the TTL
+ * that the server says is left. */
 #ifndef SC_CACHE_ENTRY_H
 #define SC_CACHE_ENTRY_H
 
@@ -30,6 +30,14 @@ typedef struct {
     const sc_node *node; /* that keeps it */
 } sc_entry_labels;
 
+/* What an entry's computing takes with no cache; only for the statistics. One run may have been cold, or have
+ * waited for a lock, so the part of its time that nothing else bears out is unsure. */
+typedef struct {
+    sc_moment time, unsure;
+} sc_saving;
+
+#define SC_NO_SAVING ((sc_saving){0})
+
 typedef struct {
     sc_text identity;
     sc_entry_labels labels;
@@ -39,7 +47,7 @@ typedef struct {
     unsigned traits;
     uint32_t ttl;
     sc_moment query_time;
-    sc_moment saving;  /* what its computing takes with no cache; only for the statistics */
+    sc_saving saving;
     sc_moment born;    /* its query began no earlier */
     sc_moment arrived; /* on this host, after its rows were read */
     sc_moment expires; /* the server drops it no earlier */

@@ -50,6 +50,14 @@ bool sc_lookup_send(sc_lookup *lookup, uint32_t life)
     return fits;
 }
 
+void sc_lookup_time(sc_lookup *lookup, sc_saving run, sc_moment least)
+{
+    sc_moment time = run.time > 0 ? run.time : 0;
+    sc_moment borne_out = lookup->earlier_run > least ? lookup->earlier_run : least;
+    sc_moment sure = time - run.unsure < borne_out ? time - run.unsure : borne_out;
+    lookup->saving = (sc_saving){time, sure < 0 ? time : sure < time ? time - sure : 0};
+}
+
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits)
 {
     uint32_t ttl = sc_lookup_ttl(lookup, lookup->labels);
@@ -62,7 +70,7 @@ bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, uns
                                .traits = traits,
                                .ttl = ttl,
                                .query_time = now - lookup->asked,
-                               .saving = lookup->saving > 0 ? lookup->saving : 0,
+                               .saving = lookup->saving,
                                .born = lookup->asked - lookup->age * SC_SECOND,
                                .expires = now + life * SC_SECOND};
     if (lookup->ingredients != NULL) {

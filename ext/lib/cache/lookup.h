@@ -35,7 +35,7 @@ typedef struct {
     sc_owned_basis basis; /* the uses are needed from the claim on, and the fetch sets the stamp */
     sc_entry_labels labels;
     sc_moment asked;  /* when the computing began; the fetch and the claim set it */
-    sc_moment saving; /* for the entry */
+    sc_saving saving; /* for the entry; see sc_lookup_time() */
     uint32_t age;     /* seconds, under the TTL, that the answer is old already; the fetch makes it 0 */
     const sc_ingredients *ingredients; /* a memo's, for the store */
 
@@ -43,6 +43,7 @@ typedef struct {
     sc_local_entry *local; /* the entry in the memory, whether or not it holds, until that changes; or NULL */
     bool is_excused;       /* it is within `max_stale` */
     bool waited;           /* the recall needed a new reading */
+    sc_moment earlier_run; /* the saving of the latest entry that was recalled; clear it for a new identity */
     sc_verdict verdict;    /* after OUTDATED or UNDER_WAY */
 
     sc_host_copy copy;
@@ -96,6 +97,10 @@ sc_text sc_lookup_ingredients(sc_lookup *lookup);
 
 /* Between the claim and the store. If the identity is another, the old one is abandoned. */
 void sc_lookup_rename(sc_lookup *lookup, sc_text identity);
+
+/* Sets the saving by the run that has just ended, which takes at least `least` whenever it is run. Beyond
+ * that, only an earlier run can bear it out. */
+void sc_lookup_time(sc_lookup *lookup, sc_saving run, sc_moment least);
 
 /* Does not wait. False if the answer is too large for a cache server. */
 bool sc_lookup_store(sc_lookup *lookup, sc_text result, uint64_t found_rows, unsigned traits);

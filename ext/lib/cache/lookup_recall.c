@@ -54,6 +54,7 @@ static sc_lookup_status judge_found(sc_lookup *lookup, sc_moment now)
     if (ttl == 0) {
         return SC_LOOKUP_ABSENT;
     }
+    lookup->earlier_run = entry->saving.time;
     if (now >= entry->expires || !sc_entry_is_within(entry, ttl, now)) {
         return SC_LOOKUP_EXPIRED;
     }

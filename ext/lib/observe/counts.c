@@ -3,14 +3,14 @@
 #include <inttypes.h>
 
 const char *const sc_count_names[SC_COUNTS] = {
-    "hits",      "misses",      "bypasses",       "writes",      "refills",       "needless",
-    "verified",  "differences", "database_time",  "saved_time",  "cache_time",    "wait_time",
-    "memo_hits", "memo_misses", "page_hits",      "page_misses", "page_bypasses", "page_stores",
-    "requests",  "statements",  "database_trips", "server_trips"};
+    "hits",        "misses",      "bypasses",      "writes",         "refills",     "needless",
+    "verified",    "differences", "database_time", "saved_time",     "cache_time",  "wait_time",
+    "unsure_time", "memo_hits",   "memo_misses",   "page_hits",      "page_misses", "page_bypasses",
+    "page_stores", "requests",    "statements",    "database_trips", "server_trips"};
 
 void sc_counts_convert(uint64_t *counts, size_t count)
 {
-    for (size_t i = SC_COUNT_DATABASE_TIME; i <= SC_COUNT_WAIT_TIME && i < count; i++) {
+    for (size_t i = SC_COUNT_DATABASE_TIME; i <= SC_COUNT_UNSURE_TIME && i < count; i++) {
         counts[i] /= 1000;
     }
 }

@@ -21,6 +21,7 @@ typedef enum {
 
     /* Only of all. */
     SC_COUNT_WAIT_TIME = SC_SHAPE_COUNTS, /* of the requests' trips to cache servers */
+    SC_COUNT_UNSURE_TIME,                 /* of that saved: see sc_saving */
     SC_COUNT_MEMO_HITS,
     SC_COUNT_MEMO_MISSES, /* and bypasses */
     SC_COUNT_PAGE_HITS,

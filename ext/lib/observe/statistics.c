@@ -102,7 +102,8 @@ static void add(sc_statistics *statistics, sc_tally *own, sc_count count, int64_
 
 static void add_times(sc_statistics *statistics, sc_tally *own, sc_times times)
 {
-    add(statistics, own, SC_COUNT_SAVED_TIME, times.saved);
+    add(statistics, own, SC_COUNT_SAVED_TIME, times.saved.time);
+    add(statistics, NULL, SC_COUNT_UNSURE_TIME, times.saved.unsure);
     add(statistics, own, SC_COUNT_CACHE_TIME, times.spent);
 }
 

@@ -12,6 +12,7 @@
 #ifndef SC_OBSERVE_STATISTICS_H
 #define SC_OBSERVE_STATISTICS_H
 
+#include "lib/cache/entry.h"
 #include "lib/cache/summaries.h"
 #include "lib/observe/counts.h"
 #include "lib/observe/reason.h"
@@ -20,7 +21,8 @@
 
 /* What the cache did to the application's time. Their difference is the net result. */
 typedef struct {
-    sc_moment saved, spent;
+    sc_saving saved;
+    sc_moment spent;
 } sc_times;
 
 /* The change that kept an entry from being served. */
@@ -51,7 +53,7 @@ typedef struct {
 typedef struct {
     sc_outcome outcome;
     bool is_stored;
-    sc_moment saved;       /* on a hit, what the render took */
+    sc_saving saved;       /* on a hit, what the render took */
     sc_moment spent;       /* on the look-up and on storing, but not on the statements */
     sc_page_cause missed;  /* why it was no hit */
     sc_page_cause refused; /* why it was not stored */

@@ -105,7 +105,7 @@ static void find(sc_page *page, sc_page_response *stored)
     if (value.data != NULL) {
         page->missed.reason = open_response(page, value, stored);
         page->missed.outcome = page->missed.reason == SC_REASON_NONE ? SC_OUTCOME_HIT : SC_OUTCOME_MISS;
-        page->saved = page->missed.outcome == SC_OUTCOME_HIT ? sc_memo_saving(page->memo) : 0;
+        page->saved = page->missed.outcome == SC_OUTCOME_HIT ? sc_memo_saving(page->memo) : SC_NO_SAVING;
         return;
     }
     page->missed.outcome = report->outcome;

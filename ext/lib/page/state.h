@@ -9,7 +9,8 @@ struct sc_page {
     sc_engine *engine;
     sc_page_request request; /* its pointers are used only in sc_page_begin() */
     sc_moment started, expires;
-    sc_moment saved, spent;
+    sc_saving saved;
+    sc_moment spent;
     sc_memo *memo;
     bool is_stored;
 

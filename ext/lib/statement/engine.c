@@ -203,23 +203,30 @@ sc_moment sc_engine_begin_statement(sc_engine *engine)
     return now;
 }
 
+static void add_to_net(sc_engine *engine, sc_times times)
+{
+    engine->totals.net_time += times.saved.time - times.spent;
+    engine->totals.unsure_time += times.saved.unsure;
+}
+
 void sc_engine_conclude(sc_engine *engine, const sc_sample *sample)
 {
     sc_statistics_count(engine->statistics, sample);
     engine->totals.outcomes[engine->last.outcome]++;
     engine->totals.time += engine->last.time;
-    engine->totals.net_time += sample->times.saved - sample->times.spent;
+    add_to_net(engine, sample->times);
     if (engine->observer != NULL) {
         engine->observer(&engine->last);
     }
     sc_agreement_follow(engine->agreement);
 }
 
-void sc_engine_charge(sc_engine *engine, sc_moment since, sc_moment saved)
+void sc_engine_charge(sc_engine *engine, sc_moment since, sc_saving saved)
 {
     sc_moment now = sc_engine_now(engine);
-    engine->totals.net_time += saved - (now - since);
-    sc_statistics_count_time(engine->statistics, (sc_times){saved, now - since}, now);
+    sc_times times = {saved, now - since};
+    add_to_net(engine, times);
+    sc_statistics_count_time(engine->statistics, times, now);
 }
 
 void sc_engine_end_reuse(sc_engine *engine)

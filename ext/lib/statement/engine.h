@@ -90,7 +90,7 @@ sc_moment sc_engine_begin_statement(sc_engine *engine);
 void sc_engine_conclude(sc_engine *engine, const sc_sample *sample);
 
 /* Counts the time from `since` until now as the cache's, for work that no sample covers. */
-void sc_engine_charge(sc_engine *engine, sc_moment since, sc_moment saved);
+void sc_engine_charge(sc_engine *engine, sc_moment since, sc_saving saved);
 
 /* The application may have heard from another process, so its next read must read the clocks anew. */
 void sc_engine_end_reuse(sc_engine *engine);

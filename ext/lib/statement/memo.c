@@ -155,9 +155,19 @@ static void look_up(sc_memo *memo, const sc_memo_request *request, sc_text *valu
 }
 
 /* The time that it would be by now with no cache. */
-static sc_moment uncached_time(const sc_engine *engine)
+static sc_saving uncached_time(const sc_engine *engine)
 {
-    return sc_engine_now(engine) + engine->totals.net_time;
+    return (sc_saving){sc_engine_now(engine) + engine->totals.net_time, engine->totals.unsure_time};
+}
+
+/* With no cache, each of its statements is a round trip at least. */
+static void time_computing(sc_memo *memo)
+{
+    const sc_engine *engine = memo->engine;
+    sc_saving now = uncached_time(engine);
+    sc_saving run = {now.time - memo->computing_since.time, now.unsure - memo->computing_since.unsure};
+    sc_moment statements = (sc_moment)(engine->totals.statements - memo->statements_before);
+    sc_lookup_time(&memo->lookup, run, statements * engine->quickest_trip);
 }
 
 sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value)
@@ -183,6 +193,7 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
         sc_engine_charge(engine, memo->started, sc_memo_saving(memo));
     }
     memo->computing_since = uncached_time(engine);
+    memo->statements_before = engine->totals.statements;
     return memo;
 }
 
@@ -204,7 +215,7 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
         return false;
     }
     sc_moment computed = sc_engine_now(memo->engine);
-    memo->lookup.saving = uncached_time(memo->engine) - memo->computing_since;
+    time_computing(memo);
     if (!memo->is_spoiled) {
         sc_basis_begin_memo(&memo->lookup.basis, sc_buffer_text(&memo->reads.clocks));
         sc_basis_union_add(&memo->reads, sc_basis_of(&memo->lookup.basis));
@@ -216,7 +227,7 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
     sc_ingredients_free(&memo->ingredients);
     conclude(memo, sc_buffer_text(&memo->lookup.basis.clocks));
     if (!memo->is_page) {
-        sc_engine_charge(memo->engine, computed, 0);
+        sc_engine_charge(memo->engine, computed, SC_NO_SAVING);
     }
     return !memo->is_spoiled && failure == SC_REASON_NONE;
 }
@@ -230,7 +241,7 @@ void sc_memo_rename(sc_memo *memo, sc_text key)
     sc_buffer_free(&identity);
 }
 
-sc_moment sc_memo_saving(const sc_memo *memo)
+sc_saving sc_memo_saving(const sc_memo *memo)
 {
     return memo->saving;
 }

@@ -35,7 +35,7 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason);
 void sc_memo_rename(sc_memo *memo, sc_text key);
 
 /* Of a hit: what its computing takes with no cache at all. Otherwise 0. */
-sc_moment sc_memo_saving(const sc_memo *memo);
+sc_saving sc_memo_saving(const sc_memo *memo);
 
 bool sc_memo_is_open(const sc_memo *memo);
 bool sc_memo_may_store(const sc_memo *memo);

@@ -13,8 +13,10 @@ struct sc_memo {
     bool is_verified; /* it was found, and is computed again for selectcache.verify */
     bool is_revived;
     int unfinished_reads;
-    sc_moment started, expires, saving;
-    sc_moment computing_since; /* by uncached_time() */
+    sc_moment started, expires;
+    sc_saving saving;
+    sc_saving computing_since;  /* by uncached_time() */
+    uint64_t statements_before; /* in this request */
     sc_memo_scope scope;
     sc_basis_union reads;
     sc_ingredients ingredients;

@@ -88,7 +88,7 @@ sc_step sc_read_begin(sc_read *read, sc_answer *answer)
 {
     sc_lookup_tidy(&read->lookup);
     read->is_admitted = read->is_claimed = read->expected.is_set = false;
-    read->known_time = 0;
+    read->known_time = read->lookup.earlier_run = 0;
     read->miss = (sc_miss){.cold = true};
     read->report->reason = read->planner->link->login_is_secret ? SC_REASON_NOT_CACHED : SC_REASON_NOT_SHARED;
     read->report->cause.clock[0] = '\0';

@@ -24,7 +24,8 @@ typedef struct {
     uint64_t ticks;                      /* statements and calls that invalidated something */
     uint64_t statements, database_trips; /* both with PREPAREs; the second with the cache's own SQL */
     sc_moment time;
-    sc_moment net_time; /* saved less spent */
+    sc_moment net_time;    /* saved less spent */
+    sc_moment unsure_time; /* of that saved */
 } sc_totals;
 
 /* Hears of every statement once it has ended. */

@@ -69,6 +69,11 @@ void sc_session_destroy(sc_session *session)
     free(session);
 }
 
+sc_engine *sc_session_engine(sc_session *session)
+{
+    return session->engine;
+}
+
 sc_link *sc_session_link(sc_session *session)
 {
     return &session->state.link;

@@ -36,6 +36,7 @@ bool sc_session_put_away(sc_session *session, bool is_put_away);
 
 /* For what a door does outside a statement: see link/settings.h and link/diagnostics.h. */
 sc_link *sc_session_link(sc_session *session);
+sc_engine *sc_session_engine(sc_session *session);
 
 /* The connection's true dialect; it asks the server the first time. NULL if that failed. */
 const sc_dialect *sc_session_dialect(sc_session *session);

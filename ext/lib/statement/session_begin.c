@@ -14,7 +14,7 @@ static bool answer_count(sc_session *session, const sc_query *query, sc_answer *
         return false;
     }
     answer->column = plan->statement.subject;
-    session->sample.times.saved = session->engine->quickest_trip;
+    session->sample.times.saved.time = session->engine->quickest_trip;
     sc_session_conclude_as_hit(session, query, SC_REASON_COUNT_WITH_ROWS);
     return true;
 }
@@ -94,7 +94,7 @@ static void hand_to_door(sc_session *session, const sc_query *query, sc_answer *
 static sc_step take_shortcut(sc_session *session, const sc_query *query, sc_answer *answer)
 {
     const sc_shortcut *shortcut = &session->shortcut;
-    session->sample.times.saved = session->engine->quickest_trip;
+    session->sample.times.saved.time = session->engine->quickest_trip;
     if (shortcut->kind == SC_SHORTCUT_RECORDED) {
         if (query->describes) {
             sc_engine_charge(session->engine, session->sample.started, session->sample.times.saved);

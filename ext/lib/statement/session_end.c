@@ -24,7 +24,8 @@ static void finish(sc_session *session)
 {
     sc_memos_free(&session->memos);
     if (session->planner.describes) {
-        sc_engine_charge(session->engine, session->sample.started + session->sample.database_time, 0);
+        sc_engine_charge(session->engine, session->sample.started + session->sample.database_time,
+                         SC_NO_SAVING);
         return;
     }
     if (reaches_data(session)) {
@@ -43,7 +44,7 @@ void sc_session_end(sc_session *session, const sc_ending *ending)
     session->state.is_running = !is_last;
     sc_moment took = session->handed != 0 ? sc_engine_now(session->engine) - session->handed : 0;
     session->sample.database_time += took;
-    session->read.lookup.saving = took;
+    sc_lookup_time(&session->read.lookup, (sc_saving){took, 0}, session->engine->quickest_trip);
     if (!describes) {
         follow(session, ending);
     } else if (ending->kind == SC_ENDING_ERROR) {

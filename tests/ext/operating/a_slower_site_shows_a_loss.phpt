@@ -20,7 +20,7 @@ $visit = function (string $namespace, string $code) use ($schema): array {
     $ini = ['selectcache.mysqlnd' => 'all', 'selectcache.pages' => 1, 'selectcache.timeout_ms' => 5000];
     $web = WebServer::start(ini: $ini, environment: ['LOGIN' => json_encode($schema->login())]);
     $web->script('page.php', '$pdo = new PDO(...json_decode(getenv("LOGIN")));' . $code);
-    array_map(fn () => $web->get('/page.php'), range(1, 11));
+    array_map(fn ($number) => $web->get("/page.php?number=$number"), range(1, 11));
     Time::advance(3);   // a worker reports at most every two seconds
     $web->get('/page.php');
     $counts = Wait::until(fn () => ($counts = metrics())['requests'] === 12 ? $counts : null, 'the counts');
@@ -31,7 +31,8 @@ $visit = function (string $namespace, string $code) use ($schema): array {
 
 $quick = '$pdo->query("SELECT qty FROM item WHERE id = 1"); $pdo->query("SELECT NOW() FROM shelf");';
 $slow = '$pdo->query("SELECT SUM(a.n * b.n * c.n) FROM n a, n b, n c");';
-$near = $visit('near', $slow . str_replace('SELECT', 'SELECT NOW(),', $slow));
+$timeAgain = 'if (($_GET["number"] ?? 0) == 2) { SelectCache\invalidate("test.n"); }';
+$near = $visit('near', $timeAgain . $slow . str_replace('SELECT', 'SELECT NOW(),', $slow));
 $difference = $near['saved_seconds'] - $near['spent_seconds'];
 show('net', $near['net_seconds'] > 0, abs($difference - $near['net_seconds']) < 1e-4);
 
@@ -51,6 +52,7 @@ Namespace near, the last minute: 12 requests on 1 host
 Net      A gain of %f %s, %f %s a request: %f %s saved, %f %s spent
 Trips    %f to the database and %f to the cache a request, for 2.0 statements
 Reads    24, %d% hits. Writes: 0. On the database: %f %s
+Misses   %d after a write, 100% needless %s
 Advice   50% of reads use NOW() or the like: if %s, set selectcache.now_ttl = 10. That could save up to %f %s.
 net: true true
 -- far

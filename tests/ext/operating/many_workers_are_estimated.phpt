@@ -19,7 +19,7 @@ function summaries(int $workers, int $servers): array
         for ($worker = $age % 2; $worker < $workers; $worker += 2) {
             $server = intdiv($worker, 2) % $servers;
             $slots[$server * SLOTS + $next[$worker]++ % SLOTS] =
-                ['age' => $age, 'server' => $server, 'text' => "totals\t10" . str_repeat("\t0", 21)];
+                ['age' => $age, 'server' => $server, 'text' => "totals\t10" . str_repeat("\t0", 22)];
         }
     }
 

@@ -72,7 +72,7 @@ warning  The page cache answered 0% of 4 pages in the last minute, and stored no
          100% of pages found the page cache off: set selectcache.pages = 1 in %s/php.ini, and restart PHP.
 -- split
 Pages    10, 80% hits. Stored: 2
-Net      A gain of %s
+Net      An unsure gain of %s
          10% of pages: no page is stored for this address
          10% of pages: the request differs from those that were stored in $_COOKIE['lang'] at %s/page.php:1
          1       10%  the request differs from those that were stored in $_COOKIE['lang'] at %s/page.php:1

@@ -51,7 +51,7 @@ show('both down', metrics());
 --EXPECTF--
 0
 Namespace %s, the last minute: 1 request on 1 host
-Net      A %s of %f %s, %f %s a request: %f %s saved, %f %s spent
+Net      A%s of %f %s, %f %s a request: %f %s saved, %f %s spent
 Trips    %f to the database and %f to the cache a request, for 72.0 statements
 Reads    61, %d% hits. Writes: 11. On the database: %f %s
 Misses   %d after a write, 100% needless (the same rows came back)

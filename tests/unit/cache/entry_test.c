@@ -21,6 +21,7 @@ static sc_buffer encoded(sc_text result)
         .found_rows = 77,
         .traits = SC_ENTRY_PROVES_READING,
         .ttl = 60,
+        .saving = {3 * SC_SECOND, SC_SECOND},
         .query_time = 2 * SC_SECOND};
     sc_entry_encode(&entry, &bytes);
     return bytes;
@@ -38,6 +39,7 @@ static void an_entry_reads_back_and_shrinks_where_it_can(void **state)
     assert_true(sc_text_equal(entry.basis.tokens, SC_TEXT("tokens")));
     assert_int_equal(entry.basis.stamp.on[1].sequence, 4);
     assert_int_equal(entry.found_rows, 77);
+    assert_true(entry.saving.time == 3 * SC_SECOND && entry.saving.unsure == SC_SECOND);
     assert_int_equal(entry.traits, SC_ENTRY_PROVES_READING);
     assert_false(sc_unpack(entry.result, sizeof(rows) - 1, &scratch, &entry.result));
     assert_true(sc_unpack(entry.result, sizeof(rows), &scratch, &entry.result));
