@@ -43,15 +43,11 @@ final class Reads
     private bool $isConfirmed = false;
     private bool $watchesOutput = false;
 
-    /** @var array<string, \Closure> by filter */
-    private readonly array $hooks;
+    private ?\WP_Object_Cache $memory = null;
 
     public function __construct(private readonly Page $page)
     {
         add_filter('query', $this->judgeStatement(...), PHP_INT_MAX);
-        $this->hooks = ['alloptions' => $this->noteUse(...), 'get_user_metadata' => $this->noteUserMeta(...)];
-        add_filter('alloptions', $this->hooks['alloptions'], PHP_INT_MIN);
-        add_filter('get_user_metadata', $this->hooks['get_user_metadata'], PHP_INT_MAX, 3);
     }
 
     public function __destruct()
@@ -61,52 +57,63 @@ final class Reads
         }
     }
 
-    /** Every get_option() passes here, thousands of times, as does code that takes all the options. */
-    private function noteUse(array $options): array
+    /**
+     * Every get_option() passes here, thousands of times, as does code that takes all the options.
+     *
+     * @param array<string, string> $options
+     * @param array<string, mixed> $call the frame of the function that called wp_load_alloptions(), if any did
+     */
+    public function noteOptions(array $options, array $call): void
     {
-        global $wpdb;
+        global $wpdb, $wp_filter;
         $table = $wpdb->options;
-        // Between this and the caller are WP_Hook::apply_filters(), apply_filters() and wp_load_alloptions().
-        $caller = \debug_backtrace(0, 5)[4] ?? [];
-        $function = isset($caller['class']) ? '' : $caller['function'] ?? '';
-        if ($function === 'get_option' && isset($this->asked[$table][(string) $caller['args'][0]])) {
-            return $options;
+        // A filter sees all the options.
+        $function = isset($call['class']) || isset($wp_filter['alloptions']) ? '' : $call['function'] ?? '';
+        if ($function === 'get_option' && isset($this->asked[$table][(string) $call['args'][0]])) {
+            return;
         }
         $this->autoloads[$table]['options'] ??= $options;
         match ($function) {
-            'get_option' => $this->noteOption($table, (string) $caller['args'][0], $options),
+            'get_option' => $this->noteOption($table, (string) $call['args'][0], $options),
             'is_blog_installed' => $this->noteOption($table, 'siteurl', $options),
             '_wp_specialchars' => $this->noteOption($table, 'blog_charset', $options),
             'get_transient', 'wp_prime_option_caches', 'add_option', 'update_option', 'delete_option' => null,
             default => $this->isConfirmed ? $this->cancelLateUse() : $this->autoloads[$table]['isUsedWhole'] = true,
         };
+    }
+
+    /** The call that loads the options does not take them from the object cache. */
+    public function noteLoaded(array $options): array
+    {
+        remove_filter('alloptions', [$this, 'noteLoaded'], PHP_INT_MIN);
+        // Between this and the caller are WP_Hook::apply_filters(), apply_filters() and wp_load_alloptions().
+        $this->noteOptions($options, debug_backtrace(0, 5)[4] ?? []);
 
         return $options;
     }
 
-    private function noteUserMeta(mixed $answer, int $user, mixed $key): mixed
+    public function noteUserMeta(int $user, bool $isHeld): void
     {
-        if ($answer === null && !isset($this->userMeta[$user][$key = $key ?: ''])) {
+        [$function, $arguments, $caller] = self::callerOf(\WP_Object_Cache::class, 2);
+        $isByKey = $function === 'get_metadata_raw' || $function === 'metadata_exists';
+        $key = $isByKey && is_string($arguments[2] ?? null) ? ($arguments[2] ?: '') : '';
+        $isUsed = $isByKey || ($isHeld && !self::onlyLoadsMeta($function, $caller));
+        if ($isUsed && !isset($this->userMeta[$user][$key])) {
             $this->isConfirmed ? $this->cancelLateUse() : $this->userMeta[$user][$key] = true;
         }
-
-        return $answer;
     }
 
     /** Runs the reads that count, and cancels the page if they show anything other than it saw. */
     public function confirm(): void
     {
         $this->isConfirmed = true;
-        $priorities = array_map(has_filter(...), array_keys($this->hooks), $this->hooks);
-        if (in_array(false, $priorities, strict: true) || has_filter('pre_wp_load_alloptions')) {
-            $this->page->cancel('a filter hides what it read');
+        if ($GLOBALS['wp_object_cache'] !== $this->memory || has_filter('pre_wp_load_alloptions')) {
+            $this->page->cancel('a plugin hides what it read');
 
             return;
         }
         array_walk($this->userMeta, $this->compareUserMeta(...));
-        // Another filter sees all the options too.
-        $isAlone = !has_filter('pre_cache_alloptions')
-            && array_sum(array_map(count(...), $GLOBALS['wp_filter']['alloptions']->callbacks)) === 1;
+        $isAlone = !has_filter('pre_cache_alloptions');
         foreach ($this->autoloads as $table => $autoload) {
             if (isset($autoload['sql']) && (isset($autoload['isUsedWhole']) || !$isAlone)) {
                 $this->compare($autoload['options'] ?? [], $autoload['sql']);
@@ -115,7 +122,7 @@ final class Reads
             }
             // Each alone, so that when one is filled again as it was, another page's read keeps this page too.
             foreach ($this->transients[$table] ?? [] as $name => $blog) {
-                $this->compareByName([$name => $this->overwritten[$table][$name] ?? self::held($name, $blog)], $table);
+                $this->compareByName([$name => $this->overwritten[$table][$name] ?? $this->held($name, $blog)], $table);
             }
         }
     }
@@ -125,7 +132,7 @@ final class Reads
     {
         global $wpdb;
         $sql = "SELECT umeta_id, meta_key, meta_value FROM $wpdb->usermeta WHERE user_id = $user";
-        $seen = wp_cache_get($user, 'user_meta') ?: [];
+        $seen = $this->memory->peek($user, 'user_meta') ?: [];
         if (!isset($keys[''])) {
             [$sql, $seen] = ["$sql AND meta_key IN " . self::listOf($keys), array_intersect_key($seen, $keys)];
         }
@@ -173,10 +180,13 @@ final class Reads
     /** Core asks for a transient's timeout, and for a transient that it is about to set. The page uses neither. */
     private function noteTransient(string $table, string $name): void
     {
-        $frames = array_slice(debug_backtrace(0, 14), 6);
+        $frames = debug_backtrace(0, 16);
         do {
             $call = array_shift($frames);
-        } while ($frames !== [] && str_ends_with($call['file'] ?? '', 'wp-includes/option.php'));
+        } while ($frames !== [] && $call['function'] !== 'get_option');
+        while ($frames !== [] && str_ends_with($call['file'] ?? '', 'wp-includes/option.php')) {
+            $call = array_shift($frames);
+        }
         $name = match ($call['function']) {
             'get_transient' => "_transient_{$call['args'][0]}",
             'get_site_transient' => "_site_transient_{$call['args'][0]}",
@@ -202,14 +212,13 @@ final class Reads
         if (!$sql || $this->isConfirmed) {
             return $sql;
         }
-        // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
-        $frames = array_slice(debug_backtrace(0, 13), 3);
-        while (is_a($frames[0]['class'] ?? '', \wpdb::class, allow_string: true)) {
-            array_shift($frames);
+        $memory = $GLOBALS['wp_object_cache'] ?? null;
+        if ($this->memory === null && get_debug_type($memory) === \WP_Object_Cache::class) {
+            $this->memory = $GLOBALS['wp_object_cache'] = watched($memory, $this);
         }
-        $function = isset($frames[0]['class']) ? '' : $frames[0]['function'] ?? '';
-        [$argument, $caller] = [$frames[0]['args'][0] ?? null, $frames[1]['function'] ?? ''];
-        if ($this->isIgnored($sql, $function, $argument, $caller) || $this->isAfterOutput($sql)) {
+        // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
+        [$function, $arguments, $caller] = self::callerOf(\wpdb::class, 4);
+        if ($this->isIgnored($sql, $function, $arguments[0] ?? null, $caller) || $this->isAfterOutput($sql)) {
             $this->awaited = $wpdb->num_queries + 1;
             $this->page->ignoreNextStatement();
         } elseif ($function === 'update_meta_cache') {
@@ -242,11 +251,12 @@ final class Reads
         global $wpdb;
         if ($function === 'wp_load_alloptions') {
             $this->autoloads[$wpdb->options]['sql'] = $sql;
+            add_filter('alloptions', [$this, 'noteLoaded'], PHP_INT_MIN);
 
             return true;
         }
-        if ($function === 'update_meta_cache') {
-            return $argument === 'user' && in_array($caller, ['get_metadata_raw', 'metadata_exists', 'cache_users']);
+        if (self::onlyLoadsMeta($function, $caller)) {
+            return $argument === 'user';
         }
         if ($function === 'get_option' || $function === 'wp_prime_option_caches') {
             return array_diff(preg_grep(self::TRANSIENT, (array) $argument, PREG_GREP_INVERT), ['cron']) === [];
@@ -254,10 +264,34 @@ final class Reads
         $name = in_array($function, ['add_option', 'update_option', 'delete_option'], true) ? $argument : '';
         $blog = $this->transients[$wpdb->options][$name] ?? null;
         if ($blog !== null && !array_key_exists($name, $this->overwritten[$wpdb->options] ?? [])) {
-            $this->overwritten[$wpdb->options][$name] = self::held($name, $blog);
+            $this->overwritten[$wpdb->options][$name] = $this->held($name, $blog);
         }
 
         return preg_match(self::TRANSIENT, (string) $name) === 1;
+    }
+
+    private static function onlyLoadsMeta(string $function, string $caller): bool
+    {
+        return $function === 'update_meta_cache'
+            && in_array($caller, ['get_metadata_raw', 'metadata_exists', 'cache_users'], true);
+    }
+
+    /**
+     * @param int $depth of the first frame that is of the class
+     * @return array{string, list<mixed>, string} the function that used it, with its arguments and its own caller
+     */
+    private static function callerOf(string $class, int $depth): array
+    {
+        $frames = array_slice(debug_backtrace(0, $depth + 10), $depth);
+        while (
+            is_a($frames[0]['class'] ?? '', $class, allow_string: true)
+            || in_array($frames[0]['function'] ?? '', ['wp_cache_get', 'wp_cache_get_multiple'], true)
+        ) {
+            array_shift($frames);
+        }
+        $function = isset($frames[0]['class']) ? '' : $frames[0]['function'] ?? '';
+
+        return [$function, $frames[0]['args'] ?? [], $frames[1]['function'] ?? ''];
     }
 
     /** Sorted, so that pages which asked for the same names make the same read. */
@@ -269,14 +303,50 @@ final class Reads
     }
 
     /** What WordPress's memory has for an option. */
-    private static function held(string $name, int $blog): ?string
+    private function held(string $name, int $blog): ?string
     {
         wp_cache_switch_to_blog($blog);
-        $value = wp_cache_get('alloptions', 'options')[$name] ?? wp_cache_get($name, 'options', false, $isHeld);
+        $value = $this->memory->peek('alloptions', 'options')[$name] ?? $this->memory->peek($name, 'options');
         wp_cache_switch_to_blog(get_current_blog_id());
 
-        return $isHeld ?? true ? (string) $value : null;
+        return $value === null ? null : (string) $value;
     }
+}
+
+/** A copy of WordPress's object cache that tells who takes the options and the user meta out of it. */
+function watched(\WP_Object_Cache $original, Reads $reads): \WP_Object_Cache
+{
+    $copy = new class ($reads) extends \WP_Object_Cache {
+        public function __construct(private readonly Reads $reads)
+        {
+        }
+
+        public function get(mixed $key, mixed $group = 'default', mixed $force = false, mixed &$found = null): mixed
+        {
+            $value = parent::get($key, $group, $force, $found);
+            if ($key === 'alloptions' && $group === 'options' && \is_array($value)) {
+                $calls = \debug_backtrace(0, 4); // The second is wp_cache_get().
+                $isCore = ($calls[2]['function'] ?? '') === 'wp_load_alloptions';
+                $this->reads->noteOptions($value, $isCore ? $calls[3] ?? [] : []);
+            } elseif ($group === 'user_meta') {
+                $this->reads->noteUserMeta((int) $key, (bool) $found);
+            }
+
+            return $value;
+        }
+
+        public function peek(int|string $key, string $group): mixed
+        {
+            $value = parent::get($key, $group, false, $found);
+
+            return $found ? $value : null;
+        }
+    };
+    foreach ((new \ReflectionObject($original))->getProperties() as $property) {
+        $property->setValue($copy, $property->getValue($original));
+    }
+
+    return $copy;
 }
 
 /** What core makes of the request in the places that are trusted. Each part is checked against core's own verdict. */

@@ -29,6 +29,11 @@ $blog = new CachedBlog(<<<'PHP'
     'prints-late' => fn () => [print 'sent ', add_action('shutdown', fn () => print get_post(1)->post_title)],
     'profile' => fn () => print implode(get_user_meta(1)['motto'] ?? []),
     'all' => fn () => print wp_load_alloptions()['colour'] ?? 'none',
+    'direct' => fn () => print wp_cache_get('alloptions', 'options')['colour'],
+    'several' => fn () => print wp_cache_get_multiple(['alloptions'], 'options')['alloptions']['colour'],
+    'reloads' => fn () => [wp_cache_delete('alloptions', 'options'), print wp_load_alloptions()['colour']],
+    'direct-meta' => fn () => [cache_users([1]), print implode(wp_cache_get(1, 'user_meta')['motto'])],
+    'bulk-meta' => fn () => [cache_users([1]), print implode(update_meta_cache('user', [1])[1]['motto'])],
     'derived' => fn () => [
         add_filter('alloptions', fn ($all) => ['shade' => $all['colour']] + $all),
         print get_option('shade'),
@@ -49,6 +54,7 @@ $blog = new CachedBlog(<<<'PHP'
     'quits' => fn () => [print get_option('colour'), add_action('shutdown', fn () => exit)],
     'writes-bad-text' => fn () => [set_transient('text', "\xff"), update_post_meta(1, 'views', uniqid())],
     'unhooks' => fn () => [remove_all_filters('alloptions'), print get_option('colour')],
+    'resets' => fn () => [wp_cache_init(), print get_option('colour')],
     PHP);
 $after = function (string $path, string $code) use ($blog) {
     $blog->warm($path);
@@ -64,6 +70,10 @@ $after('/?it=option&name=colour', "delete_option('colour')");
 $after('/?it=option&name=colour', "add_option('colour', 'teal')");
 $after('/?it=option&name=size', "update_option('size', 'M')");
 $after('/?it=all', "update_option('colour', 'pink')");
+$after('/?it=direct', "update_option('colour', 'lime')");
+$after('/?it=several', "update_option('colour', 'plum')");
+$after('/?it=reloads', "update_option('colour', 'sand')");
+$after('/?it=unhooks', "update_option('colour', 'rust')");
 $after('/?it=derived', "update_option('colour', 'grey')");
 
 echo "\nMeta\n";
@@ -72,6 +82,8 @@ $after('/?it=author', "add_user_meta(1, 'motto', ' twice')");
 $after('/?it=author', "update_user_meta(1, 'nickname', 'Ada')");
 $after('/?it=author', "delete_user_meta(1, 'nickname')");
 $after('/?it=profile', "delete_user_meta(1, 'motto', ' twice')");
+$after('/?it=direct-meta', "update_user_meta(1, 'motto', 'Cut')");
+$after('/?it=bulk-meta', "update_user_meta(1, 'motto', 'Cut once')");
 
 $blog->run("add_post_meta(1, 'views', 7)");
 $after('/?it=views', "delete_post_meta(1, 'views')");
@@ -96,7 +108,7 @@ $after('/?it=tidies&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'New
 show('a page that then prints', $blog->see('/?it=prints-late&page_id=2'), $blog->see('/?it=prints-late&page_id=2'));
 
 echo "\nWhere the drop-in cannot tell\n";
-foreach (['reads-late', 'quits', 'writes-bad-text', 'unhooks'] as $page) {
+foreach (['reads-late', 'quits', 'writes-bad-text', 'resets'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
 }
 $path = '/?it=overtaken&gate=' . $gate = Harness\Scratch::folder();
@@ -131,6 +143,10 @@ delete_option('colour'): "rendered: nonenone"
 add_option('colour', 'teal'): "rendered: tealteal"
 update_option('size', 'M'): "rendered: MM"
 update_option('colour', 'pink'): "rendered: pink"
+update_option('colour', 'lime'): "rendered: lime"
+update_option('colour', 'plum'): "rendered: plum"
+update_option('colour', 'sand'): "rendered: sand"
+update_option('colour', 'rust'): "rendered: rust"
 update_option('colour', 'grey'): "rendered: grey"
 
 Meta
@@ -139,6 +155,8 @@ add_user_meta(1, 'motto', ' twice'): "rendered: Measure twice"
 update_user_meta(1, 'nickname', 'Ada'): "hit: Measure twice"
 delete_user_meta(1, 'nickname'): "hit: Measure twice"
 delete_user_meta(1, 'motto', ' twice'): "rendered: Measure"
+update_user_meta(1, 'motto', 'Cut'): "rendered: Cut"
+update_user_meta(1, 'motto', 'Cut once'): "rendered: Cut once"
 delete_post_meta(1, 'views'): "rendered: none"
 
 Transients
@@ -163,7 +181,7 @@ Where the drop-in cannot tell
 a page that reads-late: "rendered: grey" "rendered: grey"
 a page that quits: "rendered: grey" "rendered: grey"
 a page that writes-bad-text: "rendered: " "rendered: "
-a page that unhooks: "rendered: grey" "rendered: grey"
+a page that resets: "rendered: grey" "rendered: grey"
 an option that changes during the render: "grey" "rendered: gold"
 
 The home page is still a hit after
