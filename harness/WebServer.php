@@ -15,6 +15,8 @@ final class WebServer extends Service
         public readonly string $root,
         public readonly Fpm $fpm,
         private readonly string $socket,
+        private readonly string $linesForAll = '',
+        private readonly string $linesForPhp = '',
     ) {
         $this->url = "http://127.0.0.1:$port";
         $this->launch();
@@ -45,6 +47,12 @@ final class WebServer extends Service
     public function throughPool(string $socket, ?int $port = null): self
     {
         return new self($port ?? Scratch::port(), $this->root, $this->fpm, $socket);
+    }
+
+    /** Serves the same folder through another nginx, with more lines in its block "http" and in that for PHP. */
+    public function throughNginx(string $linesForAll, string $linesForPhp): self
+    {
+        return new self(Scratch::port(), $this->root, $this->fpm, $this->socket, $linesForAll, $linesForPhp);
     }
 
     /** Writes PHP code, given without its opening tag, to a file such as 'read.php'. */
@@ -94,6 +102,7 @@ final class WebServer extends Service
                 proxy_temp_path proxy;
                 scgi_temp_path scgi;
                 uwsgi_temp_path uwsgi;
+                $this->linesForAll
                 server {
                     listen 127.0.0.1:$this->port;
                     root "$this->root";
@@ -106,6 +115,7 @@ final class WebServer extends Service
                         fastcgi_buffer_size 32k;
                         fastcgi_read_timeout 600s;
                         fastcgi_pass unix:$this->socket;
+                        $this->linesForPhp
                     }
                 }
             }

@@ -52,7 +52,7 @@ final class Contest
     public function visit(Visitor $visitor, string $path, ?array $form = null, string $clickId = ''): array
     {
         $ours = $visitor->fetch(self::OURS, $this->cached->url . $path . $clickId, $form);
-        $peers = $visitor->fetch(self::PEER, $this->peer->url . $path . $clickId, $form);
+        $peers = $visitor->fetch(self::PEER, $this->peer->web->url . $path . $clickId, $form);
         $isHit = [
             self::OURS => $ours->header('X-SelectCache') === 'hit',
             self::PEER => $peers->header('X-Cache') === 'HIT',

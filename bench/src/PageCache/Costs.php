@@ -12,16 +12,18 @@ use Bench\Usage;
 use Harness\Programs;
 use Harness\Scratch;
 use Harness\Wait;
+use Harness\WebServer;
 
-/** What a hit saves a post's page, and what it costs a render to note its inputs and to store it. */
+/** What a hit saves, and what it costs a render to note its inputs and to store it. */
 final class Costs
 {
     public const PLAIN = 'no extension';
     public const QUERIES = 'pages = 0';
     public const NOTED = 'pages = 1, with no drop-in';
     public const STORED = 'a miss that is stored';
+    public const HIT = 'a hit';
 
-    private const HIT = 'a hit';
+    private const PRINTED = 'a script that only prints it';
     private const PATH = '/?p=40';
 
     private int $addresses = 0;
@@ -37,29 +39,23 @@ final class Costs
     public function time(): void
     {
         $measurements = [];
-        foreach ($this->sites as $name => $site) {
+        foreach (array_diff_key($this->sites, [self::HIT => null]) as $name => $site) {
             array_map(fn () => $this->render($site), range(1, 3));
-            $measurements[$name] = fn (): array => self::measure($site, 1, fn () => $this->render($site));
+            $measurements[$name] = fn (): array => self::measure($site->web, 1, fn () => $this->render($site));
         }
-        $stored = $this->sites[self::STORED];
-        $measurements[self::HIT] = function () use ($stored): array {
-            $path = $this->render($stored);
-            $figures = self::measure($stored, 100, static fn () => $stored->fetch($path));
-            $this->requireStored($path);
-
-            return $figures;
-        };
         $rows = $this->lab->interleave('Costs', 151, $measurements, quickRounds: 11);
+        $this->requireStored(self::STORED, $this->render($this->sites[self::STORED]));
         $this->report->table("A post's page", $rows);
-        $this->report->atLeast(100, 'a hit, x no extension', $rows[self::PLAIN]['ms'] / $rows[self::HIT]['ms']);
         $this->judge('CPU', array_map(static fn (array $row): float => $row["PHP's CPU ms"], $rows));
+        $this->timeHit('the home page', '/');
+        $this->timeHit("a post's page", self::PATH);
     }
 
     /** For a machine whose times are too noisy to show 1%. It leaves out the kernel's work. */
     public function countInstructions(): void
     {
         $counts = [];
-        foreach (array_diff_key($this->sites, [self::PLAIN => null]) as $name => $site) {
+        foreach (array_diff_key($this->sites, [self::PLAIN => null, self::HIT => null]) as $name => $site) {
             Progress::show('Counting instructions', $name);
             $this->render($site); // It fills opcache's files, since compiling under valgrind takes minutes.
             $folder = Scratch::folder();
@@ -68,7 +64,7 @@ final class Costs
                 '--dump-after=php_request_shutdown',
             ]);
             $paths = array_map(fn () => $this->render($site), range(1, 4));
-            $name === self::STORED && $this->requireStored(end($paths));
+            $name === self::STORED && $this->requireStored($name, end($paths));
             [$worker] = $site->web->fpm->workerPids();
             $counts[$name] = min(array_map(static fn (int $dump) => self::total("$folder/$worker.$dump"), [2, 3, 4]));
             $site->web->fpm->stop();
@@ -77,10 +73,32 @@ final class Costs
         $this->judge('instructions', $counts);
     }
 
-    private function requireStored(string $path): void
+    /** No cache in PHP can be faster than the script that only prints the page. */
+    private function timeHit(string $page, string $path): void
     {
-        $this->sites[self::STORED]->fetch($path);
-        $outcome = $this->sites[self::STORED]->latest->header('X-SelectCache');
+        [$plain, $cached] = [$this->sites[self::PLAIN], $this->sites[self::HIT]];
+        $printer = $this->lab->serving(WebServer::start(extension: false));
+        $printer->script('index.php', 'echo ' . var_export($plain->fetch($path), true) . ';');
+        array_map($cached->fetch(...), [$path, $path]);
+        $rows = $this->lab->interleave('Hits', 51, [
+            self::PLAIN => static fn (): array => self::measure($plain->web, 1, static fn () => $plain->fetch($path)),
+            self::HIT => function () use ($cached, $path): array {
+                $cached->fetch($path);
+                $this->requireStored(self::HIT, $path);
+
+                return self::measure($cached->web, 100, static fn () => $cached->fetch($path));
+            },
+            self::PRINTED => static fn (): array => self::measure($printer, 100, static fn () => $printer->get('/')),
+        ], quickRounds: 5);
+        $this->report->table("A hit of $page", $rows);
+        $gain = $rows[self::PLAIN]['ms'] / $rows[self::HIT]['ms'];
+        $this->report->atLeast(100, "a hit of $page, x no extension", $gain);
+    }
+
+    private function requireStored(string $site, string $path): void
+    {
+        $this->sites[$site]->fetch($path);
+        $outcome = $this->sites[$site]->latest->header('X-SelectCache');
         $outcome === 'hit' || throw new \RuntimeException("A page that should be stored gave \"$outcome\"");
     }
 
@@ -101,15 +119,18 @@ final class Costs
     }
 
     /** @return array<string, float> */
-    private static function measure(Site $site, int $count, callable $request): array
+    private static function measure(WebServer $web, int $count, callable $request): array
     {
-        $workers = $site->web->fpm->workerPids();
-        [$time, $cpu] = [$site->nanoseconds, Usage::cpuNanoseconds($workers)];
-        array_map($request, range(1, $count));
+        $workers = $web->fpm->workerPids();
+        [$cpu, $start] = [Usage::cpuNanoseconds($workers), hrtime(true)];
+        for ($number = 0; $number < $count; $number++) {
+            $request();
+        }
+        $time = hrtime(true) - $start;
         usleep(2000); // A page is stored after it is sent.
 
         return [
-            'ms' => ($site->nanoseconds - $time) / 1e6 / $count,
+            'ms' => $time / 1e6 / $count,
             "PHP's CPU ms" => (Usage::cpuNanoseconds($workers) - $cpu) / 1e6 / $count,
         ];
     }

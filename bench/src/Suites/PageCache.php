@@ -46,7 +46,8 @@ final class PageCache extends Measurements
     private function compareHits(): void
     {
         $sites = [$this->site(['selectcache.pages' => 1], hasDropIn: true), $this->site(null)];
-        $peer = $this->lab->untilTidied(new NginxCache($sites[1]->web, self::TTL));
+        $peer = new NginxCache($sites[1]->web, self::TTL);
+        $this->lab->untilTidied($peer->web);
         $withoutTimes = static fn (string $page): string
             => preg_replace('~<(time|pubDate|lastBuildDate)\b.*?</\1>~s', '', $page);
         $contest = new Contest($sites[0]->web, $sites[1]->web, $peer, self::SECONDS_PER_REQUEST, $withoutTimes);
@@ -109,6 +110,8 @@ final class PageCache extends Measurements
             Costs::QUERIES => $this->site([]),
             Costs::NOTED => $this->site(['selectcache.pages' => 1]),
             Costs::STORED => $this->site(['selectcache.pages' => 1], hasDropIn: true),
+            // A worker gives memory back while it serves hits, and its next render would pay for that.
+            Costs::HIT => $this->site(['selectcache.pages' => 1], hasDropIn: true),
         ]);
     }
 
