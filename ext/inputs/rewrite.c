@@ -26,7 +26,8 @@ typedef struct {
     sc_syntax_scope scope;
     zend_string *namespace; /* or NULL */
     bool reads_all;         /* the statement at hand does, in a way that leaves no room for a call */
-    zend_ast *fetch;        /* the outermost assignment or index around the code at hand, or NULL */
+    zend_ast *fetch;        /* all of a chain such as `$a[$k]->b .= 1`, if the code at hand is a link of it */
+    zend_ast *base;         /* the next link of that chain */
     bool is_in_function;
     size_t calls; /* made so far */
 } rewriter;
@@ -65,7 +66,7 @@ static zend_ast *note_everything(rewriter *state, zend_ast *node)
 static bool must_stay(rewriter *state, zend_ast *key)
 {
     const zend_string *name = sc_syntax_variable(key);
-    bool stays = name != NULL && state->fetch != NULL && sc_syntax_changes_inside(state->fetch, name);
+    bool stays = name != NULL && sc_syntax_may_change_inside(state->fetch, name);
     state->reads_all |= stays;
     return stays;
 }
@@ -178,7 +179,6 @@ static void rewrite_short_hook(rewriter *state, zend_ast **value)
 static void rewrite_declaration(rewriter *state, zend_ast_decl *declaration)
 {
     sc_syntax_scope outer = state->scope;
-    state->fetch = NULL;
     bool was_in_function = state->is_in_function;
     state->scope.copy_count = 0;
     state->is_in_function = true;
@@ -269,9 +269,8 @@ static void rewrite(rewriter *state, zend_ast **place)
         return;
     }
     zend_ast *outer_fetch = state->fetch;
-    if (outer_fetch == NULL && (node->kind == ZEND_AST_DIM || sc_syntax_is_change(node))) {
-        state->fetch = node;
-    }
+    state->fetch = node == state->base ? outer_fetch : node;
+    state->base = sc_syntax_base(node);
     if (sc_syntax_key_read(&state->scope, node, &read)) {
         rewrite_key_read(state, node, read);
     } else if (sc_syntax_is_declaration(node)) {

@@ -39,7 +39,7 @@ bool sc_syntax_is_globals(zend_ast *node)
     return name != NULL && zend_string_equals_literal(name, "GLOBALS");
 }
 
-bool sc_syntax_is_change(const zend_ast *node)
+static bool is_change(const zend_ast *node)
 {
     zend_ast_kind kind = node->kind;
     return kind == ZEND_AST_ASSIGN || kind == ZEND_AST_ASSIGN_REF || kind == ZEND_AST_ASSIGN_OP ||
@@ -47,15 +47,42 @@ bool sc_syntax_is_change(const zend_ast *node)
            kind == ZEND_AST_POST_INC || kind == ZEND_AST_POST_DEC;
 }
 
-bool sc_syntax_changes_inside(zend_ast *node, const zend_string *name)
+zend_ast *sc_syntax_base(zend_ast *node)
+{
+    zend_ast_kind kind = node->kind;
+    bool is_fetch = kind == ZEND_AST_DIM || kind == ZEND_AST_PROP || kind == ZEND_AST_NULLSAFE_PROP;
+    return is_fetch || is_change(node) ? node->child[0] : NULL;
+}
+
+static bool is_variable(zend_ast *node, const zend_string *name)
+{
+    const zend_string *own = sc_syntax_variable(node);
+    return own != NULL && zend_string_equals(own, name);
+}
+
+/* A function may take its argument by reference. */
+static bool may_change(zend_ast *node, const zend_string *name)
+{
+    sc_children children = sc_syntax_children(node);
+    for (uint32_t i = 0; i < children.count; i++) {
+        zend_ast *child = children.items[i];
+        sc_children arguments =
+            child != NULL && child->kind == ZEND_AST_ARG_LIST ? sc_syntax_children(child) : (sc_children){0};
+        for (zend_ast **each = arguments.items; each < arguments.items + arguments.count; each++) {
+            if (is_variable((*each)->kind == ZEND_AST_NAMED_ARG ? (*each)->child[1] : *each, name)) {
+                return true;
+            }
+        }
+    }
+    return is_change(node) && is_variable(node->child[0], name);
+}
+
+bool sc_syntax_may_change_inside(zend_ast *node, const zend_string *name)
 {
     sc_children children = sc_syntax_is_declaration(node) ? (sc_children){0} : sc_syntax_children(node);
     for (uint32_t i = 0; i < children.count; i++) {
         zend_ast *child = children.items[i];
-        const zend_string *target =
-            child != NULL && sc_syntax_is_change(child) ? sc_syntax_variable(child->child[0]) : NULL;
-        if ((target != NULL && zend_string_equals(target, name)) ||
-            (child != NULL && sc_syntax_changes_inside(child, name))) {
+        if (child != NULL && (may_change(child, name) || sc_syntax_may_change_inside(child, name))) {
             return true;
         }
     }

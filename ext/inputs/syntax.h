@@ -53,9 +53,11 @@ bool sc_syntax_is_assertion(zend_ast *node);
 /* Whether an assignment to it, or unset(), reads nothing of the request. */
 bool sc_syntax_is_plain_target(zend_ast *node);
 
-/* An assignment, ++ or --; and whether one below the node has `$name` as its target. */
-bool sc_syntax_is_change(const zend_ast *node);
-bool sc_syntax_changes_inside(zend_ast *node, const zend_string *name);
+/* The `$a` of `$a[$k]`, `$a->b`, `$a = 1` or `$a++`; otherwise NULL. */
+zend_ast *sc_syntax_base(zend_ast *node);
+
+/* Whether an assignment or a call below the node may change the variable. */
+bool sc_syntax_may_change_inside(zend_ast *node, const zend_string *name);
 
 /* Which arrays the expression may be: $_GET, $GLOBALS['_GET'], $copy or $nested[$which]. */
 unsigned sc_syntax_arrays(const sc_syntax_scope *scope, zend_ast *node);

@@ -26,6 +26,7 @@ $compare = function (string $label, string $path) use ($site): void {
 $reads = [
     'echo $_COOKIE["a"];',
     '$name = "a"; echo isset($_COOKIE[$name]), "$_COOKIE[a]";',
+    '$name = "a"; $all[$name] = sprintf($_COOKIE[$name], $name);',
     'echo $_REQUEST["a"];',
     'echo $_SERVER["HTTP_X_A"];',
     'echo $_ENV["HTTP_X_A"];',
@@ -74,6 +75,7 @@ $compare('trusted, and read again elsewhere', $site->page('count($_COOKIE) . "";
 --EXPECT--
 by name: echo $_COOKIE["a"];
 by name: $name = "a"; echo isset($_COOKIE[$name]), "$_COOKIE[a]";
+by name: $name = "a"; $all[$name] = sprintf($_COOKIE[$name], $name);
 by name: echo $_REQUEST["a"];
 by name: echo $_SERVER["HTTP_X_A"];
 by name: echo $_ENV["HTTP_X_A"];

@@ -37,6 +37,8 @@ final class Grammar
             '@<variable>', '<element>?->value', '(<target> = <value>)', '(<target> = &<target>)',
             '(<variable> ??= <value>)', '(<target> .= <value>)', '(<target> += <value>)', '(<variable>++)',
             "(\$<array>[\$k] .= \$k = '<word>')", "(\$\$n ??= \$n = '<name>')", "\$GLOBALS[\$n][\$n = '<name>']",
+            '($<array>[$k] .= advance($k))', '$<array>[$k][advance(key: $k)]', 'same($<array>[$k], $k = 1)',
+            '($<array>[$k]->value = advance($k))', '($d[$<array>[$k]] = advance($k))',
             '([<key> => <target>] = <value>)', '([<key> => &<target>] = <variable>)',
             '([<target>, <target>] = <whole>)', '[<value>, <key> => <value>]',
             '[&<target>]', '[...<whole>]', '(<value>)[<key>]',

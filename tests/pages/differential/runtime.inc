@@ -93,6 +93,11 @@ namespace {
         return $value;
     }
 
+    function advance(mixed &$key): string
+    {
+        return $key = $key === 'a' ? 'b' : 'a';
+    }
+
     function pick(array $array, mixed $key): mixed
     {
         return $array[$key] ?? 'none';
