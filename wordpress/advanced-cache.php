@@ -21,6 +21,7 @@ use SelectCache\Page;
 final class Reads
 {
     private const TRANSIENT = '/^_(site_)?transient_/';
+    private const PLUMBING = '~wp-includes/(option|cache|plugin|class-wp-hook|class-wp-object-cache)\.php$~';
 
     /** @var array<string, array<string, string>> by table: the autoloaded options that were asked for */
     private array $asked = [];
@@ -45,7 +46,7 @@ final class Reads
 
     private ?\WP_Object_Cache $memory = null;
 
-    public function __construct(private readonly Page $page)
+    public function __construct(public readonly Page $page)
     {
         add_filter('query', $this->judgeStatement(...), PHP_INT_MAX);
     }
@@ -165,7 +166,7 @@ final class Reads
     }
 
     /** @param array<string, string> $autoloaded */
-    private function noteOption(string $table, string $name, array $autoloaded): void
+    public function noteOption(string $table, string $name, array $autoloaded): void
     {
         if (isset($this->asked[$table][$name]) || $name === 'cron') {
             return;
@@ -183,14 +184,12 @@ final class Reads
         $frames = debug_backtrace(0, 16);
         do {
             $call = array_shift($frames);
-        } while ($frames !== [] && $call['function'] !== 'get_option');
-        while ($frames !== [] && str_ends_with($call['file'] ?? '', 'wp-includes/option.php')) {
-            $call = array_shift($frames);
-        }
+            $file = $call['file'] ?? '';
+        } while ($frames !== [] && ($file === __FILE__ || preg_match(self::PLUMBING, $file)));
         $name = match ($call['function']) {
             'get_transient' => "_transient_{$call['args'][0]}",
             'get_site_transient' => "_site_transient_{$call['args'][0]}",
-            'set_transient', 'set_site_transient' => null,
+            'set_transient', 'set_site_transient', 'wp_prime_option_caches' => null,
             default => $name,
         };
         if ($name !== null && !isset($this->transients[$table][$name])) {
@@ -330,9 +329,18 @@ function watched(\WP_Object_Cache $original, Reads $reads): \WP_Object_Cache
                 $this->reads->noteOptions($value, $isCore ? $calls[3] ?? [] : []);
             } elseif ($group === 'user_meta') {
                 $this->reads->noteUserMeta((int) $key, (bool) $found);
+            } elseif ($found && $group === 'options' && $key !== 'notoptions') {
+                $this->reads->noteOption($GLOBALS['wpdb']->options, (string) $key, []);
             }
 
             return $value;
+        }
+
+        public function __get(mixed $name): mixed
+        {
+            $name === 'cache' && $this->reads->page->cancel('a plugin hides what it read');
+
+            return parent::__get($name);
         }
 
         public function peek(int|string $key, string $group): mixed

@@ -34,6 +34,8 @@ $blog = new CachedBlog(<<<'PHP'
     'reloads' => fn () => [wp_cache_delete('alloptions', 'options'), print wp_load_alloptions()['colour']],
     'direct-meta' => fn () => [cache_users([1]), print implode(wp_cache_get(1, 'user_meta')['motto'])],
     'bulk-meta' => fn () => [cache_users([1]), print implode(update_meta_cache('user', [1])[1]['motto'])],
+    'direct-timeout' => fn () => [get_transient('lease'), print wp_cache_get('_transient_timeout_lease', 'options')],
+    'looks-inside' => fn () => print $GLOBALS['wp_object_cache']->cache['options']['alloptions']['colour'],
     'derived' => fn () => [
         add_filter('alloptions', fn ($all) => ['shade' => $all['colour']] + $all),
         print get_option('shade'),
@@ -97,6 +99,8 @@ $after('/?it=transient', "set_transient('rate', 3)");
 $after('/?it=transient', "set_transient('rate', 4)");
 $after('/?it=site-transient', "set_site_transient('rate', 5, 3600)");
 $after('/?it=filtered', "wp_update_post(['ID' => 1, 'post_title' => 'New'])");
+$blog->run("set_transient('lease', 1, 3600)");
+$after('/?it=direct-timeout', "update_option('_transient_timeout_lease', 4000000000)");
 $blog->run("set_transient('flash', 'Saved')");
 Time::passRepeats();
 foreach (['fills', 'stamps', 'flash', 'counts'] as $page) {
@@ -108,7 +112,7 @@ $after('/?it=tidies&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'New
 show('a page that then prints', $blog->see('/?it=prints-late&page_id=2'), $blog->see('/?it=prints-late&page_id=2'));
 
 echo "\nWhere the drop-in cannot tell\n";
-foreach (['reads-late', 'quits', 'writes-bad-text', 'resets'] as $page) {
+foreach (['reads-late', 'quits', 'writes-bad-text', 'resets', 'looks-inside'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
 }
 $path = '/?it=overtaken&gate=' . $gate = Harness\Scratch::folder();
@@ -168,6 +172,7 @@ set_transient('rate', 3): "rendered: 3"
 set_transient('rate', 4): "rendered: 4"
 set_site_transient('rate', 5, 3600): "rendered: 5"
 wp_update_post(['ID' => 1, 'post_title' => 'New']): "rendered: New"
+update_option('_transient_timeout_lease', 4000000000): "rendered: 4000000000"
 a page that fills: "rendered: Oak" "hit: Oak"
 a page that stamps: "rendered: stamps" "hit: stamps"
 a page that flash: "rendered: Saved" "rendered: none"
@@ -182,6 +187,7 @@ a page that reads-late: "rendered: grey" "rendered: grey"
 a page that quits: "rendered: grey" "rendered: grey"
 a page that writes-bad-text: "rendered: " "rendered: "
 a page that resets: "rendered: grey" "rendered: grey"
+a page that looks-inside: "rendered: grey" "rendered: grey"
 an option that changes during the render: "grey" "rendered: gold"
 
 The home page is still a hit after
