@@ -50,11 +50,6 @@ static bool absence_is_news(const zend_string *path)
     return true;
 }
 
-static bool starts_with(const zend_string *path, const char *start)
-{
-    return strncasecmp(ZSTR_VAL(path), start, strlen(start)) == 0;
-}
-
 static bool is_source(const zend_string *path)
 {
     size_t length = ZSTR_LEN(path);
@@ -64,9 +59,12 @@ static bool is_source(const zend_string *path)
 static bool path_is_news(const zend_string *path, bool spares_source)
 {
     if (strstr(ZSTR_VAL(path), "://") != NULL) {
-        return !starts_with(path, "php://memory") && !starts_with(path, "php://temp") &&
-               !starts_with(path, "php://output") && !starts_with(path, "php://stderr") &&
-               !starts_with(path, "phar://");
+        sc_text url = {ZSTR_VAL(path), ZSTR_LEN(path)};
+        return !sc_text_starts_with_folded(url, "php://memory") &&
+               !sc_text_starts_with_folded(url, "php://temp") &&
+               !sc_text_starts_with_folded(url, "php://output") &&
+               !sc_text_starts_with_folded(url, "php://stderr") &&
+               !sc_text_starts_with_folded(url, "phar://");
     }
     if (spares_source && is_source(path)) {
         return false;

@@ -12,14 +12,9 @@
 extern PHPAPI char *php_ini_opened_path;
 extern PHPAPI char *php_ini_scanned_path;
 
-static bool starts_with(sc_text text, const char *start)
-{
-    return text.length >= strlen(start) && strncasecmp(text.data, start, strlen(start)) == 0;
-}
-
 static bool is_ours(const zend_string *name)
 {
-    return name != NULL && starts_with(sc_php_text(name), "selectcache.");
+    return name != NULL && sc_text_starts_with_folded(sc_php_text(name), "selectcache.");
 }
 
 /* `servers[] = a` makes an array, which PHP would hand to the setting as if it were a string. */
@@ -78,9 +73,9 @@ static void read_line(sc_text line, sc_map *typed)
 /* What follows a section for one path or host is never for all. */
 static void read_lines(sc_text lines, sc_map *typed)
 {
-    for (sc_text line; sc_text_next_item(&lines, '\n', &line) && !starts_with(line, "[PATH") &&
-                       !starts_with(line, "[HOST");) {
-        if (starts_with(line, "selectcache.")) {
+    for (sc_text line; sc_text_next_item(&lines, '\n', &line) && !sc_text_starts_with_folded(line, "[PATH") &&
+                       !sc_text_starts_with_folded(line, "[HOST");) {
+        if (sc_text_starts_with_folded(line, "selectcache.")) {
             read_line(line, typed);
         }
     }

@@ -15,6 +15,12 @@ bool sc_text_equal_folded(sc_text left, sc_text right)
     return true;
 }
 
+bool sc_text_starts_with_folded(sc_text text, const char *start)
+{
+    sc_text wanted = sc_text_of(start);
+    return text.length >= wanted.length && sc_text_equal_folded((sc_text){text.data, wanted.length}, wanted);
+}
+
 bool sc_text_contains_folded(sc_text text, const char *word)
 {
     sc_text wanted = sc_text_of(word);

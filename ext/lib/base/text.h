@@ -28,6 +28,19 @@ static inline bool sc_text_equal(sc_text left, sc_text right)
            (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
 }
 
+static inline bool sc_text_starts_with(sc_text text, sc_text start)
+{
+    return text.length >= start.length && sc_text_equal((sc_text){text.data, start.length}, start);
+}
+
+/* Takes `start` off the text, if it starts with that. */
+static inline bool sc_text_take_start(sc_text *text, sc_text start)
+{
+    bool has_it = sc_text_starts_with(*text, start);
+    *text = has_it ? (sc_text){text->data + start.length, text->length - start.length} : *text;
+    return has_it;
+}
+
 static inline bool sc_text_is_ascii(sc_text text)
 {
     for (size_t i = 0; i < text.length; i++) {
@@ -45,6 +58,7 @@ static inline char sc_fold(char byte)
 }
 
 bool sc_text_equal_folded(sc_text left, sc_text right);
+bool sc_text_starts_with_folded(sc_text text, const char *start);
 bool sc_text_contains_folded(sc_text text, const char *word);
 sc_text sc_text_trim(sc_text text);
 

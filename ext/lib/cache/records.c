@@ -126,10 +126,8 @@ static void want_postponed(void *context, sc_text name, void *value)
 {
     const setback *earlier = value;
     sc_record_set *set = context;
-    sc_text account = sc_digest_text(&set->account);
-    if (earlier->was_in_transaction && memcmp(name.data, account.data, account.length) == 0) {
-        sc_buffer_put_field(&set->lacking,
-                            (sc_text){name.data + account.length, name.length - account.length});
+    if (earlier->was_in_transaction && sc_text_take_start(&name, sc_digest_text(&set->account))) {
+        sc_buffer_put_field(&set->lacking, name);
     }
 }
 

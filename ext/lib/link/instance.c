@@ -71,13 +71,6 @@ static bool is_direct(const sc_database *database, const sc_text *answers)
     return sc_text_to_number(answers[CONNECTION], &id) && id == database->connection_id(database->link);
 }
 
-static bool take_prefix(sc_text *text, sc_text prefix)
-{
-    bool has_it = text->length >= prefix.length && memcmp(text->data, prefix.data, prefix.length) == 0;
-    *text = has_it ? (sc_text){text->data + prefix.length, text->length - prefix.length} : *text;
-    return has_it;
-}
-
 static bool find_file(sc_text path, struct stat *status)
 {
     char *name = sc_text_copy(path);
@@ -90,12 +83,13 @@ static bool find_file(sc_text path, struct stat *status)
  * socket goes by several paths, as under /run and /var/run. */
 static bool listens_at(sc_text address, const sc_text *answers)
 {
-    if (take_prefix(&address, SC_TEXT("127.0.0.1:")) || take_prefix(&address, SC_TEXT("tcp://127.0.0.1:"))) {
+    if (sc_text_take_start(&address, SC_TEXT("127.0.0.1:")) ||
+        sc_text_take_start(&address, SC_TEXT("tcp://127.0.0.1:"))) {
         sc_text bound = answers[BOUND_TO];
         return sc_text_equal(address, answers[PORT]) &&
                (bound.length == 0 || sc_is_one_of(bound, "* 0.0.0.0 127.0.0.1"));
     }
-    take_prefix(&address, SC_TEXT("unix://"));
+    sc_text_take_start(&address, SC_TEXT("unix://"));
     struct stat dialed;
     struct stat own;
     return find_file(address, &dialed) && find_file(answers[SOCKET], &own) && dialed.st_dev == own.st_dev &&

@@ -92,11 +92,6 @@ static sc_text after(sc_text text, size_t count)
     return (sc_text){text.data + count, text.length - count};
 }
 
-static bool starts_with(sc_text text, sc_text start)
-{
-    return text.length >= start.length && memcmp(text.data, start.data, start.length) == 0;
-}
-
 static sc_parse_status take_line(sc_text *rest, sc_text *line)
 {
     const char *end = memchr(rest->data, '\n', rest->length < LONGEST_LINE ? rest->length : LONGEST_LINE);
@@ -173,13 +168,13 @@ static bool read_flags(sc_text line, sc_protocol_question question, const reply_
     while (line.length > 0) {
         sc_text flag = take_word(&line);
         uint64_t tag = 0;
-        if (starts_with(flag, SC_TEXT("O"))) {
-            if (!sc_text_to_number(after(flag, 1), &tag) || tag != question.tag) {
+        if (sc_text_take_start(&flag, SC_TEXT("O"))) {
+            if (!sc_text_to_number(flag, &tag) || tag != question.tag) {
                 return false;
             }
             lacks_tag = false;
-        } else if (starts_with(flag, SC_TEXT("t"))) {
-            if (!read_ttl(after(flag, 1), &reply->ttl)) {
+        } else if (sc_text_take_start(&flag, SC_TEXT("t"))) {
+            if (!read_ttl(flag, &reply->ttl)) {
                 return false;
             }
             lacks_ttl = false;
@@ -191,7 +186,7 @@ static bool read_flags(sc_text line, sc_protocol_question question, const reply_
 /* After any other error, the server may have read a value's bytes as commands. */
 static sc_parse_status read_error(sc_text line, sc_operation operation, sc_reply *reply)
 {
-    if (starts_with(line, SC_TEXT("SERVER_ERROR "))) {
+    if (sc_text_starts_with(line, SC_TEXT("SERVER_ERROR "))) {
         reply->status = SC_REPLY_REFUSED;
         return SC_PARSE_COMPLETE;
     }
@@ -200,7 +195,8 @@ static sc_parse_status read_error(sc_text line, sc_operation operation, sc_reply
         reply->status = SC_REPLY_UNKNOWN_COMMAND;
         return SC_PARSE_COMPLETE;
     }
-    if (operation == SC_OPERATION_INCREMENT && starts_with(line, SC_TEXT("CLIENT_ERROR cannot increment"))) {
+    if (operation == SC_OPERATION_INCREMENT &&
+        sc_text_starts_with(line, SC_TEXT("CLIENT_ERROR cannot increment"))) {
         reply->status = SC_REPLY_NO;
         return SC_PARSE_COMPLETE;
     }
@@ -212,7 +208,7 @@ static sc_parse_status take_value(sc_text *rest, size_t size, sc_text *value)
     if (rest->length < size + 2) {
         return SC_PARSE_PARTIAL;
     }
-    if (!starts_with(after(*rest, size), SC_TEXT("\r\n"))) {
+    if (!sc_text_starts_with(after(*rest, size), SC_TEXT("\r\n"))) {
         return SC_PARSE_GARBAGE;
     }
     *value = (sc_text){rest->data, size};

@@ -86,7 +86,7 @@ void sc_repeat_write_head(sc_source source, sc_buffer *out)
 
 static bool has_repeat_head(sc_text bytes)
 {
-    return bytes.length >= REPEAT_HEAD_SIZE && memcmp(bytes.data, REPEAT_MARK.data, REPEAT_MARK.length) == 0;
+    return bytes.length >= REPEAT_HEAD_SIZE && sc_text_starts_with(bytes, REPEAT_MARK);
 }
 
 bool sc_repeat_spares(sc_text bytes, sc_source source)

@@ -34,7 +34,7 @@ static void shorten(sc_buffer *text)
     sc_buffer_append_byte(text, '\0');
     text->length--;
     const char *from = strcasestr(text->data, " FROM ");
-    if (from != NULL && strncasecmp(text->data, "SELECT ", strlen("SELECT ")) == 0) {
+    if (from != NULL && sc_text_starts_with_folded(sc_buffer_text(text), "SELECT ")) {
         elide(text, strlen("SELECT "), (size_t)(from - text->data));
     }
     if (text->length > TEXT_HEAD + TEXT_TAIL) {

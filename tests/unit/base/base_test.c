@@ -58,6 +58,17 @@ static void lists_are_read_as_people_type_them(void **state)
     assert_false(sc_text_next_item(&rest, ',', &item));
 }
 
+static void a_start_is_found_only_within_the_text(void **state)
+{
+    (void)state;
+    sc_text text = {"unix:///run", strlen("unix:/")};
+    assert_false(sc_text_take_start(&text, SC_TEXT("unix://")));
+    assert_false(sc_text_starts_with_folded(text, "unix://"));
+    assert_false(sc_text_starts_with(text, SC_TEXT("UNIX")));
+    assert_true(sc_text_starts_with_folded(text, "UNIX"));
+    assert_true(sc_text_take_start(&text, SC_TEXT("unix:")) && sc_text_equal(text, SC_TEXT("/")));
+}
+
 static void numbers_that_overflow_are_refused(void **state)
 {
     (void)state;
@@ -91,6 +102,7 @@ static void a_map_keeps_its_pairs_as_it_grows(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_start_is_found_only_within_the_text),
         cmocka_unit_test(numbers_and_fields_read_back),
         cmocka_unit_test(a_field_longer_than_its_input_fails),
         cmocka_unit_test(printf_grows_the_buffer),
