@@ -10,6 +10,9 @@ namespace Harness;
  */
 final class Process
 {
+    /** Goes before a program that can only use low descriptors, such as wrk, so that it inherits none of ours. */
+    public const WITH_NO_FILES_OPEN = ['bash', '-c', 'for fd in {3..255}; do exec {fd}>&-; done; exec "$@"', 'bash'];
+
     public readonly int $pid;
 
     /** @var array<int, resource> this end of each pipe that $descriptors asked for */

@@ -25,9 +25,6 @@ final class Load
 
     private const CONNECTIONS = 4;
 
-    /** wrk can only use low descriptors, so it must not inherit the sockets and pipes of this process. */
-    private const WITH_NO_FILES_OPEN = ['bash', '-c', 'for fd in {3..255}; do exec {fd}>&-; done; exec "$@"', 'bash'];
-
     public int $pagesServed = 0;
 
     private readonly string $file;
@@ -50,7 +47,7 @@ final class Load
     {
         $selectsBefore = $this->selects->executed();
         $output = Process::run([
-            ...self::WITH_NO_FILES_OPEN,
+            ...Process::WITH_NO_FILES_OPEN,
             Programs::installed('wrk'), '--threads', 1, '--connections', self::CONNECTIONS, '--timeout', 30,
             '--duration', $seconds, '--script', __DIR__ . '/../replay.lua', $this->url,
             '--', $this->file, $this->pagesServed, 'token=' . self::TOKEN,

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bench;
 
 use Harness\CacheServer;
+use Harness\Memory;
 
 /** What processes and cache servers have used so far. */
 final class Usage
@@ -20,12 +21,7 @@ final class Usage
     /** The greatest of one figure of /proc/PID/status, such as VmRSS. */
     public static function mostKilobytes(string $figure, int ...$pids): int
     {
-        $read = static fn (int $pid): int =>
-            preg_match("/^$figure:\s*(\d+)/m", (string) @file_get_contents("/proc/$pid/status"), $found)
-                ? (int) $found[1]
-                : throw new \RuntimeException("The process $pid ended during the run");
-
-        return max(array_map($read, $pids));
+        return max(array_map(static fn (int $pid): int => Memory::kilobytes($figure, $pid), $pids));
     }
 
     /** @param list<CacheServer> $servers */

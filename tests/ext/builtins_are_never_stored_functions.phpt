@@ -23,7 +23,7 @@ function looksForStoredFunction(mysqli $link, string $call): bool
     return $link->prepare("SELECT 1 + $call") === false && in_array($link->errno, NO_SUCH_FUNCTION, true);
 }
 
-$servers = CacheServer::cluster(1);
+CacheServer::cluster(1);
 $schema = Schema::create();
 $db = $schema->database();
 mysqli_report(MYSQLI_REPORT_OFF);

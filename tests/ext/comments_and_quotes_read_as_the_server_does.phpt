@@ -37,7 +37,7 @@ $piece = function (string $table) use ($pick, $noise, $random): string {
         . $pick(['', " -- $closing) {$table}2\n"]);
 };
 
-$servers = CacheServer::cluster(1);
+CacheServer::cluster(1);
 $schema = Schema::create('CREATE TABLE a (n INT); CREATE TABLE b LIKE a; CREATE TABLE c LIKE a;
     INSERT a VALUES (1), (2); INSERT b VALUES (1), (2), (3); INSERT c VALUES (1), (2), (3), (4), (5)');
 $modes = ['', 'ANSI_QUOTES', 'NO_BACKSLASH_ESCAPES', ...$schema->server->isMariaDb() ? ['MSSQL'] : []];

@@ -16,7 +16,7 @@ $schema = items(<<<'SQL'
     CREATE TABLE digit (n INT);
     INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)
     SQL);
-$peak = fn () => (int) substr(strstr(file_get_contents('/proc/self/status'), 'VmHWM:'), 6) >> 10;
+$peak = fn () => Harness\Memory::kilobytes('VmHWM') >> 10;
 $link = $schema->mysqli();
 awaitHit($schema, fn () => value($link));
 

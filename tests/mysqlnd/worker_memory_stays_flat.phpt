@@ -13,7 +13,7 @@ require __DIR__ . '/door.inc';
 use function Tests\show;
 
 $schema = items();
-$resident = fn () => (int) substr(strstr(file_get_contents('/proc/self/status'), 'VmRSS:'), 6);
+$resident = fn () => Harness\Memory::kilobytes('VmRSS');
 $link = $schema->mysqli();
 $sql = Q . ' /*' . str_repeat(' ', 4000) . '*/';
 $work = function (int $rounds) use ($link, $sql) {

@@ -34,9 +34,7 @@ function set(string $key, string $value, string $suffix = ''): string
 
 function residentMegabytes(CacheServer $server): float
 {
-    preg_match('/VmRSS:\s+(\d+)/', file_get_contents("/proc/{$server->process->pid}/status"), $found);
-
-    return $found[1] / 1024;
+    return \Harness\Memory::kilobytes('VmRSS', $server->process->pid) / 1024;
 }
 
 /** A connection with so small a window that a large reply cannot hide in the kernel's buffers. */

@@ -71,12 +71,12 @@ final class Compose
             }
         }
         $archive = Scratch::folder() . '/debian.tar';
-        // mmdebstrap hands a descriptor to dash, which knows none above 9, so the inherited ones must go.
-        Process::run(['bash', '-c', <<<'SHELL'
-            for descriptor in {3..9}; do exec {descriptor}>&-; done
-            exec mmdebstrap --quiet --variant=apt --dpkgopt=force-unsafe-io \
-                --dpkgopt=path-exclude=/usr/share/{doc,info,locale,man}/'*' trixie "$1"
-            SHELL, 'bash', $archive]);
+        // mmdebstrap hands a descriptor to dash, which knows none above 9.
+        Process::run([
+            ...Process::WITH_NO_FILES_OPEN, 'mmdebstrap', '--quiet', '--variant=apt', '--dpkgopt=force-unsafe-io',
+            ...preg_filter('/.+/', '--dpkgopt=path-exclude=/usr/share/$0/*', ['doc', 'info', 'locale', 'man']),
+            'trixie', $archive,
+        ]);
         Process::run(['docker', 'import', $archive, $image]);
 
         return $image;

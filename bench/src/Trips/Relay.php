@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Bench\Trips;
 
+use Bench\Lab;
 use Harness\Process;
 use Harness\Scratch;
 use Harness\Service;
@@ -58,9 +59,8 @@ final class Relay extends Service
             fgets($connection);
             $times[] = (hrtime(true) - $start) / 1e6;
         }
-        sort($times);
 
-        return $times[100];
+        return Lab::median($times);
     }
 
     protected function launch(): void

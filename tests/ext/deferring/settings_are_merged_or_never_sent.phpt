@@ -13,7 +13,7 @@ require __DIR__ . '/../fixture.inc';
 use Harness\{Door, Schema};
 use Tests\Fixture;
 
-use function Tests\{show, warm};
+use function Tests\show;
 
 use const Tests\READ;
 

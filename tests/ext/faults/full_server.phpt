@@ -14,7 +14,7 @@ use function Tests\{awaitHit, doors, expect, logToFile, write};
 use const Tests\READ;
 
 logToFile();
-$servers = Harness\CacheServer::cluster(1, ['-m', 4, '-M']);
+Harness\CacheServer::cluster(1, ['-m', 4, '-M']);
 $schema = Fixture::schema();
 $doors = doors($schema);
 $cache = new SelectCache\Cache();

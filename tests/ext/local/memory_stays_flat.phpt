@@ -18,7 +18,7 @@ use function SelectCache\stats;
 use function Tests\{errorOf, show};
 
 $schema = Fixture::schema();
-$resident = fn () => (int) explode(' ', file_get_contents('/proc/self/statm'))[1] * 4096;
+$resident = fn () => Harness\Memory::kilobytes('VmRSS') * 1024;
 $work = function (int $queries) use ($schema) {
     for ($n = 0; $n < $queries; $n++) {
         $db = $n % 10 === 0 ? $schema->database(['persistent' => true]) : $db;

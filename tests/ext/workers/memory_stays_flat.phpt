@@ -17,7 +17,7 @@ use function SelectCache\{beginRequest, memoize, stats};
 use function Tests\{show, write};
 
 $db = Fixture::schema()->database();
-$resident = fn () => (int) explode(' ', file_get_contents('/proc/self/statm'))[1] * 4096;
+$resident = fn () => Harness\Memory::kilobytes('VmRSS') * 1024;
 $serve = function (int $requests) use ($db): int {
     for ($n = $hits = 0; $n < $requests; $n++) {
         beginRequest();

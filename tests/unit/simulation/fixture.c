@@ -132,6 +132,16 @@ void begin_slow_write(statement write)
     world_sleep(10 * SC_MILLISECOND);
 }
 
+void begin_slow_read_before_reading(void)
+{
+    warm(&reader, ROW(1));
+    warm(&other, ROW(1));
+    other.link.slowness = 20 * SC_MILLISECOND;
+    begin_running(&other, ROW(0));
+    world_sleep(2 * SC_MILLISECOND);
+    assert_true(hits_anew(&reader, ROW(1)));
+}
+
 uint64_t waits_of(const worker *self)
 {
     return sc_pool_count(self->engine->cluster.pool).waits;

@@ -47,6 +47,10 @@ void begin_running(worker *self, statement asked);
  * second later. */
 void begin_slow_write(statement write);
 
+/* The other's, of row 0. Returns once it has its stamp but not its rows, and the reader has a later reading.
+ */
+void begin_slow_read_before_reading(void);
+
 void expect_anew(worker *self, statement read, const char *rows);
 
 uint64_t waits_of(const worker *self);

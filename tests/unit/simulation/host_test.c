@@ -27,12 +27,7 @@ TEST(a_worker_finds_what_another_ran)
 TEST(an_entry_is_served_only_by_a_reading_from_after_it_arrived)
 {
     write_and_tick(SET_ROW(1, 1));
-    warm(&reader, ROW(1));
-    warm(&other, ROW(1));
-    other.link.slowness = 20 * SC_MILLISECOND;
-    begin_running(&other, ROW(0));
-    world_sleep(2 * SC_MILLISECOND);
-    assert_true(hits_anew(&reader, ROW(1)));
+    begin_slow_read_before_reading();
     write_and_tick(SET_ROW(1, 8));
     write_and_tick(SET_ROW(0, 7));
     world_join();

@@ -105,12 +105,7 @@ TEST(an_entry_counts_only_by_a_reading_from_after_it_arrived)
     warm_memo(&both);
     write_and_tick(SET_ROW_OF_B(1, 1));
     write_and_tick(SET_ROW(0, 7));
-    warm(&reader, ROW(1));
-    warm(&other, ROW(1));
-    other.link.slowness = 20 * SC_MILLISECOND;
-    begin_running(&other, ROW(0));
-    world_sleep(2 * SC_MILLISECOND);
-    assert_true(hits_anew(&reader, ROW(1)));
+    begin_slow_read_before_reading();
     write_and_tick(SET_ROW_OF_B(0, 8));
     write_and_tick(SET_ROW(0, 0));
     world_join();
