@@ -346,6 +346,14 @@ final class Page
     public function ignoreNextStatement(): void
     {
     }
+
+    /**
+     * If a write has dropped the stored page but may not have changed its rows, gives $run the SQL of each read in
+     * doubt, to run on the page's own connection. If all have the same rows, it sends that page and exits.
+     */
+    public function recheck(callable $run): void
+    {
+    }
 }
 
 /**

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: ec4f81d2d975ac3d1cdc42f79155bdb1bfe5cc04 */
+ * Stub hash: ea7c8c4c2e79e4e37e4087b7f4a6ce0677d3dda7 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_SelectCache_memoize, 0, 2, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, key, IS_STRING, 0)
@@ -203,6 +203,10 @@ ZEND_END_ARG_INFO()
 
 #define arginfo_class_SelectCache_Page_ignoreNextStatement arginfo_SelectCache_beginRequest
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Page_recheck, 0, 1, IS_VOID, 0)
+	ZEND_ARG_TYPE_INFO(0, run, IS_CALLABLE, 0)
+ZEND_END_ARG_INFO()
+
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_SelectCache_Hosts_obstacle, 0, 0, IS_STRING, 1)
 ZEND_END_ARG_INFO()
 
@@ -268,6 +272,7 @@ ZEND_METHOD(SelectCache_Page, __construct);
 ZEND_METHOD(SelectCache_Page, cancel);
 ZEND_METHOD(SelectCache_Page, expireIn);
 ZEND_METHOD(SelectCache_Page, ignoreNextStatement);
+ZEND_METHOD(SelectCache_Page, recheck);
 ZEND_METHOD(SelectCache_Hosts, obstacle);
 ZEND_METHOD(SelectCache_Hosts, fault);
 ZEND_METHOD(SelectCache_Hosts, servers);
@@ -388,6 +393,7 @@ static const zend_function_entry class_SelectCache_Page_methods[] = {
 	ZEND_ME(SelectCache_Page, cancel, arginfo_class_SelectCache_Page_cancel, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Page, expireIn, arginfo_class_SelectCache_Page_expireIn, ZEND_ACC_PUBLIC)
 	ZEND_ME(SelectCache_Page, ignoreNextStatement, arginfo_class_SelectCache_Page_ignoreNextStatement, ZEND_ACC_PUBLIC)
+	ZEND_ME(SelectCache_Page, recheck, arginfo_class_SelectCache_Page_recheck, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 

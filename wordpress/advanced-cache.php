@@ -214,6 +214,8 @@ final class Reads
         $memory = $GLOBALS['wp_object_cache'] ?? null;
         if ($this->memory === null && get_debug_type($memory) === \WP_Object_Cache::class) {
             $this->memory = $GLOBALS['wp_object_cache'] = watched($memory, $this);
+            // WordPress has just connected, and has loaded no plugin yet.
+            $wpdb->dbh instanceof \mysqli && $this->page->recheck($wpdb->dbh->query(...));
         }
         // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
         [$function, $arguments, $caller] = self::callerOf(\wpdb::class, 4);

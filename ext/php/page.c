@@ -123,6 +123,14 @@ static bool check_derived(HashTable *derived)
     return true;
 }
 
+static void send_and_exit(const sc_page_response *stored)
+{
+    sc_page_output_send(stored, sc_engine_now(SELECTCACHE_G(engine)));
+    if (EG(exception) == NULL) {
+        zend_throw_unwind_exit();
+    }
+}
+
 static void serve_or_record(sc_page_request *request, sc_text key, zval *return_value)
 {
     sc_php_page *state = &SELECTCACHE_G(page);
@@ -142,10 +150,7 @@ static void serve_or_record(sc_page_request *request, sc_text key, zval *return_
     }
     sc_inputs_stop();
     if (sc_page_outcome(state->page) == SC_OUTCOME_HIT) {
-        sc_page_output_send(&stored, sc_engine_now(engine));
-        if (EG(exception) == NULL) {
-            zend_throw_unwind_exit();
-        }
+        send_and_exit(&stored);
     }
 }
 
@@ -208,6 +213,55 @@ ZEND_METHOD(SelectCache_Page, ignoreNextStatement)
 {
     ZEND_PARSE_PARAMETERS_NONE();
     SELECTCACHE_G(page).ignores_next_statement = SELECTCACHE_G(page).scope != NULL;
+}
+
+/* What the request has made of its response so far would be there twice. */
+static bool may_still_serve(const sc_php_page *state)
+{
+    return state->scope != NULL && SELECTCACHE_G(scopes) == state->scope && EG(active_fiber) == NULL &&
+           sc_page_memo(state->page) != NULL && sc_page_output_is_untouched();
+}
+
+/* False if there is none, or after an exception. They count for the page like any reads, since `call` may
+ * keep their rows for it. */
+static bool run_doubts(sc_memo *memo, zend_fcall_info *call, zend_fcall_info_cache *cache)
+{
+    sc_buffer queries = {0};
+    sc_php_engine(); /* for the contacts since the last statement */
+    sc_memo_list_doubts(memo, &queries);
+    zend_string *copy = zend_string_init(sc_buffer_text(&queries).data, queries.length, false);
+    sc_buffer_free(&queries); /* which a fatal error would leak */
+    for (sc_reader reader = {.rest = sc_php_text(copy)}; reader.rest.length > 0 && EG(exception) == NULL;) {
+        sc_text text = sc_reader_field(&reader);
+        zval sql;
+        ZVAL_STRINGL(&sql, text.data, text.length);
+        call->params = &sql;
+        call->param_count = 1;
+        zend_fcall_info_call(call, cache, NULL, NULL);
+        zval_ptr_dtor(&sql);
+    }
+    bool has_run = ZSTR_LEN(copy) > 0 && EG(exception) == NULL;
+    zend_string_release(copy);
+    return has_run;
+}
+
+ZEND_METHOD(SelectCache_Page, recheck)
+{
+    zend_fcall_info call;
+    zend_fcall_info_cache cache;
+    sc_php_page *state = &SELECTCACHE_G(page);
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "f", &call, &cache) == FAILURE || !may_still_serve(state) ||
+        !run_doubts(sc_page_memo(state->page), &call, &cache)) {
+        return;
+    }
+    sc_php_engine();
+    sc_page_response stored;
+    if (may_still_serve(state) && sc_page_look_again(state->page, &stored)) {
+        sc_scope_leave(state->scope);
+        state->scope = NULL;
+        sc_inputs_stop();
+        send_and_exit(&stored);
+    }
 }
 
 /* The page's scope is the outermost, so it is the last of the memos. */

@@ -43,6 +43,7 @@ void sc_page_output_watch(void); /* at the end of start-up */
 void sc_page_output_shutdown(void);
 bool sc_page_output_has_begun(void);
 void sc_page_output_capture(void);
+bool sc_page_output_is_untouched(void);   /* since then */
 void sc_page_output_finish_headers(void); /* as PHP is about to send them */
 void sc_page_output_begin_body(void);
 void sc_page_output_send(const sc_page_response *response, sc_moment now);

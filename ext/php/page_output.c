@@ -70,6 +70,16 @@ void sc_page_output_capture(void)
     list_headers(&SELECTCACHE_G(page).earlier_headers);
 }
 
+bool sc_page_output_is_untouched(void)
+{
+    sc_php_page *state = &SELECTCACHE_G(page);
+    sc_buffer headers = {0};
+    list_headers(&headers);
+    bool are_same = sc_text_equal(sc_buffer_text(&headers), sc_buffer_text(&state->earlier_headers));
+    sc_buffer_free(&headers);
+    return are_same && !sc_page_output_has_begun();
+}
+
 void sc_php_add_header(sc_text line)
 {
     sapi_header_struct header = {estrndup(line.data, line.length), line.length};

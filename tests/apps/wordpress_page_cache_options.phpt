@@ -36,6 +36,7 @@ $blog = new CachedBlog(<<<'PHP'
     'bulk-meta' => fn () => [cache_users([1]), print implode(update_meta_cache('user', [1])[1]['motto'])],
     'direct-timeout' => fn () => [get_transient('lease'), print wp_cache_get('_transient_timeout_lease', 'options')],
     'looks-inside' => fn () => print $GLOBALS['wp_object_cache']->cache['options']['alloptions']['colour'],
+    'sums' => fn () => print $GLOBALS['wpdb']->get_var('SELECT SUM(menu_order > 5) FROM wp_posts'),
     'derived' => fn () => [
         add_filter('alloptions', fn ($all) => ['shade' => $all['colour']] + $all),
         print get_option('shade'),
@@ -107,6 +108,10 @@ foreach (['fills', 'stamps', 'flash', 'counts'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
 }
 
+echo "\nA read that no other page makes\n";
+$after('/?it=sums', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 1 WHERE ID = 3')");
+$after('/?it=sums', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 9 WHERE ID = 3')");
+
 echo "\nReads after the page is sent\n";
 $after('/?it=tidies&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'Newer'])");
 show('a page that then prints', $blog->see('/?it=prints-late&page_id=2'), $blog->see('/?it=prints-late&page_id=2'));
@@ -177,6 +182,10 @@ a page that fills: "rendered: Oak" "hit: Oak"
 a page that stamps: "rendered: stamps" "hit: stamps"
 a page that flash: "rendered: Saved" "rendered: none"
 a page that counts: "rendered: 1" "rendered: 2"
+
+A read that no other page makes
+$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 1 WHERE ID = 3'): "hit: 0"
+$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 9 WHERE ID = 3'): "rendered: 1"
 
 Reads after the page is sent
 wp_update_post(['ID' => 1, 'post_title' => 'Newer']): "hit: sent"

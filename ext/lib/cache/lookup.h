@@ -92,6 +92,9 @@ sc_lookup_status sc_lookup_claim(sc_lookup *lookup);
  * that is to blame, or it is ABSENT for a value that has been tried already. */
 sc_lookup_status sc_lookup_revive(sc_lookup *lookup, sc_lookup_status status, bool is_fetched);
 
+/* For a memo that was not revived; see revival.h. It may then be recalled and revived once more. */
+void sc_lookup_list_doubts(sc_lookup *lookup, sc_buffer *identities);
+
 /* The list of the memo that was found. */
 sc_text sc_lookup_ingredients(sc_lookup *lookup);
 

@@ -28,13 +28,26 @@ static bool store_again(sc_lookup *lookup, sc_entry memo, const sc_revival *revi
     return true;
 }
 
-static sc_lookup_status attempt(sc_lookup *lookup, sc_text list, sc_lookup_status status, bool is_fetched)
+static sc_entry renewed(const sc_lookup *lookup)
 {
     sc_entry memo = *lookup->found;
     if (sc_lookup_is_from_host(lookup)) {
         sc_clocks_refresh(lookup->cluster->clocks, memo.basis.clocks);
         sc_clocks_renew_to(lookup->cluster->clocks, &memo.basis.stamp, &lookup->copy.renewed);
     }
+    return memo;
+}
+
+/* Empty once the memo's own TTL has ended it. */
+static sc_text list_of(sc_lookup *lookup)
+{
+    bool is_alive = sc_pool_now(lookup->cluster->pool) < sc_lookup_expiry(lookup);
+    return is_alive ? sc_lookup_ingredients(lookup) : SC_TEXT("");
+}
+
+static sc_lookup_status attempt(sc_lookup *lookup, sc_text list, sc_lookup_status status, bool is_fetched)
+{
+    sc_entry memo = renewed(lookup);
     sc_revival revival = {0};
     if (sc_revive(lookup->cluster, lookup->memory, &memo, list, &revival) &&
         store_again(lookup, memo, &revival, is_fetched)) {
@@ -53,16 +66,25 @@ sc_lookup_status sc_lookup_revive(sc_lookup *lookup, sc_lookup_status status, bo
     if (status != SC_LOOKUP_EXPIRED && status != SC_LOOKUP_OUTDATED) {
         return status;
     }
-    sc_moment now = sc_pool_now(lookup->cluster->pool);
     if (is_fetched) {
-        lookup->entry.arrived = now;
+        lookup->entry.arrived = sc_pool_now(lookup->cluster->pool);
         lookup->found = &lookup->entry;
     }
-    sc_text list = now < sc_lookup_expiry(lookup) ? sc_lookup_ingredients(lookup) : SC_TEXT("");
+    sc_text list = list_of(lookup);
     if (list.length == 0) {
         return status;
     }
     uint64_t tried = lookup->tried_list;
     lookup->tried_list = sc_map_hash(list);
     return lookup->tried_list != tried ? attempt(lookup, list, status, is_fetched) : SC_LOOKUP_ABSENT;
+}
+
+void sc_lookup_list_doubts(sc_lookup *lookup, sc_buffer *identities)
+{
+    sc_text list = sc_lookup_peek(lookup) != NULL ? list_of(lookup) : SC_TEXT("");
+    if (list.length > 0) {
+        sc_entry memo = renewed(lookup);
+        sc_revival_list_doubts(lookup->cluster, lookup->memory, &memo, list, identities);
+    }
+    lookup->tried_list = 0;
 }

@@ -19,6 +19,7 @@ typedef struct {
     const sc_cluster *cluster;
     sc_local *memory;
     sc_basis basis; /* the memo's */
+    sc_ingredient_reader reader;
     part *parts;
     size_t count, capacity;
     bool was_overlapped; /* some ingredient */
@@ -111,21 +112,25 @@ static offer examine_recalled(const revival *work, part *one, const sc_entry *en
     return examine(work, one, entry, &seal);
 }
 
-/* The host goes first, since it has what any of its workers stored last. */
-static offer recall(const revival *work, part *one, sc_host_copy *copy)
+/* Unless the part stands, it looks on this host, and leaves the last entry that it saw in `seen`. The host
+ * tier goes first, since it has what any of its workers stored last. */
+static offer seek(const revival *work, part *one, sc_moment now, sc_host_copy *copy, const sc_entry **seen)
 {
+    if (stands(one, now) || one->verdict.kind == SC_VERDICT_UNDER_WAY) {
+        return stands(one, now) ? OFFER_TAKEN : OFFER_REFUSED;
+    }
     const sc_cluster *cluster = work->cluster;
     offer found = OFFER_USELESS;
     if (sc_host_find_by_hash(&cluster->host, one->ingredient.hash, copy)) {
         sc_clocks_renew_to(cluster->clocks, &copy->entry.basis.stamp, &copy->renewed);
-        found = examine_recalled(work, one, &copy->entry);
+        found = examine_recalled(work, one, *seen = &copy->entry);
     }
     if (found == OFFER_TAKEN) {
         sc_host_renew(&cluster->host, copy); /* other memos will want it too */
     }
     const sc_local_entry *local =
         found == OFFER_USELESS ? sc_local_find_by_hash(work->memory, one->ingredient.hash) : NULL;
-    return local != NULL ? examine_recalled(work, one, sc_local_entry_of(local)) : found;
+    return local != NULL ? examine_recalled(work, one, *seen = sc_local_entry_of(local)) : found;
 }
 
 static void add_request(const sc_cluster *cluster, sc_batch *batch, const part *one)
@@ -163,9 +168,8 @@ static bool replace(revival *work)
     sc_batch *batch = sc_batch_create(work->cluster->pool);
     bool is_possible = true;
     for (part *one = work->parts; is_possible && one < work->parts + work->count; one++) {
-        offer found = stands(one, now)                            ? OFFER_TAKEN
-                      : one->verdict.kind == SC_VERDICT_UNDER_WAY ? OFFER_REFUSED
-                                                                  : recall(work, one, &copy);
+        const sc_entry *seen = NULL;
+        offer found = seek(work, one, now, &copy, &seen);
         is_possible = found == OFFER_TAKEN || (found == OFFER_USELESS && one->ingredient.key.length > 0);
         work->culprit = is_possible ? NULL : one;
         if (is_possible && found == OFFER_USELESS) {
@@ -230,27 +234,58 @@ static sc_verdict blame(const revival *work)
     return verdict;
 }
 
+/* False if no entry could help. The parts last until finish(). */
+static bool start(revival *work, const sc_entry *memo, sc_text list)
+{
+    work->basis = memo->basis;
+    work->reader = sc_ingredient_reader_open(memo, list);
+    for (sc_ingredient ingredient; sc_ingredient_reader_next(&work->reader, &ingredient);) {
+        work->parts = sc_grow(work->parts, &work->capacity, work->count + 1, sizeof(part));
+        work->parts[work->count++] = (part){.ingredient = ingredient};
+    }
+    return !work->reader.rest.failed && judge_all(work);
+}
+
+static void finish(revival *work)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        sc_basis_free(&work->parts[i].replacement);
+    }
+    free(work->parts);
+    sc_ingredient_reader_close(&work->reader);
+}
+
 bool sc_revive(const sc_cluster *cluster, sc_local *memory, const sc_entry *memo, sc_text list,
                sc_revival *result)
 {
-    revival work = {.cluster = cluster, .memory = memory, .basis = memo->basis};
-    sc_ingredient_reader reader = sc_ingredient_reader_open(memo, list);
-    for (sc_ingredient ingredient; sc_ingredient_reader_next(&reader, &ingredient);) {
-        work.parts = sc_grow(work.parts, &work.capacity, work.count + 1, sizeof(part));
-        work.parts[work.count++] = (part){.ingredient = ingredient};
-    }
-    bool is_revived =
-        !reader.rest.failed && judge_all(&work) && replace(&work) && all_stand(&work, memo->arrived);
+    revival work = {.cluster = cluster, .memory = memory};
+    bool is_revived = start(&work, memo, list) && replace(&work) && all_stand(&work, memo->arrived);
     if (is_revived) {
         gather(&work, &result->basis, &result->ingredients);
     } else if (work.culprit != NULL) {
         result->has_culprit = true;
         result->verdict = blame(&work);
     }
-    for (size_t i = 0; i < work.count; i++) {
-        sc_basis_free(&work.parts[i].replacement);
-    }
-    free(work.parts);
-    sc_ingredient_reader_close(&reader);
+    finish(&work);
     return is_revived;
+}
+
+void sc_revival_list_doubts(const sc_cluster *cluster, sc_local *memory, const sc_entry *memo, sc_text list,
+                            sc_buffer *identities)
+{
+    revival work = {.cluster = cluster, .memory = memory};
+    sc_host_copy copy = {0};
+    bool is_possible = start(&work, memo, list);
+    sc_moment now = sc_pool_now(cluster->pool);
+    for (part *one = work.parts; is_possible && one < work.parts + work.count; one++) {
+        const sc_entry *old = NULL;
+        offer found = seek(&work, one, now, &copy, &old);
+        is_possible = found == OFFER_TAKEN || (found == OFFER_USELESS && old != NULL);
+        if (is_possible && found == OFFER_USELESS) {
+            sc_buffer_put_field(identities, old->identity);
+        }
+    }
+    identities->length = is_possible ? identities->length : 0;
+    sc_buffer_free(&copy.bytes);
+    finish(&work);
 }

@@ -24,4 +24,10 @@ typedef struct {
 bool sc_revive(const sc_cluster *cluster, sc_local *memory, const sc_entry *memo, sc_text list,
                sc_revival *result);
 
+/* An ingredient is *in doubt* if it does not stand, and no newer entry tells whether its rows are still the
+ * same. This gives the identity of each, as a field, from its old entry on this host. It gives none unless
+ * running them all again might revive the memo. */
+void sc_revival_list_doubts(const sc_cluster *cluster, sc_local *memory, const sc_entry *memo, sc_text list,
+                            sc_buffer *identities);
+
 #endif

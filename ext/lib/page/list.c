@@ -33,12 +33,8 @@ static bool identify(sc_page *page, const sc_memo_request *memo)
     sc_memo_scope scope = {0};
     sc_text place[] = {memo->file, SC_TEXT("variants")};
     bool is_known = sc_memo_scope_find(&scope, page->engine, place, memo->login, false);
-    lookup->cluster = &page->engine->cluster;
-    lookup->memory = page->engine->local;
+    sc_memo_scope_aim(&scope, page->engine, sc_digest_text(&page->request.address), lookup);
     lookup->ttl = memo->ttl < SC_LONGEST_TTL / 2 ? 2 * memo->ttl : SC_LONGEST_TTL;
-    lookup->is_shared = scope.is_secret;
-    sc_buffer_assign(&lookup->identity, sc_digest_text(&scope.digest));
-    sc_buffer_append_text(&lookup->identity, sc_digest_text(&page->request.address));
     sc_memo_scope_free(&scope);
     return is_known;
 }

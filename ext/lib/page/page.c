@@ -86,6 +86,13 @@ static sc_reason open_response(sc_page *page, sc_text value, sc_page_response *s
                                                                                   : SC_REASON_DAMAGED_ROWS;
 }
 
+static void take_response(sc_page *page, sc_text value, sc_page_response *stored)
+{
+    page->missed = (sc_report){.reason = open_response(page, value, stored)};
+    page->missed.outcome = page->missed.reason == SC_REASON_NONE ? SC_OUTCOME_HIT : SC_OUTCOME_MISS;
+    page->saved = page->missed.outcome == SC_OUTCOME_HIT ? sc_memo_saving(page->memo) : SC_NO_SAVING;
+}
+
 static void find(sc_page *page, sc_page_response *stored)
 {
     /* The page's code is what connects, so any login is within its scope. */
@@ -103,9 +110,7 @@ static void find(sc_page *page, sc_page_response *stored)
     sc_text value = look_up(page, request);
     const sc_report *report = sc_memo_report(page->memo);
     if (value.data != NULL) {
-        page->missed.reason = open_response(page, value, stored);
-        page->missed.outcome = page->missed.reason == SC_REASON_NONE ? SC_OUTCOME_HIT : SC_OUTCOME_MISS;
-        page->saved = page->missed.outcome == SC_OUTCOME_HIT ? sc_memo_saving(page->memo) : SC_NO_SAVING;
+        take_response(page, value, stored);
         return;
     }
     page->missed.outcome = report->outcome;
@@ -128,10 +133,8 @@ sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_pag
     page->missed.outcome = SC_OUTCOME_BYPASS;
     if (request->obstacle != SC_REASON_NONE) {
         sc_report_explain(&page->missed, request->obstacle, request->subject);
-    } else if (engine->settings.fault != NULL) {
-        sc_report_explain(&page->missed, SC_REASON_BAD_SETTING, engine->settings.fault);
-    } else if (!sc_engine_has_servers(engine)) {
-        page->missed.reason = SC_REASON_NO_SERVERS;
+    } else if (sc_engine_obstacle(engine) != SC_REASON_NONE) {
+        sc_report_explain(&page->missed, sc_engine_obstacle(engine), engine->settings.fault);
     } else {
         find(page, stored);
     }
@@ -145,6 +148,16 @@ sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_pag
     }
     page->spent = sc_engine_now(engine) - page->started;
     return page;
+}
+
+bool sc_page_look_again(sc_page *page, sc_page_response *stored)
+{
+    sc_text value = sc_page_memo(page) != NULL ? sc_memo_look_again(page->memo) : (sc_text){0};
+    if (value.data != NULL) {
+        take_response(page, value, stored);
+        page->spent = sc_engine_now(page->engine) - page->started;
+    }
+    return page->missed.outcome == SC_OUTCOME_HIT;
 }
 
 sc_memo *sc_page_memo(const sc_page *page)

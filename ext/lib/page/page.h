@@ -31,6 +31,9 @@ typedef struct sc_page sc_page;
  * body, if the visitor has it already. */
 sc_page *sc_page_begin(sc_engine *engine, const sc_page_request *request, sc_page_response *stored);
 
+/* After the reads of sc_memo_list_doubts() have been run: whether it is a hit after all. */
+bool sc_page_look_again(sc_page *page, sc_page_response *stored);
+
 /* NULL once it is known that the page will not be stored. */
 sc_memo *sc_page_memo(const sc_page *page);
 

@@ -7,7 +7,7 @@
 
 struct sc_page {
     sc_engine *engine;
-    sc_page_request request; /* its pointers are used only in sc_page_begin() */
+    sc_page_request request; /* its login and subject are used only in sc_page_begin() */
     sc_moment started, expires;
     sc_saving saved;
     sc_moment spent;

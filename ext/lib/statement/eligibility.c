@@ -49,8 +49,8 @@ sc_reason sc_eligibility_of_query(const sc_planner *planner)
 {
     const sc_settings *settings = &planner->engine->settings;
     const sc_query *query = planner->query;
-    if (settings->fault != NULL || !sc_engine_has_servers(planner->engine)) {
-        return settings->fault != NULL ? SC_REASON_BAD_SETTING : SC_REASON_NO_SERVERS;
+    if (sc_engine_obstacle(planner->engine) != SC_REASON_NONE) {
+        return sc_engine_obstacle(planner->engine);
     }
     if (query->refusal != SC_REASON_NONE) {
         return query->refusal;

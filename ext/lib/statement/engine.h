@@ -70,6 +70,15 @@ static inline bool sc_engine_has_servers(const sc_engine *engine)
     return engine->cluster.ring != NULL;
 }
 
+/* Why nothing at all is cached. The subject of that reason is `settings.fault`. */
+static inline sc_reason sc_engine_obstacle(const sc_engine *engine)
+{
+    if (engine->settings.fault != NULL) {
+        return SC_REASON_BAD_SETTING;
+    }
+    return sc_engine_has_servers(engine) ? SC_REASON_NONE : SC_REASON_NO_SERVERS;
+}
+
 /* NULL if none is set. */
 static inline const sc_digest *sc_engine_secret(const sc_engine *engine)
 {

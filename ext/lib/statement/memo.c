@@ -5,6 +5,7 @@
 #include "lib/base/memory.h"
 #include "lib/link/transaction.h"
 #include "lib/statement/memo_state.h"
+#include "lib/statement/read.h"
 #include "lib/statement/write.h"
 
 void sc_memo_spoil(sc_memo *memo, sc_reason reason, const char *subject)
@@ -22,20 +23,17 @@ static void bypass(sc_memo *memo, sc_reason reason)
     sc_memo_spoil(memo, reason, memo->engine->settings.fault);
 }
 
-static sc_reason obstacle(const sc_engine *engine, const sc_memo_request *request)
+static bool is_in_transaction(const sc_engine *engine)
 {
-    if (engine->settings.fault != NULL || !sc_engine_has_servers(engine)) {
-        return engine->settings.fault != NULL ? SC_REASON_BAD_SETTING : SC_REASON_NO_SERVERS;
-    }
     const sc_session_state *session = NULL;
     LIST_FOREACH(session, &engine->sessions, siblings)
     {
         if (sc_link_in_transaction(&session->link) ||
             (sc_link_is_unsure(&session->link) && session->writes->uncommitted.count > 0)) {
-            return SC_REASON_MEMO_IN_TRANSACTION;
+            return true;
         }
     }
-    return request->refusal;
+    return false;
 }
 
 static sc_reason identify(sc_memo *memo, const sc_memo_request *request)
@@ -44,14 +42,9 @@ static sc_reason identify(sc_memo *memo, const sc_memo_request *request)
     if (!sc_memo_scope_find(&memo->scope, memo->engine, place, request->login, request->outer.count > 0)) {
         return SC_REASON_MEMO_UNKNOWN_SCHEMA;
     }
-    sc_lookup *lookup = &memo->lookup;
-    lookup->cluster = &memo->engine->cluster;
-    lookup->memory = memo->engine->local;
-    lookup->ttl = request->ttl;
-    lookup->is_shared = memo->scope.is_secret;
-    sc_buffer_assign(&lookup->identity, sc_digest_text(&memo->scope.digest));
-    sc_buffer_append_text(&lookup->identity, request->key);
-    memo->report.reason = lookup->is_shared ? SC_REASON_NOT_CACHED : SC_REASON_MEMO_NOT_SHARED;
+    sc_memo_scope_aim(&memo->scope, memo->engine, request->key, &memo->lookup);
+    memo->lookup.ttl = request->ttl;
+    memo->report.reason = memo->lookup.is_shared ? SC_REASON_NOT_CACHED : SC_REASON_MEMO_NOT_SHARED;
     return SC_REASON_NONE;
 }
 
@@ -99,6 +92,7 @@ static sc_reason objection(const sc_memo *memo, sc_basis basis)
 static void conclude(sc_memo *memo, sc_text clocks)
 {
     memo->is_open = false;
+    sc_ingredients_free(&memo->ingredients);
     memo->report.time = sc_engine_now(memo->engine) - memo->started;
     sc_buffer_assign(&memo->report.clocks, clocks);
     if (memo->is_page) {
@@ -182,7 +176,10 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->report.outcome = SC_OUTCOME_MISS;
     *value = (sc_text){0};
     sc_memos_limit(request->outer, memo->started + request->ttl * SC_SECOND);
-    sc_reason refusal = obstacle(engine, request);
+    sc_reason refusal = sc_engine_obstacle(engine);
+    if (refusal == SC_REASON_NONE) {
+        refusal = is_in_transaction(engine) ? SC_REASON_MEMO_IN_TRANSACTION : request->refusal;
+    }
     refusal = refusal != SC_REASON_NONE ? refusal : identify(memo, request);
     if (refusal != SC_REASON_NONE) {
         bypass(memo, refusal);
@@ -195,6 +192,35 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     memo->computing_since = uncached_time(engine);
     memo->statements_before = engine->totals.statements;
     return memo;
+}
+
+void sc_memo_list_doubts(sc_memo *memo, sc_buffer *queries)
+{
+    sc_buffer identities = {0};
+    sc_engine_begin_statement(memo->engine);
+    if (sc_memo_may_store(memo) && !is_in_transaction(memo->engine)) {
+        sc_lookup_list_doubts(&memo->lookup, &identities);
+    }
+    bool are_plain = true;
+    for (sc_reader reader = {.rest = sc_buffer_text(&identities)}; are_plain && reader.rest.length > 0;) {
+        sc_text sql = sc_read_plain_sql(sc_reader_field(&reader));
+        are_plain = sql.data != NULL;
+        sc_buffer_put_field(queries, sql);
+    }
+    queries->length = are_plain ? queries->length : 0;
+    sc_buffer_free(&identities);
+}
+
+sc_text sc_memo_look_again(sc_memo *memo)
+{
+    sc_text value = {0};
+    sc_moment now = sc_engine_begin_statement(memo->engine);
+    if (sc_memo_may_store(memo) && !is_in_transaction(memo->engine) &&
+        revive(memo, sc_lookup_recall(&memo->lookup, now), false) == SC_LOOKUP_FOUND) {
+        sc_lookup_withdraw(&memo->lookup);
+        serve(memo, SC_REASON_MEMO_REVIVED, (sc_memos){0}, &value);
+    }
+    return value;
 }
 
 static sc_reason store(sc_memo *memo, sc_text value)
@@ -224,7 +250,6 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
     sc_reason failure = memo->is_spoiled ? SC_REASON_NONE : value.data != NULL ? store(memo, value) : reason;
     memo->report.reason = failure != SC_REASON_NONE ? failure : memo->report.reason;
     sc_lookup_abandon(&memo->lookup);
-    sc_ingredients_free(&memo->ingredients);
     conclude(memo, sc_buffer_text(&memo->lookup.basis.clocks));
     if (!memo->is_page) {
         sc_engine_charge(memo->engine, computed, SC_NO_SAVING);
@@ -235,8 +260,7 @@ bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason)
 void sc_memo_rename(sc_memo *memo, sc_text key)
 {
     sc_buffer identity = {0};
-    sc_buffer_assign(&identity, sc_digest_text(&memo->scope.digest));
-    sc_buffer_append_text(&identity, key);
+    sc_memo_scope_identify(&memo->scope, key, &identity);
     sc_lookup_rename(&memo->lookup, sc_buffer_text(&identity));
     sc_buffer_free(&identity);
 }
@@ -271,6 +295,7 @@ void sc_memo_release(sc_memo *memo)
 {
     if (memo != NULL && --memo->holders == 0) {
         assert(!memo->is_open);
+        sc_basis_union_finish(&memo->reads, &memo->lookup.basis);
         sc_memo_scope_free(&memo->scope);
         sc_lookup_free(&memo->lookup);
         sc_buffer_free(&memo->report.clocks);

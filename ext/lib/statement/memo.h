@@ -27,6 +27,12 @@ typedef struct {
 /* On a hit, `value` is valid until the next call on the engine; otherwise it has NULL data. */
 sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_text *value);
 
+/* For one that has no outer memo, and whose computing has had no effect yet. The first gives the SQL of the
+ * reads that keep its old value from being revived (cache/revival.h), each as a field. After they have been
+ * run, the second gives that value, if they had the same rows. It is then a hit. */
+void sc_memo_list_doubts(sc_memo *memo, sc_buffer *queries);
+sc_text sc_memo_look_again(sc_memo *memo);
+
 /* Stores the value, unless something rules that out. True if it was stored. With NULL data it only ends, for
  * this reason. It does nothing after a hit, or a second time. */
 bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason);

@@ -84,6 +84,20 @@ bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text p
     return true;
 }
 
+void sc_memo_scope_identify(const sc_memo_scope *scope, sc_text key, sc_buffer *identity)
+{
+    sc_buffer_assign(identity, sc_digest_text(&scope->digest));
+    sc_buffer_append_text(identity, key);
+}
+
+void sc_memo_scope_aim(const sc_memo_scope *scope, sc_engine *engine, sc_text key, sc_lookup *lookup)
+{
+    lookup->cluster = &engine->cluster;
+    lookup->memory = engine->local;
+    lookup->is_shared = scope->is_secret;
+    sc_memo_scope_identify(scope, key, &lookup->identity);
+}
+
 static bool has_login(const sc_memo_scope *scope, sc_digest login)
 {
     for (size_t i = 0; i < scope->count; i++) {

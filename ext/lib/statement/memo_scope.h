@@ -31,6 +31,10 @@ typedef struct {
 bool sc_memo_scope_find(sc_memo_scope *scope, sc_engine *engine, const sc_text place[2],
                         const sc_memo_login *login, bool is_nested);
 
+/* The identity of what is kept under `key` in this scope. The second sets a look-up up for that. */
+void sc_memo_scope_identify(const sc_memo_scope *scope, sc_text key, sc_buffer *identity);
+void sc_memo_scope_aim(const sc_memo_scope *scope, sc_engine *engine, sc_text key, sc_lookup *lookup);
+
 /* Whether a value in this scope may rest on what the connection reads now, or on a value in `inner`. */
 bool sc_memo_scope_has_connection(const sc_memo_scope *scope, const sc_link *link);
 bool sc_memo_scope_has_scope(const sc_memo_scope *scope, const sc_memo_scope *inner);

@@ -5,26 +5,38 @@
 #include "lib/statement/memo.h"
 #include "lib/statement/read_steps.h"
 
+/* How an identity begins. Then come the context of a preparation that differs, the SQL and the parameters. */
+typedef struct {
+    sc_digest context, profile;
+    uint64_t instance;
+    char format, is_special;
+} head;
+
+#define HEAD_SIZE (offsetof(head, is_special) + 1)
+
 static void identify(const sc_planner *planner, sc_buffer *identity)
 {
     const sc_link *link = planner->link;
     const sc_query *query = planner->query;
     bool prepared_otherwise = sc_link_prepared_otherwise(link, query->preparation);
-    struct head {
-        sc_digest context, profile;
-        uint64_t instance;
-        char form[2];
-    } head = {link->context,
-              link->profile.digest,
-              sc_instance_id(link->instance),
-              {query->format, (char)(query->describes | prepared_otherwise << 1)}};
+    head start = {link->context, link->profile.digest, sc_instance_id(link->instance), query->format,
+                  (char)(query->describes | prepared_otherwise << 1)};
     identity->length = 0;
-    sc_buffer_append(identity, &head, offsetof(struct head, form) + sizeof(head.form));
+    sc_buffer_append(identity, &start, HEAD_SIZE);
     if (prepared_otherwise) {
         sc_buffer_append_text(identity, sc_digest_text(&query->preparation->context));
     }
     sc_buffer_put_field(identity, text_of(planner));
     sc_buffer_append_text(identity, query->parameters);
+}
+
+sc_text sc_read_plain_sql(sc_text identity)
+{
+    sc_reader reader = {.rest = identity};
+    sc_text start = sc_reader_bytes(&reader, HEAD_SIZE);
+    sc_text sql = sc_reader_field(&reader);
+    bool is_plain = !reader.failed && start.data[offsetof(head, is_special)] == 0 && reader.rest.length == 0;
+    return is_plain ? sql : (sc_text){0};
 }
 
 static size_t find_ill_formed(const sc_planner *planner)
