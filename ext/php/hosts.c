@@ -6,6 +6,7 @@
 #include <SAPI.h>
 
 #include "lib/observe/survey.h"
+#include "lib/statement/foresight.h"
 #include "lib/statement/invalidation.h"
 #include "php/database.h"
 #include "php/table_names.h"

@@ -124,8 +124,7 @@ static bool can_have_row(sc_narrower *narrower, const sc_scope *scope)
         limit == 0) {
         return false;
     }
-    sc_join where = {.kind = SC_JOIN_INNER, .end = scope->count, .on = block->where, .next = block->joins};
-    const sc_join *join = &where;
+    const sc_join *join = &scope->conditions;
     while (join != NULL && (join->on == NULL || can_be_true(narrower, scope, join, join->on))) {
         join = join->next;
     }

@@ -164,7 +164,7 @@ void sc_narrow_select(sc_narrower *narrower)
     const sc_scope *scope = sc_scope_open(narrower, block, NULL);
     if (!block->is_distinct && !narrower->tree->has_window) {
         narrower->top = scope;
-        sc_find_ties(narrower, block);
+        sc_find_ties(narrower);
     }
     read_block(narrower, scope, NULL, 0);
     sc_result_plan *plan = &narrower->narrowing->result;

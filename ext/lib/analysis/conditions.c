@@ -217,12 +217,34 @@ static void apply(sc_narrower *narrower, const sc_scope *scope, const sc_join *j
     }
 }
 
-void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope, const sc_block *block)
+void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope)
 {
-    sc_join where = {.kind = SC_JOIN_INNER, .end = scope->count, .on = block->where, .next = block->joins};
     for (size_t pass = 0; pass < PASSES && pass < scope->count; pass++) {
-        for (const sc_join *join = &where; join != NULL; join = join->next) {
+        for (const sc_join *join = &scope->conditions; join != NULL; join = join->next) {
             apply(narrower, scope, join);
         }
+    }
+}
+
+/* `s.id = p.shelf_id AND p.qty > 0` requires an equality, and `s.id = p.shelf_id OR p.qty > 0` does not. */
+static void visit_equalities(const condition *within, const sc_expression *expression,
+                             sc_equality_visitor visit)
+{
+    const sc_expression *first = expression->operands;
+    if (expression->kind == SC_EXPRESSION_AND) {
+        for (const sc_expression *operand = first; operand != NULL; operand = operand->next) {
+            visit_equalities(within, operand, visit);
+        }
+    } else if (expression->kind == SC_EXPRESSION_EQUAL && first->next->next == NULL) {
+        visit(within->narrower, within->scope, within->join, first, first->next);
+        visit(within->narrower, within->scope, within->join, first->next, first);
+    }
+}
+
+void sc_join_visit_equalities(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                              sc_equality_visitor visit)
+{
+    if (join->on != NULL) {
+        visit_equalities(&(condition){narrower, scope, join}, join->on, visit);
     }
 }

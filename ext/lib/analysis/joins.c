@@ -5,46 +5,24 @@ enum {
     PASSES = 4, /* each carries bounds at least one join further */
 };
 
-static void add_tie(sc_narrower *narrower, const sc_join *join, sc_mention *mention, sc_tie tie)
+static void add_tie(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                    const sc_expression *name, const sc_expression *other_name)
 {
-    if (sc_join_restricts(narrower->top, join, mention)) {
-        tie.next = mention->ties;
+    size_t column, other_column;
+    sc_mention *mention = sc_join_resolve(narrower, scope, join, name, &column);
+    const sc_mention *other = sc_join_resolve(narrower, scope, join, other_name, &other_column);
+    if (mention != NULL && other != NULL && mention != other && sc_join_restricts(scope, join, mention) &&
+        sc_columns_compare_alike(&mention->table->columns[column], &other->table->columns[other_column])) {
+        sc_tie tie = {column, other, other_column, mention->ties};
         mention->ties = memcpy(sc_arena_allocate(narrower->arena, sizeof(tie)), &tie, sizeof(tie));
     }
 }
 
-/* `s.id = p.shelf_id AND p.qty > 0` is a tie, and `s.id = p.shelf_id OR p.qty > 0` is none. */
-static void find_ties_in(sc_narrower *narrower, const sc_join *join, const sc_expression *condition)
+void sc_find_ties(sc_narrower *narrower)
 {
-    const sc_expression *first = condition->operands;
-    if (condition->kind == SC_EXPRESSION_AND) {
-        for (const sc_expression *operand = first; operand != NULL; operand = operand->next) {
-            find_ties_in(narrower, join, operand);
-        }
-        return;
-    }
-    if (condition->kind != SC_EXPRESSION_EQUAL || first->next->kind != SC_EXPRESSION_COLUMN ||
-        first->next->next != NULL) {
-        return;
-    }
-    size_t left_column, right_column;
-    sc_mention *left = sc_join_resolve(narrower, narrower->top, join, first, &left_column);
-    sc_mention *right = sc_join_resolve(narrower, narrower->top, join, first->next, &right_column);
-    if (left != NULL && right != NULL && left != right &&
-        sc_columns_compare_alike(&left->table->columns[left_column], &right->table->columns[right_column])) {
-        add_tie(narrower, join, left, (sc_tie){left_column, right, right_column, NULL});
-        add_tie(narrower, join, right, (sc_tie){right_column, left, left_column, NULL});
-    }
-}
-
-void sc_find_ties(sc_narrower *narrower, const sc_block *block)
-{
-    sc_join where = {
-        .kind = SC_JOIN_INNER, .end = block->from_count, .on = block->where, .next = block->joins};
-    for (const sc_join *join = &where; block->from_count > 1 && join != NULL; join = join->next) {
-        if (join->on != NULL) {
-            find_ties_in(narrower, join, join->on);
-        }
+    const sc_scope *scope = narrower->top;
+    for (const sc_join *join = &scope->conditions; scope->count > 1 && join != NULL; join = join->next) {
+        sc_join_visit_equalities(narrower, scope, join, add_tie);
     }
 }
 

@@ -111,7 +111,9 @@ sc_scope *sc_scope_open(sc_narrower *narrower, const sc_block *block, const sc_s
             scope->mentions[i].is_optional |= join->kind == (i < join->middle ? SC_JOIN_RIGHT : SC_JOIN_LEFT);
         }
     }
-    sc_scope_pin(narrower, scope, block);
+    scope->conditions =
+        (sc_join){.kind = SC_JOIN_INNER, .end = scope->count, .on = block->where, .next = block->joins};
+    sc_scope_pin(narrower, scope);
     return scope;
 }
 

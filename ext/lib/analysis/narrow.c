@@ -84,7 +84,7 @@ sc_narrowing *sc_narrow(const sc_narrow_input *input)
 void sc_narrowing_destroy(sc_narrowing *narrowing)
 {
     if (narrowing != NULL) {
-        sc_changes_free(&narrowing->cascaded);
+        sc_changes_free(&narrowing->side_effects);
         sc_arena_free(&narrowing->arena);
         free(narrowing);
     }
@@ -210,7 +210,7 @@ static void follow_cascades(const sc_narrow_input *input, const sc_tree *tree, s
         }
     }
     sc_buffer_free(&note);
-    sc_cascades_follow(&input->records, input->footprint, &own, &narrowing->cascaded);
+    sc_cascades_follow(&input->records, input->footprint, &own, &narrowing->side_effects);
     sc_changes_free(&own);
 }
 
@@ -233,15 +233,15 @@ bool sc_narrowing_note(const sc_narrowing *narrowing, sc_text table, const sc_wr
     if (narrowing == NULL) {
         return true;
     }
-    const sc_clock_change *cascaded = sc_changes_find(&narrowing->cascaded, table);
-    const sc_mention *mention = cascaded == NULL ? first_if_understood(narrowing, table, true) : NULL;
+    const sc_clock_change *side_effect = sc_changes_find(&narrowing->side_effects, table);
+    const sc_mention *mention = side_effect == NULL ? first_if_understood(narrowing, table, true) : NULL;
     outcome = narrowing->counts_rows ? outcome : NULL;
     if (outcome != NULL && outcome->affected_rows == 0 && (mention != NULL || narrowing->acts_only_by_rows)) {
         return false;
     }
-    if (cascaded != NULL && !narrowing->needs_dialect && !sc_tables_hold(narrowing->indirect, table)) {
-        sc_buffer_assign(out, sc_buffer_text(&cascaded->note));
-        return !cascaded->is_nothing;
+    if (side_effect != NULL && !narrowing->needs_dialect && !sc_tables_hold(narrowing->indirect, table)) {
+        sc_buffer_assign(out, sc_buffer_text(&side_effect->note));
+        return !side_effect->is_nothing;
     }
     return mention == NULL || write_own_note(narrowing, mention, outcome, out);
 }

@@ -99,6 +99,7 @@ typedef struct sc_scope {
     size_t count;
     bool has_using;
     const sc_block *block;
+    sc_join conditions; /* the WHERE, as an inner join of all the mentions; the block's joins follow it */
     const struct sc_scope *outer;
     const struct sc_scope *next; /* in the statement */
 } sc_scope;
@@ -131,9 +132,9 @@ struct sc_narrowing {
     sc_mention *mentions;
     sc_result_plan result;
     const sc_insertion *insertion;
-    sc_changes cascaded;    /* all that may change in the tables that its cascades or triggers lead to */
-    bool counts_rows;       /* its outcome's count of affected rows can be believed */
-    bool acts_only_by_rows; /* it runs no stored code, so that without a changed row nothing else changes */
+    sc_changes side_effects; /* all that may change in the tables that its cascades or triggers lead to */
+    bool counts_rows;        /* its outcome's count of affected rows can be believed */
+    bool acts_only_by_rows;  /* it runs no stored code, so that without a changed row nothing else changes */
 };
 
 typedef struct {
@@ -186,7 +187,13 @@ sc_mention *sc_scope_resolve_outside(sc_narrower *narrower, const sc_scope *scop
 
 /* Whether the join's condition must hold wherever the result has a row of the mention. */
 bool sc_join_restricts(const sc_scope *scope, const sc_join *join, const sc_mention *mention);
-void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope, const sc_block *block);
+void sc_scope_pin(sc_narrower *narrower, const sc_scope *scope);
+
+/* Visits each `a = b` that the join's condition requires, and again as `b = a`. */
+typedef void (*sc_equality_visitor)(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                                    const sc_expression *one, const sc_expression *other);
+void sc_join_visit_equalities(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                              sc_equality_visitor visit);
 
 void sc_read_parameters(sc_narrower *narrower);
 
@@ -206,7 +213,7 @@ bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value va
 
 /* These three are for the top block, and are called in this order. The second is asked of each join, last
  * first, once all that comes after it has been read. */
-void sc_find_ties(sc_narrower *narrower, const sc_block *block);
+void sc_find_ties(sc_narrower *narrower);
 bool sc_join_only_adds_columns(sc_narrower *narrower, const sc_join *join);
 void sc_find_bounds(sc_narrower *narrower);
 

@@ -79,30 +79,17 @@ static bool is_pinned(const sc_mention *mention, size_t column)
     return pin != NULL;
 }
 
-static void correlate(sc_narrower *narrower, const sc_scope *scope, const sc_expression *inner_name,
-                      const sc_expression *outer_name)
+static void correlate(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                      const sc_expression *inner_name, const sc_expression *outer_name)
 {
     size_t column, outer_column;
-    sc_mention *inner = sc_scope_resolve(narrower, scope, inner_name, &column);
+    sc_mention *inner = sc_join_resolve(narrower, scope, join, inner_name, &column);
     const sc_mention *outer = sc_scope_resolve_outside(narrower, scope, outer_name, &outer_column);
     if (inner != NULL && outer != NULL && outer->is_traceable && !inner->is_searched &&
         inner->outer_key == NULL && !is_pinned(inner, column) &&
         sc_columns_compare_alike(&inner->table->columns[column], &outer->table->columns[outer_column])) {
         inner->outer_key = sc_shown_key_of(outer, outer_column);
         inner->correlated_column = column;
-    }
-}
-
-static void find_correlations_in(sc_narrower *narrower, const sc_scope *scope, const sc_expression *condition)
-{
-    const sc_expression *first = condition->operands;
-    if (condition->kind == SC_EXPRESSION_AND) {
-        for (const sc_expression *operand = first; operand != NULL; operand = operand->next) {
-            find_correlations_in(narrower, scope, operand);
-        }
-    } else if (condition->kind == SC_EXPRESSION_EQUAL && first->next->next == NULL) {
-        correlate(narrower, scope, first, first->next);
-        correlate(narrower, scope, first->next, first);
     }
 }
 
@@ -128,10 +115,10 @@ void sc_find_correlations(sc_narrower *narrower, const sc_block *block)
     for (const sc_expression *output = block->outputs; output != NULL; output = output->next) {
         const sc_block *subquery = subquery_of_one_row(narrower, output);
         const sc_scope *scope = subquery != NULL ? sc_scope_of(narrower, subquery) : NULL;
-        if (scope != NULL && subquery->where != NULL && only_lists_outputs(block) &&
+        if (scope != NULL && only_lists_outputs(block) &&
             (has_no_references || (output->alias.length > 0 &&
                                    !is_named_in_block(&(search){narrower, .output = output}, block)))) {
-            find_correlations_in(narrower, scope, subquery->where);
+            sc_join_visit_equalities(narrower, scope, &scope->conditions, correlate);
         }
     }
 }

@@ -61,7 +61,7 @@ static void drop_explained(sc_narrowing *narrowing)
 {
     sc_buffer left = {0};
     for (sc_text rest = narrowing->indirect, table; sc_tables_next(&rest, &table);) {
-        if (sc_changes_find(&narrowing->cascaded, table) == NULL) {
+        if (sc_changes_find(&narrowing->side_effects, table) == NULL) {
             sc_buffer_append(&left, table.data, table.length + 1);
         }
     }
@@ -87,7 +87,7 @@ void sc_follow_triggers(sc_narrower *narrower, const sc_mention *mention, sc_tex
     if (event != 0 && note.length > SC_REGIONS_HEAD && !input->footprint->through_code &&
         sc_audits_find(&input->records, mention->table, event, &syntax, &audits)) {
         for (const sc_audit *audit = audits; audit != NULL; audit = audit->next) {
-            add_rows(mention->table, audit, note, &narrower->narrowing->cascaded);
+            add_rows(mention->table, audit, note, &narrower->narrowing->side_effects);
         }
         drop_explained(narrower->narrowing);
     }

@@ -119,13 +119,6 @@ static sc_statement_kind scan_start(sc_scan *scan)
     return SC_STATEMENT_BEGIN;
 }
 
-/* COMMIT and ROLLBACK, from where AND CHAIN or AND NO CHAIN may stand. */
-static sc_statement_kind scan_end(sc_scan *scan)
-{
-    scan->statement->chains = !sc_scan_at_end(scan) && scan->next.keyword == SC_WORD_CHAIN;
-    return SC_STATEMENT_END;
-}
-
 /* From the second word of one whose first is not known: EXECUTE, a compound statement, or its label. */
 static bool may_run_others(const sc_scan *scan, sc_keyword verb)
 {
@@ -148,10 +141,10 @@ static sc_statement_kind scan_control(sc_scan *scan, sc_keyword verb)
     case SC_WORD_START:
         return scan_start(scan);
     case SC_WORD_COMMIT:
-        return scan_end(scan);
+        return SC_STATEMENT_END;
     case SC_WORD_ROLLBACK:
         scan->statement->rolls_back = scan->token.keyword != SC_WORD_TO;
-        return scan->statement->rolls_back ? scan_end(scan) : SC_STATEMENT_SAVEPOINT;
+        return scan->statement->rolls_back ? SC_STATEMENT_END : SC_STATEMENT_SAVEPOINT;
     case SC_WORD_SAVEPOINT:
     case SC_WORD_RELEASE:
         return SC_STATEMENT_SAVEPOINT;

@@ -83,10 +83,9 @@ typedef struct {
     bool locks_rows;         /* FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE, in any of its queries */
     bool begins_plainly;     /* BEGIN: it is not XA, and has no option such as READ ONLY */
     bool opens_snapshot;     /* BEGIN: WITH CONSISTENT SNAPSHOT */
-    bool chains;      /* END: AND CHAIN. The variable completion_type can chain one that does not say so */
-    bool rolls_back;  /* END: ROLLBACK, and not that of XA */
-    bool names_time;  /* it has the word TIME, or a function that gives one: see times.h */
-    bool lands_later; /* INSERT DELAYED, whose rows appear some time after its response */
+    bool rolls_back;         /* END: ROLLBACK, and not that of XA */
+    bool names_time;         /* it has the word TIME, or a function that gives one: see times.h */
+    bool lands_later;        /* INSERT DELAYED, whose rows appear some time after its response */
     bool locks_concurrently; /* LOCK: WRITE CONCURRENT, under which inserted rows appear at the UNLOCK */
     bool shows_definitions;  /* READ: SHOW COLUMNS, SHOW TABLES or DESCRIBE, which read the catalog */
     bool inserts;            /* INSERT, REPLACE or LOAD, which have an insert id */

@@ -120,6 +120,11 @@ bool sc_instances_ask(sc_engine *engine, sc_link *link)
     return instance != 0;
 }
 
+bool sc_instances_find(sc_engine *engine, sc_link *link)
+{
+    return sc_instances_recall(engine, link, sc_engine_now(engine)) || sc_instances_ask(engine, link);
+}
+
 sc_instance sc_instances_find_aside(sc_engine *engine, sc_session_state *session, bool may_connect)
 {
     sc_link *link = &session->link;

@@ -13,6 +13,9 @@
 bool sc_instances_recall(sc_engine *engine, sc_link *link, sc_moment now);
 bool sc_instances_ask(sc_engine *engine, sc_link *link);
 
+/* The first, or else the second. */
+bool sc_instances_find(sc_engine *engine, sc_link *link);
+
 /* Between statements. It asks only if the application cannot notice, so the answer may be old. 0 if there is
  * none, or the database failed. */
 sc_instance sc_instances_find_aside(sc_engine *engine, sc_session_state *session, bool may_connect);

@@ -3,35 +3,15 @@
 #include "lib/catalog/spelling.h"
 #include "lib/link/diagnostics.h"
 #include "lib/link/transaction.h"
-#include "lib/statement/eligibility.h"
 #include "lib/statement/instances.h"
-
-/* By current records. The caller frees the planner. */
-static sc_planner plan_ahead(sc_engine *engine, sc_link *link, sc_text sql)
-{
-    sc_planner planner = {.engine = engine, .link = link};
-    sc_query query = {.sql = sql};
-    sc_planner_begin(&planner, &query, sc_engine_now(engine));
-    sc_clocks_read(engine->cluster.clocks, SC_TEXT(""), NULL);
-    while (!planner.progress.is_planned) {
-        sc_planner_plan(&planner);
-        sc_planner_confirm(&planner);
-    }
-    planner.query = NULL;
-    return planner;
-}
-
-static bool find_instance(sc_engine *engine, sc_link *link)
-{
-    return sc_instances_recall(engine, link, sc_engine_now(engine)) || sc_instances_ask(engine, link);
-}
+#include "lib/statement/planner.h"
 
 /* Adds the clocks that a read of the name depends on. */
 static sc_name_status add_clocks(sc_engine *engine, sc_link *link, sc_text quoted_name, sc_tables *clocks)
 {
     sc_buffer sql = {0};
     sc_buffer_printf(&sql, "SELECT 1 FROM %.*s", SC_TEXT_ARGUMENTS(quoted_name));
-    sc_planner planner = plan_ahead(engine, link, sc_buffer_text(&sql));
+    sc_planner planner = sc_planner_of_unsent(engine, link, sc_buffer_text(&sql));
     const sc_footprint *footprint = &planner.plan.footprint;
     sc_tables_add_all(clocks, sc_buffer_text(&footprint->reads));
     if (footprint->views.length > 0 && (footprint->lacks_grant || footprint->writes_unknown)) {
@@ -48,7 +28,7 @@ static sc_name_status add_clocks(sc_engine *engine, sc_link *link, sc_text quote
 /* Clocks know no letter case, so any will do in a name. */
 static sc_name_status ask(sc_engine *engine, sc_link *link, sc_table_name name, sc_tables *clocks)
 {
-    if (!find_instance(engine, link)) {
+    if (!sc_instances_find(engine, link)) {
         return SC_NAME_UNSURE;
     }
     if (link->instance & SC_INSTANCE_FOREIGN) {
@@ -118,29 +98,4 @@ bool sc_invalidate(sc_engine *engine, const sc_table_name *names, size_t count)
     bool is_confirmed = sc_engine_tick(engine, sc_buffer_text(&clocks));
     sc_buffer_free(&clocks);
     return is_confirmed && all_exist;
-}
-
-bool sc_foresee(sc_engine *engine, sc_link *link, sc_text sql, sc_foreseen *found)
-{
-    *found = (sc_foreseen){0};
-    sc_reason obstacle =
-        find_instance(engine, link) && sc_profiles_confirm(&engine->profiles, link, sc_engine_now(engine))
-            ? sc_eligibility_of_link(link, engine->settings.caches_transactions)
-            : SC_REASON_UNKNOWN_SETTINGS;
-    obstacle = obstacle != SC_REASON_NONE ? obstacle : sc_instances_obstacle(engine, link);
-    if (obstacle != SC_REASON_NONE) {
-        SC_ERROR_SET(&found->cause, "%s", sc_reason_text(obstacle));
-        return false;
-    }
-    sc_planner planner = plan_ahead(engine, link, sql);
-    const sc_footprint *footprint = &planner.plan.footprint;
-    bool is_read = planner.plan.statement.kind == SC_STATEMENT_READ;
-    bool is_fine = !footprint->writes_unknown && !(is_read && footprint->uncacheable);
-    found->cause = footprint->reason;
-    found->lacks_grant = footprint->lacks_grant;
-    if (found->lacks_grant) {
-        SC_ERROR_SET(&found->hidden_schema, "%.*s", SC_TEXT_ARGUMENTS(footprint->hidden_schema));
-    }
-    sc_planner_free(&planner);
-    return is_fine;
 }

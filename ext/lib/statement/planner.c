@@ -271,6 +271,20 @@ sc_verdict_kind sc_planner_confirm(sc_planner *planner)
     return verdict;
 }
 
+sc_planner sc_planner_of_unsent(sc_engine *engine, sc_link *link, sc_text sql)
+{
+    sc_planner planner = {.engine = engine, .link = link};
+    sc_query query = {.sql = sql};
+    sc_planner_begin(&planner, &query, sc_engine_now(engine));
+    sc_clocks_read(engine->cluster.clocks, SC_TEXT(""), NULL);
+    while (!planner.progress.is_planned) {
+        sc_planner_plan(&planner);
+        sc_planner_confirm(&planner);
+    }
+    planner.query = NULL;
+    return planner;
+}
+
 void sc_planner_narrow(sc_planner *planner)
 {
     static const sc_dialect unknown = {0};

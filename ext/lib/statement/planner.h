@@ -49,6 +49,9 @@ void sc_planner_find_profile(sc_planner *planner, sc_profile_knowledge wanted);
  * planned, unless that keeps happening. */
 sc_verdict_kind sc_planner_confirm(sc_planner *planner);
 
+/* Plans a statement that is not to run, by current records. The caller frees the planner. */
+sc_planner sc_planner_of_unsent(sc_engine *engine, sc_link *link, sc_text sql);
+
 /* Whether a statement of the cache's own may go ahead of this one; and a probe, which is tried until one
  * fails. */
 bool sc_planner_may_ask(const sc_planner *planner);

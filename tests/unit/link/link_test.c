@@ -26,7 +26,7 @@ static void follow_one(sc_link *link, sc_text sql, sc_ending_kind kind)
                                          .texts = SC_TEXT(""),
                                          .postponed = SC_TEXT("")});
     bool is_open = plan.statement.kind == SC_STATEMENT_END
-                       ? plan.statement.chains
+                       ? sc_text_contains_folded(sql, "and chain")
                        : plan.statement.kind == SC_STATEMENT_BEGIN || sc_link_in_transaction(link);
     uint16_t status = SC_STATUS_AUTOCOMMIT | (is_open ? SC_STATUS_IN_TRANSACTION : 0);
     sc_link_expect(link, &plan, sql);

@@ -36,9 +36,8 @@ static inline const char *describe(const sc_statement *statement, sc_buffer *out
                          statement->temporary ? " temporary" : "", statement->computed ? " computed" : "",
                          statement->counts_found_rows ? " counts" : "", statement->skips_rows ? " skips" : "",
                          diagnostics[statement->diagnostics]);
-        sc_buffer_printf(out, "%s%s%s%s", statement->uses_present_time ? " now" : "",
-                         statement->locks_rows ? " locks" : "", statement->opens_snapshot ? " snapshot" : "",
-                         statement->chains ? " chains" : "");
+        sc_buffer_printf(out, "%s%s%s", statement->uses_present_time ? " now" : "",
+                         statement->locks_rows ? " locks" : "", statement->opens_snapshot ? " snapshot" : "");
         sc_buffer_printf(out, "%s%s", statement->changes_keys ? " keys" : "",
                          statement->may_commit ? " commits" : "");
         describe_names(statement, out);

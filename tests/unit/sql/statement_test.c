@@ -224,7 +224,7 @@ static void other_statements_are_told_by_their_first_words(void **state)
     (void)state;
     check_each("begin", "BEGIN | begin work; | START TRANSACTION READ ONLY | XA START 'x'");
     check("START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT", "begin snapshot");
-    check_each("end chains", "COMMIT AND CHAIN | ROLLBACK WORK AND CHAIN NO RELEASE");
+    check_each("end", "COMMIT AND CHAIN | ROLLBACK WORK AND CHAIN NO RELEASE");
     check_each("end", "COMMIT AND NO CHAIN | ROLLBACK WORK | XA PREPARE 'x'");
     check("XA COMMIT 'x'", "end anything");
     check_each("savepoint", "SAVEPOINT a | ROLLBACK WORK TO a | RELEASE SAVEPOINT a");
