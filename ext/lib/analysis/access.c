@@ -38,18 +38,53 @@ static bool is_never_true(sc_narrower *narrower, const sc_expression *condition)
     return is_never;
 }
 
-/* The column, unless another condition names it too and may contradict this one. */
-static const sc_column *take_column(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
-                                    const sc_expression *name)
+/* Columns that the conditions make equal. The first of them stands for all. */
+typedef struct sc_peers {
+    const sc_column *column;
+    struct sc_peers *first; /* NULL in the first */
+    bool is_limited;        /* they cannot hold just any value, so a second limit may contradict that */
+} peers;
+
+static peers *peers_of(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                       const sc_expression *name)
 {
     size_t column;
     sc_mention *mention = sc_join_resolve(narrower, scope, join, name, &column);
     mention = mention != NULL ? mention : sc_scope_resolve_outside(narrower, scope, name, &column);
-    if (mention == NULL || (mention->constrained & sc_column_bit(column))) {
+    if (mention == NULL) {
         return NULL;
     }
-    mention->constrained |= sc_column_bit(column);
-    return &mention->table->columns[column];
+    if (mention->peers == NULL) {
+        mention->peers = sc_arena_allocate(narrower->arena, mention->table->column_count * sizeof(peers));
+    }
+    peers *found = &mention->peers[column];
+    found->column = &mention->table->columns[column];
+    while (found->first != NULL && sc_narrower_spend(narrower, 1)) {
+        found = found->first;
+    }
+    return found;
+}
+
+/* False if they have a limit already. */
+static bool take_limit(peers *limited)
+{
+    bool was_free = limited != NULL && !limited->is_limited;
+    if (was_free) {
+        limited->is_limited = true;
+    }
+    return was_free;
+}
+
+/* `a = 300 AND b = a` can hold if both are INTs. If b is a TINYINT, that is a second limit. */
+static bool join_peers(peers *one, peers *other)
+{
+    if (one == NULL || other == NULL || one == other ||
+        !sc_columns_compare_alike(one->column, other->column)) {
+        return false;
+    }
+    other->first = one;
+    return (!other->is_limited || take_limit(one)) &&
+           (sc_columns_hold_alike(one->column, other->column) || take_limit(one));
 }
 
 /* A hash ignores padding, which a comparison may not. An ENUM's hash does not prove a member. */
@@ -72,16 +107,37 @@ static bool can_hold(sc_narrower *narrower, const sc_column *column, sc_value va
     }
 }
 
-static bool can_be_equal(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
-                         const sc_expression *left)
+/* Of an integer, one value is as easily avoided as met. */
+static bool can_compare(sc_narrower *narrower, const sc_scope *scope, const sc_join *join,
+                        const sc_expression *comparison)
 {
-    const sc_column *column = take_column(narrower, scope, join, left);
-    if (column != NULL && left->next->kind == SC_EXPRESSION_COLUMN) {
-        const sc_column *other = take_column(narrower, scope, join, left->next);
-        return other != NULL && sc_columns_compare_alike(column, other);
+    const sc_expression *right = comparison->operands->next;
+    peers *left = peers_of(narrower, scope, join, comparison->operands);
+    bool equates = comparison->kind == SC_EXPRESSION_EQUAL;
+    if (equates && right->kind == SC_EXPRESSION_COLUMN) {
+        return join_peers(left, peers_of(narrower, scope, join, right));
     }
-    sc_values given = sc_values_of(narrower, left->next);
-    return column != NULL && given.count > 0 && can_hold(narrower, column, given.values[0]);
+    sc_values given = sc_values_of(narrower, right);
+    return take_limit(left) && given.count > 0 && can_hold(narrower, left->column, given.values[0]) &&
+           (equates || sc_domain_of(left->column).kind == SC_DOMAIN_INTEGER);
+}
+
+static bool has_only_plain_tables(const sc_scope *scope)
+{
+    bool are_plain = scope->count > 0;
+    for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
+        are_plain &= mention->table != NULL && mention->table->is_always_asked && mention->picked == NULL &&
+                     !mention->is_searched;
+    }
+    return are_plain;
+}
+
+/* Only a row that was read can make `EXISTS (SELECT 1 FROM part ...)` true. `SELECT COUNT(*)` needs none. */
+static bool can_be_false(sc_narrower *narrower, const sc_expression *condition)
+{
+    const sc_scope *scope =
+        sc_is_exists(condition) ? sc_scope_of(narrower, condition->operands->query) : NULL;
+    return scope != NULL && has_only_plain_tables(scope) && !narrower->tree->has_aggregate;
 }
 
 /* One branch of an OR is enough, and so is one value of an IN. */
@@ -99,20 +155,14 @@ static bool can_be_true(sc_narrower *narrower, const sc_scope *scope, const sc_j
         return can_be_true(narrower, scope, join, operand);
     case SC_EXPRESSION_EQUAL:
         return constancy_of(narrower, condition) == ALWAYS_TRUE ||
-               can_be_equal(narrower, scope, join, operand);
+               can_compare(narrower, scope, join, condition);
+    case SC_EXPRESSION_UNEQUAL:
+        return can_compare(narrower, scope, join, condition);
+    case SC_EXPRESSION_NOT:
+        return can_be_false(narrower, operand);
     default:
         return sc_is_exists(condition) && can_have_row(narrower, sc_scope_of(narrower, operand->query));
     }
-}
-
-static bool has_only_plain_tables(const sc_scope *scope)
-{
-    bool are_plain = scope->count > 0;
-    for (const sc_mention *mention = scope->mentions; mention < scope->mentions + scope->count; mention++) {
-        are_plain &= mention->table != NULL && mention->table->is_always_asked && mention->picked == NULL &&
-                     !mention->is_searched;
-    }
-    return are_plain;
 }
 
 static bool can_have_row(sc_narrower *narrower, const sc_scope *scope)

@@ -66,7 +66,7 @@ struct sc_mention {
 
     /* In a read. */
     uint64_t columns, deciding;
-    uint64_t constrained;   /* the columns that access.c has met in a condition */
+    struct sc_peers *peers; /* for each column; NULL until access.c meets one in a condition */
     bool is_searched;       /* by MATCH, so all its rows matter */
     bool is_optional;       /* an outer join puts NULLs in place of its missing rows */
     bool is_traceable;      /* each row of the result comes from one of its rows, whatever the others hold */

@@ -7,9 +7,7 @@
 /* Whether each value of the one is stored in the other as it is. */
 static bool copies_exactly(const sc_column *from, const sc_column *to)
 {
-    return sc_columns_compare_alike(from, to) && sc_text_equal(from->data_type, to->data_type) &&
-           from->is_unsigned == to->is_unsigned && from->length == to->length &&
-           (to->is_nullable || !from->is_nullable) && !to->auto_increments;
+    return sc_columns_hold_alike(from, to) && (to->is_nullable || !from->is_nullable) && !to->auto_increments;
 }
 
 static unsigned side_named(const sc_expression *value)

@@ -79,6 +79,12 @@ bool sc_columns_compare_alike(const sc_column *left, const sc_column *right)
            sc_text_equal(left->collation, right->collation);
 }
 
+bool sc_columns_hold_alike(const sc_column *left, const sc_column *right)
+{
+    return sc_columns_compare_alike(left, right) && sc_text_equal(left->data_type, right->data_type) &&
+           left->is_unsigned == right->is_unsigned && left->length == right->length;
+}
+
 sc_value sc_value_of_digits(sc_text digits)
 {
     bool minus = digits.length > 0 && digits.data[0] == '-';

@@ -88,6 +88,9 @@ sc_domain sc_domain_of(const sc_column *column);
  * them have one hash, and a value of one equals at most one of the other's. */
 bool sc_columns_compare_alike(const sc_column *left, const sc_column *right);
 
+/* Whether they also have the same values, but for NULL. */
+bool sc_columns_hold_alike(const sc_column *left, const sc_column *right);
+
 /* False if the value matches everything: it may not fit the column, or its equality is not certain. */
 bool sc_value_hash(const sc_domain *domain, sc_value value, uint32_t *hash);
 

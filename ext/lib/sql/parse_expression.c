@@ -53,7 +53,9 @@ static bool take_operation(sc_parser *parser, size_t *open_betweens, sc_expressi
 static sc_expression *parse_predicate(sc_parser *parser)
 {
     sc_expression *first = sc_parse_operand(parser);
-    bool compares = sc_token_is(parser->token, "=") || sc_token_is(parser->token, "in");
+    sc_expression_kind kind = sc_token_is_any(parser->token, "= in")    ? SC_EXPRESSION_EQUAL
+                              : sc_token_is_any(parser->token, "<> !=") ? SC_EXPRESSION_UNEQUAL
+                                                                        : SC_EXPRESSION_OTHER;
     size_t operations = 0;
     size_t open_betweens = 0;
     for (sc_expression *last = first; take_operation(parser, &open_betweens, &last->next); operations++) {
@@ -64,8 +66,7 @@ static sc_expression *parse_predicate(sc_parser *parser)
     if (operations == 0) {
         return first;
     }
-    return sc_parser_node(parser, compares && operations == 1 ? SC_EXPRESSION_EQUAL : SC_EXPRESSION_OTHER,
-                          first);
+    return sc_parser_node(parser, operations == 1 ? kind : SC_EXPRESSION_OTHER, first);
 }
 
 static sc_expression *parse_conjunction(sc_parser *parser)

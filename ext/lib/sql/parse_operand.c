@@ -222,10 +222,12 @@ sc_expression *sc_parse_operand(sc_parser *parser)
         number->is_negative = true;
         return number;
     }
-    bool has_prefix = false;
+    sc_expression_kind kind = sc_token_is(parser->token, "not") ? SC_EXPRESSION_NOT : SC_EXPRESSION_OTHER;
+    size_t prefixes = 0;
     while (sc_parser_take_any(parser, "not - + ! ~ binary")) {
-        has_prefix = true;
+        prefixes++;
     }
     sc_expression *primary = parse_primary(parser);
-    return has_prefix ? sc_parser_node(parser, SC_EXPRESSION_OTHER, primary) : primary;
+    return prefixes == 0 ? primary
+                         : sc_parser_node(parser, prefixes == 1 ? kind : SC_EXPRESSION_OTHER, primary);
 }

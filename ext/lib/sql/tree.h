@@ -30,7 +30,9 @@ typedef enum {
     SC_EXPRESSION_PLACEHOLDER,
     SC_EXPRESSION_AND,
     SC_EXPRESSION_OR,
-    SC_EXPRESSION_EQUAL,     /* = and IN: the first operand equals one of the others */
+    SC_EXPRESSION_EQUAL,   /* = and IN: the first operand equals one of the others */
+    SC_EXPRESSION_UNEQUAL, /* <> and != */
+    SC_EXPRESSION_NOT,
     SC_EXPRESSION_AGGREGATE, /* also a function that is not built in, since it may be one */
     SC_EXPRESSION_MATCH,
     SC_EXPRESSION_INSERTED, /* VALUES(operand) */

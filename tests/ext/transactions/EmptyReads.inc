@@ -63,6 +63,7 @@ final class EmptyReads
             $sql .= $table === 'vacant' || $table === 'old' ? '' : "INSERT INTO $table (id) VALUES (1), (2);";
         }
         $this->schema = Schema::create("$sql CREATE VIEW nothing AS SELECT * FROM keyed WHERE 1 = 0;
+            CREATE TABLE one_old ENGINE MyISAM AS SELECT 1 AS id;
             CREATE VIEW one AS SELECT * FROM keyed WHERE tiny = 1;
             CREATE FUNCTION peek() RETURNS INT DETERMINISTIC READS SQL DATA RETURN (SELECT MAX(id) FROM keyed)");
         $open = fn (string $name): Door => Door::open($name, $this->schema->login());
@@ -129,19 +130,44 @@ final class EmptyReads
         $column = self::pick([...array_keys(self::VALUES), 'id', 'id', 'tiny']);
         $name = self::pick($aliases) . ".$column";
         $value = static fn (): string => self::pick([self::VALUES[$column][0], self::pick(self::VALUES[$column])]);
-        $condition = match (mt_rand(0, 14)) {
+        $condition = match (mt_rand(0, 19)) {
             0, 1 => self::pick(['1 = 0', '0 = 1', '1 = 1', '1 = -1']),
             2 => "$name IN ({$value()}, {$value()})",
             3 => "$name = {$value()} AND $name = {$value()}",
             4 => '(' . self::conditions($aliases) . ' OR ' . self::conditions($aliases) . ')',
             5 => $name . self::pick([' IS NULL', " < {$value()}"]),
-            6 => $aliases === ['z'] ? '1 = 1' : self::pick(['', '', 'NOT ']) . 'EXISTS (SELECT 1 FROM ' . self::table()
-                . ' z WHERE ' . self::link('z') . ' AND ' . self::conditions(['z']) . ')',
-            7 => '(SELECT MAX(id) FROM keyed) = 2',
+            6, 7, 8 => $aliases === ['z'] ? '1 = 1' : self::subquery(),
+            9, 10 => "$name <> {$value()}" . self::pick(['', '', " AND $name = {$value()}"]),
+            11, 12 => self::chain($aliases),
+            13 => '(SELECT MAX(id) FROM keyed) = 2',
             default => "$name = {$value()}",
         };
 
         return mt_rand(0, 2) > 0 ? $condition : "$condition AND " . self::conditions($aliases);
+    }
+
+    private static function subquery(): string
+    {
+        $condition = self::pick([self::link('z') . ' AND ' . self::conditions(['z']), self::link('z'), '1 = 0']);
+
+        return self::pick(['', 'NOT ', 'NOT ', 'NOT NOT ']) . 'EXISTS (SELECT ' . self::pick(['1', '1', 'COUNT(*)'])
+            . (mt_rand(0, 3) > 0 ? ' FROM ' . self::table() . " z WHERE $condition)" : ' FROM one_old z)');
+    }
+
+    /**
+     * An optimizer carries a value from column to column.
+     *
+     * @param list<string> $aliases
+     */
+    private static function chain(array $aliases): string
+    {
+        $name = static fn (): string => self::pick($aliases) . '.' . self::pick(['id', 'id', 'tiny', 'count']);
+        [$first, $second] = [$name(), $name()];
+        $parts = ["$first = $second", "$first = " . self::pick(['7', '300', '-1'])];
+        array_push($parts, ...self::pick([[], [], ["$second = 8"], ["$second <> 7"]]));
+        shuffle($parts);
+
+        return implode(' AND ', $parts);
     }
 
     private static function pick(array $choices): mixed
