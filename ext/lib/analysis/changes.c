@@ -112,6 +112,9 @@ static void write_note(sc_narrower *narrower, sc_mention *mention, sc_region *ch
             sc_pin_old_value(change, pin->column, pin->hashes[i]);
         }
     }
+    if (narrower->input->old_row != NULL) {
+        sc_pin_old_row(narrower, mention->table, change);
+    }
     sc_buffer note = {0};
     sc_regions_start(&note, mention->layout);
     sc_note_add(&note, change);

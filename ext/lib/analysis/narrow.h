@@ -8,6 +8,15 @@
 /* A door's way to read its own parameters and results. */
 typedef struct sc_codec sc_codec;
 
+/* The one row that an UPDATE or DELETE is about to change, as it was read under the write's own lock. */
+typedef struct {
+    sc_buffer question; /* from sc_narrowing_old_row_question() */
+    sc_buffer cells;    /* from sc_old_row_take(); empty if there was no row */
+} sc_old_row;
+
+/* An sc_row_visitor. */
+void sc_old_row_take(void *old_row, const sc_text *columns, size_t count);
+
 typedef struct {
     sc_text sql; /* one statement */
     sc_text parameters;
@@ -16,6 +25,7 @@ typedef struct {
     sc_text schema;
     sc_records records;
     const sc_footprint *footprint; /* of this statement; its indirect tables stay whole */
+    const sc_old_row *old_row;     /* NULL unless it is wanted; empty until it has been read */
 } sc_narrow_input;
 
 /* From an OK packet. */
@@ -34,6 +44,13 @@ void sc_narrowing_destroy(sc_narrowing *narrowing);
 /* The dialect was zeroed, and the true one could change the answer: ask the server and narrow again. Until
  * then the answers are whole tables. */
 bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
+
+/* The SELECT that reads and locks the old row, if that is wanted and the write picks it by its primary key.
+ * Otherwise it is empty. */
+sc_text sc_narrowing_old_row_question(const sc_narrowing *narrowing);
+
+/* Whether a read pins columns of the table that are no key, so that a note with old values may spare it. */
+bool sc_narrowing_gains_by_old_rows(const sc_narrowing *narrowing, sc_text table);
 
 /* Whether the server reads a transactional table's rows for the SELECT, whatever the tables hold. */
 typedef enum {

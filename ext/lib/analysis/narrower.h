@@ -7,6 +7,7 @@
  *     access.c     finds whether the server has to read a row at all
  *     literals.c   gives the values of literals and parameters
  *     outputs.c    works out what a result will tell, and shown.c reads it from the result
+ *     old_row.c    asks for the row that a write is about to change, and pins its values
  *     triggers.c   makes the notes of the rows that triggers insert
  *     changes.c    makes the notes of UPDATE and DELETE, and insertion.c those of INSERT and REPLACE
  */
@@ -132,6 +133,7 @@ struct sc_narrowing {
     sc_mention *mentions;
     sc_result_plan result;
     const sc_insertion *insertion;
+    sc_text old_row_question;
     sc_changes side_effects; /* all that may change in the tables that its cascades or triggers lead to */
     bool counts_rows;        /* its outcome's count of affected rows can be believed */
     bool acts_only_by_rows;  /* it runs no stored code, so that without a changed row nothing else changes */
@@ -258,6 +260,9 @@ bool sc_start_update(sc_narrower *narrower, const sc_mention *mention, const sc_
 
 /* Pins what the rows held, and still hold unless the change sets that column. */
 void sc_pin_old_value(sc_region *change, size_t column, uint32_t hash);
+
+/* Likewise for all of the input's old row, once that has been read. */
+void sc_pin_old_row(sc_narrower *narrower, const sc_table *table, sc_region *change);
 
 /* Gives up if a name that is assigned to or deleted from fits no mention. */
 void sc_check_targets(sc_narrower *narrower);

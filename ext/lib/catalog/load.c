@@ -54,20 +54,11 @@ static bool run(sc_loader *loader, sc_text statement, sc_row_visitor visit, void
     return done;
 }
 
-static void append_literal(sc_buffer *sql, sc_text name)
-{
-    sc_buffer_append_text(sql, SC_TEXT("_utf8mb4 X'"));
-    for (size_t i = 0; i < name.length; i++) {
-        sc_buffer_printf(sql, "%02x", (unsigned char)name.data[i]);
-    }
-    sc_buffer_append_byte(sql, '\'');
-}
-
 void sc_loader_expand(const sc_loader *loader, const char *query, const sc_record_key *key, sc_buffer *sql)
 {
     for (; *query != '\0'; query++) {
         if (*query == '$' || *query == '#') {
-            append_literal(sql, *query == '$' ? key->schema : key->name);
+            sc_append_hexadecimal(sql, "_utf8mb4", *query == '$' ? key->schema : key->name);
         } else if (*query == '^') {
             sc_buffer_append_byte(sql, loader->folds_names ? '1' : '0');
         } else {

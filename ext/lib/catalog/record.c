@@ -41,6 +41,15 @@ void sc_append_identifier(sc_buffer *sql, sc_text name)
     sc_buffer_append_byte(sql, '`');
 }
 
+void sc_append_hexadecimal(sc_buffer *sql, const char *introducer, sc_text bytes)
+{
+    sc_buffer_printf(sql, "%s X'", introducer);
+    for (size_t i = 0; i < bytes.length; i++) {
+        sc_buffer_printf(sql, "%02x", (unsigned char)bytes.data[i]);
+    }
+    sc_buffer_append_byte(sql, '\'');
+}
+
 void sc_append_quoted_name(sc_buffer *sql, sc_text schema, sc_text name)
 {
     sc_append_identifier(sql, schema);

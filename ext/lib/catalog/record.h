@@ -66,4 +66,7 @@ uint32_t sc_record_life(const sc_record *record, uint32_t ttl);
 void sc_append_identifier(sc_buffer *sql, sc_text name);
 void sc_append_quoted_name(sc_buffer *sql, sc_text schema, sc_text name);
 
+/* _utf8mb4 X'41' */
+void sc_append_hexadecimal(sc_buffer *sql, const char *introducer, sc_text bytes);
+
 #endif

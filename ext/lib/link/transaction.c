@@ -197,6 +197,19 @@ bool sc_link_open_snapshot(sc_link *link, sc_text table)
     return opened;
 }
 
+bool sc_link_lock_rows(sc_link *link, sc_text sql, sc_row_visitor visit, void *context)
+{
+    assert(link->transaction == SC_TRANSACTION_OPEN);
+    if (!sc_link_catch_up(link, SC_FOR_ANY)) {
+        return false;
+    }
+    bool is_locked = link->database.query(link, sql, visit, context);
+    if (!is_locked) {
+        link->database.pass_error_on(link);
+    }
+    return is_locked;
+}
+
 void sc_link_touch(sc_link *link, sc_text table)
 {
     sc_buffer sql = {0};

@@ -38,6 +38,10 @@ void sc_link_follow(sc_link *link, const sc_plan *plan, bool reads_tables, const
 /* Opens the transaction's snapshot, as a read of `table` would. One that has just begun needs no table. */
 bool sc_link_open_snapshot(sc_link *link, sc_text table);
 
+/* Runs a locking read in the open transaction, ahead of a write that needs the same locks. An error that ends
+ * the wait, or the transaction, becomes that write's. */
+bool sc_link_lock_rows(sc_link *link, sc_text sql, sc_row_visitor visit, void *context);
+
 /* Brings the table's engine into the transaction, and reads no row. */
 void sc_link_touch(sc_link *link, sc_text table);
 

@@ -20,16 +20,19 @@ enum {
 };
 
 enum {
+    SC_ERROR_ROW_CHANGED = 1020, /* since the snapshot; MariaDB then rolls the transaction back */
     SC_ERROR_SYNTAX = 1064,
     SC_ERROR_LOCK_TIMEOUT = 1205,
-    SC_ERROR_DEADLOCK = 1213, /* it rolls the whole transaction back */
+    SC_ERROR_TOO_MANY_LOCKS = 1206, /* so does InnoDB for this */
+    SC_ERROR_DEADLOCK = 1213,       /* it rolls the whole transaction back */
     SC_ERROR_KILLED = 1317,
 };
 
 /* Whether the error is one of the ways out of a wait for a lock. */
 static inline bool sc_error_ends_wait(unsigned number)
 {
-    return number == SC_ERROR_LOCK_TIMEOUT || number == SC_ERROR_DEADLOCK || number == SC_ERROR_KILLED;
+    return number == SC_ERROR_LOCK_TIMEOUT || number == SC_ERROR_DEADLOCK || number == SC_ERROR_KILLED ||
+           number == SC_ERROR_ROW_CHANGED || number == SC_ERROR_TOO_MANY_LOCKS;
 }
 
 /* Whether a login failed since the server is out of reach or full, and not since it refuses the account. */

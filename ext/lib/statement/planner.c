@@ -39,6 +39,8 @@ void sc_planner_free(sc_planner *planner)
     sc_record_set_free(&planner->records);
     sc_visit_end(&planner->visit);
     sc_narrowing_destroy(planner->narrowing);
+    sc_buffer_free(&planner->old_row.question);
+    sc_buffer_free(&planner->old_row.cells);
 }
 
 bool sc_planner_may_ask(const sc_planner *planner)
@@ -303,7 +305,8 @@ void sc_planner_narrow(sc_planner *planner)
                              .dialect = link->knowledge >= SC_PROFILE_OWN ? &link->profile.dialect : &unknown,
                              .schema = sc_link_schema(link, query->preparation),
                              .records = sc_record_set_records(&planner->records),
-                             .footprint = &planner->plan.footprint};
+                             .footprint = &planner->plan.footprint,
+                             .old_row = planner->progress.wants_old_row ? &planner->old_row : NULL};
     planner->narrowing = sc_narrow(&input);
 }
 

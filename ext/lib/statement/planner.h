@@ -20,6 +20,7 @@ typedef struct {
     sc_plan plan;
     sc_record_set records;
     sc_narrowing *narrowing;
+    sc_old_row old_row; /* if it is wanted */
     sc_moment load_failed_at;
     sc_visit visit;
     struct sc_progress {
@@ -28,6 +29,7 @@ typedef struct {
         bool probe_failed, load_failed;
         bool asked_about_views, has_no_views;
         bool forgoes_records; /* on a first visit */
+        bool wants_old_row;
         unsigned fetches, outdated_plans;
     } progress;
 } sc_planner;

@@ -3,6 +3,7 @@
 #include "lib/sql/lexer.h"
 #include "lib/statement/eligibility.h"
 #include "lib/statement/memo.h"
+#include "lib/statement/old_rows.h"
 #include "lib/statement/read_steps.h"
 
 enum {
@@ -67,7 +68,11 @@ sc_comparison sc_read_end_fill(sc_read *read, const sc_ending *ending, sc_memos 
     read->miss.query_time = now - lookup->asked;
     read->miss.cold &= failure == SC_REASON_NONE;
     sc_admission_note_miss(engine->admission, shape_of(read->planner), read->miss, now);
-    return sc_verify_compare(&read->expected, &engine->cluster, ending->result);
+    sc_comparison comparison = sc_verify_compare(&read->expected, &engine->cluster, ending->result);
+    if (comparison == SC_ROWS_AGREE) {
+        sc_old_rows_earn(read->planner, &read->report->cause);
+    }
+    return comparison;
 }
 
 /* Rows may differ if the application accepts old ones, or if they depend on the present time. */

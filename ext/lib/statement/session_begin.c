@@ -3,6 +3,7 @@
 #include "lib/link/diagnostics.h"
 #include "lib/link/transaction.h"
 #include "lib/sql/lexer.h"
+#include "lib/statement/old_rows.h"
 #include "lib/statement/session_private.h"
 
 /* Whether it is a SELECT FOUND_ROWS() that the server could not answer. */
@@ -153,6 +154,7 @@ static void prepare_to_run(sc_session *session, sc_answer *answer)
     if (!session->shortcut.is_known) {
         sc_link_send_ahead(&session->state.link);
     }
+    sc_old_rows_read(&session->planner, &session->snapshot);
     *answer = (sc_answer){.may_write = sc_write_begin(&session->writes, &session->planner)};
     sc_snapshot_anticipate(&session->snapshot, &session->planner);
 }

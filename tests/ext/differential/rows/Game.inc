@@ -15,7 +15,8 @@ foreach ($classes as $class) {
 /**
  * The differential test of rows. From a seed it builds three small tables, keeps random reads of them warm in this
  * process, and compares those with direct reads after each random write. Most writes come from another process. Only
- * one connection holds locks at a time, so nothing ever waits. Even seeds play only twins.
+ * one connection holds locks at a time, so nothing ever waits. Even seeds play only twins, and every 25th
+ * only writes by key.
  */
 final class Game
 {
@@ -112,6 +113,7 @@ final class Game
         $this->checker = new Checker($this->server, $this->grammar, $this->tables, $this->doors, $this->tally, $lag);
         $steps = ['write' => 40, 'transaction' => 2] + ($this->isOutside ? [] : ['ownWrite' => 3, 'snapshot' => 2]);
         $steps = $seed % 2 === 0 ? ['twins' => 9, 'undoneTwins' => (int) !$this->isOutside] : $steps + ['twins' => 5];
+        $steps = $seed % 25 === 0 ? ['twinsByKey' => 1] : $steps;
         try {
             $this->awaitFollower();
             for (; $this->step < self::STEPS; $this->step++) {
@@ -185,7 +187,11 @@ final class Game
     /** @param list<scalar|null> $parameters */
     private function change(string $sql, array $parameters = [], ?Door $door = null, ?Table $table = null): void
     {
-        [$affected, $insertId] = $this->send($sql, $parameters, $door);
+        $selects = $this->server->countDuring(function () use ($sql, $parameters, $door, &$outcome): void {
+            $outcome = $this->send($sql, $parameters, $door);
+        });
+        [$affected, $insertId] = $outcome;
+        $this->tally->oldRows += (int) ($selects === 1 && $this->isInTransaction && $door !== null);
         $this->checker->history[] = ($door->name ?? 'writer') . ": $sql "
             . json_encode($parameters, JSON_INVALID_UTF8_SUBSTITUTE)
             . ($affected === null ? ' -- failed' : " -- $affected rows, id $insertId");
@@ -244,6 +250,22 @@ final class Game
         array_map(fn (array $write) => $this->change(...$write), $twins->preparations());
         $this->checker->addReads($twins);
         $this->writeTwin($twins);
+    }
+
+    /** A host reads old rows only for the writes whose needless misses it has seen, so those come from here. */
+    private function twinsByKey(): void
+    {
+        $tables = array_filter($this->tables, static fn (Table $table) => $table->canBeParent) ?: $this->tables;
+        $twins = new Twins($this->grammar, [reset($tables)], $this->schema->name, null, isByKey: true);
+        $this->focusOn($twins->table);
+        $door = $this->isOutside ? null : $this->doors[0];
+        $this->send('START TRANSACTION WITH CONSISTENT SNAPSHOT', [], $door);
+        array_map(fn (array $write) => $this->change(...$write), $twins->preparations());
+        $this->checker->addReads($twins);
+        $this->isInTransaction = true;
+        $this->change(...$twins->write(), door: $door, table: $twins->table);
+        $this->isInTransaction = false;
+        $this->change('COMMIT', [], $door);
     }
 
     /** What the reads show after the write is the transaction's own, and must be gone with it. */

@@ -64,9 +64,9 @@ final class Table
     public readonly bool $isSearchable;
     /** The table that its column ref refers to, with cascades. */
     public readonly ?self $parent;
+    public readonly bool $canBeParent;
 
     private readonly string $idType;
-    private readonly bool $canBeParent;
 
     public function __construct(Grammar $grammar, public readonly string $name, ?self $parent, bool $isMariaDb)
     {

@@ -23,6 +23,8 @@ final class Tally
     public int $sparedMemoized = 0;
     public int $sparedNested = 0;
     public int $hitsInTransactions = 0;
+    /** The writes that read their row first. */
+    public int $oldRows = 0;
 
     public function verdict(float $leastSparedShare = 0.15): string
     {
@@ -37,6 +39,6 @@ final class Tally
         return "$verdict: $this->seeds seeds, $this->changes of $this->writes writes changed rows, "
             . "$this->hits hits in $this->reads reads, $this->spared in the $this->threatened after a change to "
             . "their table ($this->sparedMemoized memoized, $this->sparedNested nested), "
-            . "$this->hitsInTransactions in transactions";
+            . "$this->hitsInTransactions in transactions, $this->oldRows old rows";
     }
 }

@@ -81,6 +81,12 @@ final class Twins
         'SELECT {*|id} FROM <t>{| WHERE note > 0| WHERE id = <present>}',
     ]];
 
+    /** For a write that names only a key, so that its note needs the old row, from the database or its binlog. */
+    private const BY_KEY = [[self::UPDATE, self::UPDATE, self::UPDATE, 'UPDATE <t> SET qty = 1 WHERE id = <present>'], [
+        "SELECT SUM(note) AS n FROM <t> WHERE {<typed> = <value>|<typed> = <another>|state = 'new'}",
+        'SELECT {SUM(note)|SUM(qty)} AS n FROM <t> WHERE {name = <cased>|ref = <number>|qty = {0|1}}',
+    ]];
+
     public readonly Table $table;
     /** @var list<string> writes that come first, and give the row a child and a grandchild */
     private array $preparations = [];
@@ -92,12 +98,17 @@ final class Twins
 
     /**
      * @param list<Table> $tables
-     * @param ?int $turn the rules take turns; null for a write that will be undone
+     * @param ?int $turn the rules take turns; null for a write that will be undone, or is by key
      */
-    public function __construct(private readonly Grammar $grammar, array $tables, string $schema, ?int $turn)
-    {
+    public function __construct(
+        private readonly Grammar $grammar,
+        array $tables,
+        string $schema,
+        ?int $turn,
+        bool $isByKey = false,
+    ) {
         $rule = $turn === null ? '' : array_keys(self::RULES)[$turn % count(self::RULES)];
-        $this->templates = self::RULES[$rule] ?? self::UNDONE;
+        $this->templates = self::RULES[$rule] ?? ($isByKey ? self::BY_KEY : self::UNDONE);
         $child = $grammar->pick(array_filter($tables, static fn (Table $table) => $table->parent !== null) ?: $tables);
         $grandchild = current(array_filter($tables, static fn (Table $table) => $table->parent === $child)) ?: $child;
         $cascades = str_starts_with($rule, 'a cascade');
@@ -107,6 +118,11 @@ final class Twins
             "INSERT IGNORE <child> (id, ref, name, note) VALUES ($id, <present>, 'c$turn', 1)",
             "INSERT IGNORE <grandchild> (id, ref, name, note) VALUES ($id + 50, $id, 'g$turn', 1)",
         ];
+        if ($isByKey) {
+            $this->preparations = [
+                "UPDATE IGNORE <t> SET state = 'new', <typed> = <value>, name = <cased> WHERE id = <present>",
+            ];
+        }
         $typed = $grammar->pick(array_keys(Table::TYPED));
         $spellings = $grammar->pick(Table::TYPED[$typed]);
         $letter = $grammar->pick(['a', 'b', 'k']);

@@ -12,7 +12,7 @@ selectcache.mysqlnd=all
 
 require __DIR__ . '/Game.inc';
 
-echo Differential\Rows\Game::run([9, 2], followed: true)->verdict();
+echo Differential\Rows\Game::run([9, 2, 25], followed: true)->verdict();
 ?>
 --EXPECTF--
 no difference: %s

@@ -1,0 +1,75 @@
+#include "lib/statement/old_rows.h"
+
+#include <xxhash.h>
+
+#include "lib/link/transaction.h"
+
+/* In needless misses. A trip costs about one. */
+enum {
+    LEAST_SAVINGS = 4,
+    MOST_SAVINGS = 200,
+};
+
+static uint64_t key_of(const sc_engine *engine, sc_author author)
+{
+    return XXH3_64bits_withSeed("old rows", 8, engine->scope ^ author);
+}
+
+void sc_old_rows_earn(const sc_planner *planner, const sc_cause *cause)
+{
+    if (cause->author == 0 || !sc_narrowing_gains_by_old_rows(planner->narrowing, sc_text_of(cause->clock))) {
+        return;
+    }
+    uint64_t key = key_of(planner->engine, cause->author);
+    uint64_t savings = sc_board_read(planner->engine->board, key).number;
+    sc_board_post(planner->engine->board, key,
+                  (sc_posting){savings + (savings < MOST_SAVINGS), planner->started});
+}
+
+/* An asynchronous write must not wait here, nor one whose hint may limit its wait. */
+static bool may_lock_ahead(const sc_planner *planner)
+{
+    const sc_link *link = planner->link;
+    return link->transaction == SC_TRANSACTION_OPEN && !link->in_xa && link->locks == SC_LOCKS_NONE &&
+           planner->query->refusal != SC_REASON_ASYNCHRONOUS &&
+           !sc_text_contains_folded(planner->query->sql, "/*+") && sc_engine_has_servers(planner->engine) &&
+           sc_planner_may_probe(planner);
+}
+
+static void read_old_row(sc_planner *planner, sc_snapshot *snapshot)
+{
+    if (planner->link->knowledge < SC_PROFILE_OWN) {
+        sc_planner_find_profile(planner, SC_PROFILE_OWN);
+        sc_planner_plan(planner);
+    }
+    sc_old_row *old_row = &planner->old_row;
+    old_row->question.length = old_row->cells.length = 0;
+    planner->progress.wants_old_row = true;
+    sc_planner_narrow(planner);
+    sc_buffer_assign(&old_row->question, sc_narrowing_old_row_question(planner->narrowing));
+    if (old_row->question.length == 0) {
+        return;
+    }
+    sc_snapshot_anticipate(snapshot,
+                           planner); /* which a locking read opens under innodb_snapshot_isolation */
+    planner->progress.wants_old_row =
+        sc_link_lock_rows(planner->link, sc_buffer_text(&old_row->question), sc_old_row_take, old_row);
+    planner->progress.is_planned = false;
+}
+
+void sc_old_rows_read(sc_planner *planner, sc_snapshot *snapshot)
+{
+    if (planner->plan.statement.kind != SC_STATEMENT_WRITE || planner->describes) {
+        return;
+    }
+    uint64_t key = key_of(planner->engine, (sc_author)sc_planner_shape(planner));
+    uint64_t savings = sc_board_read(planner->engine->board, key).number;
+    if (savings == 0 || !may_lock_ahead(planner)) {
+        return;
+    }
+    bool is_worth_it = savings >= LEAST_SAVINGS;
+    sc_board_post(planner->engine->board, key, (sc_posting){is_worth_it ? savings - 1 : 0, planner->started});
+    if (is_worth_it) {
+        read_old_row(planner, snapshot);
+    }
+}
