@@ -28,6 +28,6 @@ foreach (['binlog_row_image = FULL', 'binlog_row_image = MINIMAL', 'binlog_forma
 }
 ?>
 --EXPECT--
-binlog_row_image = FULL: 41 spared, 67 changed
-binlog_row_image = MINIMAL: 41 spared, 67 changed
-binlog_format = STATEMENT: 41 spared, 67 changed
+binlog_row_image = FULL: 45 spared, 74 changed
+binlog_row_image = MINIMAL: 45 spared, 74 changed
+binlog_format = STATEMENT: 45 spared, 74 changed

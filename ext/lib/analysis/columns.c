@@ -119,28 +119,33 @@ static bool ignores_its_outputs(const sc_block *block)
            !block->is_distinct && block->group_by == NULL && block->having == NULL;
 }
 
-/* `around` has it for a derived table, or is NULL. */
-static void read_block(sc_narrower *narrower, const sc_scope *scope, const sc_block *around, unsigned how)
+static void read_block(sc_narrower *narrower, const sc_scope *scope, unsigned how)
 {
     const sc_block *block = scope->block;
+    sc_find_ties(narrower, scope);
     for (const sc_from_item *item = block->from; item != NULL; item = item->next) {
         if (item->query != NULL && item->query->next == NULL) {
-            read_block(narrower, sc_scope_open(narrower, item->query, scope->outer), block, how);
+            sc_scope *derived = sc_scope_open(narrower, item->query, scope->outer);
+            derived->reader = scope;
+            read_block(narrower, derived, how);
         } else {
             read_query(narrower, item->query, scope->outer, how);
         }
     }
     const sc_expression *output = ignores_its_outputs(block) ? NULL : block->outputs;
     for (; output != NULL && !narrower->gave_up; output = output->next) {
-        if (around == NULL || !sc_is_unused(narrower, around, block, output)) {
+        if (scope->reader == NULL || !sc_is_unused(narrower, scope->reader->block, block, output)) {
             read_expression(narrower, output, scope, scope == narrower->top ? COPIES : how);
         }
     }
     read_list(narrower, block->where, scope, how);
     read_list(narrower, block->group_by, scope, how);
     read_list(narrower, block->having, scope, how);
-    read_list(narrower, block->order_by, scope, how);
+    read_list(narrower, sc_ignores_order(scope) ? NULL : block->order_by, scope, how);
     for (const sc_join *join = block->joins; join != NULL; join = join->next) {
+        if (sc_join_is_idle(narrower, scope, join)) {
+            continue;
+        }
         bool only_adds = scope == narrower->top && sc_join_only_adds_columns(narrower, join);
         read_list(narrower, join->on, scope, only_adds ? ADDS_COLUMNS : how);
         read_list(narrower, join->using, scope, how);
@@ -150,7 +155,7 @@ static void read_block(sc_narrower *narrower, const sc_scope *scope, const sc_bl
 static void read_query(sc_narrower *narrower, const sc_block *query, const sc_scope *outer, unsigned how)
 {
     for (const sc_block *block = query; block != NULL && !narrower->gave_up; block = block->next) {
-        read_block(narrower, sc_scope_open(narrower, block, outer), NULL, how);
+        read_block(narrower, sc_scope_open(narrower, block, outer), how);
     }
 }
 
@@ -164,9 +169,8 @@ void sc_narrow_select(sc_narrower *narrower)
     const sc_scope *scope = sc_scope_open(narrower, block, NULL);
     if (!block->is_distinct && !narrower->tree->has_window) {
         narrower->top = scope;
-        sc_find_ties(narrower);
     }
-    read_block(narrower, scope, NULL, 0);
+    read_block(narrower, scope, 0);
     sc_result_plan *plan = &narrower->narrowing->result;
     plan->is_offset_known = block->offset == NULL || sc_count_of(narrower, block->offset, &plan->offset);
     plan->access = sc_find_access(narrower, scope);

@@ -1,4 +1,4 @@
-/* Bounds the rows of each table that can matter to the top block. A result that shows them all is full. */
+/* Bounds the rows of each table that can matter to a block. A result that shows them all is full. */
 #include "lib/analysis/narrower.h"
 
 enum {
@@ -18,9 +18,8 @@ static void add_tie(sc_narrower *narrower, const sc_scope *scope, const sc_join 
     }
 }
 
-void sc_find_ties(sc_narrower *narrower)
+void sc_find_ties(sc_narrower *narrower, const sc_scope *scope)
 {
-    const sc_scope *scope = narrower->top;
     for (const sc_join *join = &scope->conditions; scope->count > 1 && join != NULL; join = join->next) {
         sc_join_visit_equalities(narrower, scope, join, add_tie);
     }
@@ -69,6 +68,31 @@ static sc_bound bound_of(sc_narrower *narrower, const sc_mention *mention, bool 
         best = tighter(best, bound);
     }
     return best;
+}
+
+/* A subquery there could fail the statement. */
+static bool only_equates_columns(const sc_expression *condition)
+{
+    bool does = condition->kind == SC_EXPRESSION_AND || condition->kind == SC_EXPRESSION_EQUAL;
+    for (const sc_expression *operand = condition->operands; operand != NULL && does;
+         operand = operand->next) {
+        does = condition->kind == SC_EXPRESSION_AND ? only_equates_columns(operand)
+                                                    : operand->kind == SC_EXPRESSION_COLUMN;
+    }
+    return does;
+}
+
+/* `SELECT p.id FROM part p LEFT JOIN shelf s ON s.id = p.shelf_id` is the same without the join. With
+ * `LEFT JOIN line l ON l.part_id = p.id`, which may repeat a part, that takes a DISTINCT. */
+bool sc_join_is_idle(sc_narrower *narrower, const sc_scope *scope, const sc_join *join)
+{
+    sc_mention *added = &scope->mentions[join->middle];
+    if (join->kind != SC_JOIN_LEFT || join->middle + 1 != join->end || added->table == NULL ||
+        added->columns != 0 || join->on == NULL || !only_equates_columns(join->on)) {
+        return false;
+    }
+    added->is_idle = sc_ignores_repeats(scope) || bound_of(narrower, added, true).rows == 1;
+    return added->is_idle;
 }
 
 /* `part p LEFT JOIN shelf s ON s.id = p.shelf_id` gives one row for each part, whatever the shelves. It does

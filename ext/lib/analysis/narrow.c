@@ -150,6 +150,9 @@ void sc_narrowing_uses(const sc_narrowing *narrowing, sc_text table, sc_text res
     }
     sc_region use = {0};
     for (; mention != NULL; mention = next_of(mention->next, table)) {
+        if (mention->is_idle) {
+            continue;
+        }
         sc_region_reset(&use, 0);
         use.columns = mention->columns;
         use.deciding = mention->deciding;

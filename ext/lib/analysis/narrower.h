@@ -73,6 +73,7 @@ struct sc_mention {
     bool is_traceable;      /* each row of the result comes from one of its rows, whatever the others hold */
     bool picks_rows;        /* its columns may decide which rows the result has, or their order */
     bool only_adds_columns; /* to rows that the result would have without it */
+    bool is_idle;           /* its join makes no difference, so none of its rows do */
     sc_tie *ties;
     sc_bound bound;
     sc_shown_key *shown_keys;
@@ -102,7 +103,8 @@ typedef struct sc_scope {
     const sc_block *block;
     sc_join conditions; /* the WHERE, as an inner join of all the mentions; the block's joins follow it */
     const struct sc_scope *outer;
-    const struct sc_scope *next; /* in the statement */
+    const struct sc_scope *reader; /* that has it for a derived table; or NULL */
+    const struct sc_scope *next;   /* in the statement */
 } sc_scope;
 
 typedef struct sc_insertion sc_insertion;
@@ -213,9 +215,10 @@ bool sc_count_of(sc_narrower *narrower, const sc_expression *expression, uint64_
 bool sc_literal_hash(sc_narrower *narrower, const sc_domain *domain, sc_value value, bool finds_rows,
                      uint32_t *hash);
 
-/* These three are for the top block, and are called in this order. The second is asked of each join, last
- * first, once all that comes after it has been read. */
-void sc_find_ties(sc_narrower *narrower);
+/* These four are called in this order, and the last two only for the top block. The middle ones are asked of
+ * each join, last first, once all that comes after it has been read. */
+void sc_find_ties(sc_narrower *narrower, const sc_scope *scope);
+bool sc_join_is_idle(sc_narrower *narrower, const sc_scope *scope, const sc_join *join);
 bool sc_join_only_adds_columns(sc_narrower *narrower, const sc_join *join);
 void sc_find_bounds(sc_narrower *narrower);
 
@@ -232,6 +235,11 @@ const sc_shown_key *sc_shown_key_of(const sc_mention *mention, size_t column);
 /* Whether an output of a derived table makes no difference to the block around it. */
 bool sc_is_unused(sc_narrower *narrower, const sc_block *around, const sc_block *derived,
                   const sc_expression *output);
+
+/* Whether it makes no difference how often the block's tables give each row; and in which order it has them.
+ */
+bool sc_ignores_repeats(const sc_scope *scope);
+bool sc_ignores_order(const sc_scope *scope);
 
 /* Gives the mentions of the top block's subqueries their outer keys, once the result is planned. */
 void sc_find_correlations(sc_narrower *narrower, const sc_block *block);

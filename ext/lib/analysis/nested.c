@@ -1,5 +1,5 @@
-/* What a block's use of a nested query leaves out: columns of a derived table that nothing names, and the
- * rows of a subquery that belong to no row of the result. */
+/* What a block's use of a nested query leaves out: columns of a derived table that nothing names, its order
+ * and repeats, and the rows of a subquery that belong to no row of the result. */
 #include "lib/analysis/narrower.h"
 
 /* For an output that something else may refer to. */
@@ -68,6 +68,57 @@ bool sc_is_unused(sc_narrower *narrower, const sc_block *around, const sc_block 
 {
     return output->kind == SC_EXPRESSION_COLUMN && only_lists_outputs(derived) &&
            !is_named_in_block(&(search){narrower, output, .counts_stars = true}, around);
+}
+
+static bool are_columns(const sc_expression *list)
+{
+    while (list != NULL && (list->kind == SC_EXPRESSION_COLUMN || list->kind == SC_EXPRESSION_STAR)) {
+        list = list->next;
+    }
+    return list == NULL;
+}
+
+/* So it has no aggregate and no window. */
+static bool only_copies_columns(const sc_block *block)
+{
+    return !block->is_parenthesized && are_columns(block->outputs) && are_columns(block->order_by) &&
+           block->group_by == NULL && block->having == NULL;
+}
+
+static bool drops_repeats(const sc_scope *scope)
+{
+    return scope != NULL && scope->block->is_distinct && only_copies_columns(scope->block);
+}
+
+/* With a LIMIT, a repeated row would push another out. */
+static bool only_feeds_distinct(const sc_scope *scope)
+{
+    return only_copies_columns(scope->block) && scope->block->limit == NULL && scope->block->offset == NULL &&
+           drops_repeats(scope->reader);
+}
+
+bool sc_ignores_repeats(const sc_scope *scope)
+{
+    return drops_repeats(scope) || only_feeds_distinct(scope);
+}
+
+static bool only_sums_up(const sc_scope *scope)
+{
+    const sc_block *block = scope != NULL ? scope->block : NULL;
+    return block != NULL && block->outputs->needs_rows && block->outputs->next == NULL &&
+           block->group_by == NULL && block->having == NULL;
+}
+
+/* A server may keep the order of a derived table, and applications count on that. But not in
+ * `SELECT DISTINCT a FROM (SELECT a FROM t ORDER BY b) d`, if that is then sorted anew or only counted. */
+bool sc_ignores_order(const sc_scope *scope)
+{
+    if (!only_feeds_distinct(scope)) {
+        return false;
+    }
+    const sc_block *reader = scope->reader->block;
+    return reader->order_by != NULL ||
+           (reader->limit == NULL && reader->offset == NULL && only_sums_up(scope->reader->reader));
 }
 
 static bool is_pinned(const sc_mention *mention, size_t column)

@@ -57,6 +57,7 @@ final class Forum
     ];
     private const AUTHOR = 'p.*, u.name FROM post p JOIN user u ON u.id = p.user_id';
     private const GUEST = 'p.*, u.name FROM post p LEFT JOIN user u ON u.id = p.guest_id';
+    private const POSTED = 'FROM user u LEFT JOIN post p ON p.user_id = u.id';
 
     private const COUNTED = 'u.*, (SELECT COUNT(*) FROM post p WHERE u.id = p.user_id) AS posts FROM user u';
 
@@ -76,6 +77,20 @@ final class Forum
             'p.*, u.name FROM post p JOIN user u ON u.team = p.user_id WHERE p.id = [2] ORDER BY u.id',
             '* FROM user WHERE id IN ([1], [9]) ORDER BY id',
             'u.id FROM user u LEFT JOIN post p ON p.user_id = u.id WHERE u.id IN ([1], [9]) ORDER BY u.id',
+        ]],
+        'INSERT INTO post (id, user_id) VALUES ([0], [2])' => [[
+            'COUNT(*) FROM user u LEFT JOIN post p ON p.id = u.visits',
+            'DISTINCT u.id ' . self::POSTED . ' ORDER BY u.id',
+            'DISTINCT id FROM (SELECT u.id, p.title ' . self::POSTED . ' ORDER BY p.id) d ORDER BY id LIMIT 2',
+            'COUNT(*) FROM (SELECT DISTINCT id FROM (SELECT u.id, p.title ' . self::POSTED . ' ORDER BY p.id) d) e',
+        ], [
+            'COUNT(*) FROM user u JOIN post p ON p.id = u.visits',
+            'COUNT(p.id) FROM user u LEFT JOIN post p ON p.id = u.visits',
+            'COUNT(*) ' . self::POSTED,
+            'DISTINCT COUNT(*) ' . self::POSTED,
+            'DISTINCT u.id ' . self::POSTED . ' WHERE p.title IS NULL',
+            'DISTINCT id FROM (SELECT u.id ' . self::POSTED . ' ORDER BY u.id LIMIT 4) d ORDER BY id',
+            'DISTINCT u.id ' . self::POSTED . ' JOIN user v ON v.visits = p.id ORDER BY u.id',
         ]],
         "UPDATE user SET name = ['aa'] WHERE id = [2]" => [[
             self::AUTHOR . ' WHERE p.id = [1]',

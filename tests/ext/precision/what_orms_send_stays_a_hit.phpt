@@ -30,9 +30,9 @@ foreach (Trial::ROUNDS as [$name, $binds]) {
 }
 ?>
 --EXPECT--
-Database: 41 spared, 67 changed
-Database, bound: 41 spared, 67 changed
-PDO emulated, bound: 41 spared, 67 changed
-PDO native, bound: 41 spared, 67 changed
-mysqli query: 41 spared, 67 changed
-mysqli prepared, bound: 41 spared, 67 changed
+Database: 45 spared, 74 changed
+Database, bound: 45 spared, 74 changed
+PDO emulated, bound: 45 spared, 74 changed
+PDO native, bound: 45 spared, 74 changed
+mysqli query: 45 spared, 74 changed
+mysqli prepared, bound: 45 spared, 74 changed

@@ -37,6 +37,14 @@ final class Nested
         'SELECT COUNT(*) FROM trail WHERE {a|b} = <digit>' => 3,
         'SELECT SUM({qty|ref}) FROM part{| WHERE <column> = <digit>}' => 1,
     ];
+    private const READS_WITH_IDLE_JOINS = [
+        'SELECT {||DISTINCT }{s.id|COUNT(*)|COUNT(*)|p.qty} <joined>{||| WHERE p.id IS NULL} ORDER BY 1' => 1,
+        'SELECT {|DISTINCT }s.qty <joined> ORDER BY s.qty' => 2,
+        'SELECT {|DISTINCT }a FROM (SELECT s.id AS a, p.qty <joined> ORDER BY s.id) d ORDER BY a' => 1,
+        'SELECT DISTINCT a FROM (SELECT s.id AS a FROM shelf s LEFT JOIN part p ON p.{ref|qty} = s.{id|ref|qty}
+            ORDER BY s.id LIMIT {2|3}) d ORDER BY a' => 4,
+        'SELECT COUNT(*) FROM (SELECT {|DISTINCT }a FROM (SELECT s.qty AS a, p.id <joined> ORDER BY p.qty) d) e' => 2,
+    ];
     private const SUBQUERIES = [
         '(SELECT {COUNT(*)|SUM(p.qty)} FROM part p WHERE <link>)',
         'EXISTS (SELECT 1 FROM part p WHERE <link>)',
@@ -69,6 +77,7 @@ final class Nested
             $script[] = $hasTriggers ? $this->expand("CREATE TRIGGER $name $trigger") : 'DO 1';
         }
         $kinds = $hasTriggers ? self::READS_AFTER_TRIGGERS : self::READS;
+        $kinds = $seed % 8 === 7 ? self::READS_WITH_IDLE_JOINS : $kinds;
         foreach (['shelf', 'part'] as $table) {
             $script[] = $this->expand("REPLACE $table VALUES (1, <digit>, 1), (2, <digit>, 3), (3, <digit>, 2)");
         }
@@ -101,6 +110,10 @@ final class Nested
             'either' => fn (): string => $this->expand('{NEW|OLD}.<column>'),
             'entry' => fn (): string => $this->expand('INSERT IGNORE trail (b, a) VALUES (NEW.<column>, NEW.<column>)'),
             'link' => fn (): string => $this->expand('p.{ref|ref|id} = s.{id|id|ref}{|| AND p.qty > 1| OR p.id = 1}'),
+            'joined' => fn (): string => $this->expand(
+                'FROM shelf s {LEFT |LEFT |LEFT |}JOIN part p ON p.{id|ref} = s.{id|ref}'
+                    . '{||| LEFT JOIN shelf t ON t.{id|ref} = p.qty| JOIN shelf t ON t.id = p.qty}',
+            ),
             'subquery' => fn (): string => $this->expand($this->grammar->pick(self::SUBQUERIES)),
         ]);
     }
