@@ -26,14 +26,25 @@ void sc_old_rows_earn(const sc_planner *planner, const sc_cause *cause)
                   (sc_posting){savings + (savings < MOST_SAVINGS), planner->started});
 }
 
-/* An asynchronous write must not wait here, nor one whose hint may limit its wait. */
+/* An asynchronous write must not wait here, nor one whose hint may limit its wait. A proxy may answer a
+ * SELECT from elsewhere. */
 static bool may_lock_ahead(const sc_planner *planner)
 {
     const sc_link *link = planner->link;
     return link->transaction == SC_TRANSACTION_OPEN && !link->in_xa && link->locks == SC_LOCKS_NONE &&
-           planner->query->refusal != SC_REASON_ASYNCHRONOUS &&
+           !(link->instance & SC_INSTANCE_PROXIED) && planner->query->refusal != SC_REASON_ASYNCHRONOUS &&
            !sc_text_contains_folded(planner->query->sql, "/*+") && sc_engine_has_servers(planner->engine) &&
            sc_planner_may_probe(planner);
+}
+
+/* In a long transaction, old values would crowd the keys out of the note. */
+static bool has_room(const sc_changes *uncommitted)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < uncommitted->count; i++) {
+        size += uncommitted->items[i]->note.length;
+    }
+    return size < SC_LARGEST_NOTE / 4;
 }
 
 static void read_old_row(sc_planner *planner, sc_snapshot *snapshot)
@@ -57,14 +68,14 @@ static void read_old_row(sc_planner *planner, sc_snapshot *snapshot)
     planner->progress.is_planned = false;
 }
 
-void sc_old_rows_read(sc_planner *planner, sc_snapshot *snapshot)
+void sc_old_rows_read(sc_planner *planner, sc_snapshot *snapshot, const sc_changes *uncommitted)
 {
     if (planner->plan.statement.kind != SC_STATEMENT_WRITE || planner->describes) {
         return;
     }
     uint64_t key = key_of(planner->engine, (sc_author)sc_planner_shape(planner));
     uint64_t savings = sc_board_read(planner->engine->board, key).number;
-    if (savings == 0 || !may_lock_ahead(planner)) {
+    if (savings == 0 || !may_lock_ahead(planner) || !has_room(uncommitted)) {
         return;
     }
     bool is_worth_it = savings >= LEAST_SAVINGS;

@@ -14,6 +14,6 @@
 void sc_old_rows_earn(const sc_planner *planner, const sc_cause *cause);
 
 /* For a planned statement that is about to run. It may leave that to be planned again. */
-void sc_old_rows_read(sc_planner *planner, sc_snapshot *snapshot);
+void sc_old_rows_read(sc_planner *planner, sc_snapshot *snapshot, const sc_changes *uncommitted);
 
 #endif

@@ -154,7 +154,7 @@ static void prepare_to_run(sc_session *session, sc_answer *answer)
     if (!session->shortcut.is_known) {
         sc_link_send_ahead(&session->state.link);
     }
-    sc_old_rows_read(&session->planner, &session->snapshot);
+    sc_old_rows_read(&session->planner, &session->snapshot, &session->writes.uncommitted);
     *answer = (sc_answer){.may_write = sc_write_begin(&session->writes, &session->planner)};
     sc_snapshot_anticipate(&session->snapshot, &session->planner);
 }

@@ -43,6 +43,18 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
     $selects = $test->schema->server->countDuring(fn () => $door->execute(OldRows::CLOSE, [2]));
     show('outside a transaction', $selects, $rows->counts());
 
+    $rows->forget();
+    $door->execute('INSERT ticket (id) VALUES (' . implode('), (', range(11, 80)) . ')');
+    $count = fn (int $project) => $door->value('SELECT COUNT(state) FROM ticket WHERE project = ?', [$project]);
+    array_map($count, range(1, 80));
+    $rows->commit($touch = 'UPDATE ticket SET state = 3 - state WHERE id = ?', 1);
+    array_map($count, range(1, 80));
+    $door->execute('BEGIN');
+    $touchAll = fn () => array_map(fn (int $id) => $door->execute($touch, [$id]), range(11, 80));
+    $selects = $test->schema->server->countDuring($touchAll);
+    $door->execute('ROLLBACK');
+    show('only the first writes of a long transaction', $selects > 5 && $selects < 40);
+
     $rows->hasStrictSnapshots() && $door->execute('SET innodb_snapshot_isolation = OFF');
     $rows->teach(OldRows::CLOSE);
     $door->execute('START TRANSACTION WITH CONSISTENT SNAPSHOT');
@@ -74,6 +86,7 @@ no row: 1 "1 1 1 1 1 1"
 another condition: 0 "1* 0* 1* 1* 1* 1*"
 a list: 0 "1* 0* 1* 0* 1* 1*"
 outside a transaction: 0 "1* 0* 1* 1* 1* 1*"
+only the first writes of a long transaction: true
 moved since the snapshot: "1 0 1* 1 1 1"
 BINARY(1), InnoDB: 1 "1 0* 1 1 1 1"
 CHAR(4) COLLATE latin1_swedish_ci, InnoDB: 1 "1 0* 1 1 1 1"
