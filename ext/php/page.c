@@ -219,7 +219,8 @@ ZEND_METHOD(SelectCache_Page, ignoreNextStatement)
 static bool may_still_serve(const sc_php_page *state)
 {
     return state->scope != NULL && SELECTCACHE_G(scopes) == state->scope && EG(active_fiber) == NULL &&
-           sc_page_memo(state->page) != NULL && sc_page_output_is_untouched();
+           !state->ignores_next_statement && sc_page_memo(state->page) != NULL &&
+           sc_page_output_is_untouched();
 }
 
 /* False if there is none, or after an exception. They count for the page like any reads, since `call` may
@@ -227,10 +228,12 @@ static bool may_still_serve(const sc_php_page *state)
 static bool run_doubts(sc_memo *memo, zend_fcall_info *call, zend_fcall_info_cache *cache)
 {
     sc_buffer queries = {0};
-    sc_php_engine(); /* for the contacts since the last statement */
+    sc_engine *engine = sc_php_engine(); /* for the contacts since the last statement */
+    sc_database_start_sessions(engine);
     sc_memo_list_doubts(memo, &queries);
     zend_string *copy = zend_string_init(sc_buffer_text(&queries).data, queries.length, false);
     sc_buffer_free(&queries); /* which a fatal error would leak */
+    sc_memo_set_rechecking(memo, true);
     for (sc_reader reader = {.rest = sc_php_text(copy)}; reader.rest.length > 0 && EG(exception) == NULL;) {
         sc_text text = sc_reader_field(&reader);
         zval sql;
@@ -240,6 +243,7 @@ static bool run_doubts(sc_memo *memo, zend_fcall_info *call, zend_fcall_info_cac
         zend_fcall_info_call(call, cache, NULL, NULL);
         zval_ptr_dtor(&sql);
     }
+    sc_memo_set_rechecking(memo, false);
     bool has_run = ZSTR_LEN(copy) > 0 && EG(exception) == NULL;
     zend_string_release(copy);
     return has_run;

@@ -53,7 +53,7 @@ bool sc_page_output_has_begun(void)
             return true;
         }
     }
-    return SG(headers_sent);
+    return SG(headers_sent) || OG(running) != NULL;
 }
 
 static void list_headers(sc_buffer *out)

@@ -20,6 +20,8 @@ $schema = Schema::create(<<<'SQL'
     CREATE TABLE shop (name TEXT);
     INSERT INTO item VALUES (1, 1), (2, 1);
     INSERT INTO shop VALUES ('Oak');
+    CREATE DATABASE other;
+    CREATE TABLE other.visit (id INT);
     SQL);
 $login = var_export($schema->login(), true);
 $db = $schema->database();
@@ -50,7 +52,7 @@ $visit = function (string $label, string $path) use ($site, $schema) {
     $get = function () use ($site, $path, &$response) {
         $response = $site->get($path);
     };
-    $reads = preg_grep('/FROM (item|hold|shop)\b/', $schema->server->commandsDuring($get));
+    $reads = preg_grep('/FROM (item|hold|shop|visit)\b/', $schema->server->commandsDuring($get));
     $tables = implode(', ', preg_replace('/.*FROM (\w+).*/', '$1', $reads));
     echo "$label: ", Site::isHit($response) ? 'hit' : 'rendered', " $response->body(ran: $tables)\n";
 };
@@ -93,6 +95,9 @@ $cases = [
     'it throws' => 'try { $page->recheck(fn () => throw new Exception()); } catch (Exception) {}',
     'in a transaction' => '$link->beginTransaction(); $page->recheck($run); $link->commit();',
     'inside uncached()' => 'SelectCache\uncached(fn () => $page->recheck($run));',
+    'in an output handler' => 'ob_start(fn () => (string) $page->recheck($run)); ob_end_flush();',
+    'a statement is to be ignored' => 'register_shutdown_function(fn () => SelectCache\memoize(uniqid(), fn () =>
+        $run("SELECT 1")->fetch())); $page->recheck(fn ($sql) => [$run($sql), $page->ignoreNextStatement()]);',
     'a write overtakes it' => '$page->recheck(fn ($sql) => [$run($sql), $page->ignoreNextStatement(),
         $link->exec("UPDATE item SET qty = 0 WHERE id = 1")]);',
 ];
@@ -106,6 +111,21 @@ $prepared = '$link->setAttribute(PDO::ATTR_EMULATE_PREPARES, false);
 $path = $page($pdo, '$page->recheck(fn () => print "called ");', $prepared);
 $write('UPDATE item SET qty = qty + 1 WHERE id = 2');
 $visit('a read with parameters', $path);
+
+$dsn = str_replace('dbname=test', 'dbname=other', $schema->dsn);
+$other = "\$other = new PDO('$dsn', '$schema->user', '$schema->password');";
+$count = 'echo $other->query("SELECT COUNT(*) FROM visit")->fetchColumn(), " ";';
+foreach (['later' => [$pdo, $other . $count], 'already' => [$other . $pdo, $count]] as $when => [$first, $last]) {
+    $path = $page($first, more: $last);
+    $write('INSERT INTO other.visit VALUES (1)');
+    $visit("a read of another connection, opened $when", $path);
+}
+
+$path = $page($pdo, more: '$run("SELECT SUM(qty) FROM item WHERE qty < " . hrtime(true));');
+foreach (range(1, 4) as $round) {
+    $write('UPDATE item SET qty = qty + 1 WHERE id = 2');
+    $visit("a read whose text changes, $round", $path);
+}
 ?>
 --EXPECT--
 PDO, the same rows: hit Oak 2 0 (ran: item)
@@ -127,5 +147,13 @@ the function does nothing: rendered Oak 2 3 (ran: item, hold)
 it throws: rendered Oak 2 3 (ran: item, hold)
 in a transaction: rendered Oak 2 3 (ran: item, hold)
 inside uncached(): rendered Oak 2 3 (ran: item, hold)
+in an output handler: rendered Oak 2 3 (ran: item, hold)
+a statement is to be ignored: rendered Oak 2 3 (ran: item, hold)
 a write overtakes it: rendered Oak 1 3 (ran: item, item, hold)
 a read with parameters: rendered Oak 1 3 (ran: item, hold, item, item)
+a read of another connection, opened later: rendered Oak 1 3 1 (ran: hold, visit)
+a read of another connection, opened already: rendered Oak 1 3 2 (ran: hold, visit)
+a read whose text changes, 1: rendered Oak 1 3 (ran: item, item, hold, item)
+a read whose text changes, 2: rendered Oak 1 3 (ran: item, hold, item)
+a read whose text changes, 3: rendered Oak 1 3 (ran: item, item, hold, item)
+a read whose text changes, 4: rendered Oak 1 3 (ran: item, hold, item)

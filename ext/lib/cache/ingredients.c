@@ -83,6 +83,12 @@ static void limit(sc_ingredients *ingredients, sc_moment expires)
 /* Until the first to expire is known, each is kept with its own moment before it. */
 void sc_ingredients_add(sc_ingredients *ingredients, const sc_ingredient *ingredient)
 {
+    sc_text hash = {(const char *)&ingredient->hash, sizeof(ingredient->hash)};
+    if (ingredients->is_rechecking) {
+        sc_map_put(&ingredients->only_rechecked, hash, ingredients);
+    } else if (ingredients->only_rechecked.count > 0) {
+        sc_map_remove(&ingredients->only_rechecked, hash);
+    }
     struct {
         sc_ingredient_fingerprint fingerprint;
         uint32_t ttl;
@@ -118,9 +124,10 @@ void sc_ingredients_write(const sc_ingredients *ingredients, sc_entry *memo, sc_
 {
     sc_moment first = ingredients->has_expiry && ingredients->expires < memo->expires ? ingredients->expires
                                                                                       : memo->expires;
+    bool has_list = !ingredients->is_partial && ingredients->only_rechecked.count == 0;
     sc_buffer plain = {0};
     sc_ingredient_reader reader = {.rest = {.rest = sc_buffer_text(&ingredients->bytes)}};
-    for (sc_ingredient ingredient; !ingredients->is_partial && reader.rest.rest.length > 0;) {
+    for (sc_ingredient ingredient; has_list && reader.rest.rest.length > 0;) {
         memcpy(&reader.origin, sc_reader_bytes(&reader.rest, sizeof(reader.origin)).data,
                sizeof(reader.origin));
         if (sc_ingredient_reader_next(&reader, &ingredient)) {
@@ -128,7 +135,7 @@ void sc_ingredients_write(const sc_ingredients *ingredients, sc_entry *memo, sc_
         }
     }
     sc_buffer_clear(list);
-    if (!ingredients->is_partial) {
+    if (has_list) {
         sc_pack(sc_buffer_text(&plain), list);
     }
     sc_buffer_free(&plain);
@@ -140,5 +147,6 @@ void sc_ingredients_free(sc_ingredients *ingredients)
 {
     sc_buffer_free(&ingredients->bytes);
     sc_map_free(&ingredients->listed, NULL);
+    sc_map_free(&ingredients->only_rechecked, NULL);
     *ingredients = (sc_ingredients){0};
 }

@@ -41,6 +41,10 @@ typedef struct {
     bool has_expiry;
     sc_moment expires; /* when the first does */
     bool is_partial;   /* some are not known, so there will be no list */
+    /* Reads that only a recheck made would pile up, since the next recheck would make them again. So there is
+     * no list either while one of them is left. */
+    bool is_rechecking;
+    sc_map only_rechecked; /* by hash */
 } sc_ingredients;
 
 /* The same read with the same rows and TTL is listed once. */

@@ -194,6 +194,21 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
     return memo;
 }
 
+/* The application may run it on any connection that it has. On one with another login, schema or settings it
+ * would be another read, and might fail. */
+static sc_text sql_for_any_connection(const sc_engine *engine, sc_text identity)
+{
+    sc_text sql = {0};
+    const sc_session_state *session = NULL;
+    LIST_FOREACH(session, &engine->sessions, siblings)
+    {
+        if (!session->is_put_away && (sql = sc_read_plain_sql(identity, &session->link)).data == NULL) {
+            break;
+        }
+    }
+    return sql;
+}
+
 void sc_memo_list_doubts(sc_memo *memo, sc_buffer *queries)
 {
     sc_buffer identities = {0};
@@ -203,12 +218,17 @@ void sc_memo_list_doubts(sc_memo *memo, sc_buffer *queries)
     }
     bool are_plain = true;
     for (sc_reader reader = {.rest = sc_buffer_text(&identities)}; are_plain && reader.rest.length > 0;) {
-        sc_text sql = sc_read_plain_sql(sc_reader_field(&reader));
+        sc_text sql = sql_for_any_connection(memo->engine, sc_reader_field(&reader));
         are_plain = sql.data != NULL;
         sc_buffer_put_field(queries, sql);
     }
     queries->length = are_plain ? queries->length : 0;
     sc_buffer_free(&identities);
+}
+
+void sc_memo_set_rechecking(sc_memo *memo, bool is_rechecking)
+{
+    memo->ingredients.is_rechecking = is_rechecking;
 }
 
 sc_text sc_memo_look_again(sc_memo *memo)

@@ -33,6 +33,9 @@ sc_memo *sc_memo_begin(sc_engine *engine, const sc_memo_request *request, sc_tex
 void sc_memo_list_doubts(sc_memo *memo, sc_buffer *queries);
 sc_text sc_memo_look_again(sc_memo *memo);
 
+/* True while those reads run. */
+void sc_memo_set_rechecking(sc_memo *memo, bool is_rechecking);
+
 /* Stores the value, unless something rules that out. True if it was stored. With NULL data it only ends, for
  * this reason. It does nothing after a hit, or a second time. */
 bool sc_memo_end(sc_memo *memo, sc_text value, sc_reason reason);

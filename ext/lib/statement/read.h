@@ -32,8 +32,8 @@ sc_comparison sc_read_end_fill(sc_read *read, const sc_ending *ending, sc_memos 
 bool sc_read_begin_verify(sc_read *read);
 sc_comparison sc_read_end_verify(sc_read *read, const sc_ending *ending, sc_memos memos);
 
-/* The SQL in a read's identity. NULL data if that alone would not run it again. */
-sc_text sc_read_plain_sql(sc_text identity);
+/* The SQL in a read's identity. NULL data if that alone would not run it again on this connection. */
+sc_text sc_read_plain_sql(sc_text identity, const sc_link *link);
 
 void sc_read_free(sc_read *read);
 

@@ -30,13 +30,16 @@ static void identify(const sc_planner *planner, sc_buffer *identity)
     sc_buffer_append_text(identity, query->parameters);
 }
 
-sc_text sc_read_plain_sql(sc_text identity)
+sc_text sc_read_plain_sql(sc_text identity, const sc_link *link)
 {
     sc_reader reader = {.rest = identity};
     sc_text start = sc_reader_bytes(&reader, HEAD_SIZE);
     sc_text sql = sc_reader_field(&reader);
     bool is_plain = !reader.failed && start.data[offsetof(head, is_special)] == 0 && reader.rest.length == 0;
-    return is_plain ? sql : (sc_text){0};
+    return is_plain &&
+                   memcmp(start.data + offsetof(head, context), &link->context, sizeof(link->context)) == 0
+               ? sql
+               : (sc_text){0};
 }
 
 static size_t find_ill_formed(const sc_planner *planner)
