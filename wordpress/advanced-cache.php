@@ -68,8 +68,10 @@ final class Reads
     {
         global $wpdb, $wp_filter;
         $table = $wpdb->options;
-        // A filter sees all the options.
-        $function = isset($call['class']) || isset($wp_filter['alloptions']) ? '' : $call['function'] ?? '';
+        if (isset($wp_filter['alloptions'])) { // A filter sees them all.
+            $this->noteAllOptions($table);
+        }
+        $function = isset($call['class']) ? '' : $call['function'] ?? '';
         if ($function === 'get_option' && isset($this->asked[$table][(string) $call['args'][0]])) {
             return;
         }
@@ -79,8 +81,13 @@ final class Reads
             'is_blog_installed' => $this->noteOption($table, 'siteurl', $options),
             '_wp_specialchars' => $this->noteOption($table, 'blog_charset', $options),
             'get_transient', 'wp_prime_option_caches', 'add_option', 'update_option', 'delete_option' => null,
-            default => $this->isConfirmed ? $this->cancelLateUse() : $this->autoloads[$table]['isUsedWhole'] = true,
+            default => $this->noteAllOptions($table),
         };
+    }
+
+    private function noteAllOptions(string $table): void
+    {
+        $this->isConfirmed ? $this->cancelLateUse() : $this->autoloads[$table]['isUsedWhole'] = true;
     }
 
     /** The call that loads the options does not take them from the object cache. */
@@ -260,7 +267,9 @@ final class Reads
             return $argument === 'user';
         }
         if ($function === 'get_option' || $function === 'wp_prime_option_caches') {
-            return array_diff(preg_grep(self::TRANSIENT, (array) $argument, PREG_GREP_INVERT), ['cron']) === [];
+            // While installing, get_option() does not use the object cache, so nothing would note the name.
+            return !wp_installing()
+                && array_diff(preg_grep(self::TRANSIENT, (array) $argument, PREG_GREP_INVERT), ['cron']) === [];
         }
         $name = in_array($function, ['add_option', 'update_option', 'delete_option'], true) ? $argument : '';
         $blog = $this->transients[$wpdb->options][$name] ?? null;

@@ -41,6 +41,8 @@ $blog = new CachedBlog(<<<'PHP'
         add_filter('alloptions', fn ($all) => ['shade' => $all['colour']] + $all),
         print get_option('shade'),
     ],
+    'beside-filter' => fn () => [add_filter('alloptions', fn ($all) => $all), print get_transient('lease')],
+    'installing' => fn () => [wp_installing(true), print get_option('_transient_lease'), wp_installing(false)],
     'filtered' => fn () => [
         add_filter('pre_option__transient_rate', fn () => get_post(1)->post_title),
         print get_transient('rate'),
@@ -102,6 +104,8 @@ $after('/?it=site-transient', "set_site_transient('rate', 5, 3600)");
 $after('/?it=filtered', "wp_update_post(['ID' => 1, 'post_title' => 'New'])");
 $blog->run("set_transient('lease', 1, 3600)");
 $after('/?it=direct-timeout', "update_option('_transient_timeout_lease', 4000000000)");
+$after('/?it=beside-filter', "set_transient('lease', 2, 3600)");
+$after('/?it=installing', "set_transient('lease', 3, 3600)");
 $blog->run("set_transient('flash', 'Saved')");
 Time::passRepeats();
 foreach (['fills', 'stamps', 'flash', 'counts'] as $page) {
@@ -178,6 +182,8 @@ set_transient('rate', 4): "rendered: 4"
 set_site_transient('rate', 5, 3600): "rendered: 5"
 wp_update_post(['ID' => 1, 'post_title' => 'New']): "rendered: New"
 update_option('_transient_timeout_lease', 4000000000): "rendered: 4000000000"
+set_transient('lease', 2, 3600): "rendered: 2"
+set_transient('lease', 3, 3600): "rendered: 3"
 a page that fills: "rendered: Oak" "hit: Oak"
 a page that stamps: "rendered: stamps" "hit: stamps"
 a page that flash: "rendered: Saved" "rendered: none"
