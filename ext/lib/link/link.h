@@ -131,7 +131,7 @@ struct sc_link {
     sc_database door;
     bool (*connect)(void *link, bool is_optional); /* the origin's; NULL once it has connected */
     sc_link_listener listener;
-    sc_moment login_time; /* of a late login that the cache has asked for, until that is counted */
+    sc_moment login_time; /* of a late login that the cache has asked for since the statement began */
 
     /* Who it is. */
     sc_digest login;      /* address, user and password, keyed by the secret */

@@ -142,7 +142,6 @@ static sc_step send_to_database(sc_session *session, const sc_query *query, sc_s
     end_reuse(session); /* now as well as at its end, since the application may see rows before that */
     session->engine->totals.database_trips++;
     session->sample.database_time = session->state.link.login_time;
-    session->state.link.login_time = 0;
     session->handed = sc_engine_now(session->engine);
     return session->shortcut.kind == SC_SHORTCUT_RECORDED ? SC_STEP_FILL : step;
 }
@@ -168,6 +167,7 @@ sc_step sc_session_begin(sc_session *session, const sc_query *query, sc_answer *
     sc_moment now = sc_engine_begin_statement(session->engine);
     session->state.has_outer_context &= query->memos.count > 0;
     session->sample = (sc_sample){.kind = SC_COUNT_HITS, .started = now};
+    link->login_time = 0; /* an earlier login is no part of this statement's time */
     session->engine->totals.statements++;
     *answer = (sc_answer){0};
     session->shortcut.kind = SC_SHORTCUT_NONE;

@@ -7,7 +7,7 @@ require __DIR__ . '/command.inc';
 use Harness\Time;
 use Tests\Fixture;
 
-use function Tests\{awaitHit, command, logToFile, write};
+use function Tests\{awaitHit, command, logToFile, metrics, show, write};
 
 use const Tests\READ;
 
@@ -35,6 +35,7 @@ $try('mistyped', [...$account, 'test.itme', 'tset.item']);
 $try('one of two', ['test.itme', ...$account, 'test.item']);
 $try('a view, with no account', ['test.stock']);
 $try('a wrong password', [...$account, 'test.item'], 'wrong');
+show('its failed logins leave a sane time spent', metrics()['spent_seconds'] < 3600);
 $try('no name', $account, 'wrong');
 $try('no DSN', ['--user', 'flusher', 'test.item']);
 array_map(fn ($server) => $server->stop(), Fixture::$servers);
@@ -57,6 +58,7 @@ The database was not asked, since --dsn was not given. A mistyped name goes unno
 -- a wrong password: 1, and the table is fresh
 Invalidated any reads of test.item in the namespace %s.
 selectcache: the database did not confirm test.item. A mistyped %s MySQL: Access denied for %s. Check --dsn, %s
+its failed logins leave a sane time spent: true
 -- no name: 0, and the table is fresh
 Invalidated everything in the namespace %s.
 -- no DSN: 2, and the table is stale
