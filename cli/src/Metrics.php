@@ -21,7 +21,7 @@ final class Metrics
         'differences' => ['differences', 'Verified hits whose rows differed.'],
         'database_time' => ['database_seconds', 'Time in reads and writes that reached the database.'],
         'saved_time' => ['saved_seconds', 'Time that hits would have taken with no cache.'],
-        'unsure_time' => ['unsure_seconds', 'The part of that which rests on single runs, perhaps cold ones.'],
+        'unsure_time' => ['unsure_seconds', 'The part of the time saved that rests on single runs, perhaps cold.'],
         'cache_time' => ['spent_seconds', 'All time that the cache took: its work, its own SQL and its waits.'],
         'wait_time' => ['wait_seconds', 'Time in the round trips of requests to cache servers.'],
         'requests' => ['requests', 'Requests that ran a statement, or looked for a memoized value or a page.'],
@@ -54,7 +54,7 @@ final class Metrics
         $nets = array_map(static fn (array $server): float => $net($server['totals']), $counting);
         self::show('net_seconds', 'gauge', 'Time saved less time spent. It falls while the cache is a loss.', $nets);
         $least = static fn (array $server): float => $net($server['totals']) - $server['totals']['unsure_time'] / 1e6;
-        $help = 'The same without the unsure savings. Only while this rises is a gain sure.';
+        $help = 'Time saved less time spent, without the unsure savings. While it rises, the gain is sure.';
         self::show('sure_net_seconds', 'gauge', $help, array_map($least, $counting));
         self::showRecent(Statistics::take(), $namespace);
         // With no clock server to ask, neither is known.
