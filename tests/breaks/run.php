@@ -7,7 +7,7 @@ declare(strict_types=1);
 const SIMULATION = 'tests/unit/simulation';
 const SOURCES = [
     'Makefile', 'VERSION', 'run', 'scripts', 'ext', 'server', 'follow', 'cli', 'harness',
-    'tests/ext', 'tests/follow', SIMULATION,
+    'tests/ext', 'tests/follow', 'tests/pages', SIMULATION,
 ];
 const SCHEDULES = 'build/unsanitized/promise_test';
 const BUILD_SETTINGS = 'BUILD=build CFLAGS="${CFLAGS:--O1}"';
