@@ -36,11 +36,15 @@ final class RecordedStatement extends \PDOStatement
 
     public function fetch(int $mode = PDO::FETCH_DEFAULT, mixed ...$cursor): mixed
     {
+        $this->recorder ??= new Recorder($this->queryString); // PDO::query() does not call execute()
+
         return $this->rows[] = parent::fetch($mode, ...$cursor);
     }
 
     public function fetchAll(int $mode = PDO::FETCH_DEFAULT, mixed ...$arguments): array
     {
+        $this->recorder ??= new Recorder($this->queryString); // PDO::query() does not call execute()
+
         return $this->rows[] = parent::fetchAll($mode, ...$arguments);
     }
 }
