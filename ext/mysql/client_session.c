@@ -104,10 +104,10 @@ static bool run_for_core(void *context, sc_text sql, sc_row_visitor visit, void 
     return false;
 }
 
-static void pass_error_on(void *context)
+static void pass_error_on(void *context, bool is_quick)
 {
     sc_client *client = context;
-    client->owes_error = sc_error_ends_wait(client->failure.code);
+    client->owes_error = sc_error_ends_wait(client->failure.code, is_quick);
 }
 
 static unsigned error_number(void *context)

@@ -205,10 +205,10 @@ static unsigned own_error_number(void *context)
     return sc_packet_error_number(sc_buffer_text(&proxy->own_error));
 }
 
-static void pass_error_on(void *context)
+static void pass_error_on(void *context, bool is_quick)
 {
     sc_proxy *proxy = context;
-    proxy->owes_error = sc_error_ends_wait(own_error_number(proxy));
+    proxy->owes_error = sc_error_ends_wait(own_error_number(proxy), is_quick);
 }
 
 static void visit_prepared(void *id, const sc_response *response, sc_packet_kind kind, sc_text payload)
@@ -223,7 +223,7 @@ uint32_t sc_proxy_prepare(sc_proxy *proxy, sc_text sql, sc_buffer *failure)
     if (proxy->owes_error || ask(proxy, COM_STMT_PREPARE, sql, visit_prepared, &id)) {
         return id;
     }
-    pass_error_on(proxy);
+    pass_error_on(proxy, false);
     if (!proxy->owes_error) {
         sc_buffer_assign(failure, sc_buffer_text(&proxy->own_error));
     }

@@ -67,10 +67,11 @@ static bool is_asked_for(const sc_column *column)
     return sc_domain_of(column).kind != SC_DOMAIN_NONE && column->length <= LONGEST_ASKED;
 }
 
-/* The casts keep the connection's character sets from converting a value. */
-static void append_columns(const sc_table *table, sc_buffer *sql)
+/* The casts keep the connection's character sets from converting a value. MySQL's time limit does not
+ * apply to the write, which would begin its own wait once that had ended this one. */
+static void append_columns(const sc_dialect *dialect, const sc_table *table, sc_buffer *sql)
 {
-    const char *lead = "SELECT";
+    const char *lead = dialect->mariadb ? "SELECT" : "SELECT /*+ MAX_EXECUTION_TIME(2147483647) */";
     for (const sc_column *column = table->columns; column < table->columns + table->column_count; column++) {
         if (is_asked_for(column)) {
             sc_domain_kind kind = sc_domain_of(column).kind;
@@ -83,6 +84,13 @@ static void append_columns(const sc_table *table, sc_buffer *sql)
     }
 }
 
+/* The server may run a subquery or a stored function before it looks for the row. Their locks would then be
+ * taken in another order than the application's, which can deadlock. */
+static bool locks_row_first(const sc_narrower *narrower)
+{
+    return !narrower->tree->has_subquery && !narrower->input->footprint->through_code;
+}
+
 static sc_text question_of(sc_narrower *narrower, const sc_table *table)
 {
     const sc_block *block = narrower->tree->block;
@@ -90,11 +98,11 @@ static sc_text question_of(sc_narrower *narrower, const sc_table *table)
     uint64_t limit = 1;
     if (key == NULL || !table->is_always_asked || block->from_count > 1 || block->where == NULL ||
         (block->limit != NULL && !sc_count_of(narrower, block->limit, &limit)) || limit == 0 ||
-        !sc_text_is_ascii(table->schema)) {
+        !sc_text_is_ascii(table->schema) || !locks_row_first(narrower)) {
         return SC_TEXT("");
     }
     sc_buffer sql = {0};
-    append_columns(table, &sql);
+    append_columns(narrower->input->dialect, table, &sql);
     bool has_columns = sql.length > 0;
     sc_buffer_append_text(&sql, SC_TEXT(" FROM "));
     sc_append_quoted_name(&sql, table->schema, table->name);

@@ -39,7 +39,7 @@ bool sc_record_rule_out_view(const sc_database *database, const sc_dialect *dial
     if (!may_be_view &&
         !database->query(database->link, text, dialect->mariadb ? note_listed : note_shown, &may_be_view)) {
         may_be_view = true;
-        database->pass_error_on(database->link);
+        database->pass_error_on(database->link, false);
     }
     sc_buffer_free(&sql);
     return !may_be_view;

@@ -35,11 +35,11 @@ static unsigned error_number(void *self)
     return door->error_number != NULL ? door->error_number(door->link) : 0;
 }
 
-static void pass_error_on(void *self)
+static void pass_error_on(void *self, bool is_quick)
 {
     const sc_database *door = &((const sc_link *)self)->door;
     if (door->pass_error_on != NULL) {
-        door->pass_error_on(door->link);
+        door->pass_error_on(door->link, is_quick);
     }
 }
 

@@ -192,7 +192,7 @@ bool sc_link_open_snapshot(sc_link *link, sc_text table)
     if (opened) {
         sc_levels_follow(&link->levels, SC_STATEMENT_READ, true);
     } else if (!link->has_just_begun) {
-        link->database.pass_error_on(link);
+        link->database.pass_error_on(link, false);
     }
     return opened;
 }
@@ -205,7 +205,7 @@ bool sc_link_lock_rows(sc_link *link, sc_text sql, sc_row_visitor visit, void *c
     }
     bool is_locked = link->database.query(link, sql, visit, context);
     if (!is_locked) {
-        link->database.pass_error_on(link);
+        link->database.pass_error_on(link, true);
     }
     return is_locked;
 }

@@ -16,8 +16,9 @@ typedef struct {
     /* Makes every later statement fail as on a lost connection. */
     void (*disconnect)(void *link);
     /* After a failed query that needed the same lock as the application's statement: treats any error that
-     * ended its wait like a deadlock, so that the statement does not wait again. May be NULL. */
-    void (*pass_error_on)(void *link);
+     * ended its wait like a deadlock, so that the statement does not wait again. `is_quick` says that
+     * nothing but such a wait can make the query slow. May be NULL. */
+    void (*pass_error_on)(void *link, bool is_quick);
 
     /* The number of the error that failed the latest query. May be NULL. */
     unsigned (*error_number)(void *link);

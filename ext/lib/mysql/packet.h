@@ -26,13 +26,16 @@ enum {
     SC_ERROR_TOO_MANY_LOCKS = 1206, /* so does InnoDB for this */
     SC_ERROR_DEADLOCK = 1213,       /* it rolls the whole transaction back */
     SC_ERROR_KILLED = 1317,
+    SC_ERROR_TIME_LIMIT = 1969, /* MariaDB's max_statement_time */
 };
 
-/* Whether the error is one of the ways out of a wait for a lock. */
-static inline bool sc_error_ends_wait(unsigned number)
+/* Whether the error is one of the ways out of a wait for a lock. A time limit tells of a wait only if
+ * the statement is otherwise quick. */
+static inline bool sc_error_ends_wait(unsigned number, bool is_quick)
 {
     return number == SC_ERROR_LOCK_TIMEOUT || number == SC_ERROR_DEADLOCK || number == SC_ERROR_KILLED ||
-           number == SC_ERROR_ROW_CHANGED || number == SC_ERROR_TOO_MANY_LOCKS;
+           number == SC_ERROR_ROW_CHANGED || number == SC_ERROR_TOO_MANY_LOCKS ||
+           (is_quick && number == SC_ERROR_TIME_LIMIT);
 }
 
 /* Whether a login failed since the server is out of reach or full, and not since it refuses the account. */

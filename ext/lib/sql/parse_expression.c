@@ -10,7 +10,7 @@ sc_expression *sc_parse_parenthesized(sc_parser *parser)
     if (sc_starts_query(parser->token)) {
         inside = sc_parser_node(parser, SC_EXPRESSION_SUBQUERY, NULL);
         inside->query = sc_parse_query(parser);
-        parser->tree->has_calls_or_subqueries = true;
+        parser->tree->has_calls_or_subqueries = parser->tree->has_subquery = true;
     } else {
         inside = sc_parse_list(parser, sc_parse_expression);
     }

@@ -118,6 +118,7 @@ typedef struct {
     bool has_window;
     bool has_aggregate;
     bool has_calls_or_subqueries;
+    bool has_subquery;   /* in an expression */
     bool sets_insert_id; /* it calls LAST_INSERT_ID */
     bool ignores_errors; /* IGNORE */
     bool returns_rows;   /* RETURNING */

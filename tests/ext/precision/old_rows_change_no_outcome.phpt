@@ -64,6 +64,22 @@ Fixture::eachDoor(function (Fixture $test, Door $door) use ($outside): void {
         $door->execute('ROLLBACK');
     }
 
+    // MariaDB's limit ends a write too, and MySQL's only a SELECT. Either way there must be one wait.
+    $limited = new OldRows($schema, $hurried = $test->open());
+    $limited->teach(OldRows::CLOSE);
+    $holder = $schema->pdo();
+    $holder->exec('BEGIN');
+    $holder->query('SELECT * FROM ticket WHERE id = 2 FOR UPDATE');
+    [$limit, $due] = $schema->server->isMariaDb() ? ['statement_time = 0.2', 1969] : ['execution_time = 200', 1205];
+    $hurried->execute("SET innodb_lock_wait_timeout = 1, max_$limit");
+    $hurried->execute('BEGIN');
+    $updates = $schema->server->countDuring(function () use ($hurried, &$error): void {
+        $error = errorOf(fn () => $hurried->execute(OldRows::CLOSE, [2]));
+    }, 'Com_update');
+    $hurried->execute('ROLLBACK');
+    $holder->exec('ROLLBACK');
+    show('a time limit', $error === $due, $updates);
+
     $rows->teach(OldRows::CLOSE);
     $id = $door->value('SELECT CONNECTION_ID()');
     $door->execute('BEGIN');
@@ -76,4 +92,5 @@ Fixture::eachDoor(function (Fixture $test, Door $door) use ($outside): void {
 its count: 1 1
 a rollback: "open" "1 1 1 1 1 1"
 a deadlock: 1213 "open"
+a time limit: true 0
 a lost connection: true "open"

@@ -32,6 +32,9 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
         'a NULL' => [OldRows::CLOSE, 7],
         'no row' => [OldRows::CLOSE, 9],
         'another condition' => [OldRows::CLOSE . ' AND project > 0', 2],
+        'a subquery' => ['UPDATE ticket SET state = (SELECT id FROM shelf WHERE id = 2) WHERE id = ?', 2],
+        'a function' => ["UPDATE ticket SET state = LOWER('DONE') WHERE id = ?", 2],
+        'a stored function' => ['UPDATE ticket SET state = done() WHERE id = ?', 2],
         'a list' => ['DELETE FROM ticket WHERE id IN (?, 4)', 2],
     ];
     foreach ($writes as $kind => [$write, $id]) {
@@ -63,7 +66,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
     $door->execute(OldRows::CLOSE, [2]);
     $door->execute('COMMIT');
     show('moved since the snapshot', $rows->counts());
-}, OldRows::table());
+}, OldRows::table() . 'CREATE FUNCTION done() RETURNS INT DETERMINISTIC RETURN 2');
 
 $tables = [['BINARY(1)', 'InnoDB'], ['CHAR(4) COLLATE latin1_swedish_ci', 'InnoDB'], ['DECIMAL', 'InnoDB']];
 foreach ([...$tables, ['INT', 'MyISAM']] as $index => [$key, $engine]) {
@@ -84,6 +87,9 @@ a delete: 1 "1 0* 1 1 1 1"
 a NULL: 1 "1 1 1 1 1 1"
 no row: 1 "1 1 1 1 1 1"
 another condition: 0 "1* 0* 1* 1* 1* 1*"
+a subquery: 0 "1* 0* 1* 1* 1* 1*"
+a function: 1 "1 0* 1 1 1 1"
+a stored function: 0 "1* 0* 1* 1* 1* 1*"
 a list: 0 "1* 0* 1* 0* 1* 1*"
 outside a transaction: 0 "1* 0* 1* 1* 1* 1*"
 only the first writes of a long transaction: true
