@@ -54,7 +54,7 @@ Invalidated any reads of test.item in the namespace %s.
 selectcache: test.itme was not invalidated: the account sees no table or view of that name
 -- a view, with no account: 0, and the table is stale
 Invalidated any reads of test.stock in the namespace %s.
-The database was not asked, since --dsn was not given. A mistyped name goes unnoticed, and a view's base tables stay cached.
+The database was not asked, since --dsn was not given. A mistyped name goes unnoticed, and a view%s stay cached.
 -- a wrong password: 1, and the table is fresh
 Invalidated any reads of test.item in the namespace %s.
 selectcache: the database did not confirm test.item. A mistyped %s MySQL: Access denied for %s. Check --dsn, %s
