@@ -10,6 +10,7 @@ typedef struct sc_codec sc_codec;
 
 /* The one row that an UPDATE or DELETE is about to change, as it was read under the write's own lock. */
 typedef struct {
+    uint64_t columns;   /* those that are wanted */
     sc_buffer question; /* from sc_narrowing_old_row_question() */
     sc_buffer cells;    /* from sc_old_row_take(); empty if there was no row */
 } sc_old_row;
@@ -49,8 +50,8 @@ bool sc_narrowing_needs_dialect(const sc_narrowing *narrowing);
  * Otherwise it is empty. */
 sc_text sc_narrowing_old_row_question(const sc_narrowing *narrowing);
 
-/* Whether a read pins columns of the table that are no key, so that a note with old values may spare it. */
-bool sc_narrowing_gains_by_old_rows(const sc_narrowing *narrowing, sc_text table);
+/* The columns of the table that a read pins, unless they make up a key. Their old values may spare it. */
+uint64_t sc_narrowing_wanted_columns(const sc_narrowing *narrowing, sc_text table);
 
 /* Whether the server reads a transactional table's rows for the SELECT, whatever the tables hold. */
 typedef enum {

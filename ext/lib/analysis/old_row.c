@@ -62,18 +62,20 @@ static bool append_key(sc_narrower *narrower, const sc_table *table, const sc_un
     return count == key->column_count && parts == sc_column_bit(count) - 1;
 }
 
-static bool is_asked_for(const sc_column *column)
+static bool is_asked_for(const sc_narrower *narrower, const sc_table *table, const sc_column *column)
 {
-    return sc_domain_of(column).kind != SC_DOMAIN_NONE && column->length <= LONGEST_ASKED;
+    return (narrower->input->old_row->columns & sc_column_bit((size_t)(column - table->columns))) != 0 &&
+           sc_domain_of(column).kind != SC_DOMAIN_NONE && column->length <= LONGEST_ASKED;
 }
 
 /* The casts keep the connection's character sets from converting a value. MySQL's time limit does not
  * apply to the write, which would begin its own wait once that had ended this one. */
-static void append_columns(const sc_dialect *dialect, const sc_table *table, sc_buffer *sql)
+static void append_columns(const sc_narrower *narrower, const sc_table *table, sc_buffer *sql)
 {
-    const char *lead = dialect->mariadb ? "SELECT" : "SELECT /*+ MAX_EXECUTION_TIME(2147483647) */";
+    const char *lead =
+        narrower->input->dialect->mariadb ? "SELECT" : "SELECT /*+ MAX_EXECUTION_TIME(2147483647) */";
     for (const sc_column *column = table->columns; column < table->columns + table->column_count; column++) {
-        if (is_asked_for(column)) {
+        if (is_asked_for(narrower, table, column)) {
             sc_domain_kind kind = sc_domain_of(column).kind;
             bool is_string = kind != SC_DOMAIN_INTEGER && kind != SC_DOMAIN_DATE;
             sc_buffer_printf(sql, "%s CAST(%s", lead, is_string ? "" : "CONVERT(");
@@ -102,7 +104,7 @@ static sc_text question_of(sc_narrower *narrower, const sc_table *table)
         return SC_TEXT("");
     }
     sc_buffer sql = {0};
-    append_columns(narrower->input->dialect, table, &sql);
+    append_columns(narrower, table, &sql);
     bool has_columns = sql.length > 0;
     sc_buffer_append_text(&sql, SC_TEXT(" FROM "));
     sc_append_quoted_name(&sql, table->schema, table->name);
@@ -134,7 +136,7 @@ void sc_pin_old_row(sc_narrower *narrower, const sc_table *table, sc_region *cha
     }
     sc_reader cells = {.rest = sc_buffer_text(&old_row->cells)};
     for (size_t column = 0; column < table->column_count && cells.rest.length > 0; column++) {
-        if (!is_asked_for(&table->columns[column])) {
+        if (!is_asked_for(narrower, table, &table->columns[column])) {
             continue;
         }
         sc_domain domain = sc_domain_of(&table->columns[column]);
@@ -155,12 +157,16 @@ sc_text sc_narrowing_old_row_question(const sc_narrowing *narrowing)
     return narrowing != NULL && !narrowing->needs_dialect ? narrowing->old_row_question : SC_TEXT("");
 }
 
-bool sc_narrowing_gains_by_old_rows(const sc_narrowing *narrowing, sc_text table)
+uint64_t sc_narrowing_wanted_columns(const sc_narrowing *narrowing, sc_text table)
 {
+    uint64_t columns = 0;
     const sc_mention *mention = narrowing != NULL ? narrowing->mentions : NULL;
-    while (mention != NULL &&
-           (!sc_text_equal(mention->name, table) || mention->pins == NULL || mention->bound.rows > 0)) {
-        mention = mention->next;
+    for (; mention != NULL; mention = mention->next) {
+        if (sc_text_equal(mention->name, table) && mention->bound.rows == 0) {
+            for (const sc_pin *pin = mention->pins; pin != NULL; pin = pin->next) {
+                columns |= sc_column_bit(pin->column);
+            }
+        }
     }
-    return mention != NULL;
+    return columns;
 }

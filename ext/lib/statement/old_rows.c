@@ -15,11 +15,23 @@ static uint64_t key_of(const sc_engine *engine, sc_author author)
     return XXH3_64bits_withSeed("old rows", 8, engine->scope ^ author);
 }
 
+/* Adds to the columns that the host wants of the table's old rows, and gives them all. */
+static uint64_t want_columns(const sc_planner *planner, sc_text table, uint64_t columns)
+{
+    uint64_t key = XXH3_64bits_withSeed(table.data, table.length, key_of(planner->engine, 0));
+    columns |= sc_board_read(planner->engine->board, key).number;
+    sc_board_post(planner->engine->board, key, (sc_posting){columns, planner->started});
+    return columns;
+}
+
 void sc_old_rows_earn(const sc_planner *planner, const sc_cause *cause)
 {
-    if (cause->author == 0 || !sc_narrowing_gains_by_old_rows(planner->narrowing, sc_text_of(cause->clock))) {
+    sc_text table = sc_text_of(cause->clock);
+    uint64_t columns = cause->author != 0 ? sc_narrowing_wanted_columns(planner->narrowing, table) : 0;
+    if (columns == 0) {
         return;
     }
+    want_columns(planner, table, columns);
     uint64_t key = key_of(planner->engine, cause->author);
     uint64_t savings = sc_board_read(planner->engine->board, key).number;
     sc_board_post(planner->engine->board, key,
@@ -54,6 +66,9 @@ static void read_old_row(sc_planner *planner, sc_snapshot *snapshot)
         sc_planner_plan(planner);
     }
     sc_old_row *old_row = &planner->old_row;
+    sc_text written = sc_buffer_text(&planner->plan.footprint.writes);
+    sc_text table; /* the one that it names comes first */
+    old_row->columns = sc_tables_next(&written, &table) ? want_columns(planner, table, 0) : 0;
     old_row->question.length = old_row->cells.length = 0;
     planner->progress.wants_old_row = true;
     sc_planner_narrow(planner);

@@ -4,7 +4,9 @@
  *
  * That is one more trip to the database, so each shape of write has to earn it. The host counts the misses
  * that the shape has caused and that gave the same rows again, and pays for each trip out of those. A write
- * that finds too few forfeits them, so a shape that causes one now and then never makes the trip. */
+ * that finds too few forfeits them, so a shape that causes one now and then never makes the trip.
+ *
+ * Whoever reads a note can test guesses at its values. So only the columns that those reads pin are read. */
 #ifndef SC_STATEMENT_OLD_ROWS_H
 #define SC_STATEMENT_OLD_ROWS_H
 

@@ -12,9 +12,9 @@ require __DIR__ . '/../fixture.inc';
 final class OldRows
 {
     public const CLOSE = "UPDATE ticket SET state = 'done' WHERE id = ?";
+    public const COUNT = "SELECT COUNT(*) FROM ticket WHERE project = ? AND state = 'open'";
 
     private const ROWS = 'INSERT ticket (id, project) VALUES (1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (7, NULL)';
-    private const COUNT = "SELECT COUNT(*) FROM ticket WHERE project = ? AND state = 'open'";
 
     private static int $namespaces = 0;
 

@@ -48,7 +48,7 @@ Fixture::eachDoor(function (Fixture $test, Door $door): void {
 
     $rows->forget();
     $door->execute('INSERT ticket (id) VALUES (' . implode('), (', range(11, 80)) . ')');
-    $count = fn (int $project) => $door->value('SELECT COUNT(state) FROM ticket WHERE project = ?', [$project]);
+    $count = fn (int $project) => $door->value(OldRows::COUNT, [$project]);
     array_map($count, range(1, 80));
     $rows->commit($touch = 'UPDATE ticket SET state = 3 - state WHERE id = ?', 1);
     array_map($count, range(1, 80));
@@ -75,6 +75,17 @@ foreach ([...$tables, ['INT', 'MyISAM']] as $index => [$key, $engine]) {
     $rows->teach(OldRows::CLOSE, '1');
     show("$key, $engine", $rows->commit(OldRows::CLOSE, '2'), $rows->counts());
 }
+
+$schema = Fixture::schema(OldRows::table() . <<<'SQL'
+    ALTER TABLE ticket ADD pin INT DEFAULT 1234, ADD born DATE DEFAULT '1990-05-17';
+    CREATE TABLE audit (ticket INT);
+    CREATE TRIGGER audited AFTER UPDATE ON ticket FOR EACH ROW INSERT audit VALUES (NEW.id);
+    SQL, 'audited');
+$rows = new OldRows($schema, Door::open('Database', $schema->login()));
+$rows->teach(OldRows::CLOSE);
+$commands = $schema->server->commandsDuring(fn () => $rows->commit(OldRows::CLOSE, 2));
+preg_match_all('/`(\w+)`.*? AS BINARY/', implode(preg_grep('/FOR UPDATE/', $commands)), $read);
+show('only the columns that the counts pin', implode(' ', $read[1]), $rows->counts());
 ?>
 --EXPECT--
 at first: 0 "0* 1* 1* 1* 1* 1*"
@@ -98,3 +109,4 @@ BINARY(1), InnoDB: 1 "1 0* 1 1 1 1"
 CHAR(4) COLLATE latin1_swedish_ci, InnoDB: 1 "1 0* 1 1 1 1"
 DECIMAL, InnoDB: 0 "1* 0* 1* 1* 1* 1*"
 INT, MyISAM: 0 "1* 0* 1* 1* 1* 1*"
+only the columns that the counts pin: "project state" "1 0* 1 1 1 1"
