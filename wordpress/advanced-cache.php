@@ -21,7 +21,8 @@ use SelectCache\Page;
 final class Reads
 {
     private const TRANSIENT = '/^_(site_)?transient_/';
-    private const PLUMBING = '~wp-includes/(option|cache|plugin|class-wp-hook|class-wp-object-cache)\.php$~';
+    private const RENEWER = '/^[gs]et_(site_)?transient$/';
+    private const PLUMBING = '~wp-includes/(option|cache|plugin|class-(wpdb|wp-hook|wp-object-cache))\.php$~';
 
     /** @var array<string, array<string, string>> by table: the autoloaded options that were asked for */
     private array $asked = [];
@@ -188,11 +189,7 @@ final class Reads
     /** Core asks for a transient's timeout, and for a transient that it is about to set. The page uses neither. */
     private function noteTransient(string $table, string $name): void
     {
-        $frames = debug_backtrace(0, 16);
-        do {
-            $call = array_shift($frames);
-            $file = $call['file'] ?? '';
-        } while ($frames !== [] && ($file === __FILE__ || preg_match(self::PLUMBING, $file)));
+        $call = self::callIntoPlumbing();
         $name = match ($call['function']) {
             'get_transient' => "_transient_{$call['args'][0]}",
             'get_site_transient' => "_site_transient_{$call['args'][0]}",
@@ -271,10 +268,17 @@ final class Reads
             return !wp_installing()
                 && array_diff(preg_grep(self::TRANSIENT, (array) $argument, PREG_GREP_INVERT), ['cron']) === [];
         }
+        // Core deletes a transient to renew it. Any other code that deletes one learns whether it was there.
+        if ($function === 'delete_option' && !preg_match(self::RENEWER, self::callIntoPlumbing()['function'])) {
+            return false;
+        }
         $name = in_array($function, ['add_option', 'update_option', 'delete_option'], true) ? $argument : '';
         $blog = $this->transients[$wpdb->options][$name] ?? null;
         if ($blog !== null && !array_key_exists($name, $this->overwritten[$wpdb->options] ?? [])) {
-            $this->overwritten[$wpdb->options][$name] = $this->held($name, $blog);
+            $held = $this->overwritten[$wpdb->options][$name] = $this->held($name, $blog);
+            if ($held === null && $function === 'update_option') { // As under wp_suspend_cache_addition().
+                $this->page->cancel('a plugin hides what it read');
+            }
         }
 
         return preg_match(self::TRANSIENT, (string) $name) === 1;
@@ -302,6 +306,18 @@ final class Reads
         $function = isset($frames[0]['class']) ? '' : $frames[0]['function'] ?? '';
 
         return [$function, $frames[0]['args'] ?? [], $frames[1]['function'] ?? ''];
+    }
+
+    /** @return array<string, mixed> the frame in which other code called one of core's functions for options */
+    private static function callIntoPlumbing(): array
+    {
+        $frames = debug_backtrace(0, 20);
+        do {
+            $call = array_shift($frames);
+            $file = $call['file'] ?? '';
+        } while ($frames !== [] && ($file === __FILE__ || preg_match(self::PLUMBING, $file)));
+
+        return $call;
     }
 
     /** Sorted, so that pages which asked for the same names make the same read. */

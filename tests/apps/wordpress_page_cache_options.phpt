@@ -50,6 +50,12 @@ $blog = new CachedBlog(<<<'PHP'
     'fills' => fn () => [get_transient('title') || set_transient('title', 'Oak', 3600), print get_transient('title')],
     'stamps' => fn () => [set_transient('stamp', uniqid()), set_site_transient('stamp', uniqid(), 60), print 'stamps'],
     'flash' => fn () => [print get_transient('flash') ?: 'none', delete_transient('flash')],
+    'takes' => fn () => print delete_transient('notice') ? 'Saved' : 'none',
+    'takes-site-wide' => fn () => print delete_site_transient('notice') ? 'Saved' : 'none',
+    'flushes' => fn () => [print get_transient('tip') ?: 'none', wp_cache_flush(), delete_transient('tip')],
+    'suspends' => fn () => [wp_suspend_cache_addition(true), print get_transient('step'), set_transient('step', 2)],
+    'refills' => fn () => [print get_transient('old') ?: 'Oak', set_transient('old', 'Oak', 3600)],
+    'refills-site-wide' => fn () => [print get_site_transient('old') ?: 'Oak', set_site_transient('old', 'Oak', 3600)],
     'counts' => fn () => [print $count = get_option('count') + 1, update_option('count', $count)],
     'overtaken' => fn () => [print get_option('colour'), isset($_GET['gate']) && touch($_GET['gate'] . '/reached')
         && (function () { while (!glob($_GET['gate'] . '/open')) { usleep(5000); } })()],
@@ -111,6 +117,13 @@ Time::passRepeats();
 foreach (['fills', 'stamps', 'flash', 'counts'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
 }
+$blog->run("set_transient('notice', 1, 3600); set_site_transient('notice', 1); set_transient('tip', 'Sand', 3600);
+    set_transient('step', 1, 3600); set_transient('old', 'Elm', -1); set_site_transient('old', 'Elm', -1)");
+foreach (['takes', 'takes-site-wide', 'flushes', 'suspends', 'refills', 'refills-site-wide'] as $page) {
+    Time::passRepeats();
+    show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
+}
+$after('/?it=takes', "set_transient('notice', 1)");
 
 echo "\nA read that no other page makes\n";
 $after('/?it=sums', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 1 WHERE ID = 3')");
@@ -188,6 +201,13 @@ a page that fills: "rendered: Oak" "hit: Oak"
 a page that stamps: "rendered: stamps" "hit: stamps"
 a page that flash: "rendered: Saved" "rendered: none"
 a page that counts: "rendered: 1" "rendered: 2"
+a page that takes: "rendered: Saved" "rendered: none"
+a page that takes-site-wide: "rendered: Saved" "rendered: none"
+a page that flushes: "rendered: Sand" "rendered: none"
+a page that suspends: "rendered: 1" "rendered: 2"
+a page that refills: "rendered: Oak" "hit: Oak"
+a page that refills-site-wide: "rendered: Oak" "hit: Oak"
+set_transient('notice', 1): "rendered: Saved"
 
 A read that no other page makes
 $GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 1 WHERE ID = 3'): "hit: 0"
