@@ -47,7 +47,7 @@ final class Reads
 
     private ?\WP_Object_Cache $memory = null;
 
-    public function __construct(public readonly Page $page)
+    public function __construct(private readonly Page $page)
     {
         add_filter('query', $this->judgeStatement(...), PHP_INT_MAX);
     }
@@ -117,7 +117,7 @@ final class Reads
     {
         $this->isConfirmed = true;
         if ($GLOBALS['wp_object_cache'] !== $this->memory || has_filter('pre_wp_load_alloptions')) {
-            $this->page->cancel('a plugin hides what it read');
+            $this->cancelHiddenUse();
 
             return;
         }
@@ -201,6 +201,11 @@ final class Reads
         }
     }
 
+    public function cancelHiddenUse(): void
+    {
+        $this->page->cancel('a plugin hides what it read');
+    }
+
     private function cancelLateUse(): void
     {
         $this->page->cancel('it read an option or user meta after its shutdown functions');
@@ -220,6 +225,8 @@ final class Reads
             $this->memory = $GLOBALS['wp_object_cache'] = watched($memory, $this);
             // WordPress has just connected, and has loaded no plugin yet.
             $wpdb->dbh instanceof \mysqli && $this->page->recheck($wpdb->dbh->query(...));
+        } elseif ($this->memory !== null && $memory !== $this->memory) { // It may be put back before confirm().
+            $this->cancelHiddenUse();
         }
         // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
         [$function, $arguments, $caller] = self::callerOf(\wpdb::class, 4);
@@ -277,7 +284,7 @@ final class Reads
         if ($blog !== null && !array_key_exists($name, $this->overwritten[$wpdb->options] ?? [])) {
             $held = $this->overwritten[$wpdb->options][$name] = $this->held($name, $blog);
             if ($held === null && $function === 'update_option') { // As under wp_suspend_cache_addition().
-                $this->page->cancel('a plugin hides what it read');
+                $this->cancelHiddenUse();
             }
         }
 
@@ -365,7 +372,7 @@ function watched(\WP_Object_Cache $original, Reads $reads): \WP_Object_Cache
 
         public function __get(mixed $name): mixed
         {
-            $name === 'cache' && $this->reads->page->cancel('a plugin hides what it read');
+            $name === 'cache' && $this->reads->cancelHiddenUse();
 
             return parent::__get($name);
         }

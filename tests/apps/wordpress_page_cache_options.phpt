@@ -66,6 +66,13 @@ $blog = new CachedBlog(<<<'PHP'
     'writes-bad-text' => fn () => [set_transient('text', "\xff"), update_post_meta(1, 'views', uniqid())],
     'unhooks' => fn () => [remove_all_filters('alloptions'), print get_option('colour')],
     'resets' => fn () => [wp_cache_init(), print get_option('colour')],
+    'swaps' => fn () => [
+        $old = $GLOBALS['wp_object_cache'],
+        wp_cache_init(),
+        get_option('blogname'),
+        print get_option('colour'),
+        $GLOBALS['wp_object_cache'] = $old,
+    ],
     PHP);
 $after = function (string $path, string $code) use ($blog) {
     $blog->warm($path);
@@ -134,7 +141,7 @@ $after('/?it=tidies&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'New
 show('a page that then prints', $blog->see('/?it=prints-late&page_id=2'), $blog->see('/?it=prints-late&page_id=2'));
 
 echo "\nWhere the drop-in cannot tell\n";
-foreach (['reads-late', 'quits', 'writes-bad-text', 'resets', 'looks-inside'] as $page) {
+foreach (['reads-late', 'quits', 'writes-bad-text', 'resets', 'swaps', 'looks-inside'] as $page) {
     show("a page that $page", $blog->see("/?it=$page"), $blog->see("/?it=$page"));
 }
 $path = '/?it=overtaken&gate=' . $gate = Harness\Scratch::folder();
@@ -222,6 +229,7 @@ a page that reads-late: "rendered: grey" "rendered: grey"
 a page that quits: "rendered: grey" "rendered: grey"
 a page that writes-bad-text: "rendered: " "rendered: "
 a page that resets: "rendered: grey" "rendered: grey"
+a page that swaps: "rendered: grey" "rendered: grey"
 a page that looks-inside: "rendered: grey" "rendered: grey"
 an option that changes during the render: "grey" "rendered: gold"
 
