@@ -43,8 +43,6 @@ final class Reads
     private int $awaited = 0;
 
     private bool $isConfirmed = false;
-    private bool $watchesOutput = false;
-
     private ?\WP_Object_Cache $memory = null;
 
     public function __construct(private readonly Page $page)
@@ -230,7 +228,7 @@ final class Reads
         }
         // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
         [$function, $arguments, $caller] = self::callerOf(\wpdb::class, 4);
-        if ($this->isIgnored($sql, $function, $arguments[0] ?? null, $caller) || $this->isAfterOutput($sql)) {
+        if ($this->isIgnored($sql, $function, $arguments[0] ?? null, $caller)) {
             $this->awaited = $wpdb->num_queries + 1;
             $this->page->ignoreNextStatement();
         } elseif ($function === 'update_meta_cache') {
@@ -239,23 +237,6 @@ final class Reads
         }
 
         return $sql;
-    }
-
-    /** Plugins look for work to do once the page is sent. What they read cannot change it, unless more is printed. */
-    private function isAfterOutput(string $sql): bool
-    {
-        $isSent = doing_action('shutdown') && headers_sent() && ob_get_level() === (int) $this->watchesOutput;
-        if (!$isSent || !preg_match('/^\s*SELECT\b/i', $sql)) {
-            return false;
-        }
-
-        return $this->watchesOutput = $this->watchesOutput || ob_start(function (string $output): string {
-            if ($output !== '' || !$this->isConfirmed) {
-                $this->page->cancel('it printed more after a read in its shutdown action');
-            }
-
-            return $output;
-        }, chunk_size: 1);
     }
 
     private function isIgnored(string $sql, string $function, mixed $argument, string $caller): bool

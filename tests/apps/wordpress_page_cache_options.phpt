@@ -26,7 +26,7 @@ $blog = new CachedBlog(<<<'PHP'
     'author' => fn () => print implode(get_user_meta(1, 'motto')),
     'views' => fn () => print get_post_meta(1, 'views', true) ?: 'none',
     'tidies' => fn () => [print 'sent', add_action('shutdown', fn () => get_post(1))],
-    'prints-late' => fn () => [print 'sent ', add_action('shutdown', fn () => print get_post(1)->post_title)],
+    'prints-late' => fn () => [print 'sent', add_action('shutdown', fn () => print get_post_meta(1, 'notice', true))],
     'profile' => fn () => print implode(get_user_meta(1)['motto'] ?? []),
     'all' => fn () => print wp_load_alloptions()['colour'] ?? 'none',
     'direct' => fn () => print wp_cache_get('alloptions', 'options')['colour'],
@@ -137,8 +137,9 @@ $after('/?it=sums', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 
 $after('/?it=sums', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 9 WHERE ID = 3')");
 
 echo "\nReads after the page is sent\n";
-$after('/?it=tidies&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'Newer'])");
-show('a page that then prints', $blog->see('/?it=prints-late&page_id=2'), $blog->see('/?it=prints-late&page_id=2'));
+$after('/?it=tidies&page_id=2', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 0')");
+$after('/?it=prints-late&page_id=2', "add_post_meta(1, 'notice', ' late')");
+$after('/?it=prints-late&page_id=2', "delete_post_meta(1, 'notice')");
 
 echo "\nWhere the drop-in cannot tell\n";
 foreach (['reads-late', 'quits', 'writes-bad-text', 'resets', 'swaps', 'looks-inside'] as $page) {
@@ -221,8 +222,9 @@ $GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 1 WHERE ID = 3'): "hit
 $GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 9 WHERE ID = 3'): "rendered: 1"
 
 Reads after the page is sent
-wp_update_post(['ID' => 1, 'post_title' => 'Newer']): "hit: sent"
-a page that then prints: "rendered: sent Newer" "rendered: sent Newer"
+$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 0'): "hit: sent"
+add_post_meta(1, 'notice', ' late'): "rendered: sent late"
+delete_post_meta(1, 'notice'): "rendered: sent"
 
 Where the drop-in cannot tell
 a page that reads-late: "rendered: grey" "rendered: grey"
