@@ -228,7 +228,7 @@ final class Reads
         }
         // The function that called $wpdb decides, so a query that a filter of an option runs counts as any other.
         [$function, $arguments, $caller] = self::callerOf(\wpdb::class, 4);
-        if ($this->isIgnored($sql, $function, $arguments[0] ?? null, $caller)) {
+        if ($this->isIgnored($sql, $function, $arguments[0] ?? null, $caller) || self::checksJobs($sql)) {
             $this->awaited = $wpdb->num_queries + 1;
             $this->page->ignoreNextStatement();
         } elseif ($function === 'update_meta_cache') {
@@ -237,6 +237,15 @@ final class Reads
         }
 
         return $sql;
+    }
+
+    /** WooCommerce checks its background jobs after every page, and each order changes them. That prints nothing. */
+    private static function checksJobs(string $sql): bool
+    {
+        $frames = doing_action('shutdown') ? debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS) : [];
+
+        return in_array('remove_or_retry_failed_processors', array_column($frames, 'function'), true)
+            && str_starts_with($sql, 'SELECT ');
     }
 
     private function isIgnored(string $sql, string $function, mixed $argument, string $caller): bool

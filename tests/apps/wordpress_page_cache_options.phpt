@@ -26,6 +26,12 @@ $blog = new CachedBlog(<<<'PHP'
     'author' => fn () => print implode(get_user_meta(1, 'motto')),
     'views' => fn () => print get_post_meta(1, 'views', true) ?: 'none',
     'tidies' => fn () => [print 'sent', add_action('shutdown', fn () => get_post(1))],
+    'checks-jobs' => fn () => [print 'sent', add_action('shutdown', [new class {
+        public function remove_or_retry_failed_processors()
+        {
+            get_post(1);
+        }
+    }, 'remove_or_retry_failed_processors'])],
     'prints-late' => fn () => [print 'sent', add_action('shutdown', fn () => print get_post_meta(1, 'notice', true))],
     'profile' => fn () => print implode(get_user_meta(1)['motto'] ?? []),
     'all' => fn () => print wp_load_alloptions()['colour'] ?? 'none',
@@ -138,6 +144,7 @@ $after('/?it=sums', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 
 
 echo "\nReads after the page is sent\n";
 $after('/?it=tidies&page_id=2', "\$GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 0')");
+$after('/?it=checks-jobs&page_id=2', "wp_update_post(['ID' => 1, 'post_title' => 'Newer'])");
 $after('/?it=prints-late&page_id=2', "add_post_meta(1, 'notice', ' late')");
 $after('/?it=prints-late&page_id=2', "delete_post_meta(1, 'notice')");
 
@@ -223,6 +230,7 @@ $GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 9 WHERE ID = 3'): "ren
 
 Reads after the page is sent
 $GLOBALS['wpdb']->query('UPDATE wp_posts SET menu_order = 0'): "hit: sent"
+wp_update_post(['ID' => 1, 'post_title' => 'Newer']): "hit: sent"
 add_post_meta(1, 'notice', ' late'): "rendered: sent late"
 delete_post_meta(1, 'notice'): "rendered: sent"
 

@@ -44,6 +44,18 @@ SelectCache\invalidateAll();
 $site->show('invalidateAll()', $path);
 Time::passRepeats();
 
+$db->execute('CREATE TABLE part (id INT) ENGINE MyISAM');
+$db->execute('CREATE TABLE merged (id INT) ENGINE MERGE UNION (part) INSERT_METHOD LAST');
+Time::passRepeats();
+$warm($path = $site->page($open('PDO emulated') . $read, '', "login: $login"));
+$db->execute('UPDATE item SET qty = 8 WHERE id = 1');
+$site->show('its row, with no names', $path);
+Time::passRepeats();
+$warm($path);
+$db->execute('INSERT INTO merged VALUES (1)');
+$site->show('a write that may reach any table', $path);
+Time::passRepeats();
+
 $warm($path = $page("register_shutdown_function(function () use (\$door) { $read });"));
 $db->execute('UPDATE item SET qty = 10 WHERE id = 1');
 $site->show('read in a shutdown function', $path);
@@ -83,6 +95,8 @@ mysqli query: 0 SELECTs when warm, then 4 4 4 4 4
 mysqli prepared: 0 SELECTs when warm, then 5 5 5 5 5
 its row: 200 [miss; a change to test.item invalidated it] 9
 invalidateAll(): 200 [miss] 9
+its row, with no names: 200 [miss; a change to ... invalidated it] 8
+a write that may reach any table: 200 [miss; a change to everything invalidated it] 8
 read in a shutdown function: 200 [miss; a change to test.item invalidated it] 10
 read in a memo: 200 [miss; a change to test.item invalidated it] 11
 read in a fiber: 200 [miss; a change to test.item invalidated it] 12

@@ -1,11 +1,13 @@
 /* What the visitor and the operator are told of a page. */
 #include "lib/page/state.h"
 
-/* The subjects of these are HTTP's words or the site's own. Others name its files, inputs and tables. */
+/* The subjects of these are HTTP's words, ours or the site's own. Others name its files, inputs and tables.
+ */
 static bool is_public(sc_reason reason)
 {
     return reason == SC_REASON_PAGE_LATE || reason == SC_REASON_PAGE_STATUS ||
-           reason == SC_REASON_PAGE_HEADER || reason == SC_REASON_PAGE_CANCELLED;
+           reason == SC_REASON_PAGE_HEADER || reason == SC_REASON_PAGE_CANCELLED ||
+           reason == SC_REASON_EVERYTHING_CHANGED;
 }
 
 static void append_reason(sc_buffer *out, const char *prefix, const sc_report *report, bool names)
@@ -18,7 +20,7 @@ static void append_reason(sc_buffer *out, const char *prefix, const sc_report *r
     const char *subject = strchr(text, '%');
     if (names || subject == NULL || is_public(report->reason)) {
         sc_buffer_append_on_one_line(out, sc_text_of(sc_report_reason(report)));
-    } else if (subject == text) {
+    } else if (strcmp(text, "%s") == 0) {
         sc_buffer_append_folded(out, sc_text_of(sc_reason_name(report->reason)));
     } else {
         sc_buffer_printf(out, "%.*s...%s", (int)(subject - text), text, strchr(subject, 's') + 1);
